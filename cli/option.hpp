@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace sitekeep::cli {
+
+/// A number of bytes, typed as "5000", "500k" or "2 GB".
+struct ByteCount {
+  std::uint64_t* bytes;
+};
+
+/// One of a few words.
+struct Choice {
+  std::string* word;
+  std::vector<std::string> words;
+};
+
+/// A whole number within bounds.
+struct Number {
+  std::int64_t* value;
+  std::int64_t least = 0;
+  std::int64_t most = INT64_MAX;
+};
+
+/// One setting, described once for the command line, --help and the settings file. The target's
+/// first value is the default. A duration is typed as seconds ("0.5") or with a unit ("2h").
+struct Option {
+  using Target = std::variant<bool*, std::string*, std::filesystem::path*, Number, ByteCount,
+                              Choice, std::chrono::milliseconds*, std::vector<std::string>*>;
+
+  std::string name;        ///< Without dashes.
+  std::string value_name;  ///< As "FILE"; empty for a switch.
+  std::string help;
+  Target target;
+  bool positional = false;
+  std::string group = "Options";
+};
+
+}  // namespace sitekeep::cli

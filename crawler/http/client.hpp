@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "crawler/http/credentials.hpp"
+#include "crawler/http/transfer.hpp"
+
+namespace sitekeep::http {
+
+struct ClientOptions {
+  std::string user_agent;
+  std::filesystem::path ca_file;  ///< Trusted in addition to the system's authorities.
+  std::filesystem::path spool_folder;
+  /// For a whole request.
+  std::chrono::milliseconds timeout = std::chrono::hours{1};
+  /// For connecting, and for a transfer that moves less than 100 bytes a second.
+  std::chrono::seconds stall_timeout{60};
+  std::uint64_t max_size = UINT64_MAX;  ///< Of a body as sent.
+  /// Host names (no port) that may lie at private, loopback or link-local addresses.
+  std::vector<std::string> named_hosts;
+  bool allow_private = false;
+  Credentials credentials;
+};
+
+/// Many HTTP/1.1 transfers at once over libcurl, with one cookie jar and one connection pool.
+/// Proxies come from the usual environment variables. One thread drives it; any may call wake().
+class Client {
+ public:
+  struct Finished {
+    std::uint64_t ticket;
+    Exchange exchange;
+  };
+
+  /// Throws std::invalid_argument, with a sentence, if a file in `options` is unusable.
+  explicit Client(ClientOptions options);
+  ~Client();
+
+  /// Begins a transfer, which poll() later returns with the same `ticket`.
+  void start(std::uint64_t ticket, Request request);
+
+  /// Moves the transfers on. Returns when some have finished, wake() was called, or `wait` has
+  /// passed. Throws StorageError if a body cannot be spooled.
+  [[nodiscard]] std::vector<Finished> poll(std::chrono::milliseconds wait);
+
+  void wake();
+
+  /// One transfer, from start to end. No other may be under way.
+  [[nodiscard]] Exchange fetch(Request request);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace sitekeep::http

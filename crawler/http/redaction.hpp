@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crawler/http/credentials.hpp"
+#include "storage/spool.hpp"
+
+namespace sitekeep::http {
+
+struct RedactedHead {
+  std::string head;
+  std::vector<std::string> fields;  ///< The names of the fields that were changed.
+};
+
+/// Keeps secrets out of what is recorded. Immutable, so any thread may use it.
+class Redactor {
+ public:
+  /// `other_secrets` are values such as a login form's password.
+  Redactor(const Credentials& credentials, std::vector<std::string> other_secrets);
+
+  /// A request or response head with "[redacted]" for the values of cookies (names and attributes
+  /// stay), of authorization fields and of the user's own headers, and for any known secret in
+  /// another field. All other bytes stay as they are.
+  [[nodiscard]] RedactedHead redact(std::string_view head) const;
+
+  /// Whether a body holds one of the user's secrets, or a cookie value from these heads that is
+  /// long enough to be a token.
+  [[nodiscard]] bool finds_secret(const storage::Spool& body, std::string_view request_head,
+                                  std::string_view response_head) const;
+
+ private:
+  std::vector<std::string> secrets_;
+};
+
+}  // namespace sitekeep::http

@@ -1,0 +1,1 @@
+sitekeep_library(sitekeep_web PkgConfig::expat PkgConfig::icu-uc)

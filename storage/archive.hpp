@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/capture_info.hpp"
+#include "storage/file.hpp"
+
+namespace sitekeep::storage {
+
+/// The layout of one site's archive folder. It touches nothing until asked, and only reads.
+class Archive {
+ public:
+  explicit Archive(const std::filesystem::path& root);
+
+  /// Absolute.
+  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] std::filesystem::path captures() const { return root_ / "captures"; }
+  [[nodiscard]] std::filesystem::path capture(std::string_view id) const { return captures() / id; }
+  [[nodiscard]] std::filesystem::path manifest(std::string_view id) const {
+    return capture(id) / "manifest.jsonl";
+  }
+  [[nodiscard]] std::filesystem::path reports() const { return root_ / "reports"; }
+  [[nodiscard]] std::filesystem::path catalog() const { return root_ / "catalog.sqlite"; }
+  /// Belongs to the holder of the ArchiveLock, who empties it.
+  [[nodiscard]] std::filesystem::path tmp() const { return root_ / "tmp"; }
+
+  /// The ids of the captures that have a capture.json, in the order of their start.
+  [[nodiscard]] std::vector<std::string> finished_ids() const;
+  /// Throws as parse_capture_info does.
+  [[nodiscard]] CaptureInfo read_info(std::string_view id) const;
+  /// All finished captures by `sequence`. Throws as parse_capture_info does.
+  [[nodiscard]] std::vector<CaptureInfo> read_infos() const;
+
+ private:
+  std::filesystem::path root_;
+};
+
+/// Someone else is writing to the archive. The message says who.
+class ArchiveBusy : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The right to write to an archive, held until destruction or the end of the process.
+class ArchiveLock {
+ public:
+  /// Creates the archive's folder if need be, and clears our leftovers from its tmp/. `job` tells
+  /// others what holds the lock, as "capture". Throws ArchiveBusy or StorageError.
+  ArchiveLock(const Archive& archive, std::string_view job);
+
+ private:
+  File file_;
+};
+
+}  // namespace sitekeep::storage

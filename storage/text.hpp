@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace sitekeep::storage {
+
+/// `bytes` with each ill-formed UTF-8 sequence replaced by U+FFFD.
+[[nodiscard]] std::string valid_utf8(std::string_view bytes);
+
+/// Equal for two names that a file system may take as one: NFC and case folded.
+[[nodiscard]] std::string fold_name(std::string_view name);
+
+/// The longest prefix of UTF-8 `text` that fits `max_bytes` and ends between two characters as a
+/// reader sees them (grapheme clusters).
+[[nodiscard]] std::string_view cut_text(std::string_view text, std::size_t max_bytes);
+
+/// Safe to print on one terminal line: controls, bidirectional overrides and ill-formed bytes
+/// become escapes such as \x1B.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// "1,000".
+[[nodiscard]] std::string format_count(std::uint64_t count);
+/// "1 file", "1,000 files".
+[[nodiscard]] std::string format_count(std::uint64_t count, std::string_view noun);
+/// "512 bytes", "55.3 MB".
+[[nodiscard]] std::string format_size(std::uint64_t bytes);
+
+}  // namespace sitekeep::storage

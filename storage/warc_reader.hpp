@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "storage/archive.hpp"
+#include "storage/file.hpp"
+#include "storage/header_fields.hpp"
+#include "storage/manifest.hpp"
+
+namespace sitekeep::storage {
+
+/// A record that was read to its end, and passed its gzip checksum and block digest.
+struct WarcRecord {
+  HeaderFields warc;
+  HeaderFields http;      ///< Empty unless the block is an HTTP message.
+  std::uint64_t end = 0;  ///< The offset of the next record.
+};
+
+/// Reads the record whose gzip member starts at `offset`, and streams its payload (still
+/// content-encoded) to `payload`, if given. The payload is unproven until the call returns.
+/// Memory use is bounded. Any thread may call. Throws DamageError.
+WarcRecord read_record(const File& warc, std::uint64_t offset, const ByteSink& payload = {});
+
+/// The same, for a location in an archive. A missing file is damage too.
+WarcRecord read_record(const Archive& archive, const RecordLocation& location,
+                       const ByteSink& payload = {});
+
+/// Streams the stored bytes of the record at `location`, with Content-Encoding removed, and
+/// throws DamageError at the end unless their SHA-256 is `sha256`.
+WarcRecord read_content(const Archive& archive, const RecordLocation& location,
+                        const std::string& sha256, const ByteSink& sink);
+
+/// read_content for a stored entry, into memory.
+[[nodiscard]] std::string read_content(const Archive& archive, const ManifestEntry& entry);
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,30 @@
+find_package(Catch2 2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Test code is not worth optimising; the libraries under test keep their own flags.
+add_compile_options(-O0)
+add_compile_definitions(SITEKEEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                        SITEKEEP_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+add_library(test_main OBJECT main.cpp)
+
+# A test program of every source file in `folder`, linked to the given libraries.
+function(sitekeep_tests name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_main test_support rapidcheck ${ARGN})
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${name} PRIVATE <catch2/catch.hpp> <filesystem> <fmt/format.h>)
+  endif()
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
+endfunction()
+
+add_subdirectory(support)
+
+sitekeep_tests(storage_tests storage sitekeep_storage)
+
+sitekeep_tests(web_tests crawler/web sitekeep_web PkgConfig::gumbo)

@@ -1,0 +1,1 @@
+sitekeep_library(test_support PkgConfig::libcrypto PkgConfig::libssl PkgConfig::zlib)
