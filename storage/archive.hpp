@@ -24,10 +24,13 @@ class Archive {
   [[nodiscard]] std::filesystem::path manifest(std::string_view id) const {
     return capture(id) / "manifest.jsonl";
   }
+  /// Where files go that stood in the way and that the record does not hold.
+  [[nodiscard]] std::filesystem::path set_aside() const { return root_ / "set-aside"; }
   [[nodiscard]] std::filesystem::path reports() const { return root_ / "reports"; }
   [[nodiscard]] std::filesystem::path catalog() const { return root_ / "catalog.sqlite"; }
-  /// Belongs to the holder of the ArchiveLock, who empties it.
   [[nodiscard]] std::filesystem::path tmp() const { return root_ / "tmp"; }
+  /// A new name in tmp/. The next holder of the ArchiveLock removes a file left under it.
+  [[nodiscard]] std::filesystem::path temporary_name() const;
 
   /// The ids of the captures that have a capture.json, in the order of their start.
   [[nodiscard]] std::vector<std::string> finished_ids() const;
@@ -39,6 +42,9 @@ class Archive {
  private:
   std::filesystem::path root_;
 };
+
+/// Whether a folder's name has the form of a capture id.
+[[nodiscard]] bool is_capture_id(std::string_view name);
 
 /// Someone else is writing to the archive. The message says who.
 class ArchiveBusy : public std::runtime_error {

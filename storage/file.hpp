@@ -59,6 +59,9 @@ void make_folders(const std::filesystem::path& path);
 /// Makes the folder's entries survive power loss.
 void sync_folder(const std::filesystem::path& path);
 
+/// Makes everything written to the file system that holds `path` survive power loss.
+void sync_file_system(const std::filesystem::path& path);
+
 /// Renames, replacing whatever is at `to`.
 void rename_over(const std::filesystem::path& from, const std::filesystem::path& to);
 

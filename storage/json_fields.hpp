@@ -1,0 +1,30 @@
+#pragma once
+
+// Heavy: include this only from source files.
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace sitekeep::storage {
+
+using Json = nlohmann::ordered_json;
+
+/// Ill-formed UTF-8 from a server becomes U+FFFD, where the library would throw.
+[[nodiscard]] inline std::string dump_json(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Leaves out a value that is empty, zero or false.
+template <typename Value>
+void put_if_set(Json& json, const char* key, const Value& value) {
+  if (value != Value{}) json[key] = value;
+}
+
+/// Leaves `value` alone if the field is absent or null. Throws Json::exception on another type.
+template <typename Value>
+void get_if_set(const Json& json, const char* key, Value& value) {
+  const auto found = json.find(key);
+  if (found != json.end() && !found->is_null()) found->get_to(value);
+}
+
+}  // namespace sitekeep::storage

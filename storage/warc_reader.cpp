@@ -1,0 +1,159 @@
+#include "storage/warc_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "storage/codec.hpp"
+#include "storage/decompressors.hpp"
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+constexpr std::size_t kMaxHeadBytes = std::size_t{4} << 20U;
+
+/// Takes a record's decompressed bytes piece by piece. Throws DecodeError.
+class RecordParser {
+ public:
+  /// `record` gets its heads before the first byte of the payload goes out.
+  RecordParser(WarcRecord& record, const ByteSink& payload) : record_{record}, payload_{payload} {}
+
+  void write(std::string_view bytes) {
+    if (part_ == Part::warc_head && collect_head(bytes)) begin_block();
+    if (part_ == Part::warc_head) return;
+    auto block = bytes.substr(0, std::min<std::uint64_t>(bytes.size(), block_left_));
+    block_left_ -= block.size();
+    tail_ += bytes.substr(block.size());
+    if (tail_.size() > 4) throw DecodeError{"it is longer than it declares"};
+    block_digest_.update(block);
+    if (part_ == Part::http_head && collect_head(block)) {
+      record_.http = HeaderFields::parse(head_);
+      part_ = Part::payload;
+    }
+    if (payload_ && !block.empty()) payload_(block);
+  }
+
+  void finish() {
+    if (tail_ != "\r\n\r\n") throw DecodeError{"it is shorter than it declares"};
+    if (record_.warc.first("WARC-Block-Digest") != "sha256:" + block_digest_.hex()) {
+      throw DecodeError{"its bytes do not match its digest"};
+    }
+  }
+
+ private:
+  enum class Part { warc_head, http_head, payload };
+
+  /// Moves bytes to head_, up to the empty line. Returns whether that was reached.
+  bool collect_head(std::string_view& bytes) {
+    while (!bytes.empty()) {
+      const auto line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
+      head_ += line;
+      bytes.remove_prefix(line.size());
+      if (head_.ends_with("\n\r\n") || head_.ends_with("\n\n")) return true;
+      if (head_.size() > kMaxHeadBytes) throw DecodeError{"its head never ends"};
+    }
+    return false;
+  }
+
+  void begin_block() {
+    record_.warc = HeaderFields::parse(head_);
+    head_.clear();
+    const auto length = record_.warc.first("Content-Length");
+    if (!record_.warc.start_line.starts_with("WARC/") ||
+        std::from_chars(length.data(), length.data() + length.size(), block_left_).ec !=
+            std::errc{}) {
+      throw DecodeError{"it is no WARC record"};
+    }
+    const bool http = record_.warc.first("WARC-Type") != "resource" &&
+                      record_.warc.first("Content-Type").starts_with("application/http");
+    part_ = http ? Part::http_head : Part::payload;
+  }
+
+  WarcRecord& record_;
+  const ByteSink& payload_;
+  Part part_ = Part::warc_head;
+  std::string head_;
+  std::uint64_t block_left_ = 0;
+  Hasher block_digest_;
+  std::string tail_;
+};
+
+void read_into(WarcRecord& record, const File& warc, std::uint64_t offset,
+               const ByteSink& payload) {
+  RecordParser parser{record, payload};
+  const auto member = Decompressor::make(Compression::gzip);
+  std::string buffer;
+  record.end = offset;
+  try {
+    // Most records are small, so the reads start small.
+    for (bool ended = false; !ended;) {
+      buffer.resize(std::clamp<std::size_t>(buffer.size() * 4, 4U << 10U, 256U << 10U));
+      std::string_view input{buffer.data(), warc.read_at(record.end, buffer.data(), buffer.size())};
+      if (input.empty()) throw DecodeError{"the file ends within it"};
+      record.end += input.size();
+      ended = member->write(input, [&](std::string_view piece) { parser.write(piece); });
+      record.end -= input.size();
+    }
+    parser.finish();
+  } catch (const DecodeError& error) {
+    throw DamageError{warc.path(),
+                      fmt::format("the record at byte {} is damaged: {}", offset, error.what())};
+  }
+}
+
+File open_warc(const Archive& archive, const RecordLocation& location) {
+  const auto path = archive.captures() / location.file;
+  if (!std::filesystem::exists(path)) throw DamageError{path, "the file is missing"};
+  return File::open_to_read(path);
+}
+
+}  // namespace
+
+WarcRecord read_record(const File& warc, std::uint64_t offset, const ByteSink& payload) {
+  WarcRecord record;
+  read_into(record, warc, offset, payload);
+  return record;
+}
+
+WarcRecord read_record(const Archive& archive, const RecordLocation& location,
+                       const ByteSink& payload) {
+  return read_record(open_warc(archive, location), location.offset, payload);
+}
+
+WarcRecord read_content(const Archive& archive, const RecordLocation& location,
+                        const std::string& sha256, const ByteSink& sink) {
+  const auto warc = open_warc(archive, location);
+  WarcRecord record;
+  Hasher hasher;
+  const ByteSink deliver = [&](std::string_view piece) {
+    hasher.update(piece);
+    if (sink) sink(piece);
+  };
+  std::optional<ContentDecoder> decoder;
+  read_into(record, warc, location.offset, [&](std::string_view piece) {
+    if (!decoder) decoder.emplace(record.http.joined("Content-Encoding"), deliver);
+    decoder->write(piece);
+  });
+  try {
+    if (decoder) decoder->finish();
+    if (hasher.hex() != sha256) throw DecodeError{"its SHA-256 differs"};
+  } catch (const DecodeError& error) {
+    throw DamageError{warc.path(), fmt::format("the record at byte {} does not hold the bytes "
+                                               "that were captured: {}",
+                                               location.offset, error.what())};
+  }
+  return record;
+}
+
+std::string read_content(const Archive& archive, const ManifestEntry& entry) {
+  std::string bytes;
+  read_content(archive, entry.content_record(), entry.sha256,
+               [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+}  // namespace sitekeep::storage
