@@ -45,7 +45,20 @@ class Url {
   bool operator==(const Url& other) const { return href_ == other.href_; }
 
  private:
+  friend class UrlParser;
+
+  [[nodiscard]] std::string_view slice(std::size_t begin, std::size_t end) const {
+    return std::string_view{href_}.substr(begin, end - begin);
+  }
+  [[nodiscard]] std::string_view userinfo() const;
+
   std::string href_;
+  // Offsets into href_. A part that is absent begins where the next one does.
+  std::uint32_t host_begin_ = 0;
+  std::uint32_t port_begin_ = 0;
+  std::uint32_t path_begin_ = 0;
+  std::uint32_t query_begin_ = 0;
+  std::uint32_t fragment_begin_ = 0;
 };
 
 [[nodiscard]] std::string percent_decode(std::string_view text);
