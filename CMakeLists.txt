@@ -9,6 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_SANITIZE "-O1")
 
 # Each library compiles as one translation unit, which makes a fresh build and clang-tidy several
 # times faster. So file-local names must be unique within a library.
@@ -40,8 +41,40 @@ function(sitekeep_library name)
   target_link_libraries(${name} PUBLIC fmt::fmt Threads::Threads ${ARGN})
 endfunction()
 
+# Builds files into a target. For url_row.html, "embedded/url_row_html.hpp" defines the
+# std::string_view sitekeep::embedded::kUrlRowHtml. Editing a file rebuilds what includes it.
+function(sitekeep_embed target)
+  foreach(file ${ARGN})
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    string(REPLACE "_" ";" words ${name})
+    set(constant k)
+    foreach(word ${words})
+      string(SUBSTRING ${word} 0 1 initial)
+      string(SUBSTRING ${word} 1 -1 rest)
+      string(TOUPPER ${initial} initial)
+      string(APPEND constant ${initial}${rest})
+    endforeach()
+    file(SIZE ${file} size)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    file(CONFIGURE OUTPUT generated/embedded/${name}.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace sitekeep::embedded {
+inline constexpr std::string_view @constant@{"@bytes@", @size@};
+}
+]])
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
+
 add_subdirectory(storage)
 add_subdirectory(crawler/web)
+add_subdirectory(report)
+add_subdirectory(cli)
 
 if(SITEKEEP_TESTS)
   enable_testing()

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -40,5 +41,13 @@ struct Option {
   bool positional = false;
   std::string group = "Options";
 };
+
+/// Reads `text` into the option's target; a list gains one item. A switch takes true, false, yes,
+/// no, on or off. Throws std::invalid_argument, whose message says what was expected, and reads on
+/// from the option's name: "expects a whole number, not 'many'".
+void assign(const Option& option, std::string_view text);
+
+/// The target's value as a person would type it. Empty for a switch, a list, nothing and zero.
+[[nodiscard]] std::string value_text(const Option& option);
 
 }  // namespace sitekeep::cli

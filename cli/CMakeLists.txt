@@ -1,0 +1,13 @@
+sitekeep_library(sitekeep_cli sitekeep_report)
+
+# main.cpp stays out of the library, so that tests can link the rest.
+get_target_property(sources sitekeep_cli SOURCES)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+set_target_properties(sitekeep_cli PROPERTIES SOURCES "${sources}")
+
+# CLI11 is large and runs once: on its own and unoptimised, it builds in a fraction of the time.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(sitekeep main.cpp)
+target_link_libraries(sitekeep PRIVATE sitekeep_cli)
+set_target_properties(sitekeep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

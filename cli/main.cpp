@@ -1,0 +1,46 @@
+#include <algorithm>
+#include <csignal>
+
+#include "cli/command_line.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/output.hpp"
+#include "storage/archive.hpp"
+
+namespace sitekeep::cli {
+namespace {
+
+std::vector<Command> all_commands() { return {report_command(), verify_command()}; }
+
+Exit run_program(const std::vector<std::string>& arguments) {
+  // Known before parsing, so that wrong arguments get their answer in JSON too.
+  const bool json = std::ranges::count(arguments, "--json") > 0;
+  const auto fail = [json](const std::exception& error, Exit exit) {
+    print_failure(error.what(), exit, json);
+    return exit;
+  };
+  try {
+    const auto commands = all_commands();
+    const auto invocation = parse_command_line(commands, arguments);
+    if (invocation.command) return invocation.command->run(invocation.common);
+    print_text(invocation.text);
+    return Exit::done;
+  } catch (const Interrupted& error) {
+    return fail(error, error.exit);
+  } catch (const std::invalid_argument& error) {
+    return fail(error, Exit::usage);
+  } catch (const storage::ArchiveBusy& error) {
+    return fail(error, Exit::try_later);
+  } catch (const std::exception& error) {
+    return fail(error, Exit::failed);
+  }
+}
+
+}  // namespace
+}  // namespace sitekeep::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe or socket, or a file past its size limit, is then an error with a message.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  return static_cast<int>(sitekeep::cli::run_program({argv + 1, argv + argc}));
+}

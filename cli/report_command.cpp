@@ -1,0 +1,58 @@
+#include <nlohmann/json.hpp>
+
+#include <memory>
+
+#include "cli/archive_choice.hpp"
+#include "cli/command.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/output.hpp"
+#include "report/pack.hpp"
+
+namespace sitekeep::cli {
+namespace {
+
+struct ReportArguments {
+  std::string capture;
+  report::PackOptions pack;
+};
+
+Exit run_report(ReportArguments arguments, const CommonOptions& common) {
+  if (arguments.pack.overwrite && arguments.pack.output.empty()) {
+    throw std::invalid_argument{"--overwrite needs --output; without it a report takes a new name"};
+  }
+  const auto archive = existing_archive(common);
+  const auto info = choose_capture(archive, arguments.capture);
+
+  defer_interrupts();
+  arguments.pack.progress = [](std::uint64_t, std::uint64_t) { throw_if_interrupted(); };
+  const auto packed = report::pack_report(archive, info.id, arguments.pack);
+
+  if (common.json) {
+    print_json({{"report", packed.path.string()},
+                {"seal", packed.seal},
+                {"capture_id", info.id},
+                {"capture_digest", info.digest}});
+  } else {
+    print_line("Report:         " + packed.path.string());
+    print_line("Seal:           " + packed.seal);
+    print_line("Capture digest: " + info.digest);
+    print_line("Send the seal separately from the ZIP, so that its reader can compare them.");
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command report_command() {
+  const auto arguments = std::make_shared<ReportArguments>();
+  return {"report",
+          "Pack a capture into a report ZIP again",
+          "sitekeep report --archive example.com --output audit.zip",
+          {{"capture", "ID", "The capture to pack [the newest]", &arguments->capture},
+           {"output", "FILE", "Where to write [a new name in the archive's reports/]",
+            &arguments->pack.output},
+           {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite}},
+          [arguments](const CommonOptions& common) { return run_report(*arguments, common); }};
+}
+
+}  // namespace sitekeep::cli

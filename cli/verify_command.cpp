@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "cli/pasted_digest.hpp"
+#include "cli/problem_list.hpp"
+#include "report/verify.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::cli {
+namespace {
+
+struct VerifyArguments {
+  std::filesystem::path path;
+  std::vector<std::string> expected;
+};
+
+/// What a report without problems has been shown to be, and no more.
+std::string_view assurance(const report::Verdict& verdict,
+                           const std::vector<std::string>& expected) {
+  if (std::ranges::count(expected, verdict.seal) > 0) {
+    return "The seal is the one expected: nothing has changed since packing.";
+  }
+  if (!expected.empty()) {
+    return "The capture digest is the one expected: the captured files have not changed. Only the "
+           "seal covers index.html, README.txt, manifest.csv and headers.jsonl.";
+  }
+  return "To rule out rewritten manifests, pass --expect a seal or capture digest that you got "
+         "separately.";
+}
+
+void print_verdict(const report::Verdict& verdict, const std::vector<std::string>& expected) {
+  print_problems(verdict.problems);
+  const auto files = storage::format_count(verdict.files, "file");
+  if (!verdict.problems.empty()) {
+    print_line(fmt::format("FAILED: {} in a report of {}.",
+                           storage::format_count(verdict.problems.size(), "problem"), files));
+    return;
+  }
+  print_line(fmt::format("OK: {} ({}) match their manifests.", files,
+                         storage::format_size(verdict.bytes)));
+  print_line(fmt::format("Capture:        {} of {}", verdict.capture_id, verdict.site));
+  print_line("Capture digest: " + verdict.capture_digest);
+  print_line("Seal:           " + verdict.seal);
+  print_line(assurance(verdict, expected));
+}
+
+nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
+                                    const std::filesystem::path& path) {
+  const auto known = [](const std::string& text) {
+    return text.empty() ? nlohmann::ordered_json{} : nlohmann::ordered_json(text);
+  };
+  return {{"ok", verdict.problems.empty()},
+          {"path", absolute(path).string()},
+          {"capture_id", known(verdict.capture_id)},
+          {"capture_digest", known(verdict.capture_digest)},
+          {"seal", known(verdict.seal)},
+          {"files", verdict.files},
+          {"bytes", verdict.bytes},
+          {"problems", problems_json(verdict.problems)}};
+}
+
+Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
+  const auto& path = arguments.path.empty() ? common.archive : arguments.path;
+  if (path.empty())
+    throw std::invalid_argument{"verify needs the PATH of a report's ZIP or folder"};
+  std::vector<std::string> expected;
+  std::ranges::transform(arguments.expected, std::back_inserter(expected), read_pasted_digest);
+
+  const auto verdict = report::verify_report(path, expected);
+  if (common.json) {
+    print_json(verdict_json(verdict, path));
+  } else {
+    print_verdict(verdict, expected);
+  }
+  return verdict.problems.empty() ? Exit::done : Exit::failed;
+}
+
+}  // namespace
+
+Command verify_command() {
+  const auto arguments = std::make_shared<VerifyArguments>();
+  return {
+      "verify",
+      "Check that a report is whole and unaltered",
+      "sitekeep verify audit.zip --expect SEAL",
+      {{"path", "PATH", "A report's ZIP, or the folder unpacked from it", &arguments->path, true},
+       {"expect", "DIGEST", "A seal or capture digest that you got separately",
+        &arguments->expected}},
+      [arguments](const CommonOptions& common) { return run_verify(*arguments, common); }};
+}
+
+}  // namespace sitekeep::cli

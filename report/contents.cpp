@@ -1,0 +1,80 @@
+#include "report/contents.hpp"
+
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+#include "storage/names.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+void check_capture_file(const std::filesystem::path& path, const std::string& sha256,
+                        const storage::Advance& advance) {
+  if (!is_regular_file(path)) throw storage::DamageError{path, "is missing from its capture"};
+  storage::Hasher hasher;
+  storage::File::open_to_read(path).read_all([&](std::string_view piece) {
+    hasher.update(piece);
+    advance(piece.size());
+  });
+  if (hasher.hex() != sha256) {
+    throw storage::DamageError{path, "is damaged: it does not match its SHA-256 in capture.json"};
+  }
+}
+
+std::vector<storage::LegacyEntry> read_legacy_entries(const std::filesystem::path& path) {
+  std::vector<storage::LegacyEntry> entries;
+  try {
+    storage::read_lines(
+        path, [&](std::string_view line) { entries.push_back(storage::parse_legacy_line(line)); });
+  } catch (const std::invalid_argument& error) {
+    throw storage::DamageError{path,
+                               "line " + std::to_string(entries.size() + 1) + ": " + error.what()};
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::uint64_t capture_size(const storage::Archive& archive, std::string_view id,
+                           const storage::CaptureInfo& info) {
+  std::uint64_t total = 0;
+  for (const auto& file : info.files) {
+    std::error_code missing;
+    const auto size = file_size(archive.capture(id) / file.first, missing);
+    if (!missing) total += size;
+  }
+  return total;
+}
+
+Contents read_contents(const storage::Archive& archive, std::string_view id,
+                       storage::CaptureInfo info, const storage::Advance& advance) {
+  const auto folder = archive.capture(id);
+  if (!info.files.contains("manifest.jsonl")) {
+    throw storage::DamageError{folder / "capture.json", "does not list manifest.jsonl"};
+  }
+  const std::vector<std::pair<std::string, std::string>> files{info.files.begin(),
+                                                               info.files.end()};
+  storage::for_each_parallel(files.size(), [&](std::size_t index) {
+    const auto& [name, sha256] = files[index];
+    if (!storage::stays_inside(name)) {
+      throw storage::DamageError{folder / "capture.json",
+                                 "lists a file outside its folder: " + name};
+    }
+    check_capture_file(folder / name, sha256, advance);
+  });
+
+  Contents contents{std::move(info)};
+  storage::read_manifest(archive.manifest(id), [&](storage::ManifestEntry entry) {
+    contents.entries.push_back(std::move(entry));
+  });
+  if (contents.info.files.contains("legacy.jsonl")) {
+    contents.legacy = read_legacy_entries(folder / "legacy.jsonl");
+  }
+  return contents;
+}
+
+bool is_reused(const storage::ManifestEntry& entry) {
+  return entry.state == storage::State::stored &&
+         (entry.source == storage::Source::cache || entry.source == storage::Source::legacy);
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/archive.hpp"
+#include "storage/manifest.hpp"
+#include "storage/parallel.hpp"
+
+namespace sitekeep::report {
+
+/// What a finished capture says of itself: all that a report's pages are made from.
+struct Contents {
+  storage::CaptureInfo info;
+  std::vector<storage::ManifestEntry> entries;
+  std::vector<storage::LegacyEntry> legacy;
+};
+
+/// The bytes that read_contents will read, for a progress display.
+[[nodiscard]] std::uint64_t capture_size(const storage::Archive& archive, std::string_view id,
+                                         const storage::CaptureInfo& info);
+
+/// Checks each file of the capture's folder, the WARCs too, against `info`, then reads the
+/// manifests. Throws DamageError, naming the file.
+[[nodiscard]] Contents read_contents(const storage::Archive& archive, std::string_view id,
+                                     storage::CaptureInfo info, const storage::Advance& advance);
+
+/// Whether the entry's bytes were taken from disk, so that this capture says nothing of the site.
+[[nodiscard]] bool is_reused(const storage::ManifestEntry& entry);
+
+}  // namespace sitekeep::report

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+/// The names in a report's bag, for those who pack it and those who check it.
+namespace sitekeep::report {
+
+inline constexpr std::string_view kIndexPage = "index.html";
+inline constexpr std::string_view kReadme = "README.txt";
+inline constexpr std::string_view kCaptureFile = "data/capture.json";
+inline constexpr std::string_view kManifestFile = "data/manifest.jsonl";
+inline constexpr std::string_view kLegacyFile = "data/legacy.jsonl";
+inline constexpr std::string_view kHeadersFile = "data/headers.jsonl";
+inline constexpr std::string_view kSpreadsheet = "data/manifest.csv";
+
+/// Made while packing: the seal covers them, and the capture digest does not.
+inline constexpr std::array kDerivedFiles{kIndexPage, kReadme, kHeadersFile, kSpreadsheet};
+
+/// Where a file of the capture, or a path from its manifests, lies in the bag.
+[[nodiscard]] inline std::string payload_path(std::string_view path) {
+  return std::string{"data/"}.append(path);
+}
+
+/// Whether a report holds this file of the capture's folder. The WARCs stay in the archive.
+[[nodiscard]] inline bool travels_in_report(std::string_view name) {
+  return !name.ends_with(".warc.gz");
+}
+
+}  // namespace sitekeep::report

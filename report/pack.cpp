@@ -1,0 +1,203 @@
+#include "report/pack.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <numeric>
+
+#include "report/contents.hpp"
+#include "report/headers_file.hpp"
+#include "report/layout.hpp"
+#include "report/pages.hpp"
+#include "report/spreadsheet.hpp"
+#include "report/verify.hpp"
+#include "storage/bag.hpp"
+#include "storage/bag_check.hpp"
+#include "storage/error.hpp"
+#include "storage/names.hpp"
+#include "storage/reservation.hpp"
+#include "storage/warc_reader.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+using storage::ByteSink;
+using storage::Reservation;
+
+/// Fills a bag from one capture. The jobs are independent, and run on all cores.
+class BagFiller {
+ public:
+  BagFiller(const storage::Archive& archive, std::string_view id, const Contents& contents,
+            storage::BagWriter& bag, const storage::Advance& advance)
+      : archive_{archive},
+        id_{id},
+        contents_{contents},
+        bag_{bag},
+        advance_{advance},
+        header_lines_(contents.entries.size()) {}
+
+  void fill() {
+    const std::vector<std::function<void()>> documents{
+        [&] {
+          bag_.add(std::string{kIndexPage},
+                   [&](const ByteSink& sink) { write_index_page(contents_, sink); });
+        },
+        [&] {
+          bag_.add(std::string{kSpreadsheet},
+                   [&](const ByteSink& sink) { write_spreadsheet(contents_.entries, sink); });
+        },
+        [&] { bag_.add_text(kReadme, readme_text(contents_.info)); }, [&] { add_capture_files(); }};
+    const auto order = largest_first();
+    storage::for_each_parallel(documents.size() + order.size(), [&](std::size_t job) {
+      job < documents.size() ? documents[job]() : add_entry(order[job - documents.size()]);
+    });
+    storage::for_each_parallel(contents_.legacy.size(), [&](std::size_t index) {
+      const auto& file = contents_.legacy[index];
+      if (!file.report_path.empty()) add_content(file.report_path, file.record, file.sha256);
+    });
+    bag_.add(std::string{kHeadersFile},
+             [&](const ByteSink& sink) { std::ranges::for_each(header_lines_, sink); });
+  }
+
+ private:
+  /// So that no core is left with a large file at the end.
+  std::vector<std::size_t> largest_first() const {
+    std::vector<std::size_t> order(contents_.entries.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::greater{},
+                      [&](std::size_t index) { return contents_.entries[index].size; });
+    return order;
+  }
+
+  void add_capture_files() {
+    auto files = contents_.info.files;
+    files["capture.json"] = contents_.info.digest;
+    for (const auto& [name, sha256] : files) {
+      if (!travels_in_report(name)) continue;
+      const auto file = storage::File::open_to_read(archive_.capture(id_) / name);
+      bag_.add(payload_path(name), sha256, [&](const ByteSink& sink) { file.read_all(sink); });
+    }
+  }
+
+  storage::WarcRecord add_content(const std::string& path, const storage::RecordLocation& location,
+                                  const std::string& sha256) {
+    storage::WarcRecord record;
+    bag_.add(payload_path(path), sha256, [&](const ByteSink& sink) {
+      record = storage::read_content(archive_, location, sha256, [&](std::string_view piece) {
+        sink(piece);
+        advance_(piece.size());
+      });
+    });
+    return record;
+  }
+
+  void add_entry(std::size_t index) {
+    const auto& entry = contents_.entries[index];
+    const bool stored = entry.state == storage::State::stored;
+    if (!entry.record) {
+      if (!stored) return;
+      throw storage::DamageError{archive_.manifest(id_), "names no record for " + entry.url};
+    }
+    storage::WarcRecord record;
+    if (stored) record = add_content(entry.path, entry.content_record(), entry.sha256);
+    if (!stored || entry.original) record = storage::read_record(archive_, *entry.record);
+    // A reused file had no response in this capture, wherever its bytes came from.
+    if (!is_reused(entry)) header_lines_[index] = headers_line(entry, record.http);
+  }
+
+  const storage::Archive& archive_;
+  std::string_view id_;
+  const Contents& contents_;
+  storage::BagWriter& bag_;
+  const storage::Advance& advance_;
+  std::vector<std::string> header_lines_;
+};
+
+std::string report_file_name(const storage::CaptureInfo& info, std::string_view id) {
+  constexpr std::size_t kSiteBytes = 160;  // Leaves room for the id, a number and ".part".
+  return fmt::format("{}-{}.zip", storage::safe_name(info.site, kSiteBytes), id);
+}
+
+Reservation reserve_report(const storage::Archive& archive, const std::string& name,
+                           const PackOptions& options) {
+  if (options.output.empty()) return {archive.reports() / name, Reservation::IfTaken::renumber};
+  const auto inside = weakly_canonical(absolute(options.output))
+                          .lexically_relative(weakly_canonical(archive.captures()));
+  if (*inside.begin() != "..") {
+    throw storage::StorageError{options.output,
+                                "lies in the archive's captures/, which never changes"};
+  }
+  return {options.output,
+          options.overwrite ? Reservation::IfTaken::overwrite : Reservation::IfTaken::refuse};
+}
+
+/// Returns the seal.
+std::string write_report_zip(const storage::Archive& archive, std::string_view id,
+                             const storage::CaptureInfo& info, storage::File& target,
+                             const storage::Advance& advance) {
+  constexpr std::size_t kSiteBytes = 20;
+  storage::ZipWriter zip{target.path().parent_path()};
+  storage::BagWriter bag{zip, fmt::format("{}-{}", storage::safe_name(info.site, kSiteBytes), id)};
+  BagFiller{archive, id, read_contents(archive, id, info, advance), bag, advance}.fill();
+  auto seal = bag.seal({{"Bag-Software-Agent", storage::software_name()},
+                        {"External-Description", "Capture of the website " + info.site},
+                        {"External-Identifier", info.id},
+                        {"Capture-Digest", info.digest}});
+  // Copying is quick beside the rest, and counts as no progress; it can still be aborted.
+  zip.write(target, storage::parse_time(info.finished_at).value_or(storage::Timestamp{}),
+            [&](std::uint64_t) { advance(0); });
+  return seal;
+}
+
+}  // namespace
+
+Packed pack_report(const storage::Archive& archive, std::string_view id,
+                   const PackOptions& options) {
+  const auto info = archive.read_info(id);
+  auto reservation = reserve_report(archive, report_file_name(info, id), options);
+
+  // The capture's folder is checked once; the content is read to pack it, and again from the ZIP.
+  const std::uint64_t total = capture_size(archive, id, info) + 2 * info.counts.bytes;
+  std::uint64_t done = 0;
+  std::mutex mutex;
+  const storage::Advance advance = [&](std::uint64_t bytes) {
+    if (!options.progress) return;
+    const std::scoped_lock lock{mutex};
+    done = std::min(done + bytes, total);
+    options.progress(done, total);
+  };
+
+  auto seal = write_report_zip(archive, id, info, reservation.file(), advance);
+  const auto verdict = verify_report(reservation.file().path(), {seal, info.digest}, advance);
+  if (!verdict.problems.empty()) {
+    const auto& problem = verdict.problems.front();
+    throw storage::DamageError{problem.path,
+                               problem.message + " (found on reading the new ZIP back)"};
+  }
+  advance(total);
+  return {reservation.commit(), std::move(seal)};
+}
+
+std::optional<Packed> find_report(const storage::Archive& archive, std::string_view id) {
+  const auto info = archive.read_info(id);
+  const auto name = report_file_name(info, id);
+  std::error_code absent;
+  for (const auto& file : std::filesystem::directory_iterator{archive.reports(), absent}) {
+    if (!storage::is_numbered_name(file.path().filename(), name) || !file.is_regular_file())
+      continue;
+    try {
+      const auto zip = storage::open_zip(file.path());
+      storage::Audit audit{*zip, storage::find_bag(*zip).value_or("")};
+      if (audit.read_text(kCaptureFile) && audit.digest(kCaptureFile) == info.digest &&
+          audit.read_text(storage::kTagManifest)) {
+        return Packed{file.path(), audit.digest(storage::kTagManifest)};
+      }
+    } catch (const storage::StorageError&) {
+      continue;  // Something else under a report's name.
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "storage/archive.hpp"
+
+namespace sitekeep::report {
+
+struct PackOptions {
+  /// Empty for the next free name in the archive's reports/. Otherwise never renumbered.
+  std::filesystem::path output;
+  /// Whether `output` may replace a file.
+  bool overwrite = false;
+  /// Told of the work done, in bytes. Called often, from any thread but never from two at once.
+  /// It may throw to abort.
+  std::function<void(std::uint64_t done, std::uint64_t total)> progress;
+};
+
+struct Packed {
+  std::filesystem::path path;  ///< Absolute.
+  std::string seal;
+};
+
+/// Packs a finished capture into a ZIP, which gets its name only after every entry has been read
+/// back and compared with its digest. Reads only captures/, and needs no lock. The same capture and
+/// version give the same seal. Throws DamageError if the capture is damaged, or StorageError, and
+/// then leaves no file.
+[[nodiscard]] Packed pack_report(const storage::Archive& archive, std::string_view id,
+                                 const PackOptions& options);
+
+/// The report of this capture in the archive's reports/, if one is there under a name that
+/// pack_report gives and holds this very capture.json. The rest of it is not checked.
+[[nodiscard]] std::optional<Packed> find_report(const storage::Archive& archive,
+                                                std::string_view id);
+
+}  // namespace sitekeep::report

@@ -1,0 +1,118 @@
+#include "report/verify.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/layout.hpp"
+#include "storage/archive.hpp"
+#include "storage/bag.hpp"
+#include "storage/bag_check.hpp"
+#include "storage/error.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+using storage::Audit;
+using storage::Problem;
+
+std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (error) throw storage::StorageError{path, "cannot open: " + error.message()};
+  if (is_regular_file(status)) return storage::open_zip(path);
+  if (!is_directory(status)) throw storage::StorageError{path, "is neither a file nor a folder"};
+  if (const storage::Archive archive{path};
+      is_directory(archive.captures()) && !exists(path / storage::kTagManifest)) {
+    throw storage::StorageError{
+        path, "is an archive, not a report; its reports are in " + archive.reports().string()};
+  }
+  return storage::open_folder(path);
+}
+
+std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit) {
+  const auto text = audit.read_text(kCaptureFile);
+  if (!text) return std::nullopt;
+  try {
+    return storage::parse_capture_info(*text, "JSON");
+  } catch (const storage::DamageError& error) {
+    audit.note(Problem::Kind::malformed, kCaptureFile, error.what());
+    return std::nullopt;
+  } catch (const storage::StorageError& error) {
+    audit.note(Problem::Kind::malformed, kCaptureFile,
+               fmt::format("cannot be checked by this version ({})", error.what()));
+    return std::nullopt;
+  }
+}
+
+/// Makes the promises of capture.json and of the manifests that it covers. Returns whether all of
+/// them could be read.
+bool audit_capture(Audit& audit, const storage::CaptureInfo& info) {
+  for (const auto& [name, sha256] : info.files) {
+    if (travels_in_report(name)) audit.promise(payload_path(name), kCaptureFile, sha256);
+  }
+  const bool manifest_whole = audit.read_lines(kManifestFile, [&](std::string_view line) {
+    auto entry = storage::parse_manifest_line(line);
+    if (entry.state != storage::State::stored) return;
+    audit.promise(payload_path(entry.path), kManifestFile, std::move(entry.sha256), entry.size);
+  });
+  if (!info.files.contains("legacy.jsonl")) return manifest_whole;
+  const bool legacy_whole = audit.read_lines(kLegacyFile, [&](std::string_view line) {
+    auto file = storage::parse_legacy_line(line);
+    if (file.report_path.empty()) return;
+    audit.promise(payload_path(file.report_path), kLegacyFile, std::move(file.sha256), file.size);
+  });
+  return manifest_whole && legacy_whole;
+}
+
+/// Finds files that were slipped into the bag's own manifests as well.
+void note_strangers(Audit& audit) {
+  constexpr std::array kFixedFiles{storage::kBagDeclaration, storage::kBagInfo,
+                                   storage::kPayloadManifest, storage::kTagManifest, kCaptureFile};
+  for (const auto& path : audit.paths()) {
+    const bool belongs =
+        audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
+        audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
+        std::ranges::count(kDerivedFiles, path) > 0;
+    if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
+  }
+}
+
+}  // namespace
+
+Verdict verify_report(const std::filesystem::path& path, const std::vector<std::string>& expected,
+                      const storage::Advance& advance) {
+  const auto files = open_report(path);
+  const auto root = storage::find_bag(*files);
+  if (!root) throw storage::StorageError{path, "is not a report: it holds no bagit.txt"};
+
+  Audit audit{*files, *root};
+  Verdict verdict;
+  verdict.seal = storage::audit_bag(audit);
+  for (const auto name : kDerivedFiles) audit.require(name);
+  if (const auto info = read_bagged_info(audit)) {
+    verdict.capture_id = info->id;
+    verdict.site = info->site;
+    if (audit_capture(audit, *info)) note_strangers(audit);
+  }
+  verdict.capture_digest = audit.digest(kCaptureFile);
+  verdict.files = audit.file_count();
+  verdict.bytes = audit.byte_count();
+  verdict.problems = audit.finish(advance);
+
+  const auto name = path.string();
+  if (!files->flaw().empty()) {
+    verdict.problems.push_back({Problem::Kind::malformed, name, files->flaw()});
+  }
+  for (const auto& digest : expected) {
+    if (digest == verdict.seal || digest == verdict.capture_digest) continue;
+    verdict.problems.push_back(
+        {Problem::Kind::unexpected, name,
+         fmt::format("has neither the seal nor the capture digest {}: it was rewritten, or is "
+                     "another report",
+                     digest)});
+  }
+  return verdict;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "storage/parallel.hpp"
+#include "storage/problem.hpp"
+
+namespace sitekeep::report {
+
+/// What a report says of itself, and what is wrong with it. A text is empty if it cannot be told.
+struct Verdict {
+  std::vector<storage::Problem> problems;
+  std::string seal;
+  std::string capture_digest;
+  std::string capture_id;
+  std::string site;
+  std::uint64_t files = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// Checks a report's ZIP, its unpacked bag, or the folder that holds just that bag: the bag's
+/// manifests, the capture's files against capture.json, and each captured file against
+/// manifest.jsonl or legacy.jsonl. Each of `expected` must be the seal or the capture digest.
+/// Writes nothing. Throws StorageError if there is no report at `path`, or it cannot be read.
+[[nodiscard]] Verdict verify_report(
+    const std::filesystem::path& path, const std::vector<std::string>& expected = {},
+    const storage::Advance& advance = [](std::uint64_t) {});
+
+}  // namespace sitekeep::report

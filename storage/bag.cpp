@@ -1,0 +1,69 @@
+#include "storage/bag.hpp"
+
+#include <fmt/format.h>
+
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+#include "storage/names.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+std::string bag_manifest_text(const std::map<std::string, std::string>& digests) {
+  std::string text;
+  for (const auto& [path, sha256] : digests) text += fmt::format("{}  {}\n", sha256, path);
+  return text;
+}
+
+}  // namespace
+
+void BagWriter::add(const std::string& path, const std::string& sha256, const ByteSource& source) {
+  record(path, sha256, zip_.add(folder_ + "/" + path, source));
+}
+
+void BagWriter::add(const std::string& path, const ByteSource& source) {
+  Hasher hasher;
+  const auto size = zip_.add(folder_ + "/" + path, [&](const ByteSink& sink) {
+    source([&](std::string_view piece) {
+      hasher.update(piece);
+      sink(piece);
+    });
+  });
+  record(path, hasher.hex(), size);
+}
+
+void BagWriter::add_text(std::string_view path, std::string_view bytes) {
+  add(std::string{path}, [&](const ByteSink& sink) { sink(bytes); });
+}
+
+void BagWriter::record(const std::string& path, std::string sha256, std::uint64_t size) {
+  // BagIt would percent-encode the first three, and sha256sum does not decode.
+  if (!stays_inside(path) || path.find_first_of("%\r\n\\") != std::string::npos) {
+    throw StorageError{path, "cannot be a name in a bag"};
+  }
+  const bool is_payload = path.starts_with(kPayloadFolder);
+  const std::scoped_lock lock{mutex_};
+  if (!(is_payload ? payload_ : tags_).emplace(path, std::move(sha256)).second) {
+    throw StorageError{path, "would be in the bag twice"};
+  }
+  if (is_payload) payload_bytes_ += size;
+}
+
+std::string BagWriter::seal(const Fields& info) {
+  std::string info_text;
+  for (const auto& [label, value] : info) {
+    info_text += fmt::format("{}: {}\n", label, printable(value));
+  }
+  info_text += fmt::format("Payload-Oxum: {}.{}\n", payload_bytes_, payload_.size());
+  add_text(kBagDeclaration, "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n");
+  add_text(kBagInfo, info_text);
+  add_text(kPayloadManifest, bag_manifest_text(payload_));
+
+  const auto tag_manifest = bag_manifest_text(tags_);
+  zip_.add(fmt::format("{}/{}", folder_, kTagManifest),
+           [&](const ByteSink& sink) { sink(tag_manifest); });
+  return sha256_hex(tag_manifest);
+}
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "storage/zip_writer.hpp"
+
+namespace sitekeep::storage {
+
+// The files of every BagIt bag (RFC 8493).
+inline constexpr std::string_view kBagDeclaration = "bagit.txt";
+inline constexpr std::string_view kBagInfo = "bag-info.txt";
+inline constexpr std::string_view kPayloadManifest = "manifest-sha256.txt";
+inline constexpr std::string_view kTagManifest = "tagmanifest-sha256.txt";
+inline constexpr std::string_view kPayloadFolder = "data/";
+
+/// Lays out a BagIt 1.0 bag as one folder of a ZIP. Paths are relative to the bag: those in data/
+/// are payload, the others tag files. Throws StorageError, also for a path that is given twice or
+/// that `sha256sum -c` would misread.
+class BagWriter {
+ public:
+  using Fields = std::vector<std::pair<std::string, std::string>>;
+
+  /// `zip` must outlive the writer.
+  BagWriter(ZipWriter& zip, std::string folder) : zip_{zip}, folder_{std::move(folder)} {}
+
+  /// Any thread may call. `sha256` is taken on trust: check the bag once it is written.
+  void add(const std::string& path, const std::string& sha256, const ByteSource& source);
+  /// The same, for bytes whose digest is not known yet.
+  void add(const std::string& path, const ByteSource& source);
+  void add_text(std::string_view path, std::string_view bytes);
+
+  /// Adds bagit.txt, bag-info.txt with `info` and Payload-Oxum, and both manifests. Returns the
+  /// seal: the SHA-256 of the tag manifest.
+  [[nodiscard]] std::string seal(const Fields& info);
+
+ private:
+  void record(const std::string& path, std::string sha256, std::uint64_t size);
+
+  ZipWriter& zip_;
+  std::string folder_;
+  std::mutex mutex_;
+  std::map<std::string, std::string> payload_;  ///< Path to SHA-256.
+  std::map<std::string, std::string> tags_;
+  std::uint64_t payload_bytes_ = 0;
+};
+
+}  // namespace sitekeep::storage
