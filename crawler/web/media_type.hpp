@@ -21,5 +21,9 @@ inline constexpr std::size_t kSniffBytes = 1445;
 
 /// text/html or application/xhtml+xml.
 [[nodiscard]] bool is_html(std::string_view essence);
+/// XHTML and SVG too.
+[[nodiscard]] bool is_xml(std::string_view essence);
+[[nodiscard]] bool is_json(std::string_view essence);
+[[nodiscard]] bool is_javascript(std::string_view essence);
 
 }  // namespace sitekeep::web

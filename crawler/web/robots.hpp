@@ -20,12 +20,19 @@ class Robots {
 
   /// The rule that forbids `url`, as "Disallow: /private/"; nothing if it is allowed.
   [[nodiscard]] std::optional<std::string> forbidding_rule(const Url& url) const;
-  /// Zero if none is given.
+  /// Zero if none is given; at most a day.
   [[nodiscard]] std::chrono::milliseconds crawl_delay() const { return crawl_delay_; }
   /// As written; they may be relative.
   [[nodiscard]] const std::vector<std::string>& sitemaps() const { return sitemaps_; }
 
  private:
+  struct Rule {
+    std::string pattern;  ///< In the spelling in which URLs are compared.
+    std::string written;
+    bool allows = false;
+  };
+
+  std::vector<Rule> rules_;  ///< In order of precedence.
   std::chrono::milliseconds crawl_delay_{};
   std::vector<std::string> sitemaps_;
 };

@@ -16,10 +16,12 @@ struct ScanOptions {
 };
 
 struct Scan {
-  std::vector<Link> links;  ///< Each URL and kind once, in document order.
+  std::vector<Link> links;  ///< Each URL and kind once, in document order; imports last.
   std::string title;        ///< UTF-8, white space collapsed, at most 300 bytes.
   std::string charset;      ///< The Encoding Standard's name, for a page or style sheet.
   bool has_password_field = false;
+  /// A sentence, if links may be missing: a feed is broken, or the body passes a limit.
+  std::string problem;
 };
 
 /// Whether scan() could find anything in such a body: HTML, XHTML, SVG, CSS, JavaScript, XML

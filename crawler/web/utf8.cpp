@@ -3,6 +3,9 @@
 #include <unicode/utf8.h>
 
 #include <cstdint>
+#include <cstring>
+
+#include "crawler/web/ascii.hpp"
 
 namespace sitekeep::web {
 namespace {
@@ -14,6 +17,16 @@ UChar32 next_code_point(std::string_view text, std::size_t& index) {
   UChar32 code_point = 0;
   U8_NEXT(bytes, index, text.size(), code_point);  // NOLINT(bugprone-inc-dec-in-conditions)
   return code_point;
+}
+
+/// The first byte at or after `index` that is not ASCII, or the end.
+std::size_t skip_ascii(std::string_view bytes, std::size_t index) {
+  for (std::uint64_t word = 0; index + sizeof word <= bytes.size(); index += sizeof word) {
+    std::memcpy(&word, bytes.data() + index, sizeof word);
+    if ((word & 0x8080'8080'8080'8080U) != 0) break;
+  }
+  while (index < bytes.size() && ascii::is_ascii(bytes[index])) ++index;
+  return index;
 }
 
 }  // namespace
@@ -44,7 +57,7 @@ bool is_valid_utf8(std::string_view bytes) {
 std::string repair_utf8(std::string_view bytes) {
   std::string out;
   std::size_t copied = 0;
-  for (std::size_t index = 0; index < bytes.size();) {
+  for (std::size_t index = 0; (index = skip_ascii(bytes, index)) < bytes.size();) {
     const std::size_t begin = index;
     if (next_code_point(bytes, index) >= 0) continue;
     out.append(bytes.substr(copied, begin - copied));

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "crawler/web/reference.hpp"
+
+namespace sitekeep::web {
+
+/// Appends the URLs of a style sheet or a list of declarations (UTF-8), in order, as assets: url(),
+/// src(), @import, and the strings of image-set() and image(). Tokenized by CSS Syntax, in linear
+/// time. The preludes of other at-rules, such as @namespace and @supports, load nothing.
+void find_css_references(std::string_view css, std::vector<Reference>& out);
+
+}  // namespace sitekeep::web

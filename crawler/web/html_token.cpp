@@ -1,0 +1,25 @@
+#include "crawler/web/html_token.hpp"
+
+#include "crawler/web/ascii.hpp"
+
+namespace sitekeep::web {
+
+const HtmlAttribute* HtmlToken::find(std::string_view attribute) const {
+  for (const HtmlAttribute& candidate : attributes) {
+    if (ascii::equals(candidate.name, attribute)) return &candidate;
+  }
+  return nullptr;
+}
+
+std::string HtmlToken::value(std::string_view attribute) const {
+  const HtmlAttribute* found = find(attribute);
+  if (found == nullptr) return {};
+  return std::string{Unescaped{found->value, EscapeContext::attribute}.text()};
+}
+
+void HtmlToken::append_text(std::string& out) const {
+  if (kind == TokenKind::text) out += Unescaped{content, EscapeContext::text}.text();
+  if (kind == TokenKind::raw_text) out += content;
+}
+
+}  // namespace sitekeep::web

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sitekeep::web {
+
+class XmlAttributes {
+ public:
+  /// Names and values in turn, ended by null.
+  explicit XmlAttributes(const char* const* pairs) : pairs_{pairs} {}
+  /// Empty if absent.
+  [[nodiscard]] std::string_view get(std::string_view name) const;
+
+ private:
+  const char* const* pairs_;
+};
+
+class XmlEvents {
+ public:
+  virtual ~XmlEvents() = default;
+  /// `name` is without its prefix.
+  virtual void open(std::string_view name, const XmlAttributes& attributes) = 0;
+  virtual void text(std::string_view piece) = 0;
+  virtual void close() = 0;
+};
+
+/// Reads the element at the start of `xml` (UTF-8) with expat, and ignores what follows it. A bare
+/// "&", HTML's named references and control characters are forgiven. With no doctype there is no
+/// entity to expand or load. Returns a sentence if an error ended the reading; else an empty text.
+[[nodiscard]] std::string read_xml(std::string_view xml, XmlEvents& events);
+
+}  // namespace sitekeep::web
