@@ -40,6 +40,9 @@ class Client {
   explicit Client(ClientOptions options);
   ~Client();
 
+  /// Sentences about options that are usable but look wrong, such as expired cookies.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+
   /// Begins a transfer, which poll() later returns with the same `ticket`.
   void start(std::uint64_t ticket, Request request);
 

@@ -64,7 +64,7 @@ struct Exchange {
   storage::Spool body;
   std::string body_sha256;
   std::string address;  ///< The peer's IP address.
-  /// The TLS chain as PEM; given for the first exchange with each origin only.
+  /// The TLS chain as PEM; given for the first successful exchange with each origin only.
   std::vector<std::string> certificates;
   std::optional<FetchFailure> failure;
 };

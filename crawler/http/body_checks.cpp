@@ -1,0 +1,140 @@
+#include "crawler/http/body_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+
+#include "crawler/web/ascii.hpp"
+#include "storage/digest.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::http {
+
+namespace {
+
+using storage::Algorithm;
+
+struct DigestKind {
+  std::string_view label;
+  Algorithm algorithm;
+  std::size_t bytes;
+};
+
+constexpr std::array kDigestKinds{
+    DigestKind{"sha-256", Algorithm::sha256, 32}, DigestKind{"sha-512", Algorithm::sha512, 64},
+    DigestKind{"sha", Algorithm::sha1, 20}, DigestKind{"md5", Algorithm::md5, 16}};
+
+struct DigestClaim {
+  std::string_view field;
+  Algorithm algorithm;
+  bool in_hex;  ///< Against the RFCs, but common.
+  std::string value;  ///< Lower-case hex, or Base64 without padding.
+
+  [[nodiscard]] bool matches(std::string_view digest) const {
+    return in_hex ? storage::to_hex(digest) == value : storage::to_base64(digest).starts_with(value);
+  }
+};
+
+/// The members of a comma-separated field.
+std::vector<std::string_view> list_members(const storage::HeaderFields& headers,
+                                           std::string_view name) {
+  std::vector<std::string_view> members;
+  for (auto rest : headers.all(name)) {
+    while (!rest.empty()) members.push_back(web::ascii::trim(web::ascii::take_until(rest, ',')));
+  }
+  return members;
+}
+
+std::optional<std::uint64_t> parse_length(std::string_view text) {
+  std::uint64_t length = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), length);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return length;
+}
+
+void add_claim(std::vector<DigestClaim>& claims, std::string_view field, std::string_view label,
+               std::string_view text) {
+  static constexpr auto kBase64 = web::ascii::kAlnum.with("+/");
+  const auto* kind = std::ranges::find_if(
+      kDigestKinds, [&](const auto& known) { return web::ascii::equals(label, known.label); });
+  if (kind == kDigestKinds.end()) return;
+  text = web::ascii::trim(text.substr(0, text.find(';')));
+  text.remove_prefix(std::min(text.find_first_not_of(":\""), text.size()));
+  text = text.substr(0, text.find_last_not_of(":\"=") + 1);
+
+  const auto is_hex = [](char c) { return web::ascii::hex_value(c) >= 0; };
+  if (text.size() == 2 * kind->bytes && std::ranges::all_of(text, is_hex)) {
+    claims.push_back({field, kind->algorithm, true, web::ascii::lowered(text)});
+  } else if (text.size() == (4 * kind->bytes + 2) / 3 && kBase64.skip(text) == text.size()) {
+    claims.push_back({field, kind->algorithm, false, std::string{text}});
+  }
+}
+
+void add_claims(std::vector<DigestClaim>& claims, const storage::HeaderFields& headers,
+                int status) {
+  for (const std::string_view field : {"Content-Digest", "Repr-Digest", "Digest"}) {
+    if (status == 206 && field != "Content-Digest") continue;  // Those cover the whole resource.
+    for (auto member : list_members(headers, field)) {
+      const auto label = web::ascii::trim(web::ascii::take_until(member, '='));
+      add_claim(claims, field, label, member);
+    }
+  }
+  for (const auto value : headers.all("Content-MD5")) add_claim(claims, "Content-MD5", "md5", value);
+}
+
+std::string digest_as_sent(const Exchange& exchange, Algorithm algorithm) {
+  storage::Hasher hasher{algorithm};
+  exchange.body.read_all([&](std::string_view bytes) { hasher.update(bytes); });
+  return hasher.raw();
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> announced_length(const storage::HeaderFields& headers) {
+  const auto lengths = list_members(headers, "Content-Length");
+  const auto codings = list_members(headers, "Transfer-Encoding");
+  const auto is_chunked = [](auto coding) { return web::ascii::equals(coding, "chunked"); };
+  if (lengths.empty() || std::ranges::any_of(codings, is_chunked)) return std::nullopt;
+  return parse_length(lengths.front());
+}
+
+std::optional<FetchFailure> check_framing(const storage::HeaderFields& headers) {
+  for (const auto coding : list_members(headers, "Transfer-Encoding")) {
+    if (web::ascii::is_one_of(coding, {"gzip", "x-gzip", "deflate", "compress", "br", "zstd"})) {
+      return FetchFailure{
+          FetchError::bad_response,
+          fmt::format("the server used the transfer coding {}, which was not offered", coding)};
+    }
+  }
+  const auto length = announced_length(headers);
+  const auto differs = [&](auto other) { return parse_length(other) != length; };
+  if (length && std::ranges::any_of(list_members(headers, "Content-Length"), differs)) {
+    return FetchFailure{FetchError::bad_response, "the server gave two different lengths"};
+  }
+  return std::nullopt;
+}
+
+std::optional<FetchFailure> check_digests(const Exchange& exchange,
+                                          const storage::HeaderFields& trailers) {
+  std::vector<DigestClaim> claims;
+  add_claims(claims, exchange.headers, exchange.status);
+  add_claims(claims, trailers, exchange.status);
+
+  std::map<Algorithm, std::string> digests;  // One pass each, however many claims there are.
+  for (const auto& claim : claims) {
+    auto& digest = digests[claim.algorithm];
+    if (digest.empty()) digest = digest_as_sent(exchange, claim.algorithm);
+    if (!claim.matches(digest)) {
+      return FetchFailure{FetchError::digest_mismatch,
+                          fmt::format("the body ({}) does not match the server's {}",
+                                      storage::format_count(exchange.body.size(), "byte"),
+                                      claim.field)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sitekeep::http

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace sitekeep::http {
+
+/// The bytes of a cookie, certificate or key file that the user named. Throws
+/// std::invalid_argument, with a sentence, if it is no readable file or is larger than 16 MB.
+[[nodiscard]] std::string read_credential_file(const std::filesystem::path& path);
+
+}  // namespace sitekeep::http

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "crawler/http/credentials.hpp"
+
+struct ssl_st;
+struct ssl_ctx_st;
+struct x509_store_st;
+
+namespace sitekeep::http {
+
+/// The authorities that we trust: the system's, and the user's. All connections share one store,
+/// and the system's bundle is read once, when the first of them needs it. Not thread-safe.
+class TrustStore {
+ public:
+  /// `ca_file` is PEM or DER, or empty. Throws std::invalid_argument if it has no certificate.
+  explicit TrustStore(const std::filesystem::path& ca_file);
+
+  [[nodiscard]] bool apply_to(ssl_ctx_st* context);
+
+ private:
+  std::shared_ptr<x509_store_st> store_;
+  bool has_system_authorities_ = false;
+};
+
+/// A client certificate with its chain, and its decrypted key, as PEM. Both empty for none.
+struct ClientIdentity {
+  std::string certificates;
+  std::string key;
+};
+
+/// Reads PEM, DER or PKCS #12; the key may lie in the certificate's file. Never prompts. Throws
+/// std::invalid_argument with a sentence.
+[[nodiscard]] ClientIdentity load_client_identity(const Credentials& credentials);
+
+/// As PEM, the peer's own first.
+[[nodiscard]] std::vector<std::string> peer_certificates(const ssl_st* connection);
+
+}  // namespace sitekeep::http
