@@ -8,6 +8,7 @@
 #include <map>
 
 #include "crawler/web/ascii.hpp"
+#include "storage/codec.hpp"
 #include "storage/digest.hpp"
 #include "storage/text.hpp"
 
@@ -91,6 +92,27 @@ std::string digest_as_sent(const Exchange& exchange, Algorithm algorithm) {
   return hasher.raw();
 }
 
+/// Empty if the body has no coding, or does not decode within a bound that keeps a bomb cheap.
+std::string digest_when_decoded(const Exchange& exchange, Algorithm algorithm) {
+  constexpr std::uint64_t kMostDecoded = 100'000'000;
+  const auto coding = exchange.headers.joined("Content-Encoding");
+  if (coding.empty()) return {};
+  storage::Hasher hasher{algorithm};
+  std::uint64_t size = 0;
+  try {
+    storage::ContentDecoder decoder{coding, [&](std::string_view bytes) {
+                                      size += bytes.size();
+                                      if (size > kMostDecoded) throw storage::DecodeError{"too large"};
+                                      hasher.update(bytes);
+                                    }};
+    exchange.body.read_all([&](std::string_view bytes) { decoder.write(bytes); });
+    decoder.finish();
+  } catch (const storage::DecodeError&) {
+    return {};
+  }
+  return hasher.raw();
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> announced_length(const storage::HeaderFields& headers) {
@@ -123,11 +145,17 @@ std::optional<FetchFailure> check_digests(const Exchange& exchange,
   add_claims(claims, exchange.headers, exchange.status);
   add_claims(claims, trailers, exchange.status);
 
-  std::map<Algorithm, std::string> digests;  // One pass each, however many claims there are.
+  // One pass each, however many claims there are.
+  std::map<Algorithm, std::string> as_sent;
+  std::map<Algorithm, std::string> decoded;
   for (const auto& claim : claims) {
-    auto& digest = digests[claim.algorithm];
-    if (digest.empty()) digest = digest_as_sent(exchange, claim.algorithm);
-    if (!claim.matches(digest)) {
+    auto& sent = as_sent[claim.algorithm];
+    if (sent.empty()) sent = digest_as_sent(exchange, claim.algorithm);
+    if (claim.matches(sent)) continue;
+    // A proxy that compresses on the fly may pass on the digest of the plain bytes.
+    auto& plain = decoded[claim.algorithm];
+    if (plain.empty()) plain = digest_when_decoded(exchange, claim.algorithm);
+    if (!claim.matches(plain)) {
       return FetchFailure{FetchError::digest_mismatch,
                           fmt::format("the body ({}) does not match the server's {}",
                                       storage::format_count(exchange.body.size(), "byte"),

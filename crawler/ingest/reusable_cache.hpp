@@ -52,7 +52,7 @@ class ReusableCache {
   [[nodiscard]] std::optional<CachedPage> find(const std::string& url) const;
 
   /// Reads every regular file that pages/ held at construction, in the order of their paths. Each
-  /// that was not adopted has a reason, a message and its own report_path.
+  /// that was not adopted has a reason, a message and its own report_path. Throws StorageError.
   [[nodiscard]] std::vector<CacheFile> files(const WasAdopted& was_adopted) const;
 
   /// A sentence for each refusal that files() cannot show, as of a record whose path is missing or

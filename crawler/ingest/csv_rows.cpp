@@ -1,0 +1,125 @@
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "crawler/ingest/table_reader.hpp"
+#include "crawler/web/ascii.hpp"
+
+namespace sitekeep::ingest {
+
+namespace {
+
+using Cells = std::vector<std::string>;
+
+/// Feeds libcsv line by line, so that we know where a row ends.
+class CsvParser {
+ public:
+  explicit CsvParser(char separator) {
+    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+    csv_set_blk_size(&parser_, 1U << 16U);
+  }
+  ~CsvParser() { csv_free(&parser_); }
+  CsvParser(const CsvParser&) = delete;
+  CsvParser& operator=(const CsvParser&) = delete;
+
+  /// False if a quotation mark is out of place.
+  [[nodiscard]] bool feed(std::string_view line) {
+    return csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this) == line.size() &&
+           csv_parse(&parser_, "\n", 1, on_cell, on_row, this) == 1;
+  }
+
+  /// False if a quotation is still open.
+  [[nodiscard]] bool finish() { return csv_fini(&parser_, on_cell, on_row, this) == 0; }
+
+  /// The row that the last line completed, if it did.
+  [[nodiscard]] std::optional<Cells> take_row() {
+    if (!std::exchange(complete_, false)) return std::nullopt;
+    return std::exchange(cells_, {});
+  }
+
+ private:
+  static void on_cell(void* data, std::size_t size, void* self) noexcept {
+    static_cast<CsvParser*>(self)->cells_.emplace_back(
+        std::string_view{static_cast<const char*>(data), size});
+  }
+  static void on_row(int, void* self) noexcept { static_cast<CsvParser*>(self)->complete_ = true; }
+
+  csv_parser parser_{};
+  Cells cells_;
+  bool complete_ = false;
+};
+
+struct CsvHeader {
+  char separator;
+  Cells keys;
+};
+
+Cells column_keys(Cells names) {
+  std::ranges::transform(names, names.begin(), column_key);
+  return names;
+}
+
+std::optional<CsvHeader> as_csv_header(std::string_view line) {
+  if (web::ascii::lowered(line).find("url") == std::string::npos) return std::nullopt;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    CsvParser parser{separator};
+    if (!parser.feed(line)) continue;
+    auto keys = column_keys(parser.take_row().value_or(Cells{}));
+    if (std::ranges::count(keys, "url") > 0 && std::ranges::count(keys, "path") > 0) {
+      return CsvHeader{separator, std::move(keys)};
+    }
+  }
+  return std::nullopt;
+}
+
+/// A line ends in LF, CRLF or CR.
+std::string_view take_csv_line(std::string_view& rest) {
+  static constexpr web::ascii::ByteSet kLineEnd{"\r\n"};
+  const auto line = rest.substr(0, kLineEnd.find(rest));
+  rest.remove_prefix(line.size());
+  if (rest.starts_with('\r')) rest.remove_prefix(1);
+  if (rest.starts_with('\n')) rest.remove_prefix(1);
+  return line;
+}
+
+void visit_csv_row(const CsvHeader& header, const Cells& cells, std::size_t line,
+                   const RowVisitor& visit) {
+  if (column_keys(cells) == header.keys) return;  // Two files were joined.
+  Row row{.place = fmt::format("line {}", line)};
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    if (column < header.keys.size()) {
+      row.add(header.keys[column], cells[column]);
+    } else if (!cells[column].empty()) {
+      throw std::invalid_argument{
+          row.place + " has more fields than the header; quote a value that holds the separator"};
+    }
+  }
+  if (!row.cells.empty()) visit(row);
+}
+
+}  // namespace
+
+void read_csv_rows(std::string_view text, const RowVisitor& visit) {
+  std::size_t line = 0;
+  std::optional<CsvHeader> header;
+  for (; !header && !text.empty(); ++line) header = as_csv_header(take_csv_line(text));
+  if (!header) throw std::invalid_argument{"no line is a header with the columns url and path"};
+
+  CsvParser parser{header->separator};
+  while (!text.empty()) {
+    ++line;
+    if (!parser.feed(take_csv_line(text))) {
+      throw std::invalid_argument{fmt::format("line {} has a stray quotation mark", line)};
+    }
+    if (const auto cells = parser.take_row()) visit_csv_row(*header, *cells, line, visit);
+  }
+  if (!parser.finish()) throw std::invalid_argument{"a quotation mark is never closed"};
+}
+
+}  // namespace sitekeep::ingest

@@ -1,0 +1,48 @@
+#include "crawler/ingest/table_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "crawler/web/ascii.hpp"
+
+namespace sitekeep::ingest {
+
+namespace {
+
+/// Also drops the no-break spaces that come with pasted text.
+std::string_view trim_cell(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  text = web::ascii::trim(text);
+  while (text.starts_with(kNoBreakSpace)) text = web::ascii::trim(text.substr(2));
+  while (text.ends_with(kNoBreakSpace)) text = web::ascii::trim(text.substr(0, text.size() - 2));
+  return text;
+}
+
+}  // namespace
+
+std::string column_key(std::string_view name) {
+  auto key = web::ascii::lowered(name);
+  std::erase_if(key, [](char c) { return !web::ascii::is_alnum(c); });
+  return key;
+}
+
+void Row::add(std::string_view name, std::string_view value) {
+  value = trim_cell(value);
+  if (!value.empty()) cells.emplace(column_key(name), value);
+}
+
+std::string Row::get(std::initializer_list<std::string_view> keys) const {
+  for (const auto key : keys) {
+    const auto [first, last] = cells.equal_range(key);
+    for (auto other = first; other != last; ++other) {
+      if (other->second != first->second) {
+        throw std::invalid_argument{fmt::format("{} has two values for {}", place, key)};
+      }
+    }
+    if (first != last) return first->second;
+  }
+  return {};
+}
+
+}  // namespace sitekeep::ingest
