@@ -73,6 +73,8 @@ endfunction()
 
 add_subdirectory(storage)
 add_subdirectory(crawler/web)
+add_subdirectory(crawler/http)
+add_subdirectory(crawler/ingest)
 add_subdirectory(report)
 add_subdirectory(cli)
 

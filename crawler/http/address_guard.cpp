@@ -15,19 +15,19 @@ constexpr std::size_t kV4Offset = 12;
 
 // From IANA's special-purpose address registries (RFC 6890).
 constexpr std::array kPrivateV4{
-    "0.0.0.0/8",       // "This network"; 0.0.0.0 reaches this machine
-    "10.0.0.0/8",      // Private
-    "100.64.0.0/10",   // Carrier-grade NAT
-    "127.0.0.0/8",     // Loopback
-    "169.254.0.0/16",  // Link-local
-    "172.16.0.0/12",   // Private
-    "192.0.0.0/24",    // Protocol assignments
-    "192.0.2.0/24",    // Documentation
-    "192.168.0.0/16",  // Private
-    "198.18.0.0/15",   // Benchmarking
-    "198.51.100.0/24", // Documentation
-    "203.0.113.0/24",  // Documentation
-    "224.0.0.0/3",     // Multicast, reserved and broadcast
+    "0.0.0.0/8",        // "This network"; 0.0.0.0 reaches this machine
+    "10.0.0.0/8",       // Private
+    "100.64.0.0/10",    // Carrier-grade NAT
+    "127.0.0.0/8",      // Loopback
+    "169.254.0.0/16",   // Link-local
+    "172.16.0.0/12",    // Private
+    "192.0.0.0/24",     // Protocol assignments
+    "192.0.2.0/24",     // Documentation
+    "192.168.0.0/16",   // Private
+    "198.18.0.0/15",    // Benchmarking
+    "198.51.100.0/24",  // Documentation
+    "203.0.113.0/24",   // Documentation
+    "224.0.0.0/3",      // Multicast, reserved and broadcast
 };
 
 // The exceptions within global unicast, 2000::/3.

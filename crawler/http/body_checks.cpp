@@ -31,11 +31,12 @@ constexpr std::array kDigestKinds{
 struct DigestClaim {
   std::string_view field;
   Algorithm algorithm;
-  bool in_hex;  ///< Against the RFCs, but common.
+  bool in_hex;        ///< Against the RFCs, but common.
   std::string value;  ///< Lower-case hex, or Base64 without padding.
 
   [[nodiscard]] bool matches(std::string_view digest) const {
-    return in_hex ? storage::to_hex(digest) == value : storage::to_base64(digest).starts_with(value);
+    return in_hex ? storage::to_hex(digest) == value
+                  : storage::to_base64(digest).starts_with(value);
   }
 };
 
@@ -83,7 +84,8 @@ void add_claims(std::vector<DigestClaim>& claims, const storage::HeaderFields& h
       add_claim(claims, field, label, member);
     }
   }
-  for (const auto value : headers.all("Content-MD5")) add_claim(claims, "Content-MD5", "md5", value);
+  for (const auto value : headers.all("Content-MD5"))
+    add_claim(claims, "Content-MD5", "md5", value);
 }
 
 std::string digest_as_sent(const Exchange& exchange, Algorithm algorithm) {
@@ -102,7 +104,8 @@ std::string digest_when_decoded(const Exchange& exchange, Algorithm algorithm) {
   try {
     storage::ContentDecoder decoder{coding, [&](std::string_view bytes) {
                                       size += bytes.size();
-                                      if (size > kMostDecoded) throw storage::DecodeError{"too large"};
+                                      if (size > kMostDecoded)
+                                        throw storage::DecodeError{"too large"};
                                       hasher.update(bytes);
                                     }};
     exchange.body.read_all([&](std::string_view bytes) { decoder.write(bytes); });
@@ -156,10 +159,10 @@ std::optional<FetchFailure> check_digests(const Exchange& exchange,
     auto& plain = decoded[claim.algorithm];
     if (plain.empty()) plain = digest_when_decoded(exchange, claim.algorithm);
     if (!claim.matches(plain)) {
-      return FetchFailure{FetchError::digest_mismatch,
-                          fmt::format("the body ({}) does not match the server's {}",
-                                      storage::format_count(exchange.body.size(), "byte"),
-                                      claim.field)};
+      return FetchFailure{
+          FetchError::digest_mismatch,
+          fmt::format("the body ({}) does not match the server's {}",
+                      storage::format_count(exchange.body.size(), "byte"), claim.field)};
     }
   }
   return std::nullopt;

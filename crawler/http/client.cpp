@@ -61,7 +61,8 @@ struct Client::State {
   }
 
   CurlSession session;
-  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(), curl_multi_cleanup};
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(),
+                                                              curl_multi_cleanup};
   std::vector<EasyHandle> idle;
   std::unordered_map<CURL*, Running> running;
   std::vector<Finished> finished;

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <stdexcept>
 
-#include "crawler/http/request_headers.hpp"
 #include "crawler/http/credential_file.hpp"
+#include "crawler/http/request_headers.hpp"
 #include "crawler/web/ascii.hpp"
 #include "crawler/web/encoding.hpp"
 #include "crawler/web/url.hpp"
@@ -46,8 +46,8 @@ std::string cookie_domain(std::string_view field) {
   if (field.starts_with('.')) field.remove_prefix(1);
   if (field == "localhost.local") return "localhost";  // As Python's cookiejar writes it.
   const bool bare_v6 = std::ranges::count(field, ':') > 1 && !field.starts_with('[');
-  const auto url =
-      web::Url::parse(bare_v6 ? fmt::format("http://[{}]/", field) : fmt::format("http://{}/", field));
+  const auto url = web::Url::parse(bare_v6 ? fmt::format("http://[{}]/", field)
+                                           : fmt::format("http://{}/", field));
   if (!url || url->path() != "/") throw std::invalid_argument{"the first field is no host name"};
   return std::string{without_brackets(url->hostname())};
 }
@@ -115,10 +115,11 @@ std::string Cookie::line() const {
 std::vector<Cookie> parse_cookie_file(std::string_view bytes) {
   constexpr std::string_view kHttpOnly = "#httponly_";
   // A value is bytes, so only a byte order mark makes us decode.
-  auto text = web::charset_from_bom(bytes) ? web::decode_text(bytes, web::kUtf8) : std::string{bytes};
+  auto text =
+      web::charset_from_bom(bytes) ? web::decode_text(bytes, web::kUtf8) : std::string{bytes};
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  if (const auto start = ascii::trim(text); start.starts_with('{') ||
-      (start.starts_with('[') && start.ends_with(']'))) {
+  if (const auto start = ascii::trim(text);
+      start.starts_with('{') || (start.starts_with('[') && start.ends_with(']'))) {
     throw std::invalid_argument{"this is JSON; export the cookies in the Netscape format instead"};
   }
 

@@ -185,7 +185,8 @@ std::size_t CurlTransfer::on_body(char* data, std::size_t, std::size_t size, voi
 }
 
 void CurlTransfer::note_certificates() {
-  if (!request_.url.is_https() || session_.described_origins.contains(request_.url.origin())) return;
+  if (!request_.url.is_https() || session_.described_origins.contains(request_.url.origin()))
+    return;
   const curl_tlssessioninfo* tls = nullptr;
   if (curl_easy_getinfo(handle(), CURLINFO_TLS_SSL_PTR, &tls) == CURLE_OK &&
       tls->backend == CURLSSLBACKEND_OPENSSL && tls->internals != nullptr) {

@@ -72,7 +72,8 @@ FetchFailure certificate_failure(const Breakdown& breakdown, const web::Url& url
         return "is not trusted: " + tls_reason(breakdown);
     }
   };
-  return {FetchError::tls_certificate, fmt::format("the certificate of {} {}", url.host(), fault())};
+  return {FetchError::tls_certificate,
+          fmt::format("the certificate of {} {}", url.host(), fault())};
 }
 
 FetchFailure handshake_failure(const Breakdown& breakdown, const web::Url& url) {
@@ -120,7 +121,8 @@ FetchFailure lost_connection(const Breakdown& breakdown, const Exchange& exchang
 
 /// Failures that libcurl reports under whichever code fits the moment.
 std::optional<FetchFailure> refusal_behind(const Breakdown& breakdown, const web::Url& url) {
-  if (breakdown.tunnel_status >= 300) return proxy_refusal(breakdown.proxy, breakdown.tunnel_status);
+  if (breakdown.tunnel_status >= 300)
+    return proxy_refusal(breakdown.proxy, breakdown.tunnel_status);
   if (mentions(breakdown, {"Unsupported proxy"})) {
     return FetchFailure{FetchError::proxy,
                         "the proxy variable must look like http://proxy.example.com:3128"};

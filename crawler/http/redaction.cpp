@@ -131,9 +131,11 @@ RedactedHead Redactor::redact(std::string_view head, std::string_view request_he
     const auto label = field.substr(0, field.find(':') + 1);
     const auto name = web::ascii::trim(label.substr(0, label.find(':')));
     const auto value = field.substr(label.size());
-    const auto is_named = [&](const auto& other) { return storage::equal_ignoring_case(other, name); };
-    const bool is_users = std::ranges::any_of(own_fields_, is_named) &&
-                          !(is_response && is_ordinary_field(name));
+    const auto is_named = [&](const auto& other) {
+      return storage::equal_ignoring_case(other, name);
+    };
+    const bool is_users =
+        std::ranges::any_of(own_fields_, is_named) && !(is_response && is_ordinary_field(name));
 
     const auto hidden = hide_in_field(name, value, is_users, secrets);
     result.head.append(label).append(hidden);

@@ -26,13 +26,14 @@ class Redactor {
   /// stay), of authorization fields and of the user's own headers, and for any known secret in
   /// another field. All other bytes stay as they are. With a response's `request_head`, the
   /// cookies that were sent count as known secrets too.
-  [[nodiscard]] RedactedHead redact(std::string_view head, std::string_view request_head = {}) const;
+  [[nodiscard]] RedactedHead redact(std::string_view head,
+                                    std::string_view request_head = {}) const;
 
   /// A message or an address with "[redacted]" for each of the user's secrets.
   [[nodiscard]] std::string redact_text(std::string_view text) const;
 
-  /// Whether a decoded body holds one of the user's secrets, or a cookie value from these heads that is
-  /// long enough to be a token.
+  /// Whether a decoded body holds one of the user's secrets, or a cookie value from these heads
+  /// that is long enough to be a token.
   [[nodiscard]] bool finds_secret(const storage::Spool& body, std::string_view request_head,
                                   std::string_view response_head) const;
 

@@ -81,8 +81,8 @@ bool ResponseReader::add_body(std::string_view bytes) {
 void ResponseReader::finish() {
   exchange_.body_sha256 = hasher_.hex();
   if (exchange_.failure || !expects_body()) return;
-  const auto trailers =
-      lines_.empty() ? storage::HeaderFields{} : storage::HeaderFields::parse("Trailers\n" + lines_);
+  const auto trailers = lines_.empty() ? storage::HeaderFields{}
+                                       : storage::HeaderFields::parse("Trailers\n" + lines_);
   exchange_.failure = check_digests(exchange_, trailers);
 }
 

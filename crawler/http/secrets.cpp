@@ -26,18 +26,24 @@ std::string respelled(std::string_view text, Respell respell) {
 
 std::string percent_escaped(char c) {
   static constexpr auto kUnreserved = web::ascii::kAlnum.with("-._~");
-  return kUnreserved.has(c) ? std::string{c} : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return kUnreserved.has(c) ? std::string{c}
+                            : fmt::format("%{:02X}", static_cast<unsigned char>(c));
 }
 
 std::string form_escaped(char c) { return c == ' ' ? "+" : percent_escaped(c); }
 
 std::string html_escaped(char c) {
   switch (c) {
-    case '&': return "&amp;";
-    case '<': return "&lt;";
-    case '>': return "&gt;";
-    case '"': return "&quot;";
-    default: return {c};
+    case '&':
+      return "&amp;";
+    case '<':
+      return "&lt;";
+    case '>':
+      return "&gt;";
+    case '"':
+      return "&quot;";
+    default:
+      return {c};
   }
 }
 
@@ -66,11 +72,28 @@ std::string_view cookie_pair_value(std::string_view pair) {
 }  // namespace
 
 bool is_ordinary_field(std::string_view name) {
-  return web::ascii::is_one_of(
-      name, {"accept", "accept-charset", "accept-encoding", "accept-language", "cache-control",
-             "connection", "content-encoding", "content-language", "content-length", "content-type",
-             "date", "dnt", "from", "host", "last-modified", "origin", "pragma", "referer",
-             "transfer-encoding", "user-agent", "vary", "x-requested-with"});
+  return web::ascii::is_one_of(name, {"accept",
+                                      "accept-charset",
+                                      "accept-encoding",
+                                      "accept-language",
+                                      "cache-control",
+                                      "connection",
+                                      "content-encoding",
+                                      "content-language",
+                                      "content-length",
+                                      "content-type",
+                                      "date",
+                                      "dnt",
+                                      "from",
+                                      "host",
+                                      "last-modified",
+                                      "origin",
+                                      "pragma",
+                                      "referer",
+                                      "transfer-encoding",
+                                      "user-agent",
+                                      "vary",
+                                      "x-requested-with"});
 }
 
 void add_secret(std::vector<std::string>& secrets, std::string_view secret) {
@@ -78,12 +101,14 @@ void add_secret(std::vector<std::string>& secrets, std::string_view secret) {
   for (auto spelling :
        {std::string{secret}, respelled(secret, percent_escaped), respelled(secret, form_escaped),
         respelled(secret, html_escaped), respelled(secret, json_escaped)}) {
-    if (std::ranges::find(secrets, spelling) == secrets.end()) secrets.push_back(std::move(spelling));
+    if (std::ranges::find(secrets, spelling) == secrets.end())
+      secrets.push_back(std::move(spelling));
   }
 }
 
 void add_cookie_tokens(std::vector<std::string>& secrets, std::string_view head) {
-  if (head.find("ookie") == std::string_view::npos && head.find("OOKIE") == std::string_view::npos) {
+  if (head.find("ookie") == std::string_view::npos &&
+      head.find("OOKIE") == std::string_view::npos) {
     return;
   }
   const auto limit = secrets.size() + kMostTokens;

@@ -121,10 +121,12 @@ ClientIdentity load_client_identity(const Credentials& credentials) {
   const std::shared_ptr<PKCS12> bundle{d2i_PKCS12_bio(memory_reader(bytes).get(), nullptr),
                                        PKCS12_free};
   const auto [key, chain] =
-      bundle ? open_pkcs12(bundle.get(), credentials)
-             : KeyAndChain{parse_private_key(read_tls_file(key_file), credentials.client_key_password),
-                           parse_certificates(bytes)};
-  if (chain.empty()) refuse_tls_file(file, "there is no certificate in it, as PEM, DER or PKCS #12");
+      bundle
+          ? open_pkcs12(bundle.get(), credentials)
+          : KeyAndChain{parse_private_key(read_tls_file(key_file), credentials.client_key_password),
+                        parse_certificates(bytes)};
+  if (chain.empty())
+    refuse_tls_file(file, "there is no certificate in it, as PEM, DER or PKCS #12");
   if (!key) {
     refuse_tls_file(key_file, "there is no private key in it, or its password is wrong or missing");
   }

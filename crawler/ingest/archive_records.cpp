@@ -28,9 +28,11 @@ void note_manifest_entry(std::map<std::string, CacheRecord>& records, const std:
         .path = std::move(entry.path),
         .sha256 = std::move(entry.sha256),
         .size = entry.size,
-        .content_type = entry.media_type + (entry.charset.empty() ? "" : "; charset=" + entry.charset),
+        .content_type =
+            entry.media_type + (entry.charset.empty() ? "" : "; charset=" + entry.charset),
         .fetched_at = std::move(entry.fetched_at)};
-  } else if (entry.state == storage::State::redirect || entry.status == 404 || entry.status == 410) {
+  } else if (entry.state == storage::State::redirect || entry.status == 404 ||
+             entry.status == 410) {
     records.erase(entry.url);
   }
 }

@@ -97,8 +97,8 @@ std::vector<std::string> CacheFolder::list_pages(std::vector<std::string>& probl
       }
     }
     if (error) {
-      problems.push_back(fmt::format("{} in the cache cannot be read: {}",
-                                     storage::printable(path), error.message()));
+      problems.push_back(fmt::format("{} in the cache cannot be read: {}", storage::printable(path),
+                                     error.message()));
     }
   }
   std::ranges::sort(files);

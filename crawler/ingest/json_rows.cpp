@@ -18,9 +18,9 @@ Json parse_json_at(std::string_view text, std::size_t first_line) {
     return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
   } catch (const Json::parse_error& error) {
     const auto breaks = std::ranges::count(text.substr(0, error.byte - 1), '\n');
-    throw std::invalid_argument{
-        fmt::format("line {} {}", first_line + static_cast<std::size_t>(breaks),
-                    error.byte > text.size() ? "ends in the middle of the JSON" : "is not valid JSON")};
+    throw std::invalid_argument{fmt::format(
+        "line {} {}", first_line + static_cast<std::size_t>(breaks),
+        error.byte > text.size() ? "ends in the middle of the JSON" : "is not valid JSON")};
   } catch (const Json::out_of_range&) {
     throw std::invalid_argument{"it has a number that is too large"};
   }

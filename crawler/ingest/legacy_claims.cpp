@@ -15,16 +15,18 @@ namespace sitekeep::ingest {
 namespace {
 
 /// Text from a manifest, fit for a message.
-std::string shown(std::string_view text) { return storage::printable(storage::cut_text(text, 500)); }
+std::string shown(std::string_view text) {
+  return storage::printable(storage::cut_text(text, 500));
+}
 
 /// The first refusal stands.
 void refuse_claim(Claim& claim, std::string reason, std::string_view cause) {
   if (claim.refusal) return;
   const auto& record = claim.record;
-  claim.refusal = Refusal{
-      std::move(reason), fmt::format("{} was not reused for {} ({}): {}", shown(record.path),
-                                     record.url.empty() ? "any URL" : shown(record.url),
-                                     record.place, cause)};
+  claim.refusal =
+      Refusal{std::move(reason),
+              fmt::format("{} was not reused for {} ({}): {}", shown(record.path),
+                          record.url.empty() ? "any URL" : shown(record.url), record.place, cause)};
 }
 
 void judge_path(Claim& claim, const Resolved& resolved) {
@@ -100,7 +102,8 @@ std::vector<Claim> judge_claims(std::vector<CacheRecord> records, const CacheFol
   std::map<std::string, std::set<std::string>> files_of_url;
   std::set<std::pair<std::string, std::string>> doubted;
   for (auto& record : records) {
-    const auto& claim = claims.emplace_back(judge_alone(std::move(record), folder, keep_session_ids));
+    const auto& claim =
+        claims.emplace_back(judge_alone(std::move(record), folder, keep_session_ids));
     if (claim.fingerprinted) continue;
     for (const auto& key : spelling_keys(claim, folder)) urls_of_path[key].insert(claim.record.url);
     if (claim.refusal) {

@@ -59,8 +59,8 @@ std::string parse_fetch_time(std::string_view text) {
   if (text.size() <= kLocalLength) return {};
   std::string local{text.substr(0, kLocalLength)};
   local[10] = 'T';
-  const auto zone = text[kLocalLength] == '.' ? ascii::kDigits.skip(text, kLocalLength + 1)
-                                              : kLocalLength;
+  const auto zone =
+      text[kLocalLength] == '.' ? ascii::kDigits.skip(text, kLocalLength + 1) : kLocalLength;
   const auto time = storage::parse_time(local + "Z");
   const auto offset = parse_utc_offset(ascii::trim(text.substr(zone)));
   return time && offset ? storage::format_time(*time - *offset) : "";

@@ -23,7 +23,8 @@ std::string_view plain_extension(std::string_view path) {
 }  // namespace
 
 bool ReportPaths::try_to_take(const std::string& path) {
-  if (path.size() > storage::kMaxPathBytes || taken_.contains(storage::fold_name(path))) return false;
+  if (path.size() > storage::kMaxPathBytes || taken_.contains(storage::fold_name(path)))
+    return false;
   std::vector<std::pair<std::string, std::string>> needed{{storage::fold_name(path), path}};
   for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
     const auto& [key, spelling] =

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 #include <unordered_map>
+#include <utility>
 
 #include "crawler/ingest/archive_records.hpp"
 #include "crawler/ingest/legacy_claims.hpp"
@@ -82,7 +82,8 @@ struct ReusableCache::State {
     for (auto& [url, record] : read_archive_records(folder.root(), warnings)) {
       if (!storage::is_fingerprinted(record.path)) continue;
       auto file = record.path;
-      claims.push_back({.record = std::move(record), .file = std::move(file), .fingerprinted = true});
+      claims.push_back(
+          {.record = std::move(record), .file = std::move(file), .fingerprinted = true});
     }
     const bool is_archive = !claims.empty();
     std::ranges::move(judge_claims(read_manifests(), folder, keep_session_ids),
@@ -114,8 +115,8 @@ struct ReusableCache::State {
 
   void note_broken(const std::filesystem::path& file, const std::exception& error) {
     broken_manifest = file.filename();
-    warnings.push_back(fmt::format("nothing is reused from the cache's {}: {}", broken_manifest,
-                                   error.what()));
+    warnings.push_back(
+        fmt::format("nothing is reused from the cache's {}: {}", broken_manifest, error.what()));
   }
 
   void index_claims() {
@@ -135,14 +136,14 @@ struct ReusableCache::State {
     const auto found = by_file.find(entry.path);
     if (found == by_file.end()) {
       entry.reason = "unlisted";
-      entry.message = broken_manifest.empty()
-                          ? "no record says which URL this file belongs to"
-                          : fmt::format("{} is broken, and no other record lists this file",
-                                        broken_manifest);
+      entry.message =
+          broken_manifest.empty()
+              ? "no record says which URL this file belongs to"
+              : fmt::format("{} is broken, and no other record lists this file", broken_manifest);
       return;
     }
-    const auto usable = std::ranges::find(found->second, false,
-                                          [](const Claim* one) { return one->refusal.has_value(); });
+    const auto usable = std::ranges::find(
+        found->second, false, [](const Claim* one) { return one->refusal.has_value(); });
     const auto& claim = usable == found->second.end() ? *found->second.front() : **usable;
     const Measured bytes{entry.sha256, entry.size};
     entry.url = claim.record.url;
@@ -161,7 +162,7 @@ struct ReusableCache::State {
   }
 
   CacheFolder folder;
-  std::vector<Claim> claims;  ///< Fingerprinted ones first.
+  std::vector<Claim> claims;                       ///< Fingerprinted ones first.
   std::unordered_map<std::string, Claims> by_url;  ///< Those that are not refused.
   std::unordered_map<std::string, Claims> by_file;
   std::vector<std::string> pages;
