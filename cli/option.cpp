@@ -52,7 +52,9 @@ std::optional<std::uint64_t> read_quantity(std::string_view text, std::span<cons
   double number = 0;
   const auto [end, error] = std::from_chars(word.data(), last, number);
   if (error != std::errc{} || number < 0) return std::nullopt;
-  const auto spelling = fmt::format(" {} ", plain_word({end, last}));
+  const auto name = plain_word({end, last});
+  if (name.find(' ') != std::string::npos) return std::nullopt;
+  const auto spelling = fmt::format(" {} ", name);
   for (const auto& unit : units) {
     if (unit.spellings.find(spelling) == std::string_view::npos) continue;
     const double total = number * static_cast<double>(unit.factor);

@@ -2,7 +2,6 @@
 
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
-#include "storage/names.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -55,10 +54,6 @@ Contents read_contents(const storage::Archive& archive, std::string_view id,
                                                                info.files.end()};
   storage::for_each_parallel(files.size(), [&](std::size_t index) {
     const auto& [name, sha256] = files[index];
-    if (!storage::stays_inside(name)) {
-      throw storage::DamageError{folder / "capture.json",
-                                 "lists a file outside its folder: " + name};
-    }
     check_capture_file(folder / name, sha256, advance);
   });
 

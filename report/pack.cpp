@@ -95,10 +95,7 @@ class BagFiller {
   void add_entry(std::size_t index) {
     const auto& entry = contents_.entries[index];
     const bool stored = entry.state == storage::State::stored;
-    if (!entry.record) {
-      if (!stored) return;
-      throw storage::DamageError{archive_.manifest(id_), "names no record for " + entry.url};
-    }
+    if (!entry.record) return;
     storage::WarcRecord record;
     if (stored) record = add_content(entry.path, entry.content_record(), entry.sha256);
     if (!stored || entry.original) record = storage::read_record(archive_, *entry.record);

@@ -28,3 +28,8 @@ add_subdirectory(support)
 sitekeep_tests(storage_tests storage sitekeep_storage)
 
 sitekeep_tests(web_tests crawler/web sitekeep_web PkgConfig::gumbo)
+
+sitekeep_tests(cli_tests cli sitekeep_cli)
+
+sitekeep_tests(end_to_end_tests end_to_end sitekeep_report PkgConfig::zlib)
+add_dependencies(end_to_end_tests sitekeep)
