@@ -5,8 +5,8 @@ get_target_property(sources sitekeep_cli SOURCES)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 set_target_properties(sitekeep_cli PROPERTIES SOURCES "${sources}")
 
-# CLI11 is large and runs once: on its own and unoptimised, it builds in a fraction of the time.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to compile, so its one file builds beside the others.
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(sitekeep main.cpp)
 target_link_libraries(sitekeep PRIVATE sitekeep_cli)
