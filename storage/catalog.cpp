@@ -1,0 +1,62 @@
+#include "storage/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include "storage/error.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+constexpr std::int64_t kCatalogVersion = 1;
+
+constexpr const char* kCatalogSchema = R"sql(
+  BEGIN IMMEDIATE;
+  CREATE TABLE run (
+    info TEXT NOT NULL, resume_key TEXT NOT NULL, updated_at TEXT NOT NULL,
+    warc_size INTEGER NOT NULL, sweeps INTEGER NOT NULL, listed INTEGER NOT NULL);
+  CREATE TABLE frontier (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, origin TEXT NOT NULL, via TEXT NOT NULL,
+    wants INTEGER NOT NULL, depth INTEGER NOT NULL, hops INTEGER NOT NULL, charset TEXT NOT NULL,
+    turn INTEGER NOT NULL, state INTEGER NOT NULL DEFAULT -1, warc_end INTEGER NOT NULL DEFAULT 0,
+    sets_cookie INTEGER NOT NULL DEFAULT 0, line TEXT NOT NULL DEFAULT '',
+    dead_letter TEXT NOT NULL DEFAULT '');
+  CREATE INDEX pending ON frontier (origin, turn) WHERE turn > 0;
+  CREATE TABLE robots (origin TEXT PRIMARY KEY, url TEXT NOT NULL, text TEXT NOT NULL);
+  CREATE TABLE captures (id TEXT PRIMARY KEY, sequence INTEGER NOT NULL, digest TEXT NOT NULL);
+  CREATE TABLE latest (
+    url TEXT NOT NULL UNIQUE, capture TEXT NOT NULL, line TEXT NOT NULL,
+    absence TEXT NOT NULL, version INTEGER NOT NULL);
+  CREATE TABLE versions (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL, content TEXT NOT NULL,
+    first_capture TEXT NOT NULL, first_seen TEXT NOT NULL,
+    last_capture TEXT NOT NULL, last_seen TEXT NOT NULL, line TEXT NOT NULL);
+  CREATE INDEX versions_by_url ON versions (url);
+  PRAGMA user_version = 1;
+  COMMIT;
+)sql";
+
+}  // namespace
+
+Database open_catalog(const std::filesystem::path& path) {
+  Database catalog{path};
+  const auto version = catalog.integer("PRAGMA user_version");
+  if (version > kCatalogVersion) {
+    throw StorageError{
+        path,
+        fmt::format("this catalog is from a newer sitekeep than {}, so upgrade", software_name())};
+  }
+  if (version == 0) catalog.run_script(kCatalogSchema);
+  return catalog;
+}
+
+void require_known_format(const Archive& archive) {
+  for (const auto& id : archive.finished_ids()) {
+    try {
+      static_cast<void>(archive.read_info(id));
+    } catch (const DamageError&) {
+      continue;  // For `verify` to name; it must not stop tonight's capture.
+    }
+  }
+}
+
+}  // namespace sitekeep::storage

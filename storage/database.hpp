@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <variant>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace sitekeep::storage {
+
+/// A result row. Its texts are valid only during the visit.
+class Row {
+ public:
+  explicit Row(sqlite3_stmt* statement) : statement_{statement} {}
+  [[nodiscard]] std::string_view text(int column) const;
+  [[nodiscard]] std::int64_t integer(int column) const;
+
+ private:
+  sqlite3_stmt* statement_;
+};
+
+/// One SQLite connection. Changes gather in a transaction until commit(), and are dropped on
+/// destruction. Not thread-safe. Throws DamageError if the file is corrupt, else StorageError.
+class Database {
+ public:
+  using Values = std::initializer_list<std::variant<std::int64_t, std::string_view>>;
+  using Visit = std::function<void(const Row&)>;
+
+  /// An empty path opens a private temporary database.
+  explicit Database(std::filesystem::path path);
+
+  /// `sql` must be a literal: the prepared statement is kept under its address. So `visit` must
+  /// not run the same statement.
+  void query(const char* sql, Values values, const Visit& visit);
+  /// A statement that writes. `visit` gets the rows of its RETURNING clause.
+  void change(const char* sql, Values values = {}, const Visit& visit = {});
+  /// The first column of the last row, or 0.
+  [[nodiscard]] std::int64_t integer(const char* sql, Values values = {});
+  /// Several statements, run as they are.
+  void run_script(const char* sql);
+
+  /// Makes all changes survive power loss.
+  void commit();
+  void roll_back();
+
+ private:
+  struct Release {
+    void operator()(sqlite3* connection) const noexcept;
+    void operator()(sqlite3_stmt* statement) const noexcept;
+  };
+  void check(int status) const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<sqlite3, Release> connection_;
+  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Release>> statements_;
+};
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,116 @@
+#include "storage/history.hpp"
+
+#include <algorithm>
+
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+Latest read_latest(const Row& row) {
+  Latest latest{std::string{row.text(0)}, parse_manifest_line(row.text(1))};
+  if (!row.text(2).empty()) latest.absence = parse_manifest_line(row.text(2));
+  return latest;
+}
+
+/// Equal for two entries that belong to one interval.
+std::string content_key(const ManifestEntry& entry) {
+  if (entry.state == State::stored) return entry.sha256;
+  return std::to_string(entry.status) + " " + entry.location;
+}
+
+}  // namespace
+
+bool shows_absence(const ManifestEntry& entry) {
+  return entry.state == State::redirect ||
+         (entry.state == State::http_error && (entry.status == 401 || entry.status == 403 ||
+                                               entry.status == 404 || entry.status == 410));
+}
+
+std::vector<std::string> History::update(const Archive& archive) {
+  std::vector<std::string> problems;
+  std::vector<CaptureInfo> infos;
+  for (const auto& id : archive.finished_ids()) {
+    if (catalog_.integer("SELECT 1 FROM captures WHERE id = ?", {id}) != 0) continue;
+    try {
+      infos.push_back(archive.read_info(id));
+      infos.back().id = id;
+    } catch (const DamageError& error) {
+      problems.emplace_back(error.what());
+    }
+  }
+  std::ranges::stable_sort(infos, {}, &CaptureInfo::sequence);
+  for (auto& info : infos) {
+    const auto manifest = archive.manifest(info.id);
+    if (std::filesystem::exists(manifest) &&
+        sha256_of_file(manifest) == info.files["manifest.jsonl"]) {
+      read_manifest(manifest, [&](const ManifestEntry& entry) { index(info.id, entry); });
+    } else {
+      problems.push_back(manifest.string() + ": the file is missing or has changed");
+    }
+    catalog_.change("INSERT INTO captures VALUES (?, ?, ?)",
+                    {info.id, static_cast<std::int64_t>(info.sequence), info.digest});
+    catalog_.commit();
+  }
+  return problems;
+}
+
+void History::index(const std::string& capture, const ManifestEntry& entry) {
+  const bool stored = entry.state == State::stored;
+  if (!entry.variant.empty() || (!stored && !shows_absence(entry))) return;
+  const auto content = content_key(entry);
+  std::int64_t version = 0;
+  bool same = false;
+  catalog_.query(
+      "SELECT version, content FROM latest JOIN versions ON id = version WHERE latest.url = ?",
+      {entry.url}, [&](const Row& row) {
+        version = row.integer(0);
+        same = row.text(1) == content;
+      });
+  if (version == 0 && !stored) return;
+
+  const auto line = to_json_line(entry);
+  if (same) {
+    catalog_.change(
+        "UPDATE versions SET last_capture = ?, last_seen = max(last_seen, ?) WHERE id = ?",
+        {capture, entry.fetched_at, version});
+  } else {
+    catalog_.change("INSERT INTO versions VALUES (NULL, ?1, ?2, ?3, ?4, ?3, ?4, ?5)",
+                    {entry.url, content, capture, entry.fetched_at, line});
+    version = catalog_.integer("SELECT last_insert_rowid()");
+  }
+  if (stored) {
+    catalog_.change(
+        "INSERT INTO latest VALUES (?1, ?2, ?3, '', ?4) "
+        "ON CONFLICT (url) DO UPDATE SET capture = ?2, line = ?3, absence = '', version = ?4",
+        {entry.url, capture, line, version});
+  } else {
+    catalog_.change("UPDATE latest SET absence = ?, version = ? WHERE url = ?",
+                    {line, version, entry.url});
+  }
+}
+
+History::ChainEnd History::chain_end() {
+  ChainEnd end;
+  catalog_.query("SELECT id, sequence, digest FROM captures ORDER BY sequence DESC LIMIT 1", {},
+                 [&](const Row& row) {
+                   end = {std::string{row.text(0)}, static_cast<std::uint64_t>(row.integer(1)),
+                          std::string{row.text(2)}};
+                 });
+  return end;
+}
+
+std::optional<Latest> History::latest(std::string_view url) {
+  std::optional<Latest> found;
+  catalog_.query("SELECT capture, line, absence FROM latest WHERE url = ?", {url},
+                 [&](const Row& row) { found = read_latest(row); });
+  return found;
+}
+
+void History::each_latest(const std::function<void(const Latest&)>& visit) {
+  catalog_.query("SELECT capture, line, absence FROM latest ORDER BY url", {},
+                 [&](const Row& row) { visit(read_latest(row)); });
+}
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/archive.hpp"
+#include "storage/database.hpp"
+#include "storage/manifest.hpp"
+
+namespace sitekeep::storage {
+
+/// What the finished captures last knew of a URL that one of them stored.
+struct Latest {
+  std::string capture;  ///< The last capture that stored it.
+  ManifestEntry entry;  ///< Its line there.
+  /// A later capture's line, if the server has since said that it is gone, moved or forbidden.
+  std::optional<ManifestEntry> absence;
+};
+
+/// Whether the entry is the server's word that the URL is gone, moved or forbidden.
+[[nodiscard]] bool shows_absence(const ManifestEntry& entry);
+
+/// The catalog's index of the finished captures. It keeps each URL's versions as intervals, so
+/// an unchanged capture adds one row.
+class History {
+ public:
+  struct ChainEnd {
+    std::string id;  ///< Empty in a new archive.
+    std::uint64_t sequence = 0;
+    std::string digest;
+  };
+
+  /// `catalog` must outlive the history.
+  explicit History(Database& catalog) : catalog_{catalog} {}
+
+  /// Indexes each finished capture that is not indexed yet, and commits. Returns a sentence for
+  /// each one that is too damaged to read.
+  std::vector<std::string> update(const Archive& archive);
+
+  [[nodiscard]] ChainEnd chain_end();
+  [[nodiscard]] std::optional<Latest> latest(std::string_view url);
+  /// In the bytewise order of the URLs. `visit` may write to other tables.
+  void each_latest(const std::function<void(const Latest&)>& visit);
+
+ private:
+  void index(const std::string& capture, const ManifestEntry& entry);
+
+  Database& catalog_;
+};
+
+}  // namespace sitekeep::storage

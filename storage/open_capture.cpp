@@ -1,0 +1,218 @@
+#include "storage/open_capture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+#include "storage/warc_reader.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+constexpr std::size_t kMaxWarnings = 500;
+
+/// The size of the sound records at the start of the file, up to `committed`.
+std::uint64_t sound_size(const std::filesystem::path& path, std::uint64_t committed) {
+  const auto warc = File::open_to_append(path);
+  std::uint64_t size = 0;
+  try {
+    while (size < committed) size = read_record(warc, size).end;
+  } catch (const DamageError&) {
+    return size;
+  }
+  return committed;
+}
+
+}  // namespace
+
+std::optional<Run> unfinished_run(Database& catalog) {
+  std::optional<Run> run;
+  catalog.query("SELECT info, resume_key, updated_at, warc_size, sweeps, listed FROM run", {},
+                [&](const Row& row) {
+                  run = {parse_capture_info(row.text(0), "catalog.sqlite"),
+                         std::string{row.text(1)},
+                         parse_time(row.text(2)).value_or(Timestamp{}),
+                         static_cast<std::uint64_t>(row.integer(3)),
+                         static_cast<int>(row.integer(4)),
+                         row.integer(5) != 0};
+                });
+  return run;
+}
+
+Run begin_run(const Archive& archive, Database& catalog, CaptureInfo info, std::string resume_key) {
+  auto start = info.started_at;
+  std::erase_if(start, [](char c) { return c == '-' || c == ':'; });
+  info.id = start;
+  for (int number = 2; std::filesystem::exists(archive.capture(info.id)) ||
+                       catalog.integer("SELECT 1 FROM captures WHERE id = ?", {info.id}) != 0;
+       ++number) {
+    info.id = fmt::format("{}-{}", start, number);
+  }
+  catalog.change("INSERT INTO run VALUES (?, ?, ?, 0, 0, 0)",
+                 {to_json(info), resume_key, info.started_at});
+  catalog.commit();
+  return {std::move(info), std::move(resume_key), current_time()};
+}
+
+OpenCapture::OpenCapture(const Archive& archive, Database& catalog, Run run)
+    : archive_{archive},
+      catalog_{catalog},
+      run_{std::move(run)},
+      frontier_{catalog},
+      history_{catalog} {
+  if (!is_closed()) recover();
+}
+
+bool OpenCapture::is_closed() const {
+  return std::filesystem::exists(archive_.capture(run_.info.id) / "capture.json");
+}
+
+void OpenCapture::recover() {
+  const auto folder = archive_.capture(run_.info.id);
+  make_folders(folder);
+  const auto sound = sound_size(folder / kWarcName, run_.warc_size);
+  if (sound < run_.warc_size) {
+    frontier_.forget_beyond(sound);
+    run_.warc_size = sound;
+    run_.listed = false;
+    save_run();
+  }
+  warc_.emplace(folder / kWarcName, sound);
+  for (const auto& path : {folder, archive_.captures(), archive_.root()}) sync_folder(path);
+
+  frontier_.each_settled(State::stored, [&](const FrontierItem& item) {
+    const auto entry = parse_manifest_line(item.line);
+    const auto latest = history_.latest(entry.url);
+    try {
+      stage(stage_file(archive_, entry, latest ? &latest->entry : nullptr, [&](const auto& sink) {
+        read_content(archive_, entry.content_record(), entry.sha256, sink);
+      }));
+    } catch (const DamageError&) {
+      // An earlier capture's record, on which this revisit rests, has been damaged since.
+      auto again = item;
+      again.line.clear();
+      frontier_.requeue(again);
+      run_.listed = false;
+    }
+    publish_staged();
+  });
+}
+
+void OpenCapture::warn(const std::string& sentence) {
+  auto& warnings = run_.info.warnings;
+  if (warnings.size() > kMaxWarnings || std::ranges::find(warnings, sentence) != warnings.end()) {
+    return;
+  }
+  warnings.push_back(warnings.size() < kMaxWarnings ? sentence : "Further warnings are left out.");
+}
+
+RecordLocation OpenCapture::append(const Spool& records) {
+  return {fmt::format("{}/{}", run_.info.id, kWarcName), warc_->append(records)};
+}
+
+void OpenCapture::stage(StagedFile file) {
+  if (!file.temporary.empty() || !file.obsolete.empty()) staged_.push_back(std::move(file));
+}
+
+void OpenCapture::commit() {
+  if (warc_->size() != run_.warc_size) warc_->sync();
+  run_.warc_size = warc_->size();
+  save_run();
+  publish_staged();
+}
+
+void OpenCapture::save_run() {
+  run_.updated_at = current_time();
+  catalog_.change(
+      "UPDATE run SET info = ?, updated_at = ?, warc_size = ?, sweeps = ?, listed = ?",
+      {to_json(run_.info), format_time(run_.updated_at), static_cast<std::int64_t>(run_.warc_size),
+       run_.sweeps, std::int64_t{run_.listed}});
+  catalog_.commit();
+}
+
+void OpenCapture::publish_staged() {
+  for (const auto& file : std::exchange(staged_, {})) {
+    if (const auto moved = publish_file(archive_, file)) {
+      warn(fmt::format("{} held bytes that no sound record holds; they are now in {}.", file.path,
+                       *moved));
+    }
+  }
+}
+
+void OpenCapture::write_lines(std::string_view name,
+                              const std::function<void(const ByteSink&)>& lines) {
+  AtomicFile file{archive_.capture(run_.info.id) / name, archive_.temporary_name()};
+  lines([&](std::string_view line) {
+    file.write(line);
+    file.write("\n");
+  });
+  file.commit();
+}
+
+void OpenCapture::write_manifest(
+    const std::function<ManifestEntry(const FrontierItem&)>& entry_of) {
+  commit();
+  Counts counts;
+  write_lines("dead-letters.jsonl", [&](const ByteSink& dead_letters) {
+    write_lines("manifest.jsonl", [&](const ByteSink& manifest) {
+      frontier_.each_sorted([&](const FrontierItem& item, std::string_view dead_letter) {
+        const auto entry = entry_of(item);
+        counts.add(entry);
+        manifest(to_json_line(entry));
+        if (dead_letter.empty()) return;
+        ++counts.dead_letters;
+        dead_letters(dead_letter);
+      });
+    });
+  });
+  run_.info.counts = counts;
+  run_.listed = true;
+  save_run();
+}
+
+CaptureInfo OpenCapture::close() {
+  auto& info = run_.info;
+  const auto folder = archive_.capture(info.id);
+  if (!is_closed()) {
+    for (const std::string_view name :
+         {kWarcName, std::string_view{"manifest.jsonl"}, std::string_view{"changes.jsonl"},
+          std::string_view{"legacy.jsonl"}, std::string_view{"dead-letters.jsonl"}}) {
+      if (!std::filesystem::exists(folder / name)) write_lines(name, [](const ByteSink&) {});
+      info.files[std::string{name}] = sha256_of_file(folder / name);
+    }
+    const auto end = history_.chain_end();
+    info.sequence = end.sequence + 1;
+    info.previous = end.digest;
+    info.finished_at = format_time(run_.updated_at);
+    // From here on nothing checks pages/ and assets/ against this capture.
+    sync_file_system(folder);
+    AtomicFile file{folder / "capture.json", archive_.temporary_name()};
+    file.write(to_json(info));
+    file.commit();
+  }
+  history_.update(archive_);
+  return archive_.read_info(info.id);
+}
+
+void OpenCapture::finish() {
+  frontier_.clear();
+  catalog_.change("DELETE FROM run");
+  catalog_.commit();
+}
+
+void OpenCapture::discard() {
+  catalog_.roll_back();
+  for (const auto& file : std::exchange(staged_, {})) {
+    if (!file.temporary.empty()) std::filesystem::remove(file.temporary);
+  }
+  warc_.reset();
+  std::error_code holds_foreign_files;
+  std::filesystem::remove(archive_.capture(run_.info.id) / kWarcName);
+  std::filesystem::remove(archive_.capture(run_.info.id), holds_foreign_files);
+  finish();
+}
+
+}  // namespace sitekeep::storage
