@@ -1,5 +1,6 @@
 #include "crawler/web/json_links.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "crawler/web/json_strings.hpp"
