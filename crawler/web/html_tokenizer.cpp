@@ -8,7 +8,7 @@ namespace {
 constexpr auto kTagNameEnd = ascii::kSpace.with("/>");
 constexpr auto kAttributeNameEnd = kTagNameEnd.with("=");
 constexpr auto kUnquotedValueEnd = ascii::kSpace.with(">");
-constexpr auto kUpperCase = ascii::ByteSet{""}.with_range('A', 'Z');
+constexpr auto kPlainNameEnd = kTagNameEnd.with(":").with_range('A', 'Z');
 
 /// Just past the first `terminator` at or after `from`, or the end.
 std::size_t find_past(std::string_view text, std::string_view terminator, std::size_t from) {
@@ -81,7 +81,8 @@ bool starts_markup(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-const HtmlToken* HtmlTokenizer::next() {
+// Flattened, since most tokens are a few bytes long and calls would dominate.
+[[gnu::flatten]] const HtmlToken* HtmlTokenizer::next() {
   if (position_ == input_.size()) return nullptr;
   token_.attributes.clear();
   token_.content = {};
@@ -153,7 +154,9 @@ std::size_t HtmlTokenizer::read_instruction() {
 }
 
 std::size_t HtmlTokenizer::read_tag(TokenKind kind, std::size_t name_begin) {
-  std::size_t at = kTagNameEnd.find(input_, name_begin);
+  std::size_t at = kPlainNameEnd.find(input_, name_begin);
+  const bool plain_name = kTagNameEnd.has(ascii::at(input_, at));
+  if (!plain_name) at = kTagNameEnd.find(input_, at);
   const std::string_view name = input_.substr(name_begin, at - name_begin);
   bool after_slash = false;
   while (at < input_.size() && input_[at] != '>') {
@@ -166,7 +169,7 @@ std::size_t HtmlTokenizer::read_tag(TokenKind kind, std::size_t name_begin) {
     return at;
   }
   token_.kind = kind;
-  set_name(name);
+  token_.name = plain_name ? name : normalize_name(name);
   if (kind == TokenKind::start_tag) {
     enter_element(after_slash);
   } else {
@@ -192,12 +195,10 @@ std::size_t HtmlTokenizer::read_attribute(std::size_t begin) {
   return end;
 }
 
-void HtmlTokenizer::set_name(std::string_view written) {
+std::string_view HtmlTokenizer::normalize_name(std::string_view written) {
   if (syntax_ == MarkupSyntax::xml) written.remove_prefix(written.rfind(':') + 1);
-  token_.name = written;
-  if (kUpperCase.find(written) == written.size()) return;
   lowered_name_ = ascii::lowered(written);
-  token_.name = lowered_name_;
+  return lowered_name_;
 }
 
 void HtmlTokenizer::enter_element(bool ends_with_slash) {

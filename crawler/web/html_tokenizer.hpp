@@ -33,7 +33,7 @@ class HtmlTokenizer {
   std::size_t read_tag(TokenKind kind, std::size_t name_begin);
 
   std::size_t read_attribute(std::size_t begin);
-  void set_name(std::string_view written);
+  std::string_view normalize_name(std::string_view written);
   void enter_element(bool ends_with_slash);
 
   std::string_view input_;

@@ -94,7 +94,7 @@ class DocumentReader {
     read_value(instruction.substr(begin, href->value.size()), {"href"});
   }
 
-  void open_element(const HtmlToken& tag) {
+  [[gnu::flatten]] void open_element(const HtmlToken& tag) {
     if (root_.empty()) root_ = tag.name;
     content_ = Content::other;
     if (tag.name == "input") {

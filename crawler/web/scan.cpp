@@ -44,6 +44,7 @@ struct HashReferenceKey {
 
 void add_references(const PageReferences& page, const Url& url, LinkCollector& links) {
   std::unordered_set<ReferenceKey, HashReferenceKey> seen;
+  seen.reserve(page.references.size());
   for (const Reference& reference : page.references) {
     const auto kind = link_kind(reference.role);
     std::string_view text = reference.text;

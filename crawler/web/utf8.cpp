@@ -56,6 +56,7 @@ bool is_valid_utf8(std::string_view bytes) {
 
 std::string repair_utf8(std::string_view bytes) {
   std::string out;
+  out.reserve(bytes.size());
   std::size_t copied = 0;
   for (std::size_t index = 0; (index = skip_ascii(bytes, index)) < bytes.size();) {
     const std::size_t begin = index;
