@@ -33,3 +33,7 @@ sitekeep_tests(cli_tests cli sitekeep_cli)
 
 sitekeep_tests(end_to_end_tests end_to_end sitekeep_report PkgConfig::zlib)
 add_dependencies(end_to_end_tests sitekeep)
+
+sitekeep_tests(http_tests crawler/http sitekeep_http)
+
+sitekeep_tests(ingest_tests crawler/ingest sitekeep_ingest)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "crawler/http/credentials.hpp"
+#include "crawler/http/proxies.hpp"
 #include "crawler/http/transfer.hpp"
 
 namespace sitekeep::http {
@@ -25,10 +26,11 @@ struct ClientOptions {
   std::vector<std::string> named_hosts;
   bool allow_private = false;
   Credentials credentials;
+  Proxies proxies = Proxies::from_environment();
 };
 
 /// Many HTTP/1.1 transfers at once over libcurl, with one cookie jar and one connection pool.
-/// Proxies come from the usual environment variables. One thread drives it; any may call wake().
+/// One thread drives it; any may call wake().
 class Client {
  public:
   struct Finished {

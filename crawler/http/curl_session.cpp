@@ -42,7 +42,6 @@ std::optional<std::string> cookie_warning(const std::vector<Cookie>& cookies,
 
 CurlSession::CurlSession(ClientOptions options)
     : options_{std::move(options)},
-      proxies_{Proxies::from_environment()},
       trust_{options_.ca_file},
       identity_{load_client_identity(options_.credentials)} {
   check_headers(options_.credentials);

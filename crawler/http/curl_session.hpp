@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "crawler/http/client.hpp"
-#include "crawler/http/proxies.hpp"
 #include "crawler/http/tls.hpp"
 
 /// Private to this library.
@@ -44,7 +43,6 @@ class CurlSession {
   [[nodiscard]] bool may_be_private(std::string_view hostname) const;
 
   [[nodiscard]] const ClientOptions& options() const { return options_; }
-  [[nodiscard]] const Proxies& proxies() const { return proxies_; }
   [[nodiscard]] const ClientIdentity& identity() const { return identity_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
@@ -55,7 +53,6 @@ class CurlSession {
   void load_cookies();
 
   ClientOptions options_;
-  Proxies proxies_;
   TrustStore trust_;
   ClientIdentity identity_;
   std::vector<std::string> warnings_;

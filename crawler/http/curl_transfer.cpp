@@ -31,7 +31,7 @@ CurlTransfer::CurlTransfer(CurlSession& session, EasyHandle handle, Request requ
     : session_{session},
       handle_{std::move(handle)},
       request_{std::move(request)},
-      proxy_{session.proxies().proxy_for(request_.url)},
+      proxy_{session.options().proxies.proxy_for(request_.url)},
       exchange_{.started_at = storage::current_time(),
                 .body = storage::Spool{session.options().spool_folder}},
       reader_{request_, exchange_, session.options().max_size} {
