@@ -69,7 +69,8 @@ EasyHandle CurlSession::new_handle() {
   EasyHandle handle{curl_easy_init()};
   if (!handle) throw std::bad_alloc{};
   const auto set = [&](CURLoption option, auto value) { set_option(handle.get(), option, value); };
-  set(CURLOPT_SHARE, share_.get());  // Sharing a jar turns cookies on.
+  set(CURLOPT_SHARE, share_.get());
+  set(CURLOPT_COOKIEFILE, "");  // Turns cookies on, and reads no file.
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   set(CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
   set(CURLOPT_PATH_AS_IS, 1L);

@@ -95,7 +95,9 @@ std::string hide_in_field(std::string_view name, std::string_view value, bool is
                           const std::vector<std::string>& secrets) {
   using web::ascii::is_one_of;
   if (web::ascii::equals(name, "cookie")) return hide_sent_cookies(value);
-  if (is_one_of(name, {"set-cookie", "set-cookie2"})) return hide_set_cookies(value);
+  if (is_one_of(name, {"set-cookie", "set-cookie2"})) {
+    return hide_secrets(hide_set_cookies(value), secrets);
+  }
   if (is_users || is_one_of(name, {"authorization", "proxy-authorization", "authentication-info",
                                    "proxy-authentication-info"})) {
     return hide_value(value);

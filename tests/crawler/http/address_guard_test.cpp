@@ -6,11 +6,31 @@
 namespace sitekeep::http {
 
 TEST_CASE("the private ranges end where their standards say") {
-  for (const auto* text :
-       {"0.0.0.0", "10.0.0.0", "10.255.255.255", "100.64.0.0", "100.127.255.255", "127.0.0.1",
-        "169.254.0.1", "172.16.0.0", "172.31.255.255", "192.168.0.1", "198.19.0.1", "224.0.0.1",
-        "255.255.255.255", "::", "::1", "fc00::1", "fdff::1", "fe80::1", "fec0::1", "ff02::1",
-        "::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::127.0.0.1", "64:ff9b:1::1", "2002:c0a8:1::1"}) {
+  for (const auto* text : {"0.0.0.0",
+                           "10.0.0.0",
+                           "10.255.255.255",
+                           "100.64.0.0",
+                           "100.127.255.255",
+                           "127.0.0.1",
+                           "169.254.0.1",
+                           "172.16.0.0",
+                           "172.31.255.255",
+                           "192.168.0.1",
+                           "198.19.0.1",
+                           "224.0.0.1",
+                           "255.255.255.255",
+                           "::",
+                           "::1",
+                           "fc00::1",
+                           "fdff::1",
+                           "fe80::1",
+                           "fec0::1",
+                           "ff02::1",
+                           "::ffff:10.0.0.1",
+                           "::10.0.0.1",
+                           "64:ff9b::127.0.0.1",
+                           "64:ff9b:1::1",
+                           "2002:c0a8:1::1"}) {
     CAPTURE(text);
     CHECK(is_private_address(IpAddress::parse(text).value()));
   }
@@ -27,10 +47,12 @@ TEST_CASE("a host is judged in whichever spelling its URL had") {
   const auto is_private = [](const std::string& host) {
     return is_private_host(get("http://" + host).url.hostname());
   };
-  for (const auto* host : {"0x7f.1", "2130706433", "[::FFFF:7f00:1]", "LOCALHOST.", "a.localhost"}) {
+  for (const auto* host :
+       {"0x7f.1", "2130706433", "[::FFFF:7f00:1]", "LOCALHOST.", "a.localhost"}) {
     CHECK(is_private(host));
   }
-  for (const auto* host : {"localhost.test", "notlocalhost", "10.test"}) CHECK_FALSE(is_private(host));
+  for (const auto* host : {"localhost.test", "notlocalhost", "10.test"})
+    CHECK_FALSE(is_private(host));
 }
 
 TEST_CASE("a loopback address is reached only if its host was named, or all are allowed") {

@@ -30,8 +30,8 @@ TEST_CASE("an exchange holds the bytes that were sent and received") {
 TEST_CASE("a URL is requested byte for byte") {
   FixtureServer site;
   Client client{loopback_options()};
-  for (const auto* target : {"/i.php?/t/7/&z", "/a%2Fb/%2541+x", "/docs", "/p?", "//a//b", "/%c3%A9",
-                             "/a|b[1]?{x}=^`\\", "/50%?%zz", "/a;b=c"}) {
+  for (const auto* target : {"/i.php?/t/7/&z", "/a%2Fb/%2541+x", "/docs", "/p?", "//a//b",
+                             "/%c3%A9", "/a|b[1]?{x}=^`\\", "/50%?%zz", "/a;b=c"}) {
     CHECK(client.fetch(get(site.url(target) + "#top")).status == 404);
     CHECK(site.requests().back().target == target);
   }
@@ -126,7 +126,8 @@ TEST_CASE("transfers run at once, and each returns with its own ticket") {
 TEST_CASE("another thread can wake a poll, and a client can end in mid-transfer") {
   FixtureServer site;
   Client client{loopback_options()};
-  site.handle_raw("/", [](const test::Request&, test::Connection& connection) { connection.stall(); });
+  site.handle_raw("/",
+                  [](const test::Request&, test::Connection& connection) { connection.stall(); });
   client.start(1, get(site.url()));
   const std::jthread waker{[&] { client.wake(); }};
   CHECK(client.poll(1h).empty());

@@ -78,17 +78,18 @@ TEST_CASE("cookies.txt gives the same cookies however it was saved") {
   std::string wide = "\xff\xfe";
   for (const char c : clean) wide += {c, '\0'};
   const std::vector<Cookie> expected{{"a.test", true, "/", true, 2'000'000'000, "id", "x y"}};
-  for (const auto& text : {
-           clean,
-           wide,
-           "\xef\xbb\xbf" + clean,
-           "# Netscape HTTP Cookie File\r\n\r\n.a.test\tTRUE\t/\tTRUE\t2000000000\tid\tx y\r\n\r\n"s,
-           "# Old Mac\r.a.test\tTRUE\t/\tTRUE\t2000000000\tid\tx y\r"s,
-           "  .A.test    true  /  True 2000000000.5  id   x y  "s,
-           "#HttpOnly_.a.test\t\tTRUE\t/\t\tTRUE\t2000000000\tid\t\tx y\n"s,
-           ".a.test\tTRUE\t/\tTRUE\t2000000000\tid\t\tx y\n"s,
-           "a.test:8443\tTRUE\t/\tTRUE\t2000000000\tid\tx y"s,
-       }) {
+  for (
+      const auto& text : {
+          clean,
+          wide,
+          "\xef\xbb\xbf" + clean,
+          "# Netscape HTTP Cookie File\r\n\r\n.a.test\tTRUE\t/\tTRUE\t2000000000\tid\tx y\r\n\r\n"s,
+          "# Old Mac\r.a.test\tTRUE\t/\tTRUE\t2000000000\tid\tx y\r"s,
+          "  .A.test    true  /  True 2000000000.5  id   x y  "s,
+          "#HttpOnly_.a.test\t\tTRUE\t/\t\tTRUE\t2000000000\tid\t\tx y\n"s,
+          ".a.test\tTRUE\t/\tTRUE\t2000000000\tid\t\tx y\n"s,
+          "a.test:8443\tTRUE\t/\tTRUE\t2000000000\tid\tx y"s,
+      }) {
     CAPTURE(text);
     CHECK(parse_cookie_file(text) == expected);
   }

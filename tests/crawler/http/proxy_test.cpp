@@ -61,7 +61,8 @@ TEST_CASE("HTTPS is tunnelled: the proxy sees no credential, and the record no C
   CHECK_THAT(exchange.request_head, Contains("open-sesame") && !Contains("Proxy-Authorization"));
   CHECK_THAT(exchange.response_head, !Contains("the proxy"));
   CHECK_FALSE(exchange.certificates.empty());
-  CHECK_THAT(proxy.requests().at(0).head, Contains("CONNECT site.test:443 ") && !Contains("sesame"));
+  CHECK_THAT(proxy.requests().at(0).head,
+             Contains("CONNECT site.test:443 ") && !Contains("sesame"));
 }
 
 TEST_CASE("a proxy's failures are its own, and never show its password") {

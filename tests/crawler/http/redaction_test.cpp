@@ -26,9 +26,10 @@ TEST_CASE("a request loses its secret values and nothing else") {
   const auto redacted = signed_in_redactor().redact(
       "GET /a HTTP/1.1\r\nHost: a.test\r\ncookie: a=1; b=x=y; bare; none=\r\nx-api-key:  other \r\n"
       "Proxy-Authorization: Basic eDp5\r\nAccept: */*\r\n\r\n");
-  CHECK(redacted.head ==
-        "GET /a HTTP/1.1\r\nHost: a.test\r\ncookie: a=[redacted]; b=[redacted]; [redacted]; none=\r\n"
-        "x-api-key:  [redacted] \r\nProxy-Authorization: [redacted]\r\nAccept: */*\r\n\r\n");
+  CHECK(
+      redacted.head ==
+      "GET /a HTTP/1.1\r\nHost: a.test\r\ncookie: a=[redacted]; b=[redacted]; [redacted]; none=\r\n"
+      "x-api-key:  [redacted] \r\nProxy-Authorization: [redacted]\r\nAccept: */*\r\n\r\n");
   CHECK(redacted.fields == std::vector<std::string>{"cookie", "x-api-key", "Proxy-Authorization"});
 }
 
@@ -36,21 +37,24 @@ TEST_CASE("Set-Cookie keeps names and attributes, also when folded or joined") {
   const auto redacted = signed_in_redactor().redact(
       "HTTP/1.1 200 OK\nSet-Cookie: id=abc; Expires=Fri, 25 Dec 2026 19:00:00 GMT; Secure\n"
       "SET-COOKIE : folded=ab\n\tcd; Path=/\nSet-Cookie: a=1; Path=/, b=2; HttpOnly\n\n");
-  CHECK(redacted.head ==
-        "HTTP/1.1 200 OK\nSet-Cookie: id=[redacted]; Expires=Fri, 25 Dec 2026 19:00:00 GMT; Secure\n"
-        "SET-COOKIE : folded=[redacted]; Path=/\n"
-        "Set-Cookie: a=[redacted]; Path=/, b=[redacted]; HttpOnly\n\n");
+  CHECK(
+      redacted.head ==
+      "HTTP/1.1 200 OK\nSet-Cookie: id=[redacted]; Expires=Fri, 25 Dec 2026 19:00:00 GMT; Secure\n"
+      "SET-COOKIE : folded=[redacted]; Path=/\n"
+      "Set-Cookie: a=[redacted]; Path=/, b=[redacted]; HttpOnly\n\n");
   CHECK(redacted.fields == std::vector<std::string>{"Set-Cookie"});
 }
 
 TEST_CASE("a secret that a server echoes in another field is redacted there") {
   const auto redacted = signed_in_redactor().redact(
-      "HTTP/1.1 302 Found\r\nLocation: /in?p=p%40ss+word%261&t=tok3n-abcdef&s=sent4567&n=new45678\r\n"
+      "HTTP/1.1 302 Found\r\nLocation: "
+      "/in?p=p%40ss+word%261&t=tok3n-abcdef&s=sent4567&n=new45678\r\n"
       "Set-Cookie: n=new45678; Comment=basic-pass\r\nAccept-Language: english\r\n\r\n",
       "GET / HTTP/1.1\r\nCookie: s=sent4567\r\n\r\n");
-  CHECK(redacted.head ==
-        "HTTP/1.1 302 Found\r\nLocation: /in?p=[redacted]&t=[redacted]&s=[redacted]&n=[redacted]\r\n"
-        "Set-Cookie: n=[redacted]; Comment=[redacted]\r\nAccept-Language: english\r\n\r\n");
+  CHECK(
+      redacted.head ==
+      "HTTP/1.1 302 Found\r\nLocation: /in?p=[redacted]&t=[redacted]&s=[redacted]&n=[redacted]\r\n"
+      "Set-Cookie: n=[redacted]; Comment=[redacted]\r\nAccept-Language: english\r\n\r\n");
   CHECK(signed_in_redactor().redact_text("/x?k=key-12345678") == "/x?k=[redacted]");
 }
 
@@ -64,7 +68,8 @@ TEST_CASE("a head without secrets stays byte for byte") {
 TEST_CASE("secrets are found in a body, and ordinary values are not") {
   CHECK(finds_in("<input value=\"p@ss word&amp;1\">"));
   CHECK(finds_in("Basic YW5uOmJhc2ljLXBhc3M="));
-  CHECK(finds_in("id 4f9a8b7c6d", "", "HTTP/1.1 200 OK\r\nSet-Cookie: s=4f9a8b7c6d; Path=/\r\n\r\n"));
+  CHECK(
+      finds_in("id 4f9a8b7c6d", "", "HTTP/1.1 200 OK\r\nSet-Cookie: s=4f9a8b7c6d; Path=/\r\n\r\n"));
   CHECK_FALSE(finds_in("english, dark", "GET / HTTP/1.1\r\nCookie: theme=dark\r\n\r\n"));
 }
 

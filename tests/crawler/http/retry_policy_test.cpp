@@ -17,8 +17,10 @@ TEST_CASE("waits double up to 32 times the delay, with up to a quarter of jitter
 }
 
 TEST_CASE("only 408, 429 and 5xx are statuses worth asking again") {
-  for (const int status : {408, 429, 500, 503, 599}) CHECK(is_transient({.status = status, .body = storage::Spool{}}));
-  for (const int status : {200, 304, 401, 403, 404}) CHECK_FALSE(is_transient({.status = status, .body = storage::Spool{}}));
+  for (const int status : {408, 429, 500, 503, 599})
+    CHECK(is_transient({.status = status, .body = storage::Spool{}}));
+  for (const int status : {200, 304, 401, 403, 404})
+    CHECK_FALSE(is_transient({.status = status, .body = storage::Spool{}}));
 }
 
 TEST_CASE("Retry-After is read as seconds, or as a date on the server's clock") {

@@ -31,6 +31,7 @@ struct EarlierArchive {
     std::string manifest;
     for (const auto& entry : entries) manifest += to_json_line(entry) + "\n";
     const storage::CaptureInfo info{.id = "2026010" + std::to_string(++sequence) + "T000000Z",
+                                    .site = "a.test",
                                     .sequence = sequence,
                                     .files = {{"manifest.jsonl", storage::sha256_hex(manifest)}}};
     const storage::Archive archive{dir.path()};
@@ -71,7 +72,8 @@ TEST_CASE_METHOD(EarlierArchive, "a fingerprinted file that was edited is not re
   CHECK(entry_for(cache(), entry.path).reason == "mismatch");
 }
 
-TEST_CASE_METHOD(EarlierArchive, "a later failure keeps a page reusable, and a later 404 does not") {
+TEST_CASE_METHOD(EarlierArchive,
+                 "a later failure keeps a page reusable, and a later 404 does not") {
   finish_capture({store(kHome, "home")});
   finish_capture({{.url = kHome, .state = storage::State::failed}});
   CHECK(reused(cache(), kHome) == "home");

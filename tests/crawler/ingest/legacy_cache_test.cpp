@@ -34,10 +34,10 @@ struct OldCache {
 }  // namespace
 
 TEST_CASE_METHOD(OldCache, "an unambiguous record is reused, and the cache stays untouched") {
-  const auto row = GENERATE_COPY(
-      kGuide + ",pages/guide.html", "HTTP://A.test:80/guide#top,.\\pages\\guide.html",
-      kGuide + ",pages/guide.html," + storage::sha256_hex("old guide") + ",9,200",
-      kGuide + ",pages/guide.html\n" + kGuide + "#again,pages//guide.html");
+  const auto row =
+      GENERATE_COPY(kGuide + ",pages/guide.html", "HTTP://A.test:80/guide#top,.\\pages\\guide.html",
+                    kGuide + ",pages/guide.html," + storage::sha256_hex("old guide") + ",9,200",
+                    kGuide + ",pages/guide.html\n" + kGuide + "#again,pages//guide.html");
   const auto written = fs::last_write_time(root / "pages/guide.html") - std::chrono::days{400};
   fs::last_write_time(root / "pages/guide.html", written);
   const auto cache = with(row);
@@ -60,7 +60,8 @@ TEST_CASE_METHOD(OldCache, "an unambiguous record is reused, and the cache stays
 TEST_CASE_METHOD(OldCache, "a record serves exactly its own URL") {
   const auto cache = with(kGuide + ",pages/guide.html");
   CHECK(cache.may_have(kGuide));
-  for (const auto& url : {kGuide + ".html", kGuide + "/", kGuide + "?", "https" + kGuide.substr(4)}) {
+  for (const auto& url :
+       {kGuide + ".html", kGuide + "/", kGuide + "?", "https" + kGuide.substr(4)}) {
     CHECK_FALSE(cache.may_have(url));
     CHECK(reused(cache, url) == "(fetch)");
   }
@@ -71,12 +72,13 @@ TEST_CASE_METHOD(OldCache, "a record serves exactly its own URL") {
 
 TEST_CASE_METHOD(OldCache, "a file that another URL claims in any spelling serves neither") {
   fs::create_symlink("guide.html", root / "pages/alias.html");
-  const std::string spelling =
-      GENERATE("pages/guide.html", "PAGES/Guide.HTML", "pages\\guide.html", "./pages//x/../guide.html",
-               "pages/guide.html.", "pages/alias.html", "../cache/pages/guide.html", "absolute");
+  const std::string spelling = GENERATE(
+      "pages/guide.html", "PAGES/Guide.HTML", "pages\\guide.html", "./pages//x/../guide.html",
+      "pages/guide.html.", "pages/alias.html", "../cache/pages/guide.html", "absolute");
   CAPTURE(spelling);
-  const auto cache = with(fmt::format("{0},pages/guide.html\n{0}.html,{1}", kGuide,
-      spelling == "absolute" ? (root / "pages/guide.html").string() : spelling));
+  const auto cache =
+      with(fmt::format("{0},pages/guide.html\n{0}.html,{1}", kGuide,
+                       spelling == "absolute" ? (root / "pages/guide.html").string() : spelling));
 
   CHECK(reused(cache, kGuide) == "(fetch)");
   CHECK(reused(cache, kGuide + ".html") == "(fetch)");
@@ -117,7 +119,8 @@ TEST_CASE_METHOD(OldCache, "each doubt about a file is a refusal with its reason
   CHECK(entry.sha256 == storage::sha256_hex("old guide"));
 }
 
-TEST_CASE_METHOD(OldCache, "a path that ends at no regular file inside pages/ is refused in words") {
+TEST_CASE_METHOD(OldCache,
+                 "a path that ends at no regular file inside pages/ is refused in words") {
   fs::create_symlink(dir / "private.html", root / "pages/link.html");
   fs::create_directory_symlink(dir.path(), root / "pages/up");
   fs::create_symlink("loop", root / "pages/loop");
@@ -174,7 +177,8 @@ TEST_CASE_METHOD(OldCache, "a fingerprinted file needs its own URL and a digest,
   CHECK(reused(both, kGuide) == "new guide");
   CHECK(both.find(kGuide)->source == storage::Source::cache);
   CHECK(entry_for(both, "pages/guide.html").reason == "unused");
-  CHECK(reused(with(fmt::format("{}{},{},0{}", legacy, kGuide, own, digest)), kGuide) == "old guide");
+  CHECK(reused(with(fmt::format("{}{},{},0{}", legacy, kGuide, own, digest)), kGuide) ==
+        "old guide");
 
   CHECK(entry_for(with(kGuide + "," + own), own).reason == "fingerprinted");
   const auto borrowed = with(fmt::format("http://a.test/other,{},{}", own, digest));
@@ -201,10 +205,21 @@ TEST_CASE_METHOD(OldCache, "a missing folder is an error, and a missing manifest
 }
 
 TEST_CASE_METHOD(OldCache, "every file that was not adopted gets its own portable path") {
-  const std::vector<std::string> names{
-      "Guide.html", "GUIDE.html/x", "a:b.html", "a?b.html", "CON",  "docs/a", "Docs/b",
-      "50%.html",   "dot.",         "dot",      "\xff.html", "a\nb", "back\\slash",
-      std::string(200, 'x') + "1.html", std::string(200, 'x') + "2.html"};
+  const std::vector<std::string> names{"Guide.html",
+                                       "GUIDE.html/x",
+                                       "a:b.html",
+                                       "a?b.html",
+                                       "CON",
+                                       "docs/a",
+                                       "Docs/b",
+                                       "50%.html",
+                                       "dot.",
+                                       "dot",
+                                       "\xff.html",
+                                       "a\nb",
+                                       "back\\slash",
+                                       std::string(200, 'x') + "1.html",
+                                       std::string(200, 'x') + "2.html"};
   for (const auto& name : names) write_bytes(root / "pages" / name, name);
 
   const TempDir unpacked;
