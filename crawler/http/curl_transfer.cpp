@@ -21,8 +21,9 @@ long number_info(CURL* easy, CURLINFO what) {
 
 /// Whether the proxy reads our request, as opposed to carrying it through a tunnel.
 bool proxy_reads_request(std::string_view proxy, const web::Url& url) {
-  return !proxy.empty() && !url.is_https() &&
-         !(web::ascii::starts_with(proxy, "socks") && proxy.find("://") != std::string_view::npos);
+  const bool socks =
+      web::ascii::starts_with(proxy, "socks") && proxy.find("://") != std::string_view::npos;
+  return !proxy.empty() && !url.is_https() && !socks;
 }
 
 }  // namespace
@@ -61,19 +62,20 @@ void CurlTransfer::set_target() {
   const auto& url = request_.url;
   const auto target = std::string{url.path()}.append(url.query());
   const auto absolute = url.origin() + target;
-  set_option(handle(), CURLOPT_URL, absolute.c_str());
+  set_option(handle_.get(), CURLOPT_URL, absolute.c_str());
   // libcurl would write the target anew from the URL's parts, and drop an empty query.
-  set_option(handle(), CURLOPT_REQUEST_TARGET,
+  set_option(handle_.get(), CURLOPT_REQUEST_TARGET,
              proxy_reads_request(proxy_, url) ? absolute.c_str() : target.c_str());
-  set_option(handle(), CURLOPT_PROXY, proxy_.c_str());
+  set_option(handle_.get(), CURLOPT_PROXY, proxy_.c_str());
 }
 
 void CurlTransfer::set_method() {
-  set_option(handle(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
-  set_option(handle(), CURLOPT_POSTFIELDS, request_.body.c_str());
-  set_option(handle(), CURLOPT_HTTPGET, 1L);
-  if (request_.method == Method::head) set_option(handle(), CURLOPT_NOBODY, 1L);
-  if (request_.method == Method::post) set_option(handle(), CURLOPT_POST, 1L);
+  set_option(handle_.get(), CURLOPT_POSTFIELDSIZE_LARGE,
+             static_cast<curl_off_t>(request_.body.size()));
+  set_option(handle_.get(), CURLOPT_POSTFIELDS, request_.body.c_str());
+  set_option(handle_.get(), CURLOPT_HTTPGET, 1L);
+  if (request_.method == Method::head) set_option(handle_.get(), CURLOPT_NOBODY, 1L);
+  if (request_.method == Method::post) set_option(handle_.get(), CURLOPT_POST, 1L);
 }
 
 void CurlTransfer::set_headers() {
@@ -88,8 +90,9 @@ void CurlTransfer::set_headers() {
     append(value.empty() ? name + ";" : std::string{name}.append(": ").append(value));
   }
   if (request_.method == Method::post) append("Expect:");
-  set_option(handle(), CURLOPT_HTTPHEADER, header_list_.get());
-  set_option(handle(), CURLOPT_COOKIE, headers.cookies.empty() ? nullptr : headers.cookies.c_str());
+  set_option(handle_.get(), CURLOPT_HTTPHEADER, header_list_.get());
+  set_option(handle_.get(), CURLOPT_COOKIE,
+             headers.cookies.empty() ? nullptr : headers.cookies.c_str());
 }
 
 void CurlTransfer::set_identity() {
@@ -98,7 +101,7 @@ void CurlTransfer::set_identity() {
   const bool wanted = is_for(session_.options().credentials, request_.url);
   const auto set_pem = [&](CURLoption option, const std::string& pem) {
     curl_blob blob{const_cast<char*>(pem.data()), pem.size(), CURL_BLOB_NOCOPY};
-    set_option(handle(), option, wanted ? &blob : nullptr);
+    set_option(handle_.get(), option, wanted ? &blob : nullptr);
   };
   set_pem(CURLOPT_SSLCERT_BLOB, identity.certificates);
   set_pem(CURLOPT_SSLKEY_BLOB, identity.key);
@@ -106,16 +109,16 @@ void CurlTransfer::set_identity() {
 
 void CurlTransfer::set_callbacks() {
   const auto set = [&](CURLoption function_option, auto function, CURLoption data_option) {
-    set_option(handle(), function_option, function);
-    set_option(handle(), data_option, this);
+    set_option(handle_.get(), function_option, function);
+    set_option(handle_.get(), data_option, this);
   };
   set(CURLOPT_OPENSOCKETFUNCTION, on_open_socket, CURLOPT_OPENSOCKETDATA);
   set(CURLOPT_PREREQFUNCTION, on_connected, CURLOPT_PREREQDATA);
   set(CURLOPT_DEBUGFUNCTION, on_trace, CURLOPT_DEBUGDATA);
   set(CURLOPT_HEADERFUNCTION, on_header, CURLOPT_HEADERDATA);
   set(CURLOPT_WRITEFUNCTION, on_body, CURLOPT_WRITEDATA);
-  set_option(handle(), CURLOPT_ERRORBUFFER, error_text_.data());
-  set_option(handle(), CURLOPT_VERBOSE, 1L);  // Only the trace shows the request as sent.
+  set_option(handle_.get(), CURLOPT_ERRORBUFFER, error_text_.data());
+  set_option(handle_.get(), CURLOPT_VERBOSE, 1L);  // Only the trace shows the request as sent.
 }
 
 template <typename Work>

@@ -144,8 +144,10 @@ ClientIdentity load_client_identity(const Credentials& credentials) {
 }
 
 std::vector<std::string> peer_certificates(const SSL* connection) {
-  std::vector<std::string> pems;
   const auto* chain = SSL_get_peer_cert_chain(connection);
+  if (chain == nullptr) return {};
+  std::vector<std::string> pems;
+  pems.reserve(static_cast<std::size_t>(sk_X509_num(chain)));
   for (int i = 0; i < sk_X509_num(chain); ++i) {
     pems.push_back(certificate_pem(sk_X509_value(chain, i)));
   }

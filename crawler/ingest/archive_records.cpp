@@ -62,7 +62,7 @@ std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::p
       infos.push_back(std::move(info));
     });
   }
-  std::ranges::stable_sort(infos, {}, &storage::CaptureInfo::sequence);
+  std::ranges::sort(infos, {}, &storage::CaptureInfo::sequence);
 
   std::map<std::string, CacheRecord> records;
   for (const auto& info : infos) {

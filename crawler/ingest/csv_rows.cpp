@@ -78,16 +78,6 @@ std::optional<CsvHeader> as_csv_header(std::string_view line) {
   return std::nullopt;
 }
 
-/// A line ends in LF, CRLF or CR.
-std::string_view take_csv_line(std::string_view& rest) {
-  static constexpr web::ascii::ByteSet kLineEnd{"\r\n"};
-  const auto line = rest.substr(0, kLineEnd.find(rest));
-  rest.remove_prefix(line.size());
-  if (rest.starts_with('\r')) rest.remove_prefix(1);
-  if (rest.starts_with('\n')) rest.remove_prefix(1);
-  return line;
-}
-
 void visit_csv_row(const CsvHeader& header, const Cells& cells, std::size_t line,
                    const RowVisitor& visit) {
   if (column_keys(cells) == header.keys) return;  // Two files were joined.
@@ -108,13 +98,13 @@ void visit_csv_row(const CsvHeader& header, const Cells& cells, std::size_t line
 void read_csv_rows(std::string_view text, const RowVisitor& visit) {
   std::size_t line = 0;
   std::optional<CsvHeader> header;
-  for (; !header && !text.empty(); ++line) header = as_csv_header(take_csv_line(text));
+  for (; !header && !text.empty(); ++line) header = as_csv_header(take_line(text));
   if (!header) throw std::invalid_argument{"no line is a header with the columns url and path"};
 
   CsvParser parser{header->separator};
   while (!text.empty()) {
     ++line;
-    if (!parser.feed(take_csv_line(text))) {
+    if (!parser.feed(take_line(text))) {
       throw std::invalid_argument{fmt::format("line {} has a stray quotation mark", line)};
     }
     if (const auto cells = parser.take_row()) visit_csv_row(*header, *cells, line, visit);

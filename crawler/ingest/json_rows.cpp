@@ -54,15 +54,15 @@ bool is_record_list(const Json& value) {
          });
 }
 
-const Json& record_list_in(const Json& document) {
-  if (document.is_array()) return document;
+const Json* record_list_in(const Json& document) {
+  if (document.is_array()) return &document;
   if (document.is_object()) {
     if (std::ranges::count_if(document, is_record_list) > 1) {
       throw std::invalid_argument{"it holds more than one array of records"};
     }
     auto found = std::ranges::find_if(document, is_record_list);
     if (found == document.end()) found = std::ranges::find(document, Json::array());
-    if (found != document.end()) return *found;
+    if (found != document.end()) return &*found;
   }
   throw std::invalid_argument{"it holds no array of records with url and path"};
 }
@@ -72,15 +72,19 @@ const Json& record_list_in(const Json& document) {
 void read_json_rows(std::string_view text, const RowVisitor& visit) {
   const auto document = parse_json_at(text, 1);
   std::size_t number = 0;
-  for (const auto& record : record_list_in(document)) {
+  for (const auto& record : *record_list_in(document)) {
     visit_json_record(record, fmt::format("record {}", ++number), visit);
   }
 }
 
 void read_json_line_rows(std::string_view text, const RowVisitor& visit) {
+  if (web::ascii::trim(text).starts_with('[')) {  // An array, under the wrong name.
+    read_json_rows(text, visit);
+    return;
+  }
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const auto line = web::ascii::trim(web::ascii::take_until(text, '\n'));
-    if (line.empty()) continue;
+    const auto line = web::ascii::trim(take_line(text));
+    if (line.empty() || line.starts_with("//") || line.starts_with('#')) continue;
     visit_json_record(parse_json_at(line, number), fmt::format("line {}", number), visit);
   }
 }

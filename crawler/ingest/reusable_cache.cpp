@@ -120,7 +120,6 @@ struct ReusableCache::State {
   }
 
   void index_claims() {
-    std::ranges::stable_partition(claims, &Claim::fingerprinted);
     for (const auto& claim : claims) {
       by_file[claim.file].push_back(&claim);
       if (!claim.refusal) {
@@ -128,6 +127,11 @@ struct ReusableCache::State {
       } else if (!std::ranges::binary_search(pages, claim.file)) {
         refusals.push_back(claim.refusal->message);
       }
+    }
+    // Claims lie in one vector, so their addresses keep the order of the records.
+    for (auto& [url, usable] : by_url) {
+      std::ranges::sort(usable, {},
+                        [](const Claim* claim) { return std::pair{!claim->fingerprinted, claim}; });
     }
   }
 
@@ -162,8 +166,8 @@ struct ReusableCache::State {
   }
 
   CacheFolder folder;
-  std::vector<Claim> claims;                       ///< Fingerprinted ones first.
-  std::unordered_map<std::string, Claims> by_url;  ///< Those that are not refused.
+  std::vector<Claim> claims;
+  std::unordered_map<std::string, Claims> by_url;  ///< Not refused; fingerprinted ones first.
   std::unordered_map<std::string, Claims> by_file;
   std::vector<std::string> pages;
   std::vector<std::string> warnings;

@@ -27,6 +27,15 @@ std::string column_key(std::string_view name) {
   return key;
 }
 
+std::string_view take_line(std::string_view& rest) {
+  static constexpr web::ascii::ByteSet kLineEnd{"\r\n"};
+  const auto line = rest.substr(0, kLineEnd.find(rest));
+  rest.remove_prefix(line.size());
+  if (rest.starts_with('\r')) rest.remove_prefix(1);
+  if (rest.starts_with('\n')) rest.remove_prefix(1);
+  return line;
+}
+
 void Row::add(std::string_view name, std::string_view value) {
   value = trim_cell(value);
   if (!value.empty()) cells.emplace(column_key(name), value);

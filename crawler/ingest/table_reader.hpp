@@ -26,6 +26,9 @@ using RowVisitor = std::function<void(const Row&)>;
 /// Only the letters and digits, in lower case: "Fetched At" gives "fetchedat".
 [[nodiscard]] std::string column_key(std::string_view name);
 
+/// Removes from `rest`, and returns, one line. It may end in LF, CRLF or CR.
+std::string_view take_line(std::string_view& rest);
+
 /// An array of objects, or an object that holds one such array.
 void read_json_rows(std::string_view text, const RowVisitor& visit);
 
