@@ -44,7 +44,7 @@ void Audit::admit(std::size_t member) {
   const bool inside = facts.name.starts_with(root_);
   const auto path = inside ? facts.name.substr(root_.size()) : facts.name;
   if (const auto danger = danger_of(facts); !danger.empty()) {
-    note(Problem::Kind::unsafe, path, std::string{danger});
+    note(Problem::Kind::unsafe, path, danger);
   } else if (facts.type == FileSet::Member::Type::folder) {
     return;
   } else if (!inside) {
@@ -156,13 +156,13 @@ bool Audit::is_promised(std::string_view path, std::string_view list) const {
          std::ranges::count(found->second.promises, list, &Promise::list) > 0;
 }
 
-void Audit::note(Problem::Kind kind, std::string_view path, std::string message) {
+void Audit::note(Problem::Kind kind, std::string_view path, std::string_view message) {
   // A file that was refused is there, and has its problem already.
   if (kind == Problem::Kind::missing &&
       problems_.contains({std::string{path}, Problem::Kind::unsafe})) {
     return;
   }
-  problems_.try_emplace({std::string{path}, kind}, std::move(message));
+  problems_.emplace(std::pair{std::string{path}, kind}, message);
 }
 
 /// Two names that Windows or macOS take as one: unpacking there replaces one file by the other.

@@ -46,7 +46,7 @@ class Audit {
   [[nodiscard]] bool is_promised(std::string_view path, std::string_view list) const;
 
   /// Only the first problem of each kind is kept for a path.
-  void note(Problem::Kind kind, std::string_view path, std::string message);
+  void note(Problem::Kind kind, std::string_view path, std::string_view message);
 
   /// All problems, sorted by path. `advance` hears of the bytes read.
   [[nodiscard]] std::vector<Problem> finish(const Advance& advance);

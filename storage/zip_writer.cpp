@@ -126,7 +126,7 @@ struct ZipTarget {
 int set_entry_time(zip_t* zip, zip_uint64_t index, Timestamp time) {
   const auto seconds = std::chrono::system_clock::to_time_t(time);
   std::tm utc{};
-  gmtime_r(&seconds, &utc);
+  if (gmtime_r(&seconds, &utc) == nullptr) return -1;
   const int date = (std::max(utc.tm_year - 80, 0) << 9) | ((utc.tm_mon + 1) << 5) | utc.tm_mday;
   const int clock = (utc.tm_hour << 11) | (utc.tm_min << 5) | (utc.tm_sec / 2);
   return zip_file_set_dostime(zip, index, static_cast<zip_uint16_t>(clock),
