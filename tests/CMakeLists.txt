@@ -37,3 +37,5 @@ add_dependencies(end_to_end_tests sitekeep)
 sitekeep_tests(http_tests crawler/http sitekeep_http)
 
 sitekeep_tests(ingest_tests crawler/ingest sitekeep_ingest)
+
+add_subdirectory(fuzz)

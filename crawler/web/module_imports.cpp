@@ -158,10 +158,9 @@ class TokenWindow {
   /// Whether `expected` ends at `distance`, and is not a member of some object.
   [[nodiscard]] bool has(std::initializer_list<std::string_view> expected,
                          std::size_t distance) const {
-    for (auto token = std::rbegin(expected); token != std::rend(expected); ++token) {
-      if (back(distance++) != *token) return false;
-    }
-    return back(distance) != ".";
+    distance += expected.size();
+    if (back(distance) == ".") return false;
+    return std::ranges::all_of(expected, [&](auto token) { return back(--distance) == token; });
   }
 
  private:

@@ -27,7 +27,8 @@ class DocumentReader {
                  std::vector<NestedDocument>& documents, unsigned depth)
       : text_{text}, syntax_{syntax}, page_{page}, documents_{documents}, depth_{depth} {}
 
-  void run() {
+  // Flattened, since the work for most tags is a few comparisons.
+  [[gnu::flatten]] void run() {
     HtmlTokenizer tokenizer{text_, syntax_};
     while (const HtmlToken* token = tokenizer.next()) {
       if (token->kind == TokenKind::start_tag) {
@@ -57,7 +58,7 @@ class DocumentReader {
     }
   }
 
-  void read_value(std::string_view written, const UrlAttribute& use) {
+  [[gnu::noinline]] void read_value(std::string_view written, const UrlAttribute& use) {
     const Unescaped value{
         written, syntax_ == MarkupSyntax::xml ? EscapeContext::xml : EscapeContext::attribute};
     const std::size_t first = page_.references.size();
@@ -94,7 +95,7 @@ class DocumentReader {
     read_value(instruction.substr(begin, href->value.size()), {"href"});
   }
 
-  [[gnu::flatten]] void open_element(const HtmlToken& tag) {
+  void open_element(const HtmlToken& tag) {
     if (root_.empty()) root_ = tag.name;
     content_ = Content::other;
     if (tag.name == "input") {
@@ -187,6 +188,7 @@ PageReferences find_page_references(const Url& url, std::string_view text, Marku
                                     std::string_view charset) {
   PageReferences page;
   page.charset = charset;
+  page.references.reserve(std::min<std::size_t>(text.size() / 128, 4096));
   std::vector<NestedDocument> documents(1);
   DocumentReader{text, syntax, page, documents, 0}.run();
   resolve_bases(url, documents, page);

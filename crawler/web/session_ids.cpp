@@ -5,20 +5,13 @@
 namespace sitekeep::web {
 namespace {
 
-bool is_32_hex_digits(std::string_view value) {
-  return value.size() == 32 &&
-         std::ranges::all_of(value, [](char c) { return ascii::hex_value(c) >= 0; });
-}
-
+/// Only names that never mean anything else. "sid" or "session_id" may name a story or a talk, and
+/// to drop one would merge different pages unnoticed.
 bool is_session_parameter(std::string_view parameter) {
   if (parameter.find('=') == std::string_view::npos) return false;
   const std::string_view name = ascii::take_until(parameter, '=');
-  // Sites also use these names for a story, a section or a conference session.
-  if (ascii::is_one_of(name, {"sid", "sessionid", "session_id", "sessid"})) {
-    return is_32_hex_digits(parameter);
-  }
   return ascii::starts_with(name, "aspsessionid") ||
-         ascii::is_one_of(name, {"phpsessid", "jsessionid", "asp.net_sessionid", "cfid", "cftoken",
+         ascii::is_one_of(name, {"phpsessid", "jsessionid", "asp.net_sessionid", "cftoken",
                                  "cgisessid", "oscsid", "zenid"});
 }
 
@@ -49,11 +42,14 @@ std::string path_without_session_id(std::string_view path) {
 std::string query_without_session_id(std::string_view query) {
   // Older forums separate parameters with ";". What follows an id may name the page.
   constexpr ascii::ByteSet kSeparators{"&;"};
+  // ColdFusion's CFID is a session id only beside its CFTOKEN.
+  const bool cold_fusion = ascii::lowered(query).find("cftoken=") != std::string::npos;
   std::string out;
   for (std::size_t begin = 0; begin < query.size();) {
     const std::size_t end = kSeparators.find(query, begin + 1);
     const std::string_view parameter = query.substr(begin + 1, end - begin - 1);
-    if (!is_session_parameter(parameter)) {
+    if (!is_session_parameter(parameter) &&
+        !(cold_fusion && ascii::starts_with(parameter, "cfid="))) {
       out += out.empty() ? '?' : query[begin];
       out += parameter;
     }

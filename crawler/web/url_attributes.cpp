@@ -107,7 +107,7 @@ const UrlAttribute* find_url_attribute(std::string_view name) {
   return nullptr;
 }
 
-std::optional<UrlAttribute> apply_to(UrlAttribute entry, const HtmlToken& tag) {
+[[gnu::flatten]] std::optional<UrlAttribute> apply_to(UrlAttribute entry, const HtmlToken& tag) {
   if (!entry.elements.empty() && !ascii::has_word(entry.elements, tag.name)) return std::nullopt;
   bool applies = true;
   if (entry.name.ends_with("href")) {

@@ -69,10 +69,11 @@ class LinkListEvents final : public XmlEvents {
   };
 
   [[nodiscard]] const Url& base() const {
-    const auto found = std::find_if(open_.rbegin(), open_.rend(), [](const Element& element) {
-      return element.base.has_value();
-    });
-    return found == open_.rend() ? url_ : *found->base;
+    const Url* innermost = &url_;
+    for (const Element& element : open_) {
+      if (element.base) innermost = &*element.base;
+    }
+    return *innermost;
   }
 
   void add_attribute_links(std::string_view name, const XmlAttributes& attributes) {

@@ -71,9 +71,7 @@ TEST_CASE("a rule matches every spelling of its path") {
   }));
   INFO(rule);
   CHECK_FALSE(allows(rules_for_all("Disallow: " + rule), target));
-  CHECK(allows(rules_for_all("Disallow: " + rule),
-               "/ax"
-               "y"));
+  CHECK(allows(rules_for_all("Disallow: " + rule), "/axy"));
 }
 
 TEST_CASE("many wildcards cause no backtracking") {

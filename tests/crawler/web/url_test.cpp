@@ -70,14 +70,15 @@ TEST_CASE("the canonical URL has no session id, fragment or userinfo") {
   CHECK(canonical_target("/p?PHPSESSID=1f;topic=7") == "/p?topic=7");
   CHECK(canonical_target("/p;jsessionid=A.n1;v=2/q?ASPSESSIONIDQQ=Z") == "/p;v=2/q");
   CHECK(canonical_target("/x/..;jsessionid=A") == "/");
-  CHECK(canonical_target("/p?sid=0123456789abcdef0123456789abcdef") == "/p");
+
   CHECK(canonical_target("//me:pw@a.test/p#x") == "/p");
   CHECK(canonical_target("/p;jsessionid=A?PHPSESSID=1#x", true) == "/p;jsessionid=A?PHPSESSID=1");
 }
 
 TEST_CASE("parameters that only resemble a session id stay") {
-  const std::string target = GENERATE("/p?sid=12", "/p?session_id=7", "/p?xPHPSESSID=1",
-                                      "/p?q=PHPSESSID=1", "/jsessionid=1");
+  const std::string target =
+      GENERATE("/p?sid=12", "/p?sid=0123456789abcdef0123456789abcdef", "/p?cfid=3",
+               "/p?session_id=7", "/p?xPHPSESSID=1", "/p?q=PHPSESSID=1", "/jsessionid=1");
   CHECK(canonical_target(target) == target);
 }
 

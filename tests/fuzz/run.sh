@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Fuzzes the parsers with libFuzzer, under ASan and UBSan:
+#
+#   tests/fuzz/run.sh [SECONDS [TARGET…]]      by default, 20 seconds for every target
+#
+# Needs clang-19 and libclang-rt-19-dev, besides what ./run test installs. Corpora, logs and failing
+# inputs stay in build-fuzz/. To replay one: FUZZ_TARGET=url build-fuzz/tests/fuzz/fuzzer FILE
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+seconds=${1:-20}
+targets=("${@:2}")
+fuzzer=build-fuzz/tests/fuzz/fuzzer
+
+cmake -S . -B build-fuzz -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Fuzz \
+  -DCMAKE_CXX_FLAGS="-O1 -w -D_GLIBCXX_ASSERTIONS" -DSITEKEEP_TESTS=ON \
+  -DSITEKEEP_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
+cmake --build build-fuzz --target fuzzer --parallel 2
+((${#targets[@]} > 0)) || mapfile -t targets < <("$fuzzer")
+
+status=0
+for target in "${targets[@]}"; do
+  folder=build-fuzz/runs/$target
+  mkdir -p "$folder/corpus"
+  if FUZZ_TARGET=$target FUZZ_CORPUS=$folder/corpus nice "$fuzzer" "$folder/corpus" \
+    -max_total_time="$seconds" -timeout=10 -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
+    echo "$target: $(tail -n 1 "$folder/log")"
+  else
+    echo "$target: FAILED, see $folder/log"
+    status=1
+  fi
+done
+exit "$status"
