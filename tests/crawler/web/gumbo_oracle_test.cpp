@@ -95,8 +95,8 @@ class PageGenerator {
       const std::string name =
           foreign ? pick({"g", "svg", "foreignObject", "desc"}) : pick({"div", "svg"});
       if (depth > 0 && random_() % 2 == 0) {
-        html += "<" + name + ">" + foreign_tree(depth - 1, name == "g" || name == "svg") + "</" +
-                name + ">";
+        html += fmt::format("<{0}>{1}</{0}>", name,
+                            foreign_tree(depth - 1, name == "g" || name == "svg"));
       } else if (foreign) {
         html += pick({"<style/>", "<title/>", "<script/>", "<![CDATA[>" + mark + "]]>", mark,
                       "<style>" + mark + "</style>"});
