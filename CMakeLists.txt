@@ -75,6 +75,7 @@ add_subdirectory(storage)
 add_subdirectory(crawler/web)
 add_subdirectory(crawler/http)
 add_subdirectory(crawler/ingest)
+add_subdirectory(crawler/crawl)
 add_subdirectory(report)
 add_subdirectory(cli)
 

@@ -4,12 +4,15 @@
 #include "cli/command_line.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/output.hpp"
+#include "crawler/crawl/stop.hpp"
 #include "storage/archive.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
-std::vector<Command> all_commands() { return {report_command(), verify_command()}; }
+std::vector<Command> all_commands() {
+  return {capture_command(), report_command(), verify_command()};
+}
 
 Exit run_program(const std::vector<std::string>& arguments) {
   // Known before parsing, so that wrong arguments get their answer in JSON too.
@@ -29,6 +32,8 @@ Exit run_program(const std::vector<std::string>& arguments) {
   } catch (const std::invalid_argument& error) {
     return fail(error, Exit::usage);
   } catch (const storage::ArchiveBusy& error) {
+    return fail(error, Exit::try_later);
+  } catch (const crawl::SiteUnavailable& error) {
     return fail(error, Exit::try_later);
   } catch (const std::exception& error) {
     return fail(error, Exit::failed);

@@ -20,6 +20,15 @@ File open_lock_file(const Archive& archive) {
   return File::open_to_append(archive.root() / ".sitekeep-lock");
 }
 
+void remove_temporaries(const std::filesystem::path& tmp) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator item{tmp, error}, end; item != end;
+       item.increment(error)) {
+    const auto name = item->path().filename().string();
+    if (name.starts_with("sitekeep-") && name.ends_with(".tmp")) ::unlink(item->path().c_str());
+  }
+}
+
 std::string this_host() {
   std::array<char, 256> name{};
   ::gethostname(name.data(), name.size() - 1);
@@ -74,7 +83,7 @@ bool is_capture_id(std::string_view name) {
 }
 
 ArchiveLock::ArchiveLock(const Archive& archive, std::string_view job)
-    : file_{open_lock_file(archive)} {
+    : tmp_{archive.tmp()}, file_{open_lock_file(archive)} {
   if (!file_.try_lock()) {
     std::string holder(200, '\0');
     holder.resize(file_.read_at(0, holder.data(), holder.size()));
@@ -83,13 +92,12 @@ ArchiveLock::ArchiveLock(const Archive& archive, std::string_view job)
                                   holder.empty() ? "another sitekeep" : trim(holder))};
   }
   // First, since on a full disk these may be what frees the room to go on.
-  for (const auto& item : std::filesystem::directory_iterator{archive.tmp()}) {
-    const auto name = item.path().filename().string();
-    if (name.starts_with("sitekeep-") && name.ends_with(".tmp")) ::unlink(item.path().c_str());
-  }
+  remove_temporaries(tmp_);
   file_.truncate(0);
   file_.write(fmt::format("sitekeep {}, process {} on {}, since {}\n", job, ::getpid(), this_host(),
                           format_time(current_time())));
 }
+
+ArchiveLock::~ArchiveLock() { remove_temporaries(tmp_); }
 
 }  // namespace sitekeep::storage

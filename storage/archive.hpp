@@ -59,7 +59,13 @@ class ArchiveLock {
   /// others what holds the lock, as "capture". Throws ArchiveBusy or StorageError.
   ArchiveLock(const Archive& archive, std::string_view job);
 
+  /// Clears tmp/ of what the holder left there.
+  ~ArchiveLock();
+  ArchiveLock(const ArchiveLock&) = delete;
+  ArchiveLock& operator=(const ArchiveLock&) = delete;
+
  private:
+  std::filesystem::path tmp_;
   File file_;
 };
 

@@ -62,6 +62,11 @@ std::optional<std::string> publish_file(const Archive& archive, const StagedFile
   return moved;
 }
 
+void discard_file(StagedFile& staged) {
+  if (!staged.temporary.empty()) std::filesystem::remove(staged.temporary);
+  staged = {};
+}
+
 std::string set_file_aside(const Archive& archive, const std::string& path) {
   const std::filesystem::path wanted = archive.set_aside() / path;
   make_folders(wanted.parent_path());

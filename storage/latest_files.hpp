@@ -31,6 +31,9 @@ struct StagedFile {
 /// Call it only once the entry is committed, and while holding the archive's lock.
 std::optional<std::string> publish_file(const Archive& archive, const StagedFile& staged);
 
+/// Drops staged bytes that are not to be published.
+void discard_file(StagedFile& staged);
+
 /// Moves a file to a free name below set-aside/, and returns that, relative to the archive.
 std::string set_file_aside(const Archive& archive, const std::string& path);
 

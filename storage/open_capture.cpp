@@ -205,9 +205,7 @@ void OpenCapture::finish() {
 
 void OpenCapture::discard() {
   catalog_.roll_back();
-  for (const auto& file : std::exchange(staged_, {})) {
-    if (!file.temporary.empty()) std::filesystem::remove(file.temporary);
-  }
+  for (auto& file : std::exchange(staged_, {})) discard_file(file);
   warc_.reset();
   std::error_code holds_foreign_files;
   std::filesystem::remove(archive_.capture(run_.info.id) / kWarcName);

@@ -45,4 +45,13 @@ std::optional<std::string_view> Spool::in_memory() const {
   return memory_;
 }
 
+std::string spool_file(const std::filesystem::path& path, Spool& spool) {
+  Hasher hasher;
+  File::open_to_read(path).read_all([&](std::string_view piece) {
+    hasher.update(piece);
+    spool.append(piece);
+  });
+  return hasher.hex();
+}
+
 }  // namespace sitekeep::storage

@@ -35,4 +35,7 @@ class Spool {
   std::uint64_t size_ = 0;
 };
 
+/// Appends a file's bytes to `spool`, and returns their SHA-256. Throws StorageError.
+std::string spool_file(const std::filesystem::path& path, Spool& spool);
+
 }  // namespace sitekeep::storage

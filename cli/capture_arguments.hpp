@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
+#include "crawler/crawl/seeds.hpp"
+#include "crawler/crawl/settings.hpp"
+#include "storage/capture_info.hpp"
+
+namespace sitekeep::cli {
+
+/// Everything that `capture` can be told.
+struct CaptureArguments {
+  std::vector<std::string> urls;
+  crawl::Settings crawl{.user_agent = default_user_agent()};
+  std::string report = "always";
+  std::string operator_name;
+  bool new_scope = false;
+  bool quiet = false;
+  std::chrono::milliseconds resume_within = std::chrono::hours{12};
+
+  [[nodiscard]] static std::string default_user_agent();
+};
+
+/// The options of `capture`. They point into `arguments`.
+[[nodiscard]] std::vector<Option> capture_options(CaptureArguments& arguments);
+
+/// Reads the secrets that are given by reference, checks what belongs together, and returns the
+/// seeds. Writes nothing, and contacts nobody. Throws std::invalid_argument.
+[[nodiscard]] std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments);
+
+}  // namespace sitekeep::cli

@@ -1,0 +1,174 @@
+#include "cli/capture_steps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "cli/interrupt.hpp"
+#include "crawler/crawl/crawl.hpp"
+#include "crawler/crawl/listing.hpp"
+#include "storage/catalog.hpp"
+#include "storage/error.hpp"
+#include "storage/names.hpp"
+#include "storage/open_capture.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::cli {
+namespace {
+
+class CaptureSteps {
+ public:
+  CaptureSteps(const storage::Archive& archive, CaptureArguments arguments, ProgressLine& progress)
+      : archive_{archive}, arguments_{std::move(arguments)}, progress_{progress} {}
+
+  CaptureResult run(const std::vector<crawl::TypedSeed>& typed) {
+    const auto problems = storage::History{catalog_}.update(archive_);
+    auto run = storage::unfinished_run(catalog_);
+    if (run && run->warc_size == 0 && !run->listed) {
+      storage::OpenCapture{archive_, catalog_, *std::exchange(run, {})}.discard();
+    }
+    choose_seeds(typed, run ? run->info.seeds : last_seeds());
+    if (run) {
+      if (const auto obstacle = obstacle_to_resuming(*run)) {
+        abandon(*std::exchange(run, {}), *obstacle);
+      } else {
+        progress_.note(fmt::format("Resuming capture {}.", run->info.id));
+      }
+    }
+    storage::OpenCapture capture{archive_, catalog_, run ? *run : begin()};
+    for (const auto& problem : problems) capture.warn(problem + ". Run `sitekeep verify`.");
+    if (!capture.is_closed() && !capture.run().listed) crawl(capture);
+    return complete(capture, true);
+  }
+
+ private:
+  std::vector<std::string> last_seeds() {
+    const auto ids = archive_.finished_ids();
+    for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+      try {
+        return archive_.read_info(*id).seeds;
+      } catch (const storage::DamageError& error) {
+        progress_.note(fmt::format("Warning: {}. Run `sitekeep verify`.", error.what()));
+      }
+    }
+    return {};
+  }
+
+  void choose_seeds(const std::vector<crawl::TypedSeed>& typed,
+                    const std::vector<std::string>& earlier) {
+    arguments_.crawl.scope.seeds = crawl::resolve_seeds(typed, earlier, arguments_.crawl);
+    for (const auto& seed : arguments_.crawl.scope.seeds) seeds_.push_back(seed.href());
+    if (earlier.empty() || arguments_.new_scope ||
+        std::set(earlier.begin(), earlier.end()) == std::set(seeds_.begin(), seeds_.end())) {
+      return;
+    }
+    throw std::invalid_argument{fmt::format(
+        "{} is the archive of {}{}. For other seeds choose another --archive, or add --new-scope",
+        archive_.root().string(), earlier.front(), earlier.size() > 1 ? " and more" : "")};
+  }
+
+  [[nodiscard]] std::optional<std::string> obstacle_to_resuming(const storage::Run& run) const {
+    if (run.resume_key != crawl::resume_key(arguments_.crawl)) return "had other settings";
+    if (storage::current_time() - run.updated_at >= arguments_.resume_within)
+      return "came too late";
+    return std::nullopt;
+  }
+
+  void abandon(storage::Run run, const std::string& obstacle) {
+    storage::OpenCapture capture{archive_, catalog_, std::move(run)};
+    const bool crawled = capture.is_closed() || capture.run().listed;
+    if (!crawled) {
+      crawl::write_manifest(
+          capture, crawl::EarlyEnd{"interrupted",
+                                   "the crawl was interrupted, and the next run " + obstacle});
+    }
+    const auto result = complete(capture, crawled);
+    progress_.note(fmt::format("The unfinished capture {} is now closed{}, since this run {}.",
+                               result.info.id, crawled ? "" : " as incomplete", obstacle));
+    if (result.report) progress_.note("Its report is " + result.report->path.string());
+  }
+
+  storage::Run begin() {
+    return storage::begin_run(archive_, catalog_,
+                              {.site = storage::site_name(seeds_.front()),
+                               .software = storage::software_name(),
+                               .seeds = seeds_,
+                               .operator_name = arguments_.operator_name,
+                               .started_at = storage::format_time(storage::current_time()),
+                               .settings_json = crawl::settings_json(arguments_.crawl)},
+                              crawl::resume_key(arguments_.crawl));
+  }
+
+  void crawl(storage::OpenCapture& capture) {
+    try {
+      crawl::run_crawl(arguments_.crawl, capture, [&](const crawl::Progress& now) {
+        throw_if_interrupted();
+        progress_.update([&] {
+          return fmt::format("Capturing: {} done, {} to go, {}, {} retries, {}",
+                             storage::format_count(now.settled), storage::format_count(now.pending),
+                             storage::format_size(now.bytes), storage::format_count(now.retries),
+                             storage::format_count(now.gaps, "gap"));
+        });
+      });
+    } catch (const storage::StorageError&) {
+      throw;  // Nothing more is written after our own machine has failed.
+    } catch (...) {
+      if (capture.run().warc_size == 0) {
+        capture.discard();
+      } else {
+        progress_.note(fmt::format("Capture {} is unfinished; the same command resumes it.",
+                                   capture.run().info.id));
+      }
+      throw;
+    }
+  }
+
+  CaptureResult complete(storage::OpenCapture& capture, bool may_pack) {
+    const bool was_closed = capture.is_closed();
+    CaptureResult result{capture.close()};
+    if (may_pack && wants_report(result)) {
+      if (was_closed) result.report = report::find_report(archive_, result.info.id);
+      if (!result.report) result.report = pack(result.info.id);
+    }
+    capture.finish();
+    return result;
+  }
+
+  [[nodiscard]] bool wants_report(const CaptureResult& result) const {
+    if (arguments_.report != "changed") return arguments_.report == "always";
+    return result.info.sequence == 1 ||
+           std::ranges::any_of(result.info.changes, [](const auto& change) {
+             return change.second > 0 && change.first != "cosmetic" && change.first != "unchecked";
+           });
+  }
+
+  report::Packed pack(const std::string& id) {
+    return report::pack_report(archive_, id, {.progress = [&](auto done, auto total) {
+                                 throw_if_interrupted();
+                                 progress_.update([&] {
+                                   return fmt::format("Packing and checking the report: {}%",
+                                                      done * 100 / (total + 1));
+                                 });
+                               }});
+  }
+
+  const storage::Archive& archive_;
+  CaptureArguments arguments_;
+  ProgressLine& progress_;
+  storage::ArchiveLock lock_{archive_, "capture"};
+  storage::Database catalog_ = storage::open_catalog(archive_.catalog());
+  std::vector<std::string> seeds_;
+};
+
+}  // namespace
+
+CaptureResult run_capture_steps(const storage::Archive& archive, CaptureArguments arguments,
+                                const std::vector<crawl::TypedSeed>& seeds,
+                                ProgressLine& progress) {
+  storage::require_known_format(archive);
+  return CaptureSteps{archive, std::move(arguments), progress}.run(seeds);
+}
+
+}  // namespace sitekeep::cli

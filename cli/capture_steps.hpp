@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/capture_arguments.hpp"
+#include "cli/capture_summary.hpp"
+#include "cli/progress_line.hpp"
+
+namespace sitekeep::cli {
+
+/// Takes the archive's lock and runs the steps of a capture: crawl, compare, close, pack. It takes
+/// up an unfinished capture at the step where that stopped, or closes it as incomplete if it is
+/// stale or had other settings.
+[[nodiscard]] CaptureResult run_capture_steps(const storage::Archive& archive,
+                                              CaptureArguments arguments,
+                                              const std::vector<crawl::TypedSeed>& seeds,
+                                              ProgressLine& progress);
+
+}  // namespace sitekeep::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <optional>
+#include <string>
+
+#include "cli/command.hpp"
+#include "report/pack.hpp"
+#include "storage/archive.hpp"
+
+namespace sitekeep::cli {
+
+struct CaptureResult {
+  storage::CaptureInfo info;
+  std::optional<report::Packed> report;
+
+  [[nodiscard]] Exit exit() const;
+};
+
+/// The object that `capture --json` prints.
+[[nodiscard]] nlohmann::ordered_json summary_json(const storage::Archive& archive,
+                                                  const CaptureResult& result);
+
+/// Prints what was captured, the gaps by cause with examples, and where the results are.
+void print_summary(const storage::Archive& archive, const CaptureResult& result);
+
+}  // namespace sitekeep::cli

@@ -1,0 +1,214 @@
+#include "crawler/crawl/crawl.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "crawler/crawl/client_options.hpp"
+#include "crawler/crawl/dispatcher.hpp"
+#include "crawler/crawl/link_follower.hpp"
+#include "crawler/crawl/listing.hpp"
+#include "crawler/crawl/login.hpp"
+#include "crawler/crawl/outage_watch.hpp"
+#include "crawler/crawl/recorder.hpp"
+#include "crawler/crawl/stop.hpp"
+#include "crawler/crawl/sweeps.hpp"
+#include "crawler/crawl/wants.hpp"
+#include "crawler/http/retry_policy.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+constexpr std::chrono::milliseconds kCommitEvery{250};
+
+/// The writer's loop, which wires the stages together.
+class Crawl {
+ public:
+  Crawl(const Settings& settings, storage::OpenCapture& capture, const ingest::ReusableCache* cache,
+        const Tick& tick)
+      : settings_{settings}, capture_{capture}, cache_{cache}, tick_{tick} {}
+
+  /// Returns why it ended early, if it did.
+  std::optional<EarlyEnd> run() {
+    try {
+      return loop();
+    } catch (const SiteUnavailable&) {
+      commit();
+      throw;
+    } catch (const SiteRefused&) {
+      commit();
+      throw;
+    }
+  }
+
+ private:
+  std::optional<EarlyEnd> loop() {
+    follower_.add_seeds();
+    login_.begin();
+    while (true) {
+      const bool waiting = dispatcher_.fill(admission_, [&](Outcome outcome) { settle(outcome); });
+      if (pipeline_.size() == 0) {
+        if (!waiting && !sweeps_.next()) return std::nullopt;
+        tick();
+        continue;
+      }
+      if (auto end = limit_reached()) return end;
+      if (auto outcome = pipeline_.next(std::chrono::milliseconds{50})) take(*outcome);
+      if (Clock::now() - committed_at_ >= kCommitEvery) commit();
+    }
+  }
+
+  void take(Outcome& outcome) {
+    auto& job = *outcome.job;
+    progress_.bytes += outcome.transferred;
+    record_outcome(capture_, redactor_, outcome);
+    if (outcome.kind == Outcome::Kind::refetch) {
+      job.conditional = false;
+      job.item.line.clear();
+      pipeline_.fetch(outcome.job);
+      return;
+    }
+    if (outcome.kind == Outcome::Kind::transient && retry(outcome)) return;
+    const bool given_up = outcome.kind == Outcome::Kind::transient ||
+                          outcome.error == http::FetchError::tls_certificate;
+    if (job.robots_hops) {
+      if (closes_origin(outcome) && !settings_.ignore_robots) outage_.check(outcome);
+      robots_.take(outcome);
+      if (job.robots_hops == 0) settle(outcome);
+      return;
+    }
+    if (given_up && (job.item.wants & want::kContent) != 0) outage_.check(outcome);
+    if (!login_.accept(outcome)) {
+      storage::discard_file(outcome.file);
+      pipeline_.fetch(outcome.job);
+    } else if (follower_.follow(outcome)) {
+      ++job.item.hops;
+      pipeline_.fetch(outcome.job);
+    } else {
+      settle(outcome);
+    }
+  }
+
+  bool retry(const Outcome& outcome) {
+    auto& job = *outcome.job;
+    const auto& entry = outcome.entry;
+    job.failures.push_back({entry.fetched_at, entry.status, entry.reason, entry.message});
+    const int failures = static_cast<int>(job.failures.size());
+    if (failures >= policy_.attempts || outcome.pause > kLongestPause ||
+        (job.robots_hops && settings_.ignore_robots)) {
+      return false;
+    }
+    ++progress_.retries;
+    dispatcher_.release(job);
+    const double jitter = std::uniform_real_distribution{}(random_);
+    pipeline_.fetch(outcome.job, outcome.answered_at + policy_.backoff(failures, jitter));
+    return true;
+  }
+
+  void settle(Outcome& outcome) {
+    auto& job = *outcome.job;
+    auto& entry = outcome.entry;
+    entry.offsite = !scope_.is_site_host(job.url);
+    const bool content = (job.item.wants & want::kContent) != 0;
+    const bool dead = outcome.kind == Outcome::Kind::transient && content;
+    dispatcher_.release(job);
+    dispatcher_.note_settled();
+    admission_.settle(job.item, {entry, entry.record ? capture_.warc_size() : 0,
+                                 outcome.sets_cookie, dead ? dead_letter_line(job) : ""});
+    capture_.stage(std::move(outcome.file));
+    if (content && entry.state == storage::State::stored) worth_keeping_ = true;
+    ++progress_.settled;
+    if (content && entry.gap) ++progress_.gaps;
+  }
+
+  [[nodiscard]] std::optional<EarlyEnd> limit_reached() const {
+    const auto& limits = settings_.limits;
+    if (Clock::now() - started_at_ > limits.max_time) {
+      return EarlyEnd{"max_time", "the crawl reached its time limit (--max-time)"};
+    }
+    if (capture_.warc_size() > limits.max_bytes || progress_.bytes > limits.max_bytes) {
+      return EarlyEnd{"max_bytes", fmt::format("the crawl reached its limit of {} (--max-bytes)",
+                                               storage::format_size(limits.max_bytes))};
+    }
+    return std::nullopt;
+  }
+
+  void commit() {
+    committed_at_ = Clock::now();
+    if (worth_keeping_ && capture_.warc_size() != capture_.run().warc_size) capture_.commit();
+  }
+
+  void tick() {
+    progress_.pending = dispatcher_.pending();
+    try {
+      tick_(progress_);
+    } catch (...) {
+      commit();
+      throw;
+    }
+  }
+
+  const Settings& settings_;
+  storage::OpenCapture& capture_;
+  const ingest::ReusableCache* cache_;
+  const Tick& tick_;
+  const http::RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
+  const http::Redactor redactor_ = make_redactor(settings_);
+  const Examiner examiner_{settings_, capture_.archive(), redactor_, cache_};
+  Scope scope_{settings_.scope, settings_.signed_in()};
+  Pipeline pipeline_{client_options(settings_, scope_, capture_.archive().tmp()), settings_,
+                     examiner_, [this] { tick(); }};
+  RobotsGate robots_{settings_, capture_, pipeline_};
+  Dispatcher dispatcher_{settings_, capture_, pipeline_, robots_, cache_};
+  Admission admission_{settings_, scope_, capture_.frontier(),
+                       [this](const std::string& origin) { dispatcher_.note_pending(origin); }};
+  LinkFollower follower_{settings_, scope_, capture_, admission_};
+  Sweeps sweeps_{settings_, scope_, capture_, admission_, examiner_};
+  OutageWatch outage_{scope_, pipeline_};
+  Login login_{settings_, scope_, pipeline_, {settings_, capture_, pipeline_, redactor_}};
+
+  Progress progress_;
+  bool worth_keeping_ = capture_.run().warc_size > 0;
+  Clock::time_point started_at_ = Clock::now();
+  Clock::time_point committed_at_ = started_at_;
+  std::minstd_rand random_{std::random_device{}()};
+};
+
+void add_seed_origins(Settings& settings) {
+  auto& origins = settings.credentials.origins;
+  for (const auto& seed : settings.scope.seeds) {
+    if (std::ranges::find(origins, seed.origin()) == origins.end())
+      origins.push_back(seed.origin());
+  }
+}
+
+}  // namespace
+
+void check_settings(const Settings& settings) {
+  const Scope scope{settings.scope, false};
+  const http::Client client{client_options(settings, scope, {})};
+  if (!settings.reuse_cache.empty() && !std::filesystem::is_directory(settings.reuse_cache)) {
+    throw std::invalid_argument{"--reuse-cache: there is no folder " +
+                                settings.reuse_cache.string()};
+  }
+}
+
+void run_crawl(Settings settings, storage::OpenCapture& capture, const Tick& tick) {
+  add_seed_origins(settings);
+  std::optional<ingest::ReusableCache> cache;
+  if (!settings.reuse_cache.empty()) {
+    cache.emplace(settings.reuse_cache, settings.scope.keep_session_ids);
+    for (const auto& sentence : cache->warnings()) capture.warn(sentence);
+  }
+  const auto early_end = Crawl{settings, capture, cache ? &*cache : nullptr, tick}.run();
+  if (cache) {
+    list_cache(capture, *cache,
+               std::filesystem::equivalent(settings.reuse_cache, capture.archive().root()),
+               [&] { tick({}); });
+  }
+  write_manifest(capture, early_end);
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+
+#include "crawler/crawl/admission.hpp"
+#include "crawler/crawl/pipeline.hpp"
+#include "crawler/crawl/robots_gate.hpp"
+#include "crawler/ingest/reusable_cache.hpp"
+#include "storage/open_capture.hpp"
+
+namespace sitekeep::crawl {
+
+/// Feeds pending URLs from the frontier into the pipeline, a window's worth for each origin, so
+/// that memory does not grow with the site.
+class Dispatcher {
+ public:
+  /// Settles a URL that may not be fetched.
+  using Refuse = std::function<void(Outcome)>;
+
+  /// The arguments must outlive the dispatcher. `cache` may be null.
+  Dispatcher(const Settings& settings, storage::OpenCapture& capture, Pipeline& pipeline,
+             const RobotsGate& robots, const ingest::ReusableCache* cache);
+
+  void note_pending(const std::string& origin);
+
+  /// Starts what may start, first of all each new origin's robots.txt. Returns false if nothing was
+  /// left to start.
+  bool fill(Admission& admission, const Refuse& refuse);
+
+  /// The job takes no more room in its window: it is settled, or waits for a retry.
+  void release(Job& job);
+
+  [[nodiscard]] std::uint64_t pending() const { return pending_; }
+  void note_settled() { --pending_; }
+
+ private:
+  struct Window {
+    std::int64_t last_turn = 0;
+    std::int64_t used = 0;
+    bool asked_robots = false;
+  };
+
+  void ask_robots(const std::string& origin, Admission& admission);
+  void start(storage::FrontierItem item, const Refuse& refuse);
+  [[nodiscard]] std::shared_ptr<Job> make_job(storage::FrontierItem item);
+
+  const Settings& settings_;
+  storage::OpenCapture& capture_;
+  Pipeline& pipeline_;
+  const RobotsGate& robots_;
+  const ingest::ReusableCache* cache_;
+  std::map<std::string, Window> windows_;
+  std::set<std::string> waiting_;  ///< The origins that may have URLs not yet started.
+  std::uint64_t pending_;
+};
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "crawler/http/redaction.hpp"
+#include "crawler/http/transfer.hpp"
+#include "storage/spool.hpp"
+#include "storage/warc_reader.hpp"
+
+namespace sitekeep::crawl {
+
+/// Appends an exchange to `out` as WARC records, with its secrets redacted: the request, then the
+/// response; or nothing, if no head came back. With `original`, the record that holds the same
+/// content, the response is a revisit. Returns the response's offset in `out`.
+std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchange,
+                              const http::Redactor& redactor, const storage::WarcRecord* original,
+                              storage::Spool& out);
+
+/// Appends a file from a reused cache as a resource record. `target` is its URL or, where it has
+/// none, a URN.
+void record_resource(const std::string& target, const std::string& content_type,
+                     const storage::Spool& bytes, const std::string& sha256, storage::Spool& out);
+
+}  // namespace sitekeep::crawl

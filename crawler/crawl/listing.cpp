@@ -1,0 +1,85 @@
+#include "crawler/crawl/listing.hpp"
+
+#include <set>
+
+#include "crawler/crawl/examiner.hpp"
+#include "crawler/crawl/exchange_records.hpp"
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/wants.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+storage::ManifestEntry final_entry(const storage::FrontierItem& item, const EarlyEnd& early_end) {
+  auto entry = item.line.empty()
+                   ? skipped_entry(item.url, early_end.reason,
+                                   "it was not fetched, since " + early_end.phrase, true)
+                   : storage::parse_manifest_line(item.line);
+  entry.via = item.via;
+  entry.unlinked = (item.wants & want::kContent) == want::kOnceMore;
+  if (item.wants != 0 && (item.wants & want::kContent) == 0) entry.gap = false;
+  // Without its seed a capture is not what was asked for, whatever the cause.
+  if ((item.wants & want::kSeed) != 0 && entry.state != storage::State::stored &&
+      entry.state != storage::State::redirect) {
+    entry.gap = true;
+    entry.offsite = false;
+  }
+  return entry;
+}
+
+std::optional<storage::ManifestEntry> reused_entry(storage::OpenCapture& capture,
+                                                   const std::string& url) {
+  const auto item = capture.frontier().find(url);
+  if (!item || item->line.empty()) return std::nullopt;
+  auto entry = storage::parse_manifest_line(item->line);
+  if (entry.state != storage::State::stored || came_from_network(entry)) return std::nullopt;
+  return entry;
+}
+
+}  // namespace
+
+void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>& early_end) {
+  const auto end = early_end.value_or(EarlyEnd{});
+  capture.run().info.incomplete_reason = as_sentence(end.phrase);
+  capture.write_manifest([&](const storage::FrontierItem& item) { return final_entry(item, end); });
+}
+
+void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cache, bool same_folder,
+                const std::function<void()>& tick) {
+  std::set<std::string> fetched;  // In the archive itself, these are not the cache's files.
+  if (same_folder) {
+    capture.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
+      auto entry = storage::parse_manifest_line(item.line);
+      if (came_from_network(entry) || entry.source == storage::Source::legacy) {
+        fetched.insert(std::move(entry.path));
+      }
+    });
+  }
+  auto files = cache.files([&](const std::string& url, const std::string& path) {
+    const auto page = reused_entry(capture, url) ? cache.find(url) : std::nullopt;
+    return page && page->cache_path == path;
+  });
+  capture.write_lines("legacy.jsonl", [&](const storage::ByteSink& write) {
+    for (auto& [file, entry] : files) {
+      tick();
+      if (entry.adopted) {
+        entry.record = reused_entry(capture, entry.url)->content_record();
+      } else if (fetched.contains(entry.path)) {
+        continue;
+      } else {
+        storage::Spool bytes{capture.archive().tmp()};
+        storage::Spool record{capture.archive().tmp()};
+        entry.sha256 = storage::spool_file(file, bytes);
+        entry.size = bytes.size();
+        record_resource("urn:sha256:" + entry.sha256, "application/octet-stream", bytes,
+                        entry.sha256, record);
+        entry.record = capture.append(record);
+      }
+      write(storage::to_json_line(entry));
+    }
+    capture.commit();
+  });
+  for (const auto& sentence : cache.refused_records()) capture.warn(sentence);
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "crawler/ingest/reusable_cache.hpp"
+#include "storage/open_capture.hpp"
+
+namespace sitekeep::crawl {
+
+/// Why a crawl ended with URLs still pending.
+struct EarlyEnd {
+  std::string reason;
+  std::string phrase;
+};
+
+/// Writes the manifest from the frontier. With `early_end`, the capture is incomplete and each
+/// pending URL becomes a gap.
+void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>& early_end);
+
+/// Writes legacy.jsonl, and puts each file of the cache that was not adopted into the WARC.
+/// `same_folder` says that the cache is the archive itself. `tick` may throw.
+void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cache, bool same_folder,
+                const std::function<void()>& tick);
+
+}  // namespace sitekeep::crawl

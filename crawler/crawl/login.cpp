@@ -1,0 +1,214 @@
+#include "crawler/crawl/login.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "crawler/crawl/body_reader.hpp"
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/stop.hpp"
+#include "crawler/crawl/wants.hpp"
+#include "crawler/web/login_form.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+constexpr int kLoginsPerUrl = 3;
+
+std::string without_query(const web::Url& url) { return url.origin().append(url.path()); }
+
+void set_field(web::LoginForm& form, const std::string& name, const std::string& value) {
+  if (name.empty()) return;
+  const auto field = std::ranges::find(form.fields, name, &web::Field::name);
+  if (field == form.fields.end()) {
+    form.fields.push_back({name, value});
+  } else {
+    field->value = value;
+  }
+}
+
+/// The password goes where the user pointed: the same host, on the same port or over TLS.
+bool may_receive_password(const web::Url& action, const web::Url& named) {
+  return action.origin() == named.origin() ||
+         (action.is_https() && action.hostname() == named.hostname());
+}
+
+web::LoginForm filled_form(const OpenedPage& page, const Settings& settings) {
+  const auto& login = settings.login;
+  const auto refuse = [&](std::string_view cause) {
+    return SiteRefused{fmt::format("cannot sign in at {}: {}", login.url, cause)};
+  };
+  auto form = web::find_login_form(page.url, page.type, page.body);
+  if (!form) {
+    throw refuse(
+        fmt::format("the page (status {}) has no form with a password field. If a script "
+                    "draws the form, sign in with a browser and use --cookies",
+                    page.status));
+  }
+  if (!form->post) throw refuse("its form would put the password into an address");
+  const auto receives = [&](const std::string& address) {
+    return may_receive_password(form->action, web::Url::parse(address).value());
+  };
+  if (!receives(login.url) && std::ranges::none_of(settings.credentials.origins, receives)) {
+    throw refuse(
+        fmt::format("its form sends the password to {0}. If that is right, add "
+                    "--auth-origin {0}",
+                    form->action.origin()));
+  }
+  set_field(*form, form->user_field, login.user);
+  set_field(*form, form->password_field, login.password);
+  for (const auto& field : login.fields) {
+    const auto equals = field.find('=');
+    set_field(*form, field.substr(0, equals), field.substr(equals + 1));
+  }
+  return *form;
+}
+
+/// Whether the user gave us a session, as opposed to a key that also opens only some doors.
+bool holds_session(const http::Credentials& credentials) {
+  return !credentials.cookie_file.empty() ||
+         std::ranges::any_of(credentials.headers, [](const std::string& line) {
+           const auto name = storage::to_lower(line.substr(0, line.find(':')));
+           return name == "cookie" || name == "authorization";
+         });
+}
+
+}  // namespace
+
+void Login::begin() {
+  witness_ = scope_.start_urls().front();
+  if (!settings_.login.url.empty()) {
+    sign_in();
+  } else if (!settings_.login.logged_in_text.empty()) {
+    if (const auto sign = sign_of_loss(opener_.open({.url = *witness_}))) {
+      throw SiteRefused{"we are not signed in: " + *sign};
+    }
+  }
+}
+
+void Login::sign_in() {
+  const auto url = web::Url::parse(settings_.login.url).value();
+  const auto page = opener_.open({.url = url});
+  // Some sites show no form to someone who is signed in.
+  if (pipeline_.logins() > 0 && !web::find_login_form(page.url, page.type, page.body) &&
+      !sign_of_loss(opener_.open({.url = *witness_}))) {
+    return;
+  }
+  is_form_[without_query(page.url)] = true;
+  const auto form = filled_form(page, settings_);
+  const auto landing =
+      opener_.open({.url = form.action,
+                    .method = http::Method::post,
+                    .headers = {"Content-Type: application/x-www-form-urlencoded",
+                                "Origin: " + page.url.origin(), "Referer: " + page.url.href()},
+                    .body = web::encode_form(form)});
+  pipeline_.count_login();
+
+  auto sign = sign_of_loss(opener_.open({.url = *witness_}));
+  if (settings_.login.logged_in_text.empty()) {
+    if (!sign) sign = sign_of_loss(landing);
+  } else if (sign && !sign_of_loss(landing) && landing.url != form.action) {
+    witness_ = landing.url;  // The seed looks the same to everyone.
+    sign.reset();
+  }
+  if (sign) {
+    throw SiteRefused{
+        fmt::format("signing in at {} failed: afterwards {}. Check the user and the "
+                    "password",
+                    settings_.login.url, *sign)};
+  }
+}
+
+std::optional<std::string> Login::sign_of_loss(const OpenedPage& page) const {
+  const auto& text = settings_.login.logged_in_text;
+  const auto address = without_query(page.url.canonical());
+  if (page.status == 401 || page.status == 403) {
+    return fmt::format("{} answers {}", address, page.status);
+  }
+  if (!web::is_html(page.type.essence)) return std::nullopt;
+  if (!text.empty()) {
+    if (page_shows(page.type, page.body, text)) return std::nullopt;
+    return fmt::format("{} does not show \"{}\"", address, text);
+  }
+  if (!shows_login_form(page.url, page.type, page.body)) return std::nullopt;
+  return fmt::format("{} shows a login form", address);
+}
+
+bool Login::is_login_address(const web::Url& url) const {
+  static const RE2 words{R"((?i)log[-_]?[io]n|sign[-_]?(in|on|up)|regist|/(sso|o?auth|session))"};
+  const auto known = is_form_.find(without_query(url));
+  return (known != is_form_.end() && known->second && url.path() != "/") ||
+         RE2::PartialMatch(std::string{url.path()}.append(url.query()), words);
+}
+
+bool Login::redirects_to_login(const Outcome& outcome) {
+  if (outcome.entry.state != storage::State::redirect) return false;
+  const auto target = web::Url::parse(outcome.entry.location).value();
+  if (target.path() == std::string{outcome.job->url.path()} + "/") return false;
+  const auto address = without_query(target);
+  if (const auto known = is_form_.find(address); known != is_form_.end()) return known->second;
+  // A redirect to a login page names it, or carries the way back in its query.
+  const bool leads_back =
+      web::percent_decode(target.query()).find(outcome.job->url.path()) != std::string::npos;
+  if (!leads_back && !is_login_address(target)) return false;
+  if (!scope_.is_site_host(target)) return is_login_address(target);
+  if (scope_.check({target}, 0) == Verdict::logout) return false;
+  const auto page = opener_.open({.url = target});
+  return is_form_[address] = web::find_login_form(page.url, page.type, page.body).has_value();
+}
+
+bool Login::accept(Outcome& outcome) {
+  auto& job = *outcome.job;
+  if (!settings_.signed_in() || (job.item.wants & want::kContent) == 0 ||
+      outcome.entry.attempts == 0 || !job.item.line.empty() || !scope_.is_site_host(job.url)) {
+    return true;
+  }
+  const bool lacks_proof = outcome.lacks_logged_in_text || settings_.login.logged_in_text.empty();
+  const bool form_instead =
+      !is_login_address(job.url) &&
+      ((outcome.shows_login_form && lacks_proof) || redirects_to_login(outcome));
+  const bool turned_away = form_instead || outcome.entry.status == 401;
+  if (!turned_away && !outcome.lacks_logged_in_text && outcome.entry.status != 403) return true;
+
+  if (job.login < pipeline_.logins()) return false;
+  if (job.login_retries < kLoginsPerUrl && renew_if_lost(outcome, turned_away)) {
+    ++job.login_retries;
+    return false;
+  }
+  if (form_instead) {
+    storage::discard_file(outcome.file);
+    mark_failed(outcome.entry, "login_required",
+                "the site gave its login page in place of this one, though we were signed in");
+  }
+  return true;
+}
+
+bool Login::renew_if_lost(const Outcome& outcome, bool turned_away) {
+  const bool has_form = !settings_.login.url.empty();
+  std::optional<std::string> sign;
+  if (outcome.answered_at > confirmed_at_) {
+    const auto asked_at = Clock::now();
+    sign = sign_of_loss(opener_.open({.url = *witness_}));
+    if (!sign) confirmed_at_ = asked_at;
+  }
+  // Without a text to look for, a witness that is open to everyone proves nothing.
+  if (!sign && turned_away && settings_.login.logged_in_text.empty() &&
+      (has_form ? outcome.job->login_retries == 0
+                : holds_session(settings_.credentials) && outcome.entry.status != 401)) {
+    sign = fmt::format("{} gives the login page", outcome.job->url.href());
+  }
+  if (!sign) return false;
+  if (!has_form) {
+    throw SiteRefused{
+        fmt::format("we are not signed in, or no longer: {}. Renew the cookies or credentials. If "
+                    "we are signed "
+                    "in, name a text that shows it with --logged-in-text",
+                    *sign)};
+  }
+  sign_in();
+  return true;
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,69 @@
+#include "crawler/crawl/outage_watch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/stop.hpp"
+#include "crawler/http/retry_policy.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+constexpr int kSeedsToAsk = 8;
+
+}  // namespace
+
+void OutageWatch::check(const Outcome& outcome) {
+  const auto& job = *outcome.job;
+  const auto& entry = outcome.entry;
+  if (!scope_.is_site_host(web::Url::parse(job.item.origin).value())) return;
+  if (outcome.pause > kLongestPause) {
+    throw SiteUnavailable{fmt::format(
+        "{} answered {}, and asks us to come back in {}", job.url.href(), entry.status,
+        storage::format_count(static_cast<std::uint64_t>(outcome.pause->count() / 60), "minute"))};
+  }
+  if (job.robots_hops) {
+    closed_origins_.insert(job.item.origin);
+    const auto closed = [&](const web::Url& url) { return closed_origins_.contains(url.origin()); };
+    if (!std::ranges::all_of(scope_.start_urls(), closed)) return;
+  } else if ((entry.status > 0 && entry.status < 400) || outcome.answered_at < answered_at_ ||
+             a_seed_answers(outcome)) {
+    return;
+  }
+
+  const auto cause = as_phrase(entry.message);
+  if (outcome.error == http::FetchError::tls_certificate) {
+    throw SiteRefused{fmt::format("cannot capture {}: {}", job.item.origin, cause)};
+  }
+  const auto attempts =
+      storage::format_count(static_cast<std::uint64_t>(entry.attempts), "attempt");
+  if (job.robots_hops && entry.status != 0) {
+    throw SiteUnavailable{fmt::format(
+        "nothing may be crawled while robots.txt cannot be read. After {} at {}, {}. The site's "
+        "owner may use --ignore-robots",
+        attempts, job.url.href(), cause)};
+  }
+  throw SiteUnavailable{
+      fmt::format("the site is down. After {} at {}, {}", attempts, job.url.href(), cause)};
+}
+
+bool OutageWatch::a_seed_answers(const Outcome& outcome) {
+  int asked = 0;
+  for (const auto& seed : scope_.start_urls()) {
+    if (seed == outcome.job->url || closed_origins_.contains(seed.origin())) continue;
+    if (++asked > kSeedsToAsk) break;
+    const auto started = Clock::now();
+    const auto exchange = pipeline_.fetch_now({.url = seed, .method = http::Method::head});
+    // 501 is how a server says that it has no HEAD.
+    if (exchange.status == 501 || (exchange.status != 0 && !http::is_transient(exchange))) {
+      answered_at_ = started;
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "crawler/crawl/pipeline.hpp"
+#include "crawler/crawl/scope.hpp"
+
+namespace sitekeep::crawl {
+
+/// Tells a URL that is broken from a site that is down, so that an outage stops the run and does
+/// not fail each URL in turn.
+class OutageWatch {
+ public:
+  /// The arguments must outlive the object.
+  OutageWatch(const Scope& scope, Pipeline& pipeline) : scope_{scope}, pipeline_{pipeline} {}
+
+  /// To be called before a URL is given up on. Asks the seeds whether they still answer, and if
+  /// none does throws SiteUnavailable or, for a certificate, SiteRefused.
+  void check(const Outcome& outcome);
+
+ private:
+  [[nodiscard]] bool a_seed_answers(const Outcome& outcome);
+
+  const Scope& scope_;
+  Pipeline& pipeline_;
+  std::set<std::string> closed_origins_;  ///< Those whose robots.txt could not be read.
+  Clock::time_point answered_at_{};
+};
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,70 @@
+#include "crawler/crawl/page_opener.hpp"
+
+#include <fmt/format.h>
+
+#include "crawler/crawl/admission.hpp"
+#include "crawler/crawl/exchange_records.hpp"
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/stop.hpp"
+#include "crawler/http/retry_policy.hpp"
+#include "storage/codec.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+/// As much of the body as decodes within `limit`.
+std::string readable_part(const http::Exchange& exchange, std::uint64_t limit) {
+  std::string body;
+  try {
+    storage::ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
+                                    [&](std::string_view piece) {
+                                      if (body.size() > limit) throw storage::DecodeError{"limit"};
+                                      body += piece;
+                                    }};
+    exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
+    decoder.finish();
+  } catch (const storage::DecodeError&) {
+    return body;
+  }
+  return body;
+}
+
+}  // namespace
+
+OpenedPage PageOpener::open(http::Request request) {
+  request.url = request.url.canonical(true);
+  auto exchange = fetch_patiently(request);
+  for (int hop = 0; hop < kMaxRedirects; ++hop) {
+    const auto target = redirect_target(request.url, exchange);
+    if (!target) break;
+    if (exchange.status < 307 || target->origin() != request.url.origin()) request = {};
+    request.url = target->canonical(true);
+    exchange = fetch_patiently(request);
+  }
+  OpenedPage page{request.url, exchange.status};
+  page.body = readable_part(exchange, settings_.limits.max_scan_size);
+  page.type = web::compute_media_type(exchange.headers.joined("Content-Type"),
+                                      std::string_view{page.body}.substr(0, web::kSniffBytes));
+  if (!web::is_html(page.type.essence)) page.body.clear();
+  return page;
+}
+
+http::Exchange PageOpener::fetch_patiently(const http::Request& request) {
+  const http::RetryPolicy policy{static_cast<int>(settings_.attempts), settings_.retry_delay};
+  for (int attempt = 1;; ++attempt) {
+    auto exchange = pipeline_.fetch_now(request);
+    const auto url = request.url.canonical();
+    storage::Spool records{capture_.archive().tmp()};
+    record_exchange(url, exchange, redactor_, nullptr, records);
+    capture_.append(records);
+    const bool transient = http::is_transient(exchange);
+    if (!transient && !exchange.failure) return exchange;
+    const auto message = redactor_.redact_text(
+        fmt::format("cannot check the login at {}: {}", url.href(), miss_phrase(url, exchange)));
+    if (!transient) throw SiteRefused{message};
+    if (attempt >= policy.attempts) throw SiteUnavailable{message};
+    pipeline_.wait(policy.backoff(attempt, 0));
+  }
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "crawler/crawl/pipeline.hpp"
+#include "crawler/web/media_type.hpp"
+#include "storage/open_capture.hpp"
+
+namespace sitekeep::crawl {
+
+struct OpenedPage {
+  web::Url url;  ///< After redirects.
+  int status = 0;
+  web::MediaType type;
+  std::string body;  ///< Decoded; empty unless it is HTML.
+};
+
+/// Opens a page as a browser would, outside the frontier: for signing in, and for checking that
+/// we still are. The exchanges go into the WARC, and into no manifest.
+class PageOpener {
+ public:
+  /// The arguments must outlive the object.
+  PageOpener(const Settings& settings, storage::OpenCapture& capture, Pipeline& pipeline,
+             const http::Redactor& redactor)
+      : settings_{settings}, capture_{capture}, pipeline_{pipeline}, redactor_{redactor} {}
+
+  /// Follows redirects, and retries. A body is sent to no other origin than the request's.
+  /// Throws SiteUnavailable or SiteRefused if no answer can be had.
+  [[nodiscard]] OpenedPage open(http::Request request);
+
+ private:
+  [[nodiscard]] http::Exchange fetch_patiently(const http::Request& request);
+
+  const Settings& settings_;
+  storage::OpenCapture& capture_;
+  Pipeline& pipeline_;
+  const http::Redactor& redactor_;
+};
+
+}  // namespace sitekeep::crawl

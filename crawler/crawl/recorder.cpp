@@ -1,0 +1,57 @@
+#include "crawler/crawl/recorder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "storage/json_fields.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+constexpr std::size_t kAddressesPerHost = 16;
+
+void note_host(storage::CaptureInfo& info, const Outcome& outcome) {
+  if (outcome.address.empty()) return;
+  auto& facts = info.hosts[outcome.job->url.origin()];
+  if (facts.addresses.size() < kAddressesPerHost &&
+      std::ranges::find(facts.addresses, outcome.address) == facts.addresses.end()) {
+    facts.addresses.push_back(outcome.address);
+  }
+  if (facts.certificates.empty()) facts.certificates = outcome.certificates;
+}
+
+}  // namespace
+
+void record_outcome(storage::OpenCapture& capture, const http::Redactor& redactor,
+                    Outcome& outcome) {
+  auto& entry = outcome.entry;
+  if (outcome.records.size() > 0) {
+    entry.record = capture.append(outcome.records);
+    entry.record->offset += outcome.main_record_offset;
+  }
+  note_host(capture.run().info, outcome);
+  entry.message = redactor.redact_text(entry.message);
+  if (!outcome.holds_secret) return;
+  const std::string warning = "The body holds a secret of this crawl, and is stored as it came.";
+  if (std::ranges::find(entry.warnings, warning) == entry.warnings.end()) {
+    entry.warnings.push_back(warning);
+  }
+  capture.warn(fmt::format(
+      "{} holds a password, token or cookie of this crawl. Bodies are stored as they came, so mind "
+      "who gets the archive and the report.",
+      redactor.redact_text(entry.url)));
+}
+
+std::string dead_letter_line(const Job& job) {
+  storage::Json attempts = storage::Json::array();
+  for (const auto& failure : job.failures) {
+    storage::Json attempt{
+        {"at", failure.at}, {"reason", failure.reason}, {"message", failure.message}};
+    storage::put_if_set(attempt, "status", failure.status);
+    attempts.push_back(std::move(attempt));
+  }
+  return storage::dump_json({{"url", job.item.url}, {"attempts", attempts}});
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,119 @@
+#include "crawler/crawl/sweeps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/robots_gate.hpp"
+#include "crawler/crawl/wants.hpp"
+#include "crawler/web/media_type.hpp"
+
+namespace sitekeep::crawl {
+
+bool Sweeps::next() {
+  constexpr std::array kSweeps{&Sweeps::add_sitemaps, &Sweeps::pass_gates_again,
+                               &Sweeps::list_hidden, &Sweeps::ask_once_more};
+  auto& made = capture_.run().sweeps;
+  if (std::cmp_greater_equal(made, kSweeps.size())) return false;
+  (this->*kSweeps.at(static_cast<std::size_t>(made)))();
+  ++made;
+  return true;
+}
+
+void Sweeps::add_sitemaps() {
+  if (settings_.scope.depth >= 0) return;  // A sitemap says nothing of depth.
+  capture_.frontier().each_robots([&](std::string_view origin, std::string_view address,
+                                      std::string_view text) {
+    const auto guess = web::Url::parse(std::string{origin} + "/sitemap.xml").value();
+    if (!scope_.is_site_host(guess)) return;
+    const auto base = web::Url::parse(address).value();
+    const auto robots = parse_robots(text, settings_);
+    for (const auto& written : robots.sitemaps()) {
+      if (const auto url = web::Url::parse(written, &base)) {
+        admission_.offer({url->canonical(settings_.scope.keep_session_ids), web::LinkKind::sitemap},
+                         {.via = std::string{origin} + "/robots.txt"});
+      }
+    }
+    admission_.offer({guess, web::LinkKind::sitemap}, {}, want::kGuess);
+  });
+}
+
+void Sweeps::pass_gates_again() {
+  auto& frontier = capture_.frontier();
+  frontier.each_settled(storage::State::redirect, [&](const storage::FrontierItem& item) {
+    const auto gate = frontier.find(storage::parse_manifest_line(item.line).location);
+    if ((item.wants & want::kContent) != 0 && gate && gate->sets_cookie && !gate->line.empty() &&
+        storage::parse_manifest_line(gate->line).state == storage::State::redirect) {
+      admission_.fetch_again(item);
+    }
+  });
+}
+
+void Sweeps::list_hidden() {
+  struct Hider {
+    std::string url;
+    std::string cause;  ///< The URL at the top, which was met and not read.
+    bool gap;
+  };
+  std::vector<Hider> hiders;
+  auto& frontier = capture_.frontier();
+  for (const auto state :
+       {storage::State::failed, storage::State::http_error, storage::State::skipped}) {
+    frontier.each_settled(state, [&](const storage::FrontierItem& item) {
+      const auto entry = storage::parse_manifest_line(item.line);
+      if (storage::shows_absence(entry) || !capture_.history().latest(item.url)) return;
+      hiders.push_back({item.url, item.url, entry.gap});
+    });
+  }
+  // Gaps first, so that a URL below both kinds is a gap.
+  std::ranges::sort(hiders, {}, [](const Hider& hider) { return std::tie(hider.gap, hider.url); });
+  while (!hiders.empty()) {
+    const auto hider = std::move(hiders.back());
+    hiders.pop_back();
+    const auto job = std::make_shared<Job>(
+        Job{.item = frontier.find(hider.url).value(), .url = web::Url::parse(hider.url).value()});
+    const auto earlier = examiner_.reread(job, capture_.history().latest(hider.url)->entry);
+    for (const auto& link : earlier.links) {
+      const auto& url = link.url.href();
+      if (frontier.find(url)) continue;
+      const auto latest = capture_.history().latest(url);
+      if (!latest || latest->absence || scope_.check(link, 0) == Verdict::excluded) continue;
+      const auto phrase =
+          fmt::format("an earlier capture reached it through {}, which was not read", hider.cause);
+      admission_.list(link.url, skipped_entry(url, "not_reached", phrase, hider.gap),
+                      {hider.url, job->item.depth + 1});
+      hiders.push_back({url, hider.cause, hider.gap});
+    }
+  }
+}
+
+void Sweeps::ask_once_more() {
+  const auto last_capture = capture_.history().chain_end().id;
+  capture_.history().each_latest([&](const storage::Latest& latest) {
+    const auto& entry = latest.entry;
+    if (latest.absence || capture_.frontier().find(entry.url)) return;
+    const auto url = web::Url::parse(entry.url).value();
+    const bool inside = scope_.is_inside(url);
+    // Pages and documents are watched for as long as they answer. Styles, scripts and images,
+    // which many sites rename with every release, are asked for just once.
+    const bool document = web::is_html(entry.media_type) ||
+                          (looks_like_document(url) && !entry.media_type.starts_with("image/"));
+    const bool watched = inside && (document || !entry.unlinked);
+    if (url.path() == "/robots.txt" ||
+        (!watched && (entry.unlinked || latest.capture != last_capture))) {
+      return;
+    }
+    const auto kind =
+        inside || (document && !entry.offsite) ? web::LinkKind::page : web::LinkKind::asset;
+    const auto verdict =
+        scope_.check({url, entry.filename.empty() ? kind : web::LinkKind::download}, 0);
+    if (verdict == Verdict::page || verdict == Verdict::asset) {
+      admission_.want_url(url, want::kOnceMore, {});
+    }
+  });
+}
+
+}  // namespace sitekeep::crawl

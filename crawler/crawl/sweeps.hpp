@@ -1,0 +1,41 @@
+#pragma once
+
+#include "crawler/crawl/admission.hpp"
+#include "crawler/crawl/examiner.hpp"
+#include "storage/open_capture.hpp"
+
+namespace sitekeep::crawl {
+
+/// The searches for more URLs that are made, one after another, whenever none is pending.
+class Sweeps {
+ public:
+  /// The arguments must outlive the object.
+  Sweeps(const Settings& settings, const Scope& scope, storage::OpenCapture& capture,
+         Admission& admission, const Examiner& examiner)
+      : settings_{settings},
+        scope_{scope},
+        capture_{capture},
+        admission_{admission},
+        examiner_{examiner} {}
+
+  /// Makes the next sweep. Returns false if all have been made.
+  bool next();
+
+ private:
+  /// Only now, since the seeds' redirects decide the scope, and a limit should favour linked pages.
+  void add_sitemaps();
+  /// A URL that was sent through a gate that sets a cookie may answer now.
+  void pass_gates_again();
+  /// Lists what an earlier capture reached through a URL that this one could not read.
+  void list_hidden();
+  /// Asks for what an earlier capture stored and nothing links to now.
+  void ask_once_more();
+
+  const Settings& settings_;
+  const Scope& scope_;
+  storage::OpenCapture& capture_;
+  Admission& admission_;
+  const Examiner& examiner_;
+};
+
+}  // namespace sitekeep::crawl
