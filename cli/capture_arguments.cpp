@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/report_options.hpp"
 #include "cli/secret_value.hpp"
 #include "crawler/crawl/crawl.hpp"
 
@@ -124,6 +125,7 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
       {"resume-within", "SECONDS", "Resume a capture that stopped this recently",
        &arguments.resume_within},
       {"quiet", "", "Print nothing but warnings and gaps", &arguments.quiet}};
+  add_group(options, "The report", report_options(arguments.pack));
   add_group(options, "Scope", scope_options(arguments.crawl));
   add_group(options, "Fetching", network_options(arguments.crawl));
   add_group(options, "Limits", limit_options(arguments.crawl.limits));

@@ -7,6 +7,7 @@
 #include "cli/option.hpp"
 #include "crawler/crawl/seeds.hpp"
 #include "crawler/crawl/settings.hpp"
+#include "report/pack.hpp"
 #include "storage/capture_info.hpp"
 
 namespace sitekeep::cli {
@@ -16,6 +17,7 @@ struct CaptureArguments {
   std::vector<std::string> urls;
   crawl::Settings crawl{.user_agent = default_user_agent()};
   std::string report = "always";
+  report::PackOptions pack;
   std::string operator_name;
   bool new_scope = false;
   bool quiet = false;

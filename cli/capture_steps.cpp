@@ -145,13 +145,14 @@ class CaptureSteps {
   }
 
   report::Packed pack(const std::string& id) {
-    return report::pack_report(archive_, id, {.progress = [&](auto done, auto total) {
-                                 throw_if_interrupted();
-                                 progress_.update([&] {
-                                   return fmt::format("Packing and checking the report: {}%",
-                                                      done * 100 / (total + 1));
-                                 });
-                               }});
+    auto options = arguments_.pack;
+    options.progress = [&](auto done, auto total) {
+      throw_if_interrupted();
+      progress_.update([&] {
+        return fmt::format("Packing and checking the report: {}%", done * 100 / (total + 1));
+      });
+    };
+    return report::pack_report(archive_, id, options);
   }
 
   const storage::Archive& archive_;

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/output.hpp"
+#include "cli/report_options.hpp"
 #include "report/pack.hpp"
 
 namespace sitekeep::cli {
@@ -45,13 +46,14 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
 
 Command report_command() {
   const auto arguments = std::make_shared<ReportArguments>();
-  return {"report",
-          "Pack a capture into a report ZIP again",
-          "sitekeep report --archive example.com --output audit.zip",
-          {{"capture", "ID", "The capture to pack [the newest]", &arguments->capture},
-           {"output", "FILE", "Where to write [a new name in the archive's reports/]",
-            &arguments->pack.output},
-           {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite}},
+  std::vector<Option> options{
+      {"capture", "ID", "The capture to pack [the newest]", &arguments->capture},
+      {"output", "FILE", "Where to write [a new name in the archive's reports/]",
+       &arguments->pack.output},
+      {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite}};
+  for (auto& option : report_options(arguments->pack)) options.push_back(std::move(option));
+  return {"report", "Pack a capture into a report ZIP again",
+          "sitekeep report --archive example.com --output audit.zip", std::move(options),
           [arguments](const CommonOptions& common) { return run_report(*arguments, common); }};
 }
 

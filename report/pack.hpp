@@ -16,6 +16,8 @@ struct PackOptions {
   std::filesystem::path output;
   /// Whether `output` may replace a file.
   bool overwrite = false;
+  /// Of the pages and README.txt: "en" or "ko".
+  std::string language = "en";
   /// Told of the work done, in bytes. Called often, from any thread but never from two at once.
   /// It may throw to abort.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress;
