@@ -1,0 +1,1 @@
+sitekeep_library(sitekeep_view sitekeep_storage sitekeep_web)
