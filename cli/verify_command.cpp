@@ -43,6 +43,9 @@ void print_verdict(const report::Verdict& verdict, const std::vector<std::string
   }
   print_line(fmt::format("OK: {} ({}) match their manifests.", files,
                          storage::format_size(verdict.bytes)));
+  for (const auto& path : verdict.unavailable) {
+    print_line("Left out, as damaged in the archive when the report was packed: " + path);
+  }
   print_line(fmt::format("Capture:        {} of {}", verdict.capture_id, verdict.site));
   print_line("Capture digest: " + verdict.capture_digest);
   print_line("Seal:           " + verdict.seal);
@@ -61,6 +64,7 @@ nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
           {"seal", known(verdict.seal)},
           {"files", verdict.files},
           {"bytes", verdict.bytes},
+          {"unavailable", verdict.unavailable},
           {"problems", problems_json(verdict.problems)}};
 }
 

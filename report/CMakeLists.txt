@@ -5,3 +5,6 @@ sitekeep_embed(sitekeep_report ${templates})
 
 add_subdirectory(view)
 target_link_libraries(sitekeep_report PUBLIC sitekeep_view)
+
+add_subdirectory(changes)
+target_link_libraries(sitekeep_report PUBLIC sitekeep_changes)

@@ -64,6 +64,10 @@ Contents read_contents(const storage::Archive& archive, std::string_view id,
   if (contents.info.files.contains("legacy.jsonl")) {
     contents.legacy = read_legacy_entries(folder / "legacy.jsonl");
   }
+  if (contents.info.files.contains("changes.jsonl")) {
+    contents.changes = read_changes(folder / "changes.jsonl");
+    contents.earlier = {archive, contents.changes, advance};
+  }
   return contents;
 }
 

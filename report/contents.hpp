@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "report/changes/earlier_files.hpp"
 #include "storage/archive.hpp"
 #include "storage/manifest.hpp"
 #include "storage/parallel.hpp"
@@ -15,6 +16,8 @@ struct Contents {
   storage::CaptureInfo info;
   std::vector<storage::ManifestEntry> entries;
   std::vector<storage::LegacyEntry> legacy;
+  std::vector<Change> changes;
+  EarlierFiles earlier;
 };
 
 /// The bytes that read_contents will read, for a progress display.

@@ -56,6 +56,7 @@ class BagFiller {
       const auto& file = contents_.legacy[index];
       if (!file.report_path.empty()) add_content(file.report_path, file.record, file.sha256);
     });
+    contents_.earlier.add_to(bag_, archive_, contents_.changes, advance_);
     bag_.add(std::string{kHeadersFile},
              [&](const ByteSink& sink) { std::ranges::for_each(header_lines_, sink); });
   }

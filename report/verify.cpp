@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/changes/earlier_files.hpp"
 #include "report/layout.hpp"
 #include "storage/archive.hpp"
 #include "storage/bag.hpp"
@@ -72,6 +73,7 @@ void note_strangers(Audit& audit) {
   for (const auto& path : audit.paths()) {
     const bool belongs =
         audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
+        audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
         audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
         std::ranges::count(kDerivedFiles, path) > 0;
     if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
@@ -93,7 +95,9 @@ Verdict verify_report(const std::filesystem::path& path, const std::vector<std::
   if (const auto info = read_bagged_info(audit)) {
     verdict.capture_id = info->id;
     verdict.site = info->site;
-    if (audit_capture(audit, *info)) note_strangers(audit);
+    const bool changes_whole =
+        !info->files.contains("changes.jsonl") || audit_earlier_files(audit, verdict.unavailable);
+    if (audit_capture(audit, *info) && changes_whole) note_strangers(audit);
   }
   verdict.capture_digest = audit.digest(kCaptureFile);
   verdict.files = audit.file_count();

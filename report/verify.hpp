@@ -19,6 +19,8 @@ struct Verdict {
   std::string site;
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
+  /// Earlier versions that the report says were damaged in the archive, and does not hold.
+  std::vector<std::string> unavailable;
 };
 
 /// Checks a report's ZIP, its unpacked bag, or the folder that holds just that bag: the bag's

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "report/changes/change.hpp"
+#include "report/changes/difference.hpp"
+#include "storage/archive.hpp"
+
+namespace sitekeep::report {
+
+class Comparer;
+
+/// The word-level diffs of a finished capture, by the ignore rules in its settings. Pages are
+/// parsed in child processes of this program: see page_parser.hpp.
+class CaptureDifferences {
+ public:
+  /// `entries` and `changes` are sorted by URL, as their files are. All must outlive the object.
+  CaptureDifferences(const storage::Archive& archive, const storage::CaptureInfo& info,
+                     const std::vector<storage::ManifestEntry>& entries,
+                     const std::vector<Change>& changes);
+  ~CaptureDifferences();
+  CaptureDifferences(const CaptureDifferences&) = delete;
+  CaptureDifferences& operator=(const CaptureDifferences&) = delete;
+
+  /// For a line whose kind is `changed`. Any thread may call. Damage gives a note.
+  [[nodiscard]] Difference of(const Change& change) const;
+
+ private:
+  const std::vector<storage::ManifestEntry>& entries_;
+  std::unique_ptr<Comparer> comparer_;
+};
+
+}  // namespace sitekeep::report

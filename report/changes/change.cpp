@@ -1,0 +1,122 @@
+#include "report/changes/change.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "storage/error.hpp"
+#include "storage/file.hpp"
+#include "storage/json_fields.hpp"
+#include "storage/names.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+using storage::get_if_set;
+using storage::Json;
+using storage::put_if_set;
+
+constexpr std::array<std::string_view, 8> kKindNames{"changed",    "added",        "removed",
+                                                     "redirected", "inaccessible", "unlinked",
+                                                     "unchecked",  "cosmetic"};
+
+ChangeKind parse_kind(const std::string& name) {
+  const auto* const found = std::ranges::find(kKindNames, name);
+  if (found == kKindNames.end()) throw std::invalid_argument{"unknown change \"" + name + "\""};
+  return static_cast<ChangeKind>(found - kKindNames.begin());
+}
+
+void parse_before(const Json& json, Change& change) {
+  auto& before = change.before.emplace();
+  json.at("sha256").get_to(before.sha256);
+  json.at("size").get_to(before.size);
+  get_if_set(json, "media_type", before.media_type);
+  get_if_set(json, "charset", before.charset);
+  get_if_set(json, "fetched_at", before.fetched_at);
+  const auto record = storage::parse_location(json.at("record").get<std::string>());
+  if (!record) throw std::invalid_argument{"the record is not in a capture's folder"};
+  before.record = *record;
+
+  auto& path = change.before_path;
+  get_if_set(json, "path", path);
+  if (!path.empty() && (!path.starts_with("before/") || !storage::stays_inside(path))) {
+    throw std::invalid_argument{"the path is not below before/"};
+  }
+}
+
+}  // namespace
+
+std::string_view to_string(ChangeKind kind) {
+  return kKindNames.at(static_cast<std::size_t>(kind));
+}
+
+bool is_real_change(ChangeKind kind) {
+  return kind != ChangeKind::cosmetic && kind != ChangeKind::unchecked;
+}
+
+bool has_real_change(const std::map<std::string, std::uint64_t>& totals) {
+  return std::ranges::any_of(totals, [](const auto& total) {
+    return total.second > 0 && total.first != to_string(ChangeKind::cosmetic) &&
+           total.first != to_string(ChangeKind::unchecked);
+  });
+}
+
+Version version_of(const storage::ManifestEntry& entry) {
+  return {entry.sha256,  entry.size,       entry.media_type,
+          entry.charset, entry.fetched_at, entry.content_record()};
+}
+
+std::string to_json_line(const Change& change) {
+  Json json{{"url", change.url},
+            {"since", change.since.empty() ? Json{} : Json(change.since)},
+            {"change", to_string(change.kind)}};
+  put_if_set(json, "status", change.status);
+  put_if_set(json, "location", change.location);
+  if (change.was) json["was"] = to_string(*change.was);
+  put_if_set(json, "unlinked", change.unlinked);
+  put_if_set(json, "same_as", change.same_as);
+  put_if_set(json, "message", change.message);
+  if (const auto& version = change.before) {
+    auto& before = json["before"];
+    before["sha256"] = version->sha256;
+    before["size"] = version->size;
+    put_if_set(before, "media_type", version->media_type);
+    put_if_set(before, "charset", version->charset);
+    put_if_set(before, "fetched_at", version->fetched_at);
+    before["record"] = storage::to_string(version->record);
+    put_if_set(before, "path", change.before_path);
+  }
+  return storage::dump_json(json);
+}
+
+Change parse_change_line(std::string_view line) {
+  try {
+    const auto json = Json::parse(line);
+    Change change{.url = json.at("url").get<std::string>(),
+                  .kind = parse_kind(json.at("change").get<std::string>())};
+    get_if_set(json, "since", change.since);
+    get_if_set(json, "status", change.status);
+    get_if_set(json, "location", change.location);
+    if (json.contains("was")) change.was = parse_kind(json.at("was").get<std::string>());
+    get_if_set(json, "unlinked", change.unlinked);
+    get_if_set(json, "same_as", change.same_as);
+    get_if_set(json, "message", change.message);
+    if (json.contains("before")) parse_before(json.at("before"), change);
+    return change;
+  } catch (const Json::exception& error) {
+    throw std::invalid_argument{error.what()};
+  }
+}
+
+std::vector<Change> read_changes(const std::filesystem::path& path) {
+  std::vector<Change> changes;
+  try {
+    storage::read_lines(path,
+                        [&](std::string_view line) { changes.push_back(parse_change_line(line)); });
+  } catch (const std::invalid_argument& error) {
+    throw storage::DamageError{path,
+                               "line " + std::to_string(changes.size() + 1) + ": " + error.what()};
+  }
+  return changes;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,76 @@
+#include "report/changes/earlier_files.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "storage/error.hpp"
+#include "storage/warc_reader.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+std::string path_in_bag(const std::string& before_path) {
+  return std::string{storage::kPayloadFolder} + before_path;
+}
+
+}  // namespace
+
+EarlierFiles::EarlierFiles(const storage::Archive& archive, const std::vector<Change>& changes,
+                           const storage::Advance& advance) {
+  std::mutex mutex;
+  storage::for_each_parallel(changes.size(), [&](std::size_t index) {
+    const auto& change = changes[index];
+    if (change.before_path.empty()) return;
+    try {
+      storage::read_content(archive, change.before->record, change.before->sha256,
+                            [&](std::string_view) { advance(0); });
+    } catch (const storage::DamageError&) {
+      const std::scoped_lock lock{mutex};
+      damaged_.insert(change.before_path);
+    }
+  });
+}
+
+void EarlierFiles::add_to(storage::BagWriter& bag, const storage::Archive& archive,
+                          const std::vector<Change>& changes,
+                          const storage::Advance& advance) const {
+  storage::for_each_parallel(changes.size(), [&](std::size_t index) {
+    const auto& change = changes[index];
+    if (!has(change)) return;
+    const auto& before = *change.before;
+    bag.add(path_in_bag(change.before_path), before.sha256, [&](const storage::ByteSink& sink) {
+      storage::read_content(archive, before.record, before.sha256, [&](std::string_view piece) {
+        sink(piece);
+        advance(0);
+      });
+    });
+  });
+  if (damaged_.empty()) return;
+  std::string text = "These earlier versions were damaged in the archive, and are left out:\n";
+  for (const auto& path : damaged_) text += path_in_bag(path) + "\n";
+  bag.add_text(kUnavailableFile, text);
+}
+
+bool audit_earlier_files(storage::Audit& audit, std::vector<std::string>& unavailable) {
+  const auto paths = audit.paths();
+  const auto is_there = [&](std::string_view path) {
+    return std::ranges::binary_search(paths, path, std::less{});
+  };
+  std::set<std::string, std::less<>> excused;
+  const bool excuses_whole =
+      !is_there(kUnavailableFile) ||
+      audit.read_lines(kUnavailableFile, [&](std::string_view line) { excused.emplace(line); });
+  const bool changes_whole = audit.read_lines(kChangesFile, [&](std::string_view line) {
+    const auto change = parse_change_line(line);
+    if (change.before_path.empty()) return;
+    const auto path = path_in_bag(change.before_path);
+    if (excused.contains(path) && !is_there(path)) {
+      unavailable.push_back(path);
+    } else {
+      audit.promise(path, kChangesFile, change.before->sha256, change.before->size);
+    }
+  });
+  return excuses_whole && changes_whole;
+}
+
+}  // namespace sitekeep::report
