@@ -25,7 +25,8 @@ endfunction()
 
 add_subdirectory(support)
 
-sitekeep_tests(storage_tests storage sitekeep_storage)
+pkg_check_modules(libbrotlienc REQUIRED IMPORTED_TARGET libbrotlienc)
+sitekeep_tests(storage_tests storage sitekeep_storage PkgConfig::libbrotlienc)
 
 sitekeep_tests(web_tests crawler/web sitekeep_web PkgConfig::gumbo)
 
@@ -35,6 +36,11 @@ sitekeep_tests(end_to_end_tests end_to_end sitekeep_report PkgConfig::zlib)
 add_dependencies(end_to_end_tests sitekeep)
 
 sitekeep_tests(http_tests crawler/http sitekeep_http)
+
+sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)
+
+sitekeep_tests(capture_tests end_to_end/capture PkgConfig::zlib)
+add_dependencies(capture_tests sitekeep fault_shim)
 
 sitekeep_tests(ingest_tests crawler/ingest sitekeep_ingest)
 
