@@ -10,6 +10,7 @@ namespace {
 constexpr std::int64_t kCatalogVersion = 1;
 
 constexpr const char* kCatalogSchema = R"sql(
+  PRAGMA auto_vacuum = FULL;
   BEGIN IMMEDIATE;
   CREATE TABLE run (
     info TEXT NOT NULL, resume_key TEXT NOT NULL, updated_at TEXT NOT NULL,

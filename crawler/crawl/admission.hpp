@@ -23,7 +23,7 @@ class Admission {
     int depth = 0;  ///< The link's own.
     int hops = 0;
     std::string charset;
-    bool echoing = false;  ///< `via` has the same bytes as the two folders above it.
+    bool echoing = false;  ///< `via` repeats the folders above it, in its bytes or its links.
   };
 
   /// `on_pending` is told the origin of each URL that becomes pending. All must outlive the object.

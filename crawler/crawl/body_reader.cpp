@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "crawler/crawl/misses.hpp"
 #include "crawler/crawl/wants.hpp"
 #include "crawler/web/charset.hpp"
 #include "crawler/web/header_values.hpp"
@@ -46,7 +47,7 @@ void read_sitemap(Outcome& outcome, std::string_view bytes, bool keep_session_id
   }
   std::ranges::move(sitemap.links, std::back_inserter(outcome.links));
   if (sitemap.problem.empty()) return;
-  note_unread_links(outcome.entry, "bad_sitemap", storage::trim(sitemap.problem, "."));
+  note_unread_links(outcome.entry, "bad_sitemap", as_phrase(sitemap.problem));
 }
 
 void read_header_links(Outcome& outcome, const storage::HeaderFields& headers,
@@ -105,6 +106,12 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
 
   auto scan = web::scan(job.url, type, bytes, {job.item.referrer_charset, keep_ids});
   std::ranges::move(scan.links, std::back_inserter(outcome.links));
+  // A feed only repeats what the pages link to.
+  if (!scan.problem.empty() && (page || type.essence == "text/css")) {
+    note_unread_links(entry, "not_scanned", as_phrase(scan.problem));
+  } else if (!scan.problem.empty() && !entry.gap) {
+    add_warning(entry, as_sentence(scan.problem));
+  }
   entry.title = std::move(scan.title);
   entry.charset = std::move(scan.charset);
   outcome.shows_login_form =

@@ -11,7 +11,7 @@ http::ClientOptions client_options(const Settings& settings, const Scope& scope,
       .timeout = settings.limits.timeout,
       .stall_timeout = std::chrono::ceil<std::chrono::seconds>(settings.limits.stall_timeout),
       .max_size = settings.limits.max_size,
-      .named_hosts = scope.named_hosts(),
+      .named_hosts = {scope.named_hosts().begin(), scope.named_hosts().end()},
       .allow_private = settings.allow_private,
       .credentials = settings.credentials};
   auto named = settings.credentials.origins;

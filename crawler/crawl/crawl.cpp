@@ -45,6 +45,7 @@ class Crawl {
 
  private:
   std::optional<EarlyEnd> loop() {
+    for (const auto& sentence : pipeline_.warnings()) capture_.warn(sentence);
     follower_.add_seeds();
     login_.begin();
     while (true) {

@@ -13,13 +13,13 @@ constexpr std::chrono::days kTrustNotModifiedFor{30};
 /// Jobs that wait for a retry are outside the windows. Past this many, nothing new starts.
 constexpr std::size_t kMaxJobs = 20'000;
 
-bool may_ask_conditionally(const storage::ManifestEntry& previous) {
+}  // namespace
+
+bool may_ask_conditionally(const storage::ManifestEntry& previous, storage::Timestamp now) {
   const auto downloaded = storage::parse_time(download_time(previous));
   return came_from_network(previous) && !(previous.etag + previous.last_modified).empty() &&
-         downloaded && storage::current_time() - *downloaded < kTrustNotModifiedFor;
+         downloaded && now - *downloaded < kTrustNotModifiedFor;
 }
-
-}  // namespace
 
 Dispatcher::Dispatcher(const Settings& settings, storage::OpenCapture& capture, Pipeline& pipeline,
                        const RobotsGate& robots, const ingest::ReusableCache* cache)
@@ -91,7 +91,8 @@ std::shared_ptr<Job> Dispatcher::make_job(storage::FrontierItem item) {
   auto url = web::Url::parse(item.url).value();
   auto job = std::make_shared<Job>(Job{.item = std::move(item), .url = std::move(url)});
   if (auto latest = capture_.history().latest(job->item.url)) {
-    job->conditional = !settings_.refetch && may_ask_conditionally(latest->entry);
+    job->conditional =
+        !settings_.refetch && may_ask_conditionally(latest->entry, storage::current_time());
     job->previous = std::move(latest->entry);
   }
   return job;

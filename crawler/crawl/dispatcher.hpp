@@ -13,6 +13,10 @@
 
 namespace sitekeep::crawl {
 
+/// Whether a 304 may stand for the body of a URL that was last stored as `previous`.
+[[nodiscard]] bool may_ask_conditionally(const storage::ManifestEntry& previous,
+                                         storage::Timestamp now);
+
 /// Feeds pending URLs from the frontier into the pipeline, a window's worth for each origin, so
 /// that memory does not grow with the site.
 class Dispatcher {

@@ -9,7 +9,6 @@
 #include "crawler/crawl/exchange_records.hpp"
 #include "crawler/crawl/fetcher.hpp"
 #include "crawler/crawl/misses.hpp"
-#include "crawler/http/retry_policy.hpp"
 #include "crawler/web/robots.hpp"
 #include "storage/codec.hpp"
 #include "storage/digest.hpp"
@@ -91,10 +90,8 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchan
     original = take_body(outcome, exchange);
   } else {
     describe_miss(outcome.entry, url, exchange, settings_.scope.keep_session_ids);
-    if (http::is_transient(exchange) || exchange.status == 304 || exchange.status == 206) {
+    if (is_worth_retrying(exchange, storage::current_time()))
       outcome.kind = Outcome::Kind::transient;
-    }
-    if (outcome.error == http::FetchError::too_large) outcome.kind = Outcome::Kind::final;
   }
   outcome.main_record_offset =
       record_exchange(url, exchange, redactor_, original ? &*original : nullptr, outcome.records);

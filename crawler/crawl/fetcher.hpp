@@ -39,6 +39,8 @@ class Fetcher {
   /// No transfer starts while too many bytes are delivered and not released.
   void release(std::size_t weight);
 
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return client_.warnings(); }
+
   void slow_down(const web::Url& url, Clock::duration delay);
 
  private:

@@ -39,10 +39,11 @@ void LinkFollower::follow_links(const Outcome& outcome) {
   if (!sitemap && (item.wants & want::kContent) == 0) return;  // A page in place of a sitemap.
   const bool inside = !sitemap && scope_.is_inside(outcome.job->url);
   const bool unlinked = (item.wants & want::kContent) == want::kOnceMore && !sitemap;
-  const Admission::Lead further{.via = item.url,
-                                .depth = item.depth + 1,
-                                .charset = outcome.entry.charset,
-                                .echoing = is_echo(outcome)};
+  const Admission::Lead further{
+      .via = item.url,
+      .depth = item.depth + 1,
+      .charset = outcome.entry.charset,
+      .echoing = is_echo(outcome) || offers_own_way(outcome.job->url, outcome.links)};
   // What a page needs is as near as the page. Frames and style sheets that nest do count.
   auto beside = further;
   if ((item.wants & want::kAsset) == 0) beside.depth = item.depth;
@@ -56,6 +57,7 @@ void LinkFollower::follow_links(const Outcome& outcome) {
     }
     if (sitemap) assets_wanted = scope_.is_inside(link.url);
     if (unlinked) continue;  // Its links would make its neighbours look linked.
+    if (scope_.leads_away(link)) continue;
     if (inside || link.kind == web::LinkKind::sitemap || scope_.is_inside(link.url)) {
       admission_.offer(link, further);
     }

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
+#include "crawler/http/retry_policy.hpp"
 #include "storage/text.hpp"
 
 namespace sitekeep::crawl {
@@ -58,6 +60,11 @@ std::string as_phrase(std::string_view sentence) {
     phrase[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(phrase[0])));
   }
   return phrase;
+}
+
+void add_warning(storage::ManifestEntry& entry, std::string sentence) {
+  if (std::ranges::count(entry.warnings, sentence) == 0)
+    entry.warnings.push_back(std::move(sentence));
 }
 
 void mark_failed(storage::ManifestEntry& entry, std::string_view reason, std::string_view phrase) {
@@ -128,6 +135,14 @@ void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
     if (status != 304 && status != 206) entry.state = storage::State::http_error;
     entry.gap = status != 404 && status != 410;
   }
+}
+
+bool is_worth_retrying(const http::Exchange& exchange, storage::Timestamp now) {
+  if (!exchange.failure && (exchange.status == 304 || exchange.status == 206)) return true;
+  // A radio stream would cost its whole time limit on every attempt.
+  const bool streamed = exchange.failure && exchange.failure->kind == http::FetchError::timeout &&
+                        now - exchange.started_at >= std::chrono::hours{1};
+  return !streamed && http::is_transient(exchange);
 }
 
 std::string miss_phrase(const web::Url& url, const http::Exchange& exchange) {

@@ -16,6 +16,9 @@ namespace sitekeep::crawl {
 [[nodiscard]] std::string as_sentence(std::string_view phrase);
 [[nodiscard]] std::string as_phrase(std::string_view sentence);
 
+/// Adds a sentence to the entry's warnings, once.
+void add_warning(storage::ManifestEntry& entry, std::string sentence);
+
 /// Makes the entry a failed one, and a gap. What it said of the exchange stays.
 void mark_failed(storage::ManifestEntry& entry, std::string_view reason, std::string_view phrase);
 
@@ -32,6 +35,9 @@ void mark_failed(storage::ManifestEntry& entry, std::string_view reason, std::st
 /// Sets the state, reason and message for an exchange that brought nothing to store.
 void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
                    const http::Exchange& exchange, bool keep_session_ids);
+
+/// Whether another attempt may bring what this exchange did not.
+[[nodiscard]] bool is_worth_retrying(const http::Exchange& exchange, storage::Timestamp now);
 
 /// What went wrong, as a phrase.
 [[nodiscard]] std::string miss_phrase(const web::Url& url, const http::Exchange& exchange);

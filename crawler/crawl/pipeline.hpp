@@ -36,6 +36,9 @@ class Pipeline {
   void wait(Clock::duration duration);
   void slow_down(const web::Url& url, Clock::duration delay) { fetcher_.slow_down(url, delay); }
 
+  /// Sentences about the credentials, such as expired cookies.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return fetcher_.warnings(); }
+
   /// Later requests carry the number in Job::login.
   int count_login() { return ++logins_; }
   [[nodiscard]] int logins() const { return logins_; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "crawler/crawl/misses.hpp"
 #include "storage/json_fields.hpp"
 
 namespace sitekeep::crawl {
@@ -33,10 +34,7 @@ void record_outcome(storage::OpenCapture& capture, const http::Redactor& redacto
   note_host(capture.run().info, outcome);
   entry.message = redactor.redact_text(entry.message);
   if (!outcome.holds_secret) return;
-  const std::string warning = "The body holds a secret of this crawl, and is stored as it came.";
-  if (std::ranges::find(entry.warnings, warning) == entry.warnings.end()) {
-    entry.warnings.push_back(warning);
-  }
+  add_warning(entry, "The body holds a secret of this crawl, and is stored as it came.");
   capture.warn(fmt::format(
       "{} holds a password, token or cookie of this crawl. Bodies are stored as they came, so mind "
       "who gets the archive and the report.",

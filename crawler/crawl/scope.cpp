@@ -74,6 +74,7 @@ Scope::Scope(const ScopeSettings& settings, bool signed_in)
       includes_{compile_patterns(settings.includes, "include")},
       excludes_{compile_patterns(settings.excludes, "exclude")} {
   for (const auto& seed : settings.seeds) {
+    named_hosts_.insert({std::string{seed.hostname()}, www_twin(seed.hostname())});
     Root root{std::string{seed.host()}, folder_of(seed)};
     const auto covers = [&](const Root& other) {
       return other.host == root.host && other.folder == root.folder;
@@ -88,6 +89,7 @@ Scope::Scope(const ScopeSettings& settings, bool signed_in)
           fmt::format(R"(--host "{}" is no host; write one name, as "docs.example.com")", host)};
     }
     extra_hosts_.emplace_back(url->host());
+    named_hosts_.emplace(url->hostname());
   }
 }
 
@@ -154,16 +156,9 @@ bool Scope::follow_seed(const web::Url& from, const web::Url& to) {
   return true;
 }
 
-std::vector<std::string> Scope::named_hosts() const {
-  std::vector<std::string> names;
-  for (const auto& seed : settings_.seeds) {
-    names.emplace_back(seed.hostname());
-    names.push_back(www_twin(seed.hostname()));
-  }
-  for (const auto& host : extra_hosts_) {
-    names.emplace_back(web::Url::parse("http://" + host)->hostname());
-  }
-  return names;
+bool Scope::leads_away(const web::Link& link) const {
+  return link.kind == web::LinkKind::page && !named_hosts_.contains(link.url.hostname()) &&
+         !looks_like_document(link.url);
 }
 
 }  // namespace sitekeep::crawl

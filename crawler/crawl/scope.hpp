@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,13 +41,19 @@ class Scope {
   [[nodiscard]] bool is_inside(const web::Url& url) const;
   [[nodiscard]] bool is_site_host(const web::Url& url) const;
 
+  /// Whether a link leads to a page of an unrelated site. Such links are not even listed: a manual
+  /// has ten for each of its pages, and every night's manifest would repeat them.
+  [[nodiscard]] bool leads_away(const web::Link& link) const;
+
   /// Takes a seed's redirect into account. Returns false if it leads to another site.
   bool follow_seed(const web::Url& from, const web::Url& to);
   /// The seeds, each as far as its redirects within the site have led.
   [[nodiscard]] const std::vector<web::Url>& start_urls() const { return start_urls_; }
 
   /// The host names that the user gave, with their www twins.
-  [[nodiscard]] std::vector<std::string> named_hosts() const;
+  [[nodiscard]] const std::set<std::string, std::less<>>& named_hosts() const {
+    return named_hosts_;
+  }
 
  private:
   struct Root {
@@ -59,6 +66,7 @@ class Scope {
   bool signed_in_;
   std::vector<Root> roots_;
   std::vector<std::string> extra_hosts_;
+  std::set<std::string, std::less<>> named_hosts_;
   std::vector<web::Url> start_urls_;
   Patterns includes_;
   Patterns excludes_;

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 #include "storage/text.hpp"
 
@@ -62,6 +63,21 @@ std::optional<std::string> find_trap(const web::Url& url, std::string_view via, 
     return fmt::format("a calendar runs on past the year {}", horizon);
   }
   return std::nullopt;
+}
+
+bool offers_own_way(const web::Url& page, const std::vector<web::Link>& links) {
+  constexpr std::size_t kLevels = 4;
+  const auto path = page.path().substr(0, page.path().rfind('/') + 1);
+  const auto folders = storage::split(path, '/');  // The first and the last are empty.
+  if (folders.size() < kLevels + 2) return false;
+  std::set<std::string_view> offered;
+  for (const auto& link : links) {
+    if (link.url.host() != page.host() || !link.url.path().starts_with(path)) continue;
+    auto below = storage::split(link.url.path().substr(path.size()), '/');
+    offered.insert(below.begin(), below.end() - 1);
+  }
+  return std::all_of(folders.end() - 1 - kLevels, folders.end() - 1,
+                     [&](std::string_view folder) { return offered.contains(folder); });
 }
 
 bool same_shape(std::string_view a, std::string_view b) { return shape_of(a) == shape_of(b); }

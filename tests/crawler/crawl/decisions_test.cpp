@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
 
+#include "crawler/crawl/dispatcher.hpp"
+#include "crawler/crawl/misses.hpp"
 #include "crawler/crawl/politeness.hpp"
 #include "crawler/crawl/scope.hpp"
 #include "crawler/crawl/seeds.hpp"
@@ -95,6 +97,24 @@ TEST_CASE("a calendar is a trap where it crosses the horizon, and other numbers 
   CHECK_FALSE(trap("/rfc/2037", "/rfc/2036"));
   CHECK_FALSE(trap("/h/a/a/a/a/a/a/a/a/x.png", "/"));
   CHECK(trap("/s?p=1&p=1&p=1&p=1&p=1&p=1&p=1&p=1", "/"));
+}
+
+TEST_CASE("a 304 is trusted for 30 days after the last full body, and never for a reused page") {
+  const auto now = storage::parse_time("2026-12-25T00:00:00Z").value();
+  storage::ManifestEntry previous{.fetched_at = "2026-12-24T00:00:00Z", .etag = "\"a\""};
+  previous.downloaded_at = "2026-11-25T00:00:01Z";
+  CHECK(may_ask_conditionally(previous, now));
+  CHECK_FALSE(may_ask_conditionally(previous, now + 1s));
+  previous.source = storage::Source::legacy;
+  CHECK_FALSE(may_ask_conditionally(previous, now));
+}
+
+TEST_CASE("a stream that ran for an hour into its time limit is not asked for again") {
+  const http::Exchange exchange{.status = 200,
+                                .body = storage::Spool{},
+                                .failure = http::FetchFailure{http::FetchError::timeout}};
+  CHECK(is_worth_retrying(exchange, exchange.started_at + 1min));
+  CHECK_FALSE(is_worth_retrying(exchange, exchange.started_at + 2h));
 }
 
 TEST_CASE("a seed is read as people type it") {

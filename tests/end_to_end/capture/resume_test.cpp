@@ -88,24 +88,30 @@ TEST_CASE("after a kill or a failing disk at any call, the same command ends as 
     return dir / name;
   };
   const Arguments packing{"--report", "always"};
-  const auto unbroken = capture(site.url(), copy_of_start("unbroken"), packing,
+  // The delay spreads the crawl over several commits.
+  const Arguments paced{"--report", "always", "--delay",
+                        effect == Fault::Effect::kill ? "0.03" : "0"};
+  const auto unbroken = capture(site.url(), copy_of_start("unbroken"), paced,
                                 with_fault({.folder = dir / "unbroken", .log = dir / "log"}));
   REQUIRE(unbroken.exit() == 0);
 
-  // Most calls are the catalog's writes, so the others get a share of their own.
+  // Most calls are the catalog's writes, so packing and the other files get shares of their own.
   const auto calls = logged_calls(dir / "log");
   std::vector<std::size_t> order(calls.size());
   std::iota(order.begin(), order.end(), 1);
   std::shuffle(order.begin(), order.end(), std::mt19937{points});
   std::stable_partition(order.begin() + static_cast<long>(points / 3), order.end(),
                         [&](auto at) { return !has(calls[at - 1], "catalog"); });
+  std::stable_partition(order.begin(), order.end(), [&, share = points / 5](auto at) mutable {
+    return has(calls[at - 1], "/reports") && share > 0 && share-- > 0;
+  });
   std::size_t broken = 0;
   bool broke_packing = false;
   for (const auto at : order) {
     if (broken == points) break;
     CAPTURE(at, calls[at - 1]);
     const auto archive = copy_of_start(std::to_string(at));
-    const auto run = capture(site.url(), archive, packing,
+    const auto run = capture(site.url(), archive, paced,
                              with_fault({archive, at, effect, effect == Fault::Effect::no_space}));
     if (run.exit() == 0) {  // This run made fewer calls, or the call was one that SQLite may lose.
       check_resumed(run, unbroken);
@@ -117,7 +123,7 @@ TEST_CASE("after a kill or a failing disk at any call, the same command ends as 
     check_resumed(capture(site.url(), archive, packing), unbroken);
   }
   CHECK(broken == points);
-  if (effect == Fault::Effect::tear) CHECK(broke_packing);
+  CHECK(broke_packing);
 }
 
 TEST_CASE("a stopped capture resumes, and fetches only what it had not committed") {

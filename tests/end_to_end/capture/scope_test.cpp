@@ -55,6 +55,17 @@ TEST_CASE("the scope is the seed's folder, its documents on that host, and asset
   }
 }
 
+TEST_CASE("of the links to unrelated sites, only those to documents are listed") {
+  const TempDir dir;
+  FixtureServer site;
+  FixtureServer other{{.address = "127.0.0.2"}};
+  site.serve("/", links({other.url("/page"), other.url("/a.pdf")}));
+  const auto run = capture(site.url(), dir.path(), {"--allow-private"});
+  CHECK(run.field(other.url("/page"), "state") == "unlisted");
+  CHECK(run.field(other.url("/a.pdf"), "reason") == "other_host");
+  CHECK(other.requests().empty());
+}
+
 TEST_CASE("--depth counts the shortest way, whichever way answers first") {
   const TempDir dir;
   FixtureServer site;
@@ -236,6 +247,10 @@ TEST_CASE("an endless series is stopped and named as a trap") {
         [](const Request&) { return html(links({"a/", "b/", "c/", "/img/img/img/a.png"})); }, "/");
     CHECK(run.bytes(site.url("/img/img/img/a.png")) == "real");
   }
+  SECTION("other pages with the same relative links") {
+    run = run_with([](const Request& request) { return html(links({"a/", "b/"}) + request.path); },
+                   "/");
+  }
   SECTION("a repeating folder") {
     run =
         run_with([](const Request& request) { return html(links({"more/"}) + request.path); }, "/");
@@ -269,6 +284,16 @@ TEST_CASE("a private address is reached only for a host that the user named") {
   CHECK(inner.requests().empty());
 
   CHECK(capture(site.url(), dir / "open", {"--allow-private"}).bytes(inner.url("/i.png")) == "i");
+}
+
+TEST_CASE("a site is captured through the proxy that the environment names") {
+  const TempDir dir;
+  FixtureServer proxy;
+  proxy.serve("http://site.test/", links({"a"}));
+  proxy.serve("http://site.test/a", "a");
+  const auto run = capture("http://site.test/", dir.path(), {},
+                           {.env = {{GENERATE("http_proxy", "HTTP_PROXY"), proxy.origin()}}});
+  CHECK(run.bytes("http://site.test/a") == "a");
 }
 
 TEST_CASE("wrong arguments exit 2 and change nothing") {
