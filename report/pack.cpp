@@ -12,6 +12,7 @@
 #include "report/pages.hpp"
 #include "report/spreadsheet.hpp"
 #include "report/verify.hpp"
+#include "report/view/viewing_copies.hpp"
 #include "storage/bag.hpp"
 #include "storage/bag_check.hpp"
 #include "storage/error.hpp"
@@ -29,13 +30,16 @@ using storage::Reservation;
 class BagFiller {
  public:
   BagFiller(const storage::Archive& archive, std::string_view id, const Contents& contents,
-            storage::BagWriter& bag, const storage::Advance& advance)
+            std::string_view language, storage::BagWriter& bag, const storage::Advance& advance)
       : archive_{archive},
         id_{id},
         contents_{contents},
         bag_{bag},
         advance_{advance},
-        header_lines_(contents.entries.size()) {}
+        header_lines_(contents.entries.size()),
+        site_{contents.entries,
+              [&archive](const auto& entry) { return storage::read_content(archive, entry); },
+              language} {}
 
   void fill() {
     const std::vector<std::function<void()>> documents{
@@ -48,6 +52,7 @@ class BagFiller {
                    [&](const ByteSink& sink) { write_spreadsheet(contents_.entries, sink); });
         },
         [&] { bag_.add_text(kReadme, readme_text(contents_.info)); }, [&] { add_capture_files(); }};
+    bag_.add_text(kBannerStyle, banner_style());
     const auto order = largest_first();
     storage::for_each_parallel(documents.size() + order.size(), [&](std::size_t job) {
       job < documents.size() ? documents[job]() : add_entry(order[job - documents.size()]);
@@ -82,11 +87,12 @@ class BagFiller {
   }
 
   storage::WarcRecord add_content(const std::string& path, const storage::RecordLocation& location,
-                                  const std::string& sha256) {
+                                  const std::string& sha256, std::string* copy = nullptr) {
     storage::WarcRecord record;
     bag_.add(payload_path(path), sha256, [&](const ByteSink& sink) {
       record = storage::read_content(archive_, location, sha256, [&](std::string_view piece) {
         sink(piece);
+        if (copy) *copy += piece;
         advance_(piece.size());
       });
     });
@@ -98,7 +104,13 @@ class BagFiller {
     const bool stored = entry.state == storage::State::stored;
     if (!entry.record) return;
     storage::WarcRecord record;
-    if (stored) record = add_content(entry.path, entry.content_record(), entry.sha256);
+    if (stored) {
+      std::string body;
+      record = add_content(entry.path, entry.content_record(), entry.sha256,
+                           is_viewed_from_bytes(entry) ? &body : nullptr);
+      make_viewing_copies(site_, entry, body,
+                          [&](const auto& path, auto bytes) { bag_.add_text(path, bytes); });
+    }
     if (!stored || entry.original) record = storage::read_record(archive_, *entry.record);
     // A reused file had no response in this capture, wherever its bytes came from.
     if (!is_reused(entry)) header_lines_[index] = headers_line(entry, record.http);
@@ -110,6 +122,7 @@ class BagFiller {
   storage::BagWriter& bag_;
   const storage::Advance& advance_;
   std::vector<std::string> header_lines_;
+  CapturedSite site_;
 };
 
 std::string report_file_name(const storage::CaptureInfo& info, std::string_view id) {
@@ -132,12 +145,13 @@ Reservation reserve_report(const storage::Archive& archive, const std::string& n
 
 /// Returns the seal.
 std::string write_report_zip(const storage::Archive& archive, std::string_view id,
-                             const storage::CaptureInfo& info, storage::File& target,
-                             const storage::Advance& advance) {
+                             const storage::CaptureInfo& info, const PackOptions& options,
+                             storage::File& target, const storage::Advance& advance) {
   constexpr std::size_t kSiteBytes = 20;
   storage::ZipWriter zip{target.path().parent_path()};
   storage::BagWriter bag{zip, fmt::format("{}-{}", storage::safe_name(info.site, kSiteBytes), id)};
-  BagFiller{archive, id, read_contents(archive, id, info, advance), bag, advance}.fill();
+  BagFiller{archive, id, read_contents(archive, id, info, advance), options.language, bag, advance}
+      .fill();
   auto seal = bag.seal({{"Bag-Software-Agent", storage::software_name()},
                         {"External-Description", "Capture of the website " + info.site},
                         {"External-Identifier", info.id},
@@ -166,7 +180,7 @@ Packed pack_report(const storage::Archive& archive, std::string_view id,
     options.progress(done, total);
   };
 
-  auto seal = write_report_zip(archive, id, info, reservation.file(), advance);
+  auto seal = write_report_zip(archive, id, info, options, reservation.file(), advance);
   const auto verdict = verify_report(reservation.file().path(), {seal, info.digest}, advance);
   if (!verdict.problems.empty()) {
     const auto& problem = verdict.problems.front();

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/changes/earlier_files.hpp"
 #include "report/layout.hpp"
+#include "report/view/viewing_copies.hpp"
 #include "storage/archive.hpp"
 #include "storage/bag.hpp"
 #include "storage/bag_check.hpp"
@@ -47,14 +49,15 @@ std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit) {
 }
 
 /// Makes the promises of capture.json and of the manifests that it covers. Returns whether all of
-/// them could be read.
-bool audit_capture(Audit& audit, const storage::CaptureInfo& info) {
+/// them could be read. `views` gains the viewing copies that the manifest calls for.
+bool audit_capture(Audit& audit, const storage::CaptureInfo& info, std::set<std::string>& views) {
   for (const auto& [name, sha256] : info.files) {
     if (travels_in_report(name)) audit.promise(payload_path(name), kCaptureFile, sha256);
   }
   const bool manifest_whole = audit.read_lines(kManifestFile, [&](std::string_view line) {
     auto entry = storage::parse_manifest_line(line);
     if (entry.state != storage::State::stored) return;
+    for (auto& path : viewing_copy_paths(entry)) views.insert(std::move(path));
     audit.promise(payload_path(entry.path), kManifestFile, std::move(entry.sha256), entry.size);
   });
   if (!info.files.contains("legacy.jsonl")) return manifest_whole;
@@ -67,15 +70,15 @@ bool audit_capture(Audit& audit, const storage::CaptureInfo& info) {
 }
 
 /// Finds files that were slipped into the bag's own manifests as well.
-void note_strangers(Audit& audit) {
+void note_strangers(Audit& audit, const std::set<std::string>& views) {
   constexpr std::array kFixedFiles{storage::kBagDeclaration, storage::kBagInfo,
                                    storage::kPayloadManifest, storage::kTagManifest, kCaptureFile};
   for (const auto& path : audit.paths()) {
     const bool belongs =
-        audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
-        audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
-        audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
-        std::ranges::count(kDerivedFiles, path) > 0;
+        views.contains(path) || audit.is_promised(path, kManifestFile) ||
+        audit.is_promised(path, kLegacyFile) || audit.is_promised(path, kChangesFile) ||
+        path == kUnavailableFile || audit.is_promised(path, kCaptureFile) ||
+        std::ranges::count(kFixedFiles, path) > 0 || std::ranges::count(kDerivedFiles, path) > 0;
     if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
   }
 }
@@ -97,7 +100,8 @@ Verdict verify_report(const std::filesystem::path& path, const std::vector<std::
     verdict.site = info->site;
     const bool changes_whole =
         !info->files.contains("changes.jsonl") || audit_earlier_files(audit, verdict.unavailable);
-    if (audit_capture(audit, *info) && changes_whole) note_strangers(audit);
+    std::set<std::string> views{std::string{kBannerStyle}};
+    if (audit_capture(audit, *info, views) && changes_whole) note_strangers(audit, views);
   }
   verdict.capture_digest = audit.digest(kCaptureFile);
   verdict.files = audit.file_count();

@@ -35,6 +35,9 @@ sitekeep_tests(cli_tests cli sitekeep_cli)
 sitekeep_tests(end_to_end_tests end_to_end sitekeep_report PkgConfig::zlib)
 add_dependencies(end_to_end_tests sitekeep)
 
+sitekeep_tests(view_tests report/view sitekeep_view)
+add_dependencies(view_tests sitekeep)
+
 sitekeep_tests(http_tests crawler/http sitekeep_http)
 
 sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)

@@ -30,6 +30,8 @@ class CssScanner {
     }
   }
 
+  std::vector<std::size_t> computed_urls;
+
  private:
   enum class Prelude { none, import, other };
 
@@ -90,8 +92,13 @@ class CssScanner {
   }
 
   void read_name_or_function(bool loads) {
+    const std::size_t begin = at_;
     read_name();
     if (peek() != '(') return;
+    if (!takes_strings_.empty() && takes_strings_.back() &&
+        !ascii::is_one_of(value_, {"url", "type"}) && !ascii::ends_with(value_, "-gradient")) {
+      computed_urls.push_back(begin);
+    }
     at_ = ascii::kSpace.skip(css_, at_ + 1);
     if (ascii::equals(value_, "url") && peek() != '"' && peek() != '\'') {
       read_unquoted_url(loads);
@@ -149,6 +156,13 @@ class CssScanner {
 
 void find_css_references(std::string_view css, std::vector<Reference>& out) {
   CssScanner{css, out}.run();
+}
+
+std::vector<std::size_t> find_computed_css_urls(std::string_view css) {
+  std::vector<Reference> written;
+  CssScanner scanner{css, written};
+  scanner.run();
+  return std::move(scanner.computed_urls);
 }
 
 }  // namespace sitekeep::web

@@ -12,4 +12,7 @@ namespace sitekeep::web {
 /// time. The preludes of other at-rules, such as @namespace and @supports, load nothing.
 void find_css_references(std::string_view css, std::vector<Reference>& out);
 
+/// Where each function begins whose result a browser would load, as var() inside image-set().
+[[nodiscard]] std::vector<std::size_t> find_computed_css_urls(std::string_view css);
+
 }  // namespace sitekeep::web

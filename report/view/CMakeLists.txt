@@ -1,1 +1,2 @@
-sitekeep_library(sitekeep_view sitekeep_storage sitekeep_web)
+sitekeep_library(sitekeep_view sitekeep_storage sitekeep_web PkgConfig::libcrypto)
+sitekeep_embed(sitekeep_view banner.css)

@@ -52,7 +52,8 @@ TEST_CASE("a report holds the captured bytes, and passes sha256sum") {
   CHECK(storage::sha256_of_file(bag / "data/capture.json") == site.capture.info.digest);
   CHECK(report_folder_names(bag / "data") ==
         std::set<std::string>{"assets", "capture.json", "dead-letters.jsonl", "headers.jsonl",
-                              "legacy", "legacy.jsonl", "manifest.csv", "manifest.jsonl", "pages"});
+                              "legacy", "legacy.jsonl", "manifest.csv", "manifest.jsonl", "pages",
+                              "view"});
   for (const auto* manifest : {"manifest-sha256.txt", "tagmanifest-sha256.txt"}) {
     CHECK(run_process({"sha256sum", "--strict", "-c", manifest}, {.cwd = bag}).exit_code == 0);
   }

@@ -1,0 +1,80 @@
+#include "report/view/banner.hpp"
+
+#include <fmt/format.h>
+
+#include "report/view/escaping.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+// 'self' serves a report on a web server. Not every browser lets it match a file: URL.
+constexpr std::string_view kPolicy =
+    R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; )"
+    "style-src 'self' file: 'unsafe-inline'; img-src 'self' file: data:; "
+    "font-src 'self' file: data:; media-src 'self' file: data:; frame-src 'self' file: data:; "
+    R"(object-src 'self' file: data:; form-action 'none'; base-uri 'none'"/>)";
+
+std::string_view origin_words(const ViewWords& words, storage::Source source) {
+  switch (source) {
+    case storage::Source::not_modified:
+      return words.confirmed;
+    case storage::Source::cache:
+    case storage::Source::legacy:
+      return words.reused;
+    case storage::Source::import:
+      return words.imported;
+    case storage::Source::network:
+    case storage::Source::browser:
+      break;
+  }
+  return words.fetched;
+}
+
+/// "2026-12-25T16:55:00.123Z" as "2026-12-25 16:55:00 UTC".
+std::string banner_time(std::string_view time) {
+  if (time.size() < 20) return {};
+  return markup_text(fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 8)));
+}
+
+}  // namespace
+
+std::string page_head() {
+  return fmt::format(R"({}<meta charset="utf-8"><meta http-equiv="x-dns-prefetch-control" )"
+                     R"(content="off"><link rel="stylesheet" href="banner.css">)",
+                     kPolicy);
+}
+
+std::string drawing_head() {
+  return fmt::format(R"(<head xmlns="http://www.w3.org/1999/xhtml">{}</head>)", kPolicy);
+}
+
+std::string banner(const CapturedSite& site, const storage::ManifestEntry& entry,
+                   std::string_view forward) {
+  const auto& words = site.words();
+  const auto origin = origin_words(words, entry.source);
+  auto time = banner_time(entry.fetched_at);
+  if (origin == words.reused && !time.empty()) time = '(' + time + ')';
+  return fmt::format(
+      R"(<sitekeep-bar id="sitekeep-framed" role="note"><a href="../../index.html" target="_top">)"
+      R"({0}</a><span title="{1}">{1}</span>{2}<b>{3} {4}</b></sitekeep-bar>)",
+      words.report, markup_text(entry.url),
+      forward.empty() ? "" : fmt::format(R"(<a href="{}">{}</a>)", forward, words.forwards), origin,
+      time);
+}
+
+std::string banner_holder(const CapturedSite& site, std::string_view content) {
+  return fmt::format(R"(<sitekeep-view lang="{}">{}</sitekeep-view>)", site.words().language,
+                     content);
+}
+
+std::string own_page(const CapturedSite& site, const storage::ManifestEntry& entry,
+                     std::string_view body) {
+  return fmt::format(
+      R"(<!DOCTYPE html>{}<html lang="{}"><meta name="viewport" content="width=device-width">)"
+      R"(<title>{}</title><body style="font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere">)"
+      "{}{}",
+      page_head(), site.words().language, markup_text(entry.url),
+      banner_holder(site, banner(site, entry, "")), body);
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,69 @@
+#include "report/view/captured_site.hpp"
+
+#include <fmt/format.h>
+
+#include "report/view/view_paths.hpp"
+
+namespace sitekeep::report {
+
+CapturedSite::CapturedSite(const std::vector<storage::ManifestEntry>& entries, Reader read,
+                           std::string_view language)
+    : entries_{entries}, read_{std::move(read)}, words_{view_words(language)} {
+  for (const auto& entry : entries) {
+    if (entry.variant.empty()) by_url_.emplace(entry.url, &entry);
+    const auto path = view_path(entry);
+    names_.push_back(path.substr(kViewFolder.size(), path.rfind('.') - kViewFolder.size()));
+  }
+}
+
+const storage::ManifestEntry* CapturedSite::listed(const web::Url& url) const {
+  for (const bool keep_session_ids : {true, false}) {
+    const auto found = by_url_.find(url.canonical(keep_session_ids).href());
+    if (found != by_url_.end()) return found->second;
+  }
+  return nullptr;
+}
+
+Destination CapturedSite::find(web::Url url) const {
+  constexpr int kMaxRedirects = 20;
+  std::string fragment{url.fragment()};
+  for (int hops = 0; hops <= kMaxRedirects; ++hops) {
+    const auto* entry = listed(url);
+    if (entry && entry->state == storage::State::stored) return {entry, std::move(fragment)};
+    auto next = entry && entry->state == storage::State::redirect
+                    ? web::Url::parse(entry->location, &url)
+                    : std::nullopt;
+    if (!next) {
+      std::string why{entry ? entry->message : words_.never_requested};
+      if (entry && why.empty()) why = fmt::format("HTTP {}", entry->status);
+      if (hops > 0) why = fmt::format("{} {} — {}", words_.redirects_to, url.href(), why);
+      return {.why_not = std::move(why)};
+    }
+    url = *std::move(next);
+    if (!url.fragment().empty()) fragment = url.fragment();
+  }
+  return {.why_not = std::string{words_.redirect_loop}};
+}
+
+const std::string& CapturedSite::name(const storage::ManifestEntry& entry) const {
+  return names_.at(&entry - entries_.data());
+}
+
+std::shared_ptr<const Drawing> CapturedSite::drawing(const std::string& key,
+                                                     const std::function<Drawing()>& make) const {
+  constexpr std::size_t kRoom = std::size_t{32} << 20U;
+  std::unique_lock lock{mutex_};
+  if (const auto found = drawings_.find(key); found != drawings_.end()) return found->second;
+  lock.unlock();
+  auto made = std::make_shared<const Drawing>(make());
+  lock.lock();
+  if (drawing_bytes_ > kRoom) {
+    drawings_.clear();
+    drawing_bytes_ = 0;
+  }
+  drawing_bytes_ += made->text.size();
+  drawings_.emplace(key, made);
+  return made;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,229 @@
+#include "report/view/linker.hpp"
+
+#include <fmt/format.h>
+
+#include "crawler/web/ascii.hpp"
+#include "report/view/data_urls.hpp"
+#include "report/view/escaping.hpp"
+#include "report/view/markup_copy.hpp"
+#include "report/view/view_paths.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+/// Any address or message, short enough to read and with nothing invisible in it.
+std::string shown(std::string_view text) {
+  constexpr std::size_t kMaxBytes = 2000;
+  return markup_text(storage::printable(text.substr(0, kMaxBytes))) +
+         (text.size() > kMaxBytes ? "…" : "");
+}
+
+std::string original_url(const storage::ManifestEntry& entry) {
+  return "../" + url_text(entry.path);
+}
+
+std::string svg_data_url(std::string_view svg) { return "data:image/svg+xml," + url_text(svg); }
+
+}  // namespace
+
+void CopyState::spend(std::size_t bytes) {
+  if (bytes > budget) throw TooLargeToView{};
+  budget -= bytes;
+}
+
+Linker::Linker(CopyState& copy_state, web::Url base, std::string_view charset)
+    : state{copy_state}, base_{std::move(base)}, charset_{charset} {}
+
+std::optional<Linker> Linker::nested() const {
+  constexpr unsigned kMaxDepth = 8;
+  if (depth_ == kMaxDepth) return std::nullopt;
+  state.spend(base_.href().size());
+  Linker inner{state, base_, charset_};
+  inner.depth_ = depth_ + 1;
+  inner.in_drawing = in_drawing;
+  return inner;
+}
+
+void Linker::set_base(std::string_view href) {
+  if (auto base = web::Url::parse(href, &base_, charset_)) base_ = *std::move(base);
+}
+
+Destination Linker::find(std::string_view text) {
+  state.spend(base_.href().size());
+  if (auto url = web::Url::parse(text, &base_, charset_)) return state.site.find(*std::move(url));
+  return {.why_not = std::string{state.site.words().no_web_address}};
+}
+
+std::string Linker::local(std::string_view fragment) const {
+  return '#' + id_prefix + tamed_url(fragment.substr(std::min<std::size_t>(1, fragment.size())));
+}
+
+std::string Linker::note(std::string_view text, std::string_view why_not) {
+  if (in_drawing) return {};
+  const auto& words = state.site.words();
+  const auto url = web::Url::parse(text, &base_, charset_);
+  const bool script = web::ascii::starts_with(text, "javascript:");
+  if (script) text = "javascript:";
+  const auto [known, is_new] =
+      state.note_numbers.try_emplace(shown(url ? url->href() : text), state.note_numbers.size());
+  if (is_new) {
+    const auto element = fmt::format(
+        R"(<sitekeep-note id="{}{}" role="alert"><b>{}</b><span>{}</span><span>{}</span>)"
+        R"(<a href="#sitekeep-closed">{}</a></sitekeep-note>)",
+        kNoteId, known->second, words.not_captured, known->first,
+        shown(script ? words.script_link : why_not), words.close);
+    state.spend(element.size());
+    state.notes += element;
+  }
+  return fmt::format("#{}{}", kNoteId, known->second);
+}
+
+std::string Linker::link(std::string_view text) {
+  text = web::ascii::trim(text);
+  if (text.starts_with('#') && base_.href() == state.entry.url) return local(text);
+  // Most links of a large page differ only in their fragments.
+  const auto mark = web::ascii::find(text, '#');
+  const auto [known, is_new] = links_.try_emplace(std::string{text.substr(0, mark + 1)});
+  if (is_new) {
+    const auto target = find(known->first);
+    if (target.stored) {
+      const auto path = opening_path(*target.stored);
+      known->second = path.starts_with(kViewFolder) ? path.substr(kViewFolder.size())
+                                                    : original_url(*target.stored);
+      if (target.fragment.size() > 1) known->second += tamed_url(target.fragment);
+    } else {
+      known->second = note(text.substr(0, mark), target.why_not);
+    }
+  }
+  state.spend(known->second.size());
+  const bool complete = known->second.empty() || known->second.find('#') != std::string::npos;
+  return complete ? known->second : known->second + tamed_url(text.substr(mark));
+}
+
+std::string Linker::data_url(std::string_view text) {
+  if (is_inert_data_url(text)) return tamed_url(text);
+  const auto svg = svg_of_data_url(text);
+  auto inner = svg ? nested() : std::nullopt;
+  if (!inner) return {};
+  auto url = svg_data_url(copy_drawing(*svg, *inner).text);
+  state.spend(url.size());
+  return url;
+}
+
+std::string Linker::resource(std::string_view text) {
+  text = web::ascii::trim(text);
+  if (text.empty()) return {};
+  if (text.starts_with('#')) return local(text);
+  if (web::ascii::starts_with(text, "data:")) return data_url(text);
+  const auto target = find(text);
+  if (!target.stored) return {};
+  if (target.stored == &state.entry && target.fragment.size() > 1) return local(target.fragment);
+  const auto kind = view_kind(*target.stored);
+  if (kind == ViewKind::page || kind == ViewKind::xml) return {};
+  const auto& name = state.site.name(*target.stored);
+  if (kind == ViewKind::style) return name + ".css";
+  return (kind == ViewKind::drawing ? name + ".svg" : original_url(*target.stored)) +
+         tamed_url(target.fragment);
+}
+
+std::string Linker::style_sheet(std::string_view text) {
+  const auto* sheet = find(text).stored;
+  return sheet && view_kind(*sheet) == ViewKind::style ? state.site.name(*sheet) + ".css" : "";
+}
+
+std::string Linker::mask(std::string_view text) {
+  constexpr std::size_t kMaxBytes = std::size_t{128} << 10U;
+  const auto target = in_drawing || text.starts_with('#') ? Destination{} : find(text);
+  const auto* image = target.stored;
+  // A mask is not worth the last of the budget.
+  if (!image || image->size > kMaxBytes || state.budget < 64 * kMaxBytes) return resource(text);
+  std::string url;
+  if (view_kind(*image) == ViewKind::drawing) {
+    url = svg_data_url(captured_drawing(state.site, *image, "")->text) + tamed_url(target.fragment);
+  } else if (is_inert_data_url("data:" + image->media_type) &&
+             image->media_type.starts_with("image/")) {
+    url = "data:" + url_text(image->media_type) + ',' + url_text(state.site.read(*image));
+  } else {
+    return resource(text);
+  }
+  state.spend(url.size() + image->size);
+  return url;
+}
+
+std::string Linker::frame(std::string_view text, bool explain) {
+  text = web::ascii::trim(text);
+  if (text.empty() || text == "about:blank") return {};
+  const auto target = find(text);
+  const auto& words = state.site.words();
+  if (target.stored) {
+    const auto& name = state.site.name(*target.stored);
+    const auto fragment = tamed_url(target.fragment);
+    const auto kind = view_kind(*target.stored);
+    if (kind == ViewKind::drawing) return name + ".svg" + fragment;
+    if (kind == ViewKind::media) return original_url(*target.stored);
+    if (kind != ViewKind::style && kind != ViewKind::download) return name + ".html" + fragment;
+  }
+  if (!explain) return {};
+  const auto url = web::Url::parse(text, &base_, charset_);
+  auto page =
+      "data:text/html;charset=utf-8," +
+      url_text(fmt::format(
+          R"(<body style="font:13px sans-serif;background:#eee;color:#333"><b>{}</b><br>{}<br>{})",
+          target.stored ? words.not_shown : words.not_captured, shown(url ? url->href() : text),
+          shown(target.why_not)));
+  state.spend(page.size());
+  return page;
+}
+
+std::string Linker::symbol(std::string_view text) {
+  text = web::ascii::trim(text);
+  if (text.starts_with('#')) return local(text);
+  const auto target = find(text);
+  if (target.stored == &state.entry) return local(target.fragment);
+  if (!target.stored || view_kind(*target.stored) != ViewKind::drawing || in_drawing ||
+      target.stored->size > kMaxViewedBytes / 4) {
+    return {};
+  }
+  const auto prefix = "sitekeep-" + state.site.name(*target.stored).substr(0, 12) + '-';
+  auto& sprite = used_sprites_[prefix];
+  if (!sprite) {
+    state.spend(target.stored->size);
+    sprite = captured_drawing(state.site, *target.stored, prefix);
+    for (const auto& [offset, length] : sprite->styles)
+      sprites_.append(sprite->text, offset, length);
+  }
+  const auto id = prefix + tamed_url(target.fragment.empty() ? "" : target.fragment.substr(1));
+  take_from_sprite(*sprite, prefix, id);
+  return '#' + id;
+}
+
+/// The element, and all that it refers to in turn, as its gradients.
+void Linker::take_from_sprite(const Drawing& sprite, const std::string& prefix, std::string id) {
+  static constexpr web::ascii::ByteSet kIdEnds{"\"')& "};
+  std::vector<std::string> wanted{std::move(id)};
+  const auto want_all_in = [&](std::string_view text) {
+    for (auto at = text.find('#' + prefix); at != std::string_view::npos;
+         at = text.find('#' + prefix, at)) {
+      const auto begin = at + 1;
+      at = kIdEnds.find(text, begin);
+      wanted.emplace_back(text.substr(begin, at - begin));
+    }
+  };
+  if (taken_ids_.insert(prefix + ' ').second) {
+    for (const auto& [offset, length] : sprite.styles)
+      want_all_in(sprite.text.substr(offset, length));
+  }
+  while (!wanted.empty()) {
+    const auto part = sprite.parts.find(web::percent_decode(wanted.back()));
+    wanted.pop_back();
+    if (part == sprite.parts.end() || !taken_ids_.insert(part->first).second) continue;
+    const auto element =
+        std::string_view{sprite.text}.substr(part->second.first, part->second.second);
+    state.spend(element.size());
+    sprites_ += element;
+    want_all_in(element);
+  }
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "report/view/captured_site.hpp"
+
+namespace sitekeep::report {
+
+/// The largest file that gets a viewing copy.
+inline constexpr std::size_t kMaxViewedBytes = std::size_t{32} << 20U;
+
+/// The copy would take too much time or memory.
+struct TooLargeToView : std::runtime_error {
+  TooLargeToView() : std::runtime_error{"too large for a viewing copy"} {}
+};
+
+/// What the documents of one viewing copy share: the file itself, and each srcdoc or data: URL.
+struct CopyState {
+  const CapturedSite& site;
+  const storage::ManifestEntry& entry;
+  /// Bytes of work that are left, so that a small file cannot ask for a huge copy.
+  std::size_t budget = (std::size_t{16} << 20U) + 16 * std::min(entry.size, kMaxViewedBytes / 4);
+  /// One element for each link that leads to nothing captured.
+  std::string notes;
+  std::unordered_map<std::string, std::size_t> note_numbers;
+
+  /// Throws TooLargeToView.
+  void spend(std::size_t bytes);
+};
+
+/// Turns each address in one document into one that stays in the report. No result holds a
+/// character that could end an attribute or a CSS url(). An empty one means: leave it out.
+class Linker {
+ public:
+  Linker(CopyState& state, web::Url base, std::string_view charset);
+
+  /// For a document inside this one. Nothing if they are nested too deep.
+  [[nodiscard]] std::optional<Linker> nested() const;
+  void set_base(std::string_view href);
+
+  /// Where a click leads: to a file of the report, or to a note in this page.
+  [[nodiscard]] std::string link(std::string_view text);
+  /// An image, font, sound or imported style sheet.
+  [[nodiscard]] std::string resource(std::string_view text);
+  [[nodiscard]] std::string style_sheet(std::string_view text);
+  /// As resource(), but a small image becomes a data: URL: no browser takes a mask from a file.
+  [[nodiscard]] std::string mask(std::string_view text);
+  /// A document to show inside this one. With `explain`, one that was not captured gets a note.
+  [[nodiscard]] std::string frame(std::string_view text, bool explain);
+  /// The target of <use>. No browser takes that from another file, so it is added to sprites().
+  [[nodiscard]] std::string symbol(std::string_view text);
+  /// SVG elements that the document must hold.
+  [[nodiscard]] const std::string& sprites() const { return sprites_; }
+
+  CopyState& state;
+  /// Goes before each id, in a sprite that will become part of a page.
+  std::string id_prefix;
+  /// Whether the document is an SVG file, which has no notes and takes in no other file.
+  bool in_drawing = false;
+
+ private:
+  [[nodiscard]] Destination find(std::string_view text);
+  [[nodiscard]] std::string local(std::string_view fragment) const;
+  [[nodiscard]] std::string note(std::string_view text, std::string_view why_not);
+  [[nodiscard]] std::string data_url(std::string_view text);
+  void take_from_sprite(const Drawing& sprite, const std::string& prefix, std::string id);
+
+  web::Url base_;
+  std::string charset_;
+  unsigned depth_ = 0;
+  std::unordered_map<std::string, std::string> links_;
+  std::map<std::string, std::shared_ptr<const Drawing>> used_sprites_;
+  std::set<std::string> taken_ids_;
+  std::string sprites_;
+};
+
+/// The start of the id of each note.
+inline constexpr std::string_view kNoteId = "sitekeep-note-";
+
+}  // namespace sitekeep::report

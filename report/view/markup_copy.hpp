@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "crawler/web/html_token.hpp"
+#include "report/view/linker.hpp"
+
+/// Markup is written anew from its tokens, never patched. Each "<" in a copy starts a tag that we
+/// chose to write, so a browser that builds another tree than we expect still finds no other tag.
+/// Each function takes UTF-8, and may throw TooLargeToView.
+namespace sitekeep::report {
+
+/// HTML or XHTML, as an HTML page with a banner.
+[[nodiscard]] std::string copy_page(std::string_view text, web::MarkupSyntax syntax,
+                                    Linker& linker);
+
+/// The value of a srcdoc attribute.
+[[nodiscard]] std::string copy_inner_page(std::string_view html, Linker& linker);
+
+/// An SVG file, as well-formed XML.
+[[nodiscard]] Drawing copy_drawing(std::string_view svg, Linker& linker);
+
+/// copy_drawing of a stored file, with `id_prefix` before each id. Empty if it is too large.
+[[nodiscard]] std::shared_ptr<const Drawing> captured_drawing(const CapturedSite& site,
+                                                              const storage::ManifestEntry& entry,
+                                                              const std::string& id_prefix);
+
+}  // namespace sitekeep::report

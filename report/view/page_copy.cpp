@@ -1,0 +1,227 @@
+#include "crawler/web/ascii.hpp"
+#include "crawler/web/header_values.hpp"
+#include "report/view/banner.hpp"
+#include "report/view/element_rules.hpp"
+#include "report/view/escaping.hpp"
+#include "report/view/markup_copy.hpp"
+#include "report/view/tag_copy.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+using web::HtmlToken;
+using web::TokenKind;
+
+bool has_no_end_tag(std::string_view name) {
+  return web::ascii::is_one_of(name, {"area", "br", "col", "embed", "frame", "hr", "img", "input",
+                                      "source", "track", "wbr"});
+}
+
+/// Empty for an element whose tags are left out.
+std::string_view copied_name(std::string_view name) {
+  static constexpr auto kNameBytes = web::ascii::kAlnum.with("-_.:");
+  if (name == "xmp" || name == "plaintext") return "pre";
+  const bool kept = web::ascii::is_alpha(web::ascii::at(name, 0)) &&
+                    kNameBytes.skip(name) == name.size() && !is_unwrapped_element(name) &&
+                    !is_removed_element(name);
+  return kept ? name : std::string_view{};
+}
+
+class PageCopier {
+ public:
+  PageCopier(std::string_view text, web::MarkupSyntax syntax, Linker& linker)
+      : xhtml_{syntax == web::MarkupSyntax::xml}, tokenizer_{text, syntax}, linker_{linker} {
+    read_base(text, syntax);
+    out_.reserve(text.size() + text.size() / 4);
+    while (const auto* token = tokenizer_.next()) copy(*token);
+    for (; templates_ > 0; --templates_) out_ += "</template>";
+    begin_body();
+  }
+
+  std::string finish(bool with_banner) {
+    std::string ours;
+    if (with_banner)
+      ours = banner(linker_.state.site, linker_.state.entry, forward_) + linker_.state.notes;
+    if (!linker_.sprites().empty()) {
+      ours += R"(<svg aria-hidden="true"><defs>)" + linker_.sprites() + "</defs></svg>";
+    }
+    if (!is_frameset_ && !ours.empty())
+      out_.insert(*body_, banner_holder(linker_.state.site, ours));
+    out_.insert(0, (xhtml_ ? "<!DOCTYPE html>" : doctype_) + page_head());
+    return std::move(out_);
+  }
+
+ private:
+  /// The first <base> counts for the whole page, also for what comes before it.
+  void read_base(std::string_view text, web::MarkupSyntax syntax) {
+    std::size_t at = text.find('<');
+    while (at != std::string_view::npos && !web::ascii::starts_with(text.substr(at), "<base")) {
+      at = text.find('<', at + 1);
+    }
+    if (at == std::string_view::npos) return;
+    web::HtmlTokenizer tokenizer{text, syntax};
+    std::size_t templates = 0;
+    while (const auto* token = tokenizer.next()) {
+      if (token->opens("template")) ++templates;
+      if (token->closes("template") && templates > 0) --templates;
+      if (!token->opens("base") || templates > 0) continue;
+      constexpr std::size_t kMaxTargetBytes = 64;
+      if (target_.empty()) target_ = token->value("target");
+      if (target_.size() > kMaxTargetBytes) target_.clear();
+      if (!token->find("href")) continue;
+      linker_.set_base(token->value("href"));
+      return;
+    }
+  }
+
+  void copy(const HtmlToken& token) {
+    if (token.kind == TokenKind::start_tag) {
+      open(token);
+    } else if (token.kind == TokenKind::end_tag) {
+      close(token.name);
+    } else if (token.kind == TokenKind::text || token.kind == TokenKind::raw_text) {
+      copy_text(token);
+    } else if (token.kind == TokenKind::instruction) {
+      copy_instruction(token.content);
+    } else if (doctype_.empty() && out_.empty() &&
+               web::ascii::starts_with(token.source, "<!doctype") && token.source.ends_with('>') &&
+               token.source.rfind('<') == 0) {
+      doctype_ = token.source;  // It decides between the standard and the quirks layout.
+    }
+  }
+
+  void copy_instruction(std::string_view instruction) {
+    if (!instruction.starts_with("xml-stylesheet ")) return;
+    const auto link = "<link rel=stylesheet" + std::string{instruction.substr(14)} + '>';
+    web::HtmlTokenizer tokenizer{link};
+    out_ += copy_link_element(*tokenizer.next(), linker_);
+  }
+
+  void copy_text(const HtmlToken& token) {
+    const bool blank = web::ascii::trim(token.content).empty();
+    if (blank && out_.empty()) return;
+    if (!blank) begin_body();
+    if (token.kind == TokenKind::raw_text) {
+      append_markup_text(out_, token.content);
+      return;
+    }
+    for (auto rest = token.content; !rest.empty();) {
+      const bool bracket = rest.find('<') != std::string_view::npos;
+      out_.append(web::ascii::take_until(rest, '<')).append(bracket ? "&lt;" : "");
+    }
+  }
+
+  void open(const HtmlToken& tag) {
+    const auto name = copied_name(tag.name);
+    if (name == "title" && tag.space == web::Namespace::html) {
+      out_ += "<title>" + markup_text(read_element_text(tag, tokenizer_)) + "</title>";
+    } else if (!name.empty()) {
+      write_start_tag(tag, name);
+    } else if (is_removed_element(tag.name)) {
+      read_element_text(tag, tokenizer_);
+    } else if (tag.name == "style") {
+      out_ += copy_style_element(tag, tokenizer_, linker_);
+    } else if (tag.name == "link") {
+      out_ += copy_link_element(tag, linker_);
+    } else if (tag.name == "meta") {
+      copy_meta(tag);
+    } else if (tag.name == "noscript") {
+      in_noscript_ = true;
+    }
+  }
+
+  void write_start_tag(const HtmlToken& tag, std::string_view name) {
+    TagCopy attributes{tag, linker_};
+    if (name == "img" && repeats_lazy_image(attributes)) return;
+    if (name == "a" || name == "area") aim_link(tag, attributes);
+    if (name == "frameset" && !body_) is_frameset_ = true;
+    if (name == "template") ++templates_;
+    if (!web::ascii::is_one_of(name, {"html", "head", "body"})) begin_body();
+    out_.append("<").append(name);
+    attributes.append_to(out_);
+    out_ += '>';
+    if (name == "body") begin_body();
+    if (name == "iframe") {
+      read_element_text(tag, tokenizer_);
+      close("iframe");
+    } else if (tag.self_closed) {
+      close(name);
+    }
+  }
+
+  void close(std::string_view element) {
+    if (element == "noscript") in_noscript_ = false;
+    if (element == "template" && templates_ > 0) --templates_;
+    const auto name = copied_name(element);
+    if (name.empty() || (xhtml_ && has_no_end_tag(name))) return;
+    if (name == "body" || name == "html" || name == "br") begin_body();
+    out_.append("</").append(name) += '>';
+  }
+
+  /// A lazy image is often written again in a <noscript>, and one of the two is enough.
+  bool repeats_lazy_image(const TagCopy& image) {
+    const bool is_twin = image.was_lazy() ? image_in_noscript_ : in_noscript_ && image_was_lazy_;
+    const bool repeats = is_twin && image.get("src") == image_;
+    image_ = repeats ? "" : image.get("src");
+    image_was_lazy_ = image.was_lazy();
+    image_in_noscript_ = in_noscript_;
+    return repeats;
+  }
+
+  void aim_link(const HtmlToken& tag, TagCopy& attributes) {
+    const auto href = attributes.get("href");
+    if (href.starts_with('#') && href.substr(1).starts_with(kNoteId)) {
+      attributes.set("target", "");
+      if (!tag.find("title"))
+        attributes.set("title", std::string{linker_.state.site.words().not_captured});
+    } else if (!target_.empty() && !tag.find("target")) {
+      attributes.set("target", target_);
+    }
+  }
+
+  void copy_meta(const HtmlToken& tag) {
+    const auto content = tag.value("content");
+    if (web::ascii::equals(web::ascii::trim(tag.value("http-equiv")), "refresh")) {
+      const auto target = web::parse_refresh(content);
+      if (target && forward_.empty()) forward_ = linker_.link(*target);
+    } else if (web::ascii::is_one_of(tag.value("name"), {"viewport", "color-scheme"})) {
+      out_ += "<meta";
+      append_attribute(out_, "name", tag.value("name"));
+      append_attribute(out_, "content", content);
+      out_ += '>';
+    }
+  }
+
+  void begin_body() {
+    if (!body_ && templates_ == 0) body_ = out_.size();
+  }
+
+  bool xhtml_;
+  web::HtmlTokenizer tokenizer_;
+  Linker& linker_;
+  std::string out_;
+  std::string doctype_;
+  std::string target_;   ///< Of the <base>.
+  std::string forward_;  ///< Where a refresh leads.
+  std::optional<std::size_t> body_;
+  std::size_t templates_ = 0;
+  bool is_frameset_ = false;
+  bool in_noscript_ = false;
+  std::string image_;  ///< The last one.
+  bool image_was_lazy_ = false;
+  bool image_in_noscript_ = false;
+};
+
+}  // namespace
+
+std::string copy_page(std::string_view text, web::MarkupSyntax syntax, Linker& linker) {
+  return PageCopier{text, syntax, linker}.finish(true);
+}
+
+std::string copy_inner_page(std::string_view html, Linker& linker) {
+  auto page = PageCopier{html, web::MarkupSyntax::html, linker}.finish(false);
+  linker.state.spend(page.size());
+  return page;
+}
+
+}  // namespace sitekeep::report

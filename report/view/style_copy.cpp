@@ -1,0 +1,49 @@
+#include "report/view/style_copy.hpp"
+
+#include "crawler/web/ascii.hpp"
+#include "crawler/web/css_references.hpp"
+#include "report/view/escaping.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+/// Whether the declaration that `before` ends in sets a mask, or a variable that may become one.
+bool may_be_mask(std::string_view before) {
+  constexpr std::size_t kLookBack = 200;
+  before.remove_prefix(before.size() - std::min(before.size(), kLookBack));
+  before.remove_prefix(before.find_last_of(";{") + 1);
+  const auto property = web::ascii::trim(before.substr(0, before.find(':')));
+  return property.starts_with("--") || property.find("mask") != std::string_view::npos;
+}
+
+/// An address that only the browser could work out cannot be redirected, so it is made invalid.
+std::string without_computed_urls(std::string_view css) {
+  std::string out;
+  std::size_t done = 0;
+  for (const auto begin : web::find_computed_css_urls(css)) {
+    out.append(css.substr(done, begin - done)).append("no-");
+    done = begin;
+  }
+  return out.append(css.substr(done));
+}
+
+}  // namespace
+
+std::string copy_style(std::string_view css, Linker& linker) {
+  const auto text = without_computed_urls(markup_proof_css(css, linker.in_drawing));
+  std::vector<web::Reference> references;
+  web::find_css_references(text, references);
+  std::string out;
+  std::size_t done = 0;
+  for (const auto& reference : references) {
+    const auto url = may_be_mask(std::string_view{text}.substr(0, reference.begin))
+                         ? linker.mask(reference.text)
+                         : linker.resource(reference.text);
+    linker.state.spend(url.size());
+    out.append(text, done, reference.begin - done).append(url.empty() ? "data:," : url);
+    done = reference.end;
+  }
+  return out.append(text, done);
+}
+
+}  // namespace sitekeep::report

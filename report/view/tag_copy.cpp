@@ -1,0 +1,204 @@
+#include "report/view/tag_copy.hpp"
+
+#include "crawler/web/ascii.hpp"
+#include "crawler/web/attribute_references.hpp"
+#include "report/view/escaping.hpp"
+#include "report/view/markup_copy.hpp"
+#include "report/view/style_copy.hpp"
+#include "storage/header_fields.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+namespace ascii = web::ascii;
+
+/// Each tag's attributes are compared with each other.
+constexpr std::size_t kMaxAttributes = 256;
+
+bool is_dropped_attribute(std::string_view name) {
+  return name.starts_with("on") ||
+         ascii::is_one_of(name,
+                          {"action",     "allow",       "altimg",    "archive",    "attributionsrc",
+                           "cite",       "classid",     "code",      "codebase",   "crossorigin",
+                           "csp",        "download",    "dynsrc",    "formaction", "formmethod",
+                           "http-equiv", "imagesrcset", "integrity", "longdesc",   "lowsrc",
+                           "manifest",   "ping",        "sandbox"});
+}
+
+bool holds_css(std::string_view name) {
+  const auto* known = web::find_url_attribute(name);
+  // An SVG animation gives values to properties.
+  return (known && known->form == web::ValueForm::css) ||
+         ascii::is_one_of(name, {"values", "from", "to", "by"});
+}
+
+/// Whether an SVG animation of this attribute could set an address that we have not seen.
+bool is_unsafe_to_animate(std::string_view name) {
+  const auto* known = web::find_url_attribute(name);
+  return !is_plain_name(name) || ascii::starts_with(name, "on") ||
+         (known && known->form != web::ValueForm::css);
+}
+
+bool is_known_namespace(std::string_view name) {
+  return name == "http://www.w3.org/2000/svg" || name == "http://www.w3.org/1999/xhtml" ||
+         name == "http://www.w3.org/1998/Math/MathML";
+}
+
+bool is_frame(std::string_view element) {
+  return ascii::is_one_of(element, {"iframe", "frame", "embed", "object"});
+}
+
+/// The classes that lazy-loading scripts leave on an image once they have shown it.
+std::string loaded_classes(std::string_view classes) {
+  std::string out;
+  for (const auto word : storage::split(classes, ' ')) {
+    if (!ascii::is_one_of(word, {"lazy", "lazyload", "lazyloading"})) out.append(word) += ' ';
+  }
+  return out + "lazyloaded loaded";
+}
+
+}  // namespace
+
+bool is_plain_name(std::string_view name) {
+  static constexpr auto kNameBytes = ascii::kAlnum.with("-_.");
+  return ascii::is_alpha(ascii::at(name, 0)) && kNameBytes.skip(name) == name.size();
+}
+
+TagCopy::TagCopy(const web::HtmlToken& tag, Linker& linker) : tag_{tag}, linker_{linker} {
+  for (std::size_t i = 0; i < std::min(tag.attributes.size(), kMaxAttributes); ++i) {
+    const auto& [name, value, source] = tag.attributes[i];
+    if (tag.find(ascii::lowered(name)) != &tag.attributes[i]) continue;
+    std::string decoded{web::Unescaped{value, web::EscapeContext::attribute}.text()};
+    if (!ascii::ends_with(name, ":href")) {
+      copy(name, std::move(decoded));
+    } else if (!tag.find("href")) {
+      copy("href", std::move(decoded));
+    }
+  }
+  load_lazy_content();
+  if (tag.name == "form") set("method", "dialog");  // Such a form is sent nowhere.
+}
+
+std::string_view TagCopy::get(std::string_view name) const {
+  for (const auto& attribute : attributes_) {
+    if (ascii::equals(attribute.first, name)) return attribute.second;
+  }
+  return {};
+}
+
+void TagCopy::set(std::string_view name, std::string value) {
+  std::erase_if(attributes_, [&](const auto& attribute) {
+    return storage::equal_ignoring_case(attribute.first, name);
+  });
+  if (!value.empty()) attributes_.emplace_back(name, std::move(value));
+}
+
+void TagCopy::append_to(std::string& out) const {
+  for (const auto& [name, value] : attributes_) append_attribute(out, name, value);
+}
+
+void TagCopy::copy(std::string_view written_name, std::string value) {
+  const auto name = ascii::lowered(written_name);
+  if (name == "href") {
+    set(name, copy_href(value));
+  } else if (name == "src" || (name == "data" && tag_.name == "object")) {
+    set(name, copy_source(value, name == "src"));
+  } else if (name == "poster" || name == "background") {
+    set(name, linker_.resource(value));
+  } else if (name == "srcset") {
+    set(name, copy_srcset(value));
+  } else if (name == "srcdoc") {
+    if (auto inner = linker_.nested()) set(name, copy_inner_page(value, *inner));
+  } else if (name == "id") {
+    set(name, linker_.id_prefix + value);
+  } else if (holds_css(name)) {
+    set(name, value.find('(') == std::string::npos ? value : copy_style(value, linker_));
+  } else if (is_plain_name(name) || name == "xml:space" || name == "xml:lang") {
+    const bool dropped = is_dropped_attribute(name) || (name == "type" && is_frame(tag_.name)) ||
+                         (name == "attributename" && is_unsafe_to_animate(value)) ||
+                         (name == "xmlns" && !is_known_namespace(value));
+    if (!dropped)
+      attributes_.emplace_back(name.starts_with("xml") ? name : written_name, std::move(value));
+  }
+}
+
+std::string TagCopy::copy_href(std::string_view value) {
+  if (tag_.name == "a" || tag_.name == "area") return linker_.link(value);
+  if (tag_.name == "use") return linker_.symbol(value);
+  const bool is_image = tag_.name == "image" || tag_.name == "feimage";
+  return is_image || value.starts_with('#') ? linker_.resource(value) : "";
+}
+
+std::string TagCopy::copy_source(std::string_view value, bool explain) {
+  if (!is_frame(tag_.name)) {
+    const auto url = linker_.resource(value);
+    // The browser then shows that an image is missing.
+    return url.empty() && tag_.name == "img" ? "data:," : url;
+  }
+  auto url = linker_.frame(value, explain);
+  // The fragment hides the inner banner. A frameset has none of its own, so its frames keep theirs.
+  if (url.ends_with(".html") && !url.starts_with("data:") && tag_.name != "frame") {
+    url += "#sitekeep-framed";
+  }
+  return url;
+}
+
+std::string TagCopy::copy_srcset(std::string_view value) {
+  static constexpr auto kDescriptorBytes = ascii::kDigits.with(".wxh ");
+  std::vector<web::Reference> candidates;
+  web::find_attribute_references(value, web::ValueForm::srcset, web::Role::asset, candidates);
+  std::string out;
+  for (const auto& candidate : candidates) {
+    auto rest = value.substr(candidate.end);
+    const auto descriptor = ascii::trim(ascii::take_until(rest, ','));
+    const auto url = linker_.resource(candidate.text);
+    if (url.empty() || kDescriptorBytes.skip(descriptor) != descriptor.size()) continue;
+    linker_.state.spend(url.size());
+    out.append(out.empty() ? "" : ", ").append(url).append(" ").append(descriptor);
+  }
+  return out;
+}
+
+void TagCopy::load_lazy_content() {
+  std::vector<std::pair<std::string, std::string>> lazy;
+  for (const auto& [name, value] : attributes_) {
+    if (name.starts_with("data-") && web::find_url_attribute(name)) lazy.emplace_back(name, value);
+  }
+  for (const auto& [name, value] : lazy) load_lazy(name, value);
+  if (was_lazy_) set("class", loaded_classes(get("class")));
+}
+
+void TagCopy::load_lazy(std::string_view name, std::string_view value) {
+  const bool has_source =
+      ascii::is_one_of(tag_.name, {"img", "source", "video", "audio", "iframe"});
+  std::string_view target = "src";
+  std::string loaded;
+  if (name.starts_with("data-b") || !has_source) {
+    // On other elements, data-src is as often a link that a script opens.
+    if (!name.starts_with("data-b")) return;
+    std::vector<web::Reference> images;
+    web::find_attribute_references(
+        value, name.ends_with("set") ? web::ValueForm::srcset : web::ValueForm::lazy,
+        web::Role::asset, images);
+    const auto url = images.empty() ? "" : linker_.resource(images.back().text);
+    target = "style";
+    // First, since what the page wrote may leave a string open.
+    if (!url.empty()) loaded = "background-image:url(" + url + ");" + std::string{get("style")};
+  } else if (name.ends_with("set")) {
+    target = "srcset";
+    loaded = copy_srcset(value);
+  } else if (name == "data-poster") {
+    target = "poster";
+    loaded = linker_.resource(value);
+  } else {
+    loaded = is_frame(tag_.name) ? copy_source(value, true) : linker_.resource(value);
+  }
+  if (loaded.empty()) return;
+  if (target == "src" && get("srcset").starts_with("data:")) set("srcset", "");  // A placeholder.
+  set(target, std::move(loaded));
+  set(name, "");
+  was_lazy_ = true;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crawler/web/html_token.hpp"
+#include "report/view/linker.hpp"
+
+namespace sitekeep::report {
+
+/// Whether HTML and XML both read this as one name, and as nothing more.
+[[nodiscard]] bool is_plain_name(std::string_view name);
+
+/// The attributes of one start tag, without those that could run or load something, and with each
+/// address passed through a Linker.
+class TagCopy {
+ public:
+  /// `tag` and `linker` must outlive this object.
+  TagCopy(const web::HtmlToken& tag, Linker& linker);
+
+  /// Empty if absent.
+  [[nodiscard]] std::string_view get(std::string_view name) const;
+  void set(std::string_view name, std::string value);
+  /// Whether a script was to fill in the image, and we did.
+  [[nodiscard]] bool was_lazy() const { return was_lazy_; }
+
+  void append_to(std::string& out) const;
+
+ private:
+  void copy(std::string_view written_name, std::string value);
+  [[nodiscard]] std::string copy_href(std::string_view value);
+  [[nodiscard]] std::string copy_source(std::string_view value, bool explain);
+  [[nodiscard]] std::string copy_srcset(std::string_view value);
+  void load_lazy_content();
+  void load_lazy(std::string_view name, std::string_view value);
+
+  const web::HtmlToken& tag_;
+  Linker& linker_;
+  std::vector<std::pair<std::string, std::string>> attributes_;
+  bool was_lazy_ = false;
+};
+
+}  // namespace sitekeep::report

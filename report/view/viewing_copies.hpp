@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/view/captured_site.hpp"
+
+namespace sitekeep::report {
+
+/// The one file in data/view that belongs to no entry.
+inline constexpr std::string_view kBannerStyle = "data/view/banner.css";
+[[nodiscard]] std::string_view banner_style();
+
+/// The files that make_viewing_copies gives for the entry.
+[[nodiscard]] std::vector<std::string> viewing_copy_paths(const storage::ManifestEntry& entry);
+
+/// Whether make_viewing_copies needs the entry's bytes.
+[[nodiscard]] bool is_viewed_from_bytes(const storage::ManifestEntry& entry);
+
+using ViewSink = std::function<void(const std::string& path, std::string_view bytes)>;
+
+/// Makes the files that show one of the site's entries from disk, without scripts or network. They
+/// depend on nothing but the capture and the language. `bytes` are the entry's own, if
+/// is_viewed_from_bytes. Any thread may call.
+void make_viewing_copies(const CapturedSite& site, const storage::ManifestEntry& entry,
+                         std::string_view bytes, const ViewSink& sink);
+
+}  // namespace sitekeep::report
