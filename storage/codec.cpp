@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "storage/text.hpp"
@@ -121,7 +122,7 @@ ContentDecoder::~ContentDecoder() = default;
 void ContentDecoder::write(std::string_view bytes) { input_(bytes); }
 
 void ContentDecoder::finish() {
-  std::for_each(stages_.rbegin(), stages_.rend(), [](auto& stage) { stage->finish(); });
+  for (const auto& stage : std::views::reverse(stages_)) stage->finish();
 }
 
 std::vector<std::string> ContentDecoder::ignored() const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <ranges>
 #include <vector>
 
 #include "storage/digest.hpp"
@@ -110,8 +111,8 @@ std::string stored_path(std::string_view url, std::string_view media_type) {
 
   auto host = safe_name(parts.host, kMaxFolderBytes);
   std::string folders;
-  for (auto segment = parts.folders.rbegin(); segment != parts.folders.rend(); ++segment) {
-    const auto folder = folder_name(*segment) + "/";
+  for (const auto segment : std::views::reverse(parts.folders)) {
+    const auto folder = folder_name(segment) + "/";
     if (host.size() + folder.size() + folders.size() + stem.size() > room) break;
     folders.insert(0, folder);
   }

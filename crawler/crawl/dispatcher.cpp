@@ -41,7 +41,7 @@ bool Dispatcher::fill(Admission& admission, const Refuse& refuse) {
   const auto size = 32 + 4 * settings_.concurrency;
   for (auto next = waiting_.begin(); next != waiting_.end() && pipeline_.size() < kMaxJobs;) {
     const auto current = next++;
-    const auto origin = *current;
+    const auto& origin = *current;
     auto& window = windows_[origin];
     if (!robots_.knows(origin)) {
       if (!std::exchange(window.asked_robots, true)) ask_robots(origin, admission);
