@@ -72,6 +72,7 @@ inline constexpr std::string_view @constant@{"@bytes@", @size@};
 endfunction()
 
 add_subdirectory(storage)
+add_subdirectory(storage/checks)
 add_subdirectory(crawler/web)
 add_subdirectory(crawler/http)
 add_subdirectory(crawler/ingest)

@@ -8,7 +8,9 @@
 #include "cli/output.hpp"
 #include "cli/pasted_digest.hpp"
 #include "cli/problem_list.hpp"
+#include "cli/verify_archive.hpp"
 #include "report/verify.hpp"
+#include "storage/checks/archive_check.hpp"
 #include "storage/text.hpp"
 
 namespace sitekeep::cli {
@@ -17,6 +19,7 @@ namespace {
 struct VerifyArguments {
   std::filesystem::path path;
   std::vector<std::string> expected;
+  bool repair = false;
 };
 
 /// What a report without problems has been shown to be, and no more.
@@ -70,11 +73,19 @@ nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
 
 Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
   const auto& path = arguments.path.empty() ? common.archive : arguments.path;
-  if (path.empty())
-    throw std::invalid_argument{"verify needs the PATH of a report's ZIP or folder"};
+  if (path.empty()) throw std::invalid_argument{"verify needs the PATH of an archive or a report"};
   std::vector<std::string> expected;
   std::ranges::transform(arguments.expected, std::back_inserter(expected), read_pasted_digest);
 
+  if (storage::looks_like_archive(path)) {
+    return verify_archive(storage::Archive{path}, expected, arguments.repair, common.json);
+  }
+  if (arguments.repair) {
+    throw std::invalid_argument{
+        fmt::format("--repair is for archives, and {} has no captures/; `sitekeep report` packs a "
+                    "report again",
+                    path.string())};
+  }
   const auto verdict = report::verify_report(path, expected);
   if (common.json) {
     print_json(verdict_json(verdict, path));
@@ -88,14 +99,16 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
 
 Command verify_command() {
   const auto arguments = std::make_shared<VerifyArguments>();
-  return {
-      "verify",
-      "Check that a report is whole and unaltered",
-      "sitekeep verify audit.zip --expect SEAL",
-      {{"path", "PATH", "A report's ZIP, or the folder unpacked from it", &arguments->path, true},
-       {"expect", "DIGEST", "A seal or capture digest that you got separately",
-        &arguments->expected}},
-      [arguments](const CommonOptions& common) { return run_verify(*arguments, common); }};
+  return {"verify",
+          "Check that an archive or a report is whole and unaltered",
+          "sitekeep verify audit.zip --expect SEAL",
+          {{"path", "PATH", "An archive, a report's ZIP, or the folder unpacked from it",
+            &arguments->path, true},
+           {"expect", "DIGEST", "A seal or capture digest that you got separately",
+            &arguments->expected},
+           {"repair", "", "Restore an archive's pages/, assets/ and catalog from its WARCs",
+            &arguments->repair}},
+          [arguments](const CommonOptions& common) { return run_verify(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

@@ -25,11 +25,6 @@ std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path)
   if (error) throw storage::StorageError{path, "cannot open: " + error.message()};
   if (is_regular_file(status)) return storage::open_zip(path);
   if (!is_directory(status)) throw storage::StorageError{path, "is neither a file nor a folder"};
-  if (const storage::Archive archive{path};
-      is_directory(archive.captures()) && !exists(path / storage::kTagManifest)) {
-    throw storage::StorageError{
-        path, "is an archive, not a report; its reports are in " + archive.reports().string()};
-  }
   return storage::open_folder(path);
 }
 

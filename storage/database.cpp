@@ -24,9 +24,9 @@ void Database::Release::operator()(sqlite3_stmt* statement) const noexcept {
 
 Database::Database(std::filesystem::path path) : path_{std::move(path)} {
   sqlite3* raw = nullptr;
-  const int status =
-      sqlite3_open_v2(path_.c_str(), &raw,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int status = sqlite3_open_v2(
+      path_.c_str(), &raw,
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
   connection_.reset(raw);  // A failed open can still allocate a handle.
   check(status);
   sqlite3_busy_timeout(raw, 120'000);

@@ -38,6 +38,9 @@ add_dependencies(end_to_end_tests sitekeep)
 sitekeep_tests(view_tests report/view sitekeep_view)
 add_dependencies(view_tests sitekeep)
 
+sitekeep_tests(integrity_tests integrity sitekeep_storage)
+add_dependencies(integrity_tests sitekeep)
+
 sitekeep_tests(http_tests crawler/http sitekeep_http)
 
 sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)

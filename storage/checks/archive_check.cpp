@@ -1,0 +1,171 @@
+#include "storage/checks/archive_check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "storage/bag.hpp"
+#include "storage/catalog.hpp"
+#include "storage/checks/catalog_check.hpp"
+#include "storage/checks/chain_check.hpp"
+#include "storage/checks/file_check.hpp"
+#include "storage/checks/record_check.hpp"
+#include "storage/error.hpp"
+#include "storage/latest_files.hpp"
+#include "storage/warc_reader.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+class Inspection {
+ public:
+  Inspection(const Archive& archive, const std::vector<std::string>& expected,
+             const Advance& advance)
+      : archive_{archive},
+        advance_{advance},
+        catalog_{read_catalog_facts(archive)},
+        chain_{check_chain(archive, catalog_, expected, verdict_)},
+        records_{archive, verdict_, advance} {
+    std::set<std::string> listed;
+    for (const auto& capture : chain_.captures) {
+      if (records_.check(capture)) listed.insert(capture.id);
+    }
+    auto derived = derive_catalog_facts(archive);
+    judge_catalog(derived, listed);
+    recall_latest(derived.latest, listed);
+    verdict_.files = derived.latest.size();
+    files_ = check_latest_files(archive, derived.latest, listed, advance);
+  }
+
+  void repair() {
+    std::erase_if(files_.wrong, [&](WrongFile& file) { return restore(file); });
+    if (catalog_.problem) restore_catalog();
+    sync_file_system(archive_.root());
+  }
+
+  ArchiveVerdict finish() {
+    for (const auto& file : files_.wrong) verdict_.problems.push_back(file.problem);
+    if (catalog_.problem) verdict_.problems.push_back(*catalog_.problem);
+    std::ranges::stable_sort(verdict_.problems, {}, &Problem::path);
+    std::ranges::copy(files_.foreign, std::back_inserter(verdict_.foreign));
+    std::ranges::sort(verdict_.foreign);
+    for (auto& loss : verdict_.losses) {
+      if (const auto record = records_.holder_of(loss.sha256)) {
+        loss.copy = "captures/" + to_string(*record);
+      } else if (files_.copies.contains(loss.sha256)) {
+        loss.copy = files_.copies[loss.sha256];
+      }
+    }
+    verdict_.captures = chain_.captures.size();
+    if (!chain_.captures.empty()) {
+      verdict_.newest_id = chain_.captures.back().id;
+      verdict_.newest_digest = chain_.captures.back().digest;
+    }
+    return std::move(verdict_);
+  }
+
+ private:
+  /// SQLite does not notice a flipped bit in a value, so compare with a catalog built afresh.
+  void judge_catalog(const CatalogFacts& derived, const std::set<std::string>& listed) {
+    if (catalog_.problem) return;
+    if (catalog_.fingerprint.empty()) {
+      verdict_.notes.emplace_back("The catalog was not checked: a capture is in mid-commit.");
+      return;
+    }
+    // It may lag by a capture that has just closed, and may know more than damaged ones tell.
+    const bool comparable = chain_.doubtful.empty() && listed.size() == chain_.captures.size() &&
+                            catalog_.captures.size() == derived.captures.size() && !chain_has_gap();
+    if (chain_.contradicts_catalog || (comparable && catalog_.fingerprint != derived.fingerprint)) {
+      catalog_.problem = {Problem::Kind::changed, std::string{kCatalogName},
+                          "does not agree with the captures"};
+    }
+  }
+
+  [[nodiscard]] bool chain_has_gap() const {
+    return !chain_.captures.empty() && chain_.captures.back().sequence != chain_.captures.size();
+  }
+
+  /// Where a capture is gone or damaged, only the catalog knows what it stored.
+  void recall_latest(std::map<std::string, Latest>& latest, const std::set<std::string>& listed) {
+    for (const auto& [url, known] : catalog_.latest) {
+      const bool lost = !listed.contains(known.capture) || chain_.doubtful.contains(known.capture);
+      if (!lost || !catalog_.captures.contains(known.capture)) continue;
+      const auto derived = latest.find(url);
+      if (derived == latest.end() || derived->second.capture <= known.capture) latest[url] = known;
+    }
+  }
+
+  /// Returns whether the file is now right. If not, it stays as it is.
+  bool restore(WrongFile& wrong) {
+    const auto& entry = wrong.entry;
+    const auto record = records_.holder_of(entry.sha256).value_or(entry.content_record());
+    try {
+      const auto staged = stage_file(archive_, entry, nullptr, [&](const ByteSink& sink) {
+        read_content(archive_, record, entry.sha256, sink);
+      });
+      const auto moved = publish_file(archive_, staged);
+      verdict_.repaired.push_back({wrong.problem.kind, entry.path,
+                                   "restored" + (moved ? "; the damaged file is " + *moved : "")});
+    } catch (const DamageError&) {
+      wrong.problem.message += "; it cannot be restored, since no sound record holds its bytes";
+      return false;
+    } catch (const StorageError& error) {
+      wrong.problem.message += fmt::format("; it cannot be restored: {}", error.what());
+      return false;
+    }
+    advance_(entry.size);
+    return true;
+  }
+
+  void restore_catalog() {
+    std::vector<History::ChainEnd> evidence;
+    for (const auto& [id, known] : catalog_.captures) {
+      if (chain_.doubtful.contains(id)) evidence.push_back(known);
+    }
+    const auto moved = rebuild_catalog(archive_, evidence);
+    verdict_.repaired.push_back({catalog_.problem->kind, catalog_.problem->path,
+                                 "rebuilt" + (moved ? "; the damaged file is " + *moved : "")});
+    catalog_.problem.reset();
+    if (verdict_.unfinished.empty()) return;
+    verdict_.notes.emplace_back(
+        "The new catalog cannot resume an unfinished capture. Its records stay in its folder, and "
+        "the next capture starts afresh.");
+  }
+
+  const Archive& archive_;
+  const Advance& advance_;
+  ArchiveVerdict verdict_;
+  CatalogFacts catalog_;  // Read before captures/, so that it is never ahead of a running capture.
+  Chain chain_;
+  RecordCheck records_;
+  FileFindings files_;
+};
+
+}  // namespace
+
+bool looks_like_archive(const std::filesystem::path& folder) {
+  const auto has = [&](std::string_view name) {
+    std::error_code absent;
+    return exists(folder / name, absent);
+  };
+  return (has("captures") || has(kCatalogName)) && !has(kTagManifest);
+}
+
+ArchiveVerdict check_archive(const Archive& archive, const std::vector<std::string>& expected,
+                             const Advance& advance) {
+  return Inspection{archive, expected, advance}.finish();
+}
+
+ArchiveVerdict repair_archive(const Archive& archive, const std::vector<std::string>& expected,
+                              const Advance& advance) {
+  // Both refuse a newer format, before the lock leaves its mark.
+  require_known_format(archive);
+  static_cast<void>(read_catalog_facts(archive));
+  const ArchiveLock lock{archive, "verify --repair"};
+  settle_catalog(archive);
+  Inspection inspection{archive, expected, advance};
+  inspection.repair();
+  return inspection.finish();
+}
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "storage/archive.hpp"
+#include "storage/parallel.hpp"
+#include "storage/problem.hpp"
+
+namespace sitekeep::storage {
+
+/// One version of a URL that its WARC record no longer gives back.
+struct Loss {
+  std::string url;
+  std::string sha256;
+  std::vector<std::string> captures;  ///< Those that rest on the record, oldest first.
+  std::string copy;  ///< A file or a record that still holds these bytes, or an empty text.
+};
+
+/// What an archive holds, and what is wrong with it. Paths are relative to the archive.
+struct ArchiveVerdict {
+  std::vector<Problem> problems;  ///< After a repair, those that remain.
+  std::vector<Loss> losses;
+  std::vector<Problem> repaired;        ///< Each with what was done, as its message.
+  std::vector<std::string> foreign;     ///< In captures/, pages/ or assets/, and not on record.
+  std::vector<std::string> unfinished;  ///< Capture ids.
+  std::vector<std::string> notes;       ///< Sentences on what could not be checked or kept.
+  std::string newest_id;
+  std::string newest_digest;
+  std::uint64_t captures = 0;
+  std::uint64_t records = 0;
+  std::uint64_t files = 0;  ///< Of pages/ and assets/.
+};
+
+/// Whether the folder is an archive, or what is left of one.
+[[nodiscard]] bool looks_like_archive(const std::filesystem::path& folder);
+
+/// Reads every record of every finished capture, their chain, pages/, assets/ and the catalog.
+/// Each of `expected` must be the digest of a capture. Takes no lock and writes nothing, so a
+/// capture may run meanwhile. Throws StorageError for a newer format.
+[[nodiscard]] ArchiveVerdict check_archive(const Archive& archive,
+                                           const std::vector<std::string>& expected,
+                                           const Advance& advance);
+
+/// Takes the lock, checks, and restores what the WARCs can give back of pages/, assets/ and the
+/// catalog. Never alters captures/; what it replaces goes to set-aside/. Also throws ArchiveBusy.
+[[nodiscard]] ArchiveVerdict repair_archive(const Archive& archive,
+                                            const std::vector<std::string>& expected,
+                                            const Advance& advance);
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/archive.hpp"
+#include "storage/database.hpp"
+#include "storage/history.hpp"
+#include "storage/problem.hpp"
+
+namespace sitekeep::storage {
+
+inline constexpr std::string_view kCatalogName = "catalog.sqlite";
+
+/// What a catalog says of the finished captures.
+struct CatalogFacts {
+  /// By id. Also those that are gone from captures/.
+  std::map<std::string, History::ChainEnd> captures;
+  std::map<std::string, Latest> latest;  ///< By URL.
+  /// Equal for two catalogs that hold the same versions. Empty if it was not read to its end.
+  std::string fingerprint;
+  std::optional<Problem> problem;
+};
+
+/// Reads as much of catalog.sqlite as can be read, without writing. A catalog that was left in
+/// mid-commit has neither fingerprint nor problem. Throws StorageError for a newer format.
+[[nodiscard]] CatalogFacts read_catalog_facts(const Archive& archive);
+
+/// What a catalog would say that was built from captures/ now.
+[[nodiscard]] CatalogFacts derive_catalog_facts(const Archive& archive);
+
+/// Lets SQLite undo a commit that was cut short. Needs the ArchiveLock.
+void settle_catalog(const Archive& archive);
+
+/// Replaces the catalog by one built from captures/, which also remembers the captures in
+/// `evidence` as they once were. Returns where the old one went, if there was one. Needs the
+/// ArchiveLock.
+std::optional<std::string> rebuild_catalog(const Archive& archive,
+                                           const std::vector<History::ChainEnd>& evidence);
+
+}  // namespace sitekeep::storage
