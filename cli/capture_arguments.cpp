@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/ignore_options.hpp"
 #include "cli/report_options.hpp"
 #include "cli/secret_value.hpp"
 #include "crawler/crawl/crawl.hpp"
@@ -120,12 +121,15 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
        true},
       {"report", "WHEN", "Pack the report: always, changed or never",
        Choice{&arguments.report, {"always", "changed", "never"}}},
+      {"keep-reports", "N", "Remove our older ZIPs, all but the newest N",
+       Number{&arguments.keep_reports, 1}},
       {"operator", "NAME", "Who runs the capture, for the report", &arguments.operator_name},
       {"new-scope", "", "Allow other seeds than the archive had", &arguments.new_scope},
       {"resume-within", "SECONDS", "Resume a capture that stopped this recently",
        &arguments.resume_within},
       {"quiet", "", "Print nothing but warnings and gaps", &arguments.quiet}};
   add_group(options, "The report", report_options(arguments.pack));
+  add_group(options, "Changes", ignore_options(arguments.ignore));
   add_group(options, "Scope", scope_options(arguments.crawl));
   add_group(options, "Fetching", network_options(arguments.crawl));
   add_group(options, "Limits", limit_options(arguments.crawl.limits));
@@ -152,6 +156,7 @@ std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
   }
   check_login(settings, seeds.front().url);
   crawl::check_settings(settings);
+  report::check_rules(arguments.ignore);
   return seeds;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/option.hpp"
 #include "crawler/crawl/seeds.hpp"
 #include "crawler/crawl/settings.hpp"
+#include "report/changes/ignore_rules.hpp"
 #include "report/pack.hpp"
 #include "storage/capture_info.hpp"
 
@@ -18,6 +19,8 @@ struct CaptureArguments {
   crawl::Settings crawl{.user_agent = default_user_agent()};
   std::string report = "always";
   report::PackOptions pack;
+  std::int64_t keep_reports = 0;  ///< 0 for all.
+  report::IgnoreRules ignore;
   std::string operator_name;
   bool new_scope = false;
   bool quiet = false;

@@ -9,6 +9,9 @@
 #include "cli/interrupt.hpp"
 #include "crawler/crawl/crawl.hpp"
 #include "crawler/crawl/listing.hpp"
+#include "report/changes/change.hpp"
+#include "report/changes/compare_step.hpp"
+#include "report/retention.hpp"
 #include "storage/catalog.hpp"
 #include "storage/error.hpp"
 #include "storage/names.hpp"
@@ -40,7 +43,9 @@ class CaptureSteps {
     storage::OpenCapture capture{archive_, catalog_, run ? *run : begin()};
     for (const auto& problem : problems) capture.warn(problem + ". Run `sitekeep verify`.");
     if (!capture.is_closed() && !capture.run().listed) crawl(capture);
-    return complete(capture, true);
+    auto result = complete(capture, true);
+    remove_old_reports();
+    return result;
   }
 
  private:
@@ -125,10 +130,11 @@ class CaptureSteps {
     }
   }
 
-  CaptureResult complete(storage::OpenCapture& capture, bool may_pack) {
+  CaptureResult complete(storage::OpenCapture& capture, bool crawled) {
     const bool was_closed = capture.is_closed();
+    if (!was_closed) compare(capture);
     CaptureResult result{capture.close()};
-    if (may_pack && wants_report(result)) {
+    if (wants_report(result.info, crawled)) {
       if (was_closed) result.report = report::find_report(archive_, result.info.id);
       if (!result.report) result.report = pack(result.info.id);
     }
@@ -136,12 +142,26 @@ class CaptureSteps {
     return result;
   }
 
-  [[nodiscard]] bool wants_report(const CaptureResult& result) const {
-    if (arguments_.report != "changed") return arguments_.report == "always";
-    return result.info.sequence == 1 ||
-           std::ranges::any_of(result.info.changes, [](const auto& change) {
-             return change.second > 0 && change.first != "cosmetic" && change.first != "unchecked";
-           });
+  void compare(storage::OpenCapture& capture) {
+    report::write_changes(capture, arguments_.ignore, [&] {
+      throw_if_interrupted();
+      progress_.update([] { return "Comparing with the earlier versions"; });
+    });
+  }
+
+  [[nodiscard]] bool wants_report(const storage::CaptureInfo& info, bool crawled) const {
+    if (arguments_.report == "never") return false;
+    // No later capture lists again what an abandoned one found.
+    if (!crawled) return info.sequence > 1 && report::has_real_change(info.changes);
+    return arguments_.report == "always" || report::has_news(archive_, info);
+  }
+
+  void remove_old_reports() {
+    if (arguments_.keep_reports == 0) return;
+    const auto keep = static_cast<std::size_t>(arguments_.keep_reports);
+    for (const auto& sentence : report::remove_old_reports(archive_, keep, throw_if_interrupted)) {
+      progress_.note("Warning: " + sentence);
+    }
   }
 
   report::Packed pack(const std::string& id) {

@@ -39,5 +39,9 @@ struct Command {
 [[nodiscard]] Command capture_command();
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command verify_command();
+[[nodiscard]] Command diff_command();
+[[nodiscard]] Command list_command();
+[[nodiscard]] Command history_command();
+[[nodiscard]] Command cat_command();
 
 }  // namespace sitekeep::cli

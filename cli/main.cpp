@@ -5,16 +5,22 @@
 #include "cli/interrupt.hpp"
 #include "cli/output.hpp"
 #include "crawler/crawl/stop.hpp"
+#include "report/changes/page_parser.hpp"
 #include "storage/archive.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {capture_command(), report_command(), verify_command()};
+  return {capture_command(), report_command(),  verify_command(), diff_command(),
+          list_command(),    history_command(), cat_command()};
 }
 
 Exit run_program(const std::vector<std::string>& arguments) {
+  if (arguments.size() == 1 && arguments.front() == report::kPageParserArgument) {
+    report::serve_page_parser();
+    return Exit::done;
+  }
   // Known before parsing, so that wrong arguments get their answer in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
   const auto fail = [json](const std::exception& error, Exit exit) {

@@ -4,6 +4,7 @@
 
 #include "cli/archive_choice.hpp"
 #include "cli/command.hpp"
+#include "cli/history_choice.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/output.hpp"
 #include "cli/report_options.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 struct ReportArguments {
   std::string capture;
+  std::string at;
   report::PackOptions pack;
 };
 
@@ -22,7 +24,9 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
     throw std::invalid_argument{"--overwrite needs --output; without it a report takes a new name"};
   }
   const auto archive = existing_archive(common);
-  const auto info = choose_capture(archive, arguments.capture);
+  const auto info = arguments.at.empty() ? choose_capture(archive, arguments.capture)
+                                         : capture_by(archive, storage::Timeline{archive},
+                                                      arguments.capture, arguments.at);
 
   defer_interrupts();
   arguments.pack.progress = [](std::uint64_t, std::uint64_t) { throw_if_interrupted(); };
@@ -48,6 +52,7 @@ Command report_command() {
   const auto arguments = std::make_shared<ReportArguments>();
   std::vector<Option> options{
       {"capture", "ID", "The capture to pack [the newest]", &arguments->capture},
+      {"at", "DATE", "Pack the last capture by then", &arguments->at},
       {"output", "FILE", "Where to write [a new name in the archive's reports/]",
        &arguments->pack.output},
       {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite}};

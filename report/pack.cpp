@@ -191,25 +191,36 @@ Packed pack_report(const storage::Archive& archive, std::string_view id,
   return {reservation.commit(), std::move(seal)};
 }
 
-std::optional<Packed> find_report(const storage::Archive& archive, std::string_view id) {
+std::vector<Packed> find_reports(const storage::Archive& archive, std::string_view id) {
+  std::vector<Packed> found;
   const auto info = archive.read_info(id);
   const auto name = report_file_name(info, id);
   std::error_code absent;
   for (const auto& file : std::filesystem::directory_iterator{archive.reports(), absent}) {
-    if (!storage::is_numbered_name(file.path().filename(), name) || !file.is_regular_file())
+    if (!storage::is_numbered_name(file.path().filename(), name) ||
+        !is_regular_file(file.symlink_status())) {
       continue;
+    }
     try {
       const auto zip = storage::open_zip(file.path());
       storage::Audit audit{*zip, storage::find_bag(*zip).value_or("")};
       if (audit.read_text(kCaptureFile) && audit.digest(kCaptureFile) == info.digest &&
           audit.read_text(storage::kTagManifest)) {
-        return Packed{file.path(), audit.digest(storage::kTagManifest)};
+        found.push_back({file.path(), audit.digest(storage::kTagManifest)});
       }
     } catch (const storage::StorageError&) {
       continue;  // Something else under a report's name.
     }
   }
-  return std::nullopt;
+  std::ranges::sort(found, {}, [](const Packed& report) {
+    return std::pair{report.path.native().size(), report.path};
+  });
+  return found;
+}
+
+std::optional<Packed> find_report(const storage::Archive& archive, std::string_view id) {
+  const auto found = find_reports(archive, id);
+  return found.empty() ? std::nullopt : std::optional{found.front()};
 }
 
 }  // namespace sitekeep::report

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "storage/archive.hpp"
 
@@ -39,5 +40,8 @@ struct Packed {
 /// pack_report gives and holds this very capture.json. The rest of it is not checked.
 [[nodiscard]] std::optional<Packed> find_report(const storage::Archive& archive,
                                                 std::string_view id);
+/// All such reports, in the order of their numbers.
+[[nodiscard]] std::vector<Packed> find_reports(const storage::Archive& archive,
+                                               std::string_view id);
 
 }  // namespace sitekeep::report

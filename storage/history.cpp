@@ -14,13 +14,17 @@ Latest read_latest(const Row& row) {
   return latest;
 }
 
-/// Equal for two entries that belong to one interval.
+}  // namespace
+
+bool is_from_cache(const ManifestEntry& entry) {
+  return entry.state == State::stored &&
+         (entry.source == Source::cache || entry.source == Source::legacy);
+}
+
 std::string content_key(const ManifestEntry& entry) {
   if (entry.state == State::stored) return entry.sha256;
   return std::to_string(entry.status) + " " + entry.location;
 }
-
-}  // namespace
 
 bool shows_absence(const ManifestEntry& entry) {
   return entry.state == State::redirect ||
@@ -105,6 +109,20 @@ std::optional<Latest> History::latest(std::string_view url) {
   std::optional<Latest> found;
   catalog_.query("SELECT capture, line, absence FROM latest WHERE url = ?", {url},
                  [&](const Row& row) { found = read_latest(row); });
+  return found;
+}
+
+std::optional<Latest> History::last_fetched(std::string_view url) {
+  std::optional<Latest> found;
+  catalog_.query("SELECT last_capture, line, '' FROM versions WHERE url = ? ORDER BY id", {url},
+                 [&](const Row& row) {
+                   auto version = read_latest(row);
+                   if (version.entry.state != State::stored) {
+                     found.reset();
+                   } else if (!is_from_cache(version.entry)) {
+                     found = std::move(version);
+                   }
+                 });
   return found;
 }
 

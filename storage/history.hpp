@@ -24,6 +24,12 @@ struct Latest {
 /// Whether the entry is the server's word that the URL is gone, moved or forbidden.
 [[nodiscard]] bool shows_absence(const ManifestEntry& entry);
 
+/// Whether the entry's bytes were taken from disk, so that its capture says nothing of the site.
+[[nodiscard]] bool is_from_cache(const ManifestEntry& entry);
+
+/// Equal for two entries that give the same answer: the same bytes, or the same status and target.
+[[nodiscard]] std::string content_key(const ManifestEntry& entry);
+
 /// The catalog's index of the finished captures. It keeps each URL's versions as intervals, so
 /// an unchanged capture adds one row.
 class History {
@@ -43,6 +49,8 @@ class History {
 
   [[nodiscard]] ChainEnd chain_end();
   [[nodiscard]] std::optional<Latest> latest(std::string_view url);
+  /// The last version that did not come from a cache, unless the URL was gone after it.
+  [[nodiscard]] std::optional<Latest> last_fetched(std::string_view url);
   /// In the bytewise order of the URLs. `visit` may write to other tables.
   void each_latest(const std::function<void(const Latest&)>& visit);
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "report/changes/change.hpp"
+#include "report/changes/difference.hpp"
+
+namespace sitekeep::cli {
+
+/// Prints a change with its diff, which may be empty, as [-removed-] and {+added+} words. Nothing
+/// from the site can act on the terminal.
+void print_change(const report::Change& change, const report::Difference& difference, bool colour);
+
+/// The line of changes.jsonl, with `diff` for a changed URL.
+[[nodiscard]] nlohmann::ordered_json change_json(const report::Change& change,
+                                                 const report::Difference& difference);
+
+}  // namespace sitekeep::cli

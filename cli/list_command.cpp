@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <memory>
+
+#include "cli/archive_choice.hpp"
+#include "cli/history_choice.hpp"
+#include "cli/output.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::cli {
+namespace {
+
+struct ListArguments {
+  std::string capture;
+  std::string at;
+};
+
+std::string capture_remarks(const storage::CaptureInfo& info) {
+  std::vector<std::string> parts;
+  if (!info.incomplete_reason.empty()) parts.emplace_back("incomplete");
+  for (const auto& [change, count] : info.changes) {
+    parts.push_back(storage::format_count(count) + " " + change);
+  }
+  if (info.changes.empty()) parts.emplace_back("none");
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+nlohmann::ordered_json listed_capture(const storage::CaptureInfo& info) {
+  if (info.digest.empty()) return {{"capture_id", info.id}, {"damaged", true}};
+  return {{"capture_id", info.id},
+          {"sequence", info.sequence},
+          {"started_at", info.started_at},
+          {"finished_at", info.finished_at},
+          {"complete", info.incomplete_reason.empty()},
+          {"capture_digest", info.digest},
+          {"counts", nlohmann::ordered_json::parse(storage::to_json(info.counts))},
+          {"changes", info.changes}};
+}
+
+void list_captures(const storage::Archive& archive, const storage::Timeline& timeline, bool json) {
+  if (json) {
+    auto captures = nlohmann::ordered_json::array();
+    for (const auto& info : timeline.captures()) captures.push_back(listed_capture(info));
+    print_json({{"archive", archive.root().string()}, {"captures", std::move(captures)}});
+    return;
+  }
+  if (timeline.captures().empty()) {
+    print_line("No capture has finished yet.");
+    return;
+  }
+  constexpr std::string_view kRow = "{:<20}{:<22}{:>8}{:>11}{:>7}  {}";
+  print_line(fmt::format(kRow, "Capture", "Started", "Stored", "Size", "Gaps", "Changes"));
+  for (const auto& info : timeline.captures()) {
+    const auto& counts = info.counts;
+    print_line(info.digest.empty()
+                   ? fmt::format(kRow, info.id, info.started_at, "", "", "", "damaged")
+                   : fmt::format(kRow, info.id, info.started_at,
+                                 storage::format_count(counts.stored),
+                                 storage::format_size(counts.bytes),
+                                 storage::format_count(counts.gaps), capture_remarks(info)));
+  }
+}
+
+void list_urls(storage::Timeline& timeline, const storage::CaptureInfo& info, bool json) {
+  auto urls = nlohmann::ordered_json::array();
+  const auto manifest = timeline.checked_file(info, "manifest.jsonl");
+  if (!json) print_line(fmt::format("Capture {} of {}", info.id, info.site));
+  storage::read_manifest(manifest, [&](const storage::ManifestEntry& entry) {
+    if (json) {
+      urls.push_back(nlohmann::ordered_json::parse(storage::to_json_line(entry)));
+    } else {
+      const bool stored = entry.state == storage::State::stored;
+      print_line(fmt::format("{:<11}{:>10}  {}{}", storage::to_string(entry.state),
+                             stored ? storage::format_size(entry.size) : "", entry.url,
+                             stored ? "" : "  " + describe_absence(entry)));
+    }
+  });
+  if (!json) return;
+  auto answer = listed_capture(info);
+  answer["urls"] = std::move(urls);
+  print_json(answer);
+}
+
+Exit run_list(const ListArguments& arguments, const CommonOptions& common) {
+  const auto archive = existing_archive(common);
+  storage::Timeline timeline{archive};
+  if (!arguments.capture.empty() || !arguments.at.empty()) {
+    list_urls(timeline, capture_by(archive, timeline, arguments.capture, arguments.at),
+              common.json);
+    return Exit::done;
+  }
+  list_captures(archive, timeline, common.json);
+  print_notes(damage_notes(timeline));
+  return timeline.damaged().empty() ? Exit::done : Exit::gaps;
+}
+
+}  // namespace
+
+Command list_command() {
+  const auto arguments = std::make_shared<ListArguments>();
+  return {"list",
+          "List the captures, or the URLs of one",
+          "sitekeep list --archive example.com",
+          {{"capture", "ID", "List the URLs of this capture", &arguments->capture},
+           {"at", "DATE", "List the URLs of the last capture by then", &arguments->at}},
+          [arguments](const CommonOptions& common) { return run_list(*arguments, common); }};
+}
+
+}  // namespace sitekeep::cli

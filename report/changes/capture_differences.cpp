@@ -1,0 +1,48 @@
+#include "report/changes/capture_differences.hpp"
+
+#include <algorithm>
+
+#include "crawler/web/media_type.hpp"
+#include "report/changes/comparer.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+template <typename Line>
+const Line* line_for(const std::vector<Line>& lines, const std::string& url) {
+  const auto found = std::ranges::lower_bound(lines, url, {}, &Line::url);
+  return found != lines.end() && found->url == url ? &*found : nullptr;
+}
+
+}  // namespace
+
+CaptureDifferences::CaptureDifferences(const storage::Archive& archive,
+                                       const storage::CaptureInfo& info,
+                                       const std::vector<storage::ManifestEntry>& entries,
+                                       const std::vector<Change>& changes)
+    : entries_{entries} {
+  const auto after = [&entries](const std::string& url) {
+    const auto* entry = line_for(entries, url);
+    return entry && !web::is_html(entry->media_type) ? entry->sha256 : "";
+  };
+  const auto before = [&changes, after](const std::string& url) -> std::string {
+    const auto* change = line_for(changes, url);
+    if (!change) return after(url);
+    return change->before && !web::is_html(change->before->media_type) ? change->before->sha256
+                                                                       : "";
+  };
+  comparer_ = std::make_unique<Comparer>(archive, rules_in_settings(info.settings_json),
+                                         StoredDigests{before, after});
+}
+
+CaptureDifferences::~CaptureDifferences() = default;
+
+Difference CaptureDifferences::of(const Change& change) const {
+  const auto* entry = line_for(entries_, change.url);
+  if (!change.before || !entry || entry->state != storage::State::stored) {
+    return {.notes = {"There are no two versions to compare."}};
+  }
+  return comparer_->diff(change.url, *change.before, version_of(*entry));
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,124 @@
+#include "report/changes/change_finder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "crawler/web/media_type.hpp"
+#include "report/changes/classify.hpp"
+#include "storage/parallel.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+bool is_stored_file(const storage::ManifestEntry& entry) {
+  return entry.state == storage::State::stored && !web::is_html(entry.media_type);
+}
+
+std::string rename_key(std::string_view url, const std::string& sha256) {
+  return sha256 + std::string{without_query(url)};
+}
+
+std::string value_or_empty(const std::unordered_map<std::string, std::string>& map,
+                           const std::string& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? "" : found->second;
+}
+
+}  // namespace
+
+ChangeFinder::ChangeFinder(const storage::Archive& archive, const IgnoreRules& rules,
+                           Baseline baseline, Listing listing)
+    : baseline_{std::move(baseline)},
+      listing_{std::move(listing)},
+      comparer_{archive,
+                rules,
+                {[this](const std::string& url) { return value_or_empty(digests_before_, url); },
+                 [this](const std::string& url) { return value_or_empty(digests_after_, url); }}} {}
+
+void ChangeFinder::survey(const std::function<void()>& tick) {
+  std::vector<std::string> met;
+  listing_.each([&](const storage::ManifestEntry& entry) {
+    tick();
+    if (!entry.variant.empty()) return;
+    met.push_back(entry.url);
+    if (!is_stored_file(entry)) return;
+    digests_after_[entry.url] = entry.sha256;
+    if (!entry.unlinked) linked_after_[rename_key(entry.url, entry.sha256)] = entry.url;
+  });
+  baseline_.each([&](const storage::Latest& known) {
+    tick();
+    const auto& entry = known.entry;
+    if (known.absence) return;
+    if (is_stored_file(entry) && !entry.unlinked) {
+      digests_before_[entry.url] = entry.sha256;
+      linked_before_[rename_key(entry.url, entry.sha256)] = entry.url;
+    }
+    if (std::ranges::binary_search(met, entry.url)) return;
+    // A finished crawl leaves out what has left the scope, and files that nothing links to.
+    const bool expected = listing_.complete ? !entry.unlinked && known.capture == baseline_.capture
+                                            : !entry.unlinked || web::is_html(entry.media_type);
+    if (expected) not_met_.push_back(not_met(known));
+  });
+}
+
+void ChangeFinder::note_rename(Change& change, const storage::ManifestEntry& now) const {
+  const auto kind = change.kind;
+  std::string other;
+  if (kind == ChangeKind::added && is_stored_file(now)) {
+    other = value_or_empty(linked_before_, rename_key(now.url, now.sha256));
+  } else if (change.unlinked && change.before &&
+             (kind == ChangeKind::unlinked || kind == ChangeKind::removed ||
+              kind == ChangeKind::redirected || kind == ChangeKind::inaccessible)) {
+    other = value_or_empty(linked_after_, rename_key(now.url, change.before->sha256));
+  }
+  if (other.empty() || other == now.url) return;
+  change.kind = ChangeKind::cosmetic;
+  change.same_as = std::move(other);
+  change.before_path.clear();
+}
+
+void ChangeFinder::settle(Pending& pending) {
+  auto& [change, after, damaged] = pending.found;
+  if (!after) return;
+  const auto finding = comparer_.compare(change.url, *change.before, *after);
+  if (!finding.differs) as_cosmetic(change, *pending.known);
+  change.message = fmt::to_string(fmt::join(finding.notes, " "));
+  damaged = finding.damaged;
+}
+
+void ChangeFinder::run(const std::function<void(const Found&)>& emit,
+                       const std::function<void()>& tick) {
+  constexpr std::size_t kBatchSize = 256;
+  if (!baseline_.capture.empty()) survey(tick);
+
+  std::vector<Pending> batch;
+  std::mutex mutex;
+  const auto flush = [&] {
+    storage::for_each_parallel(batch.size(), [&](std::size_t index) {
+      settle(batch[index]);
+      const std::scoped_lock lock{mutex};
+      tick();
+    });
+    for (const auto& pending : batch) emit(pending.found);
+    batch.clear();
+  };
+  auto unmet = not_met_.begin();
+  listing_.each([&](const storage::ManifestEntry& entry) {
+    if (batch.size() >= kBatchSize) flush();
+    for (; unmet != not_met_.end() && unmet->url < entry.url; ++unmet) batch.push_back({{*unmet}});
+    if (!entry.variant.empty()) return;
+    auto known = baseline_.capture.empty() ? std::nullopt : baseline_.find(entry.url);
+    auto change = classify(known, entry);
+    if (!change) return;
+    if (change->since.empty()) change->since = baseline_.capture;
+    note_rename(*change, entry);
+    const auto after =
+        change->kind == ChangeKind::changed ? std::optional{version_of(entry)} : std::nullopt;
+    batch.push_back({{std::move(*change), after}, std::move(known)});
+  });
+  for (; unmet != not_met_.end(); ++unmet) batch.push_back({{*unmet}});
+  flush();
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "report/changes/comparer.hpp"
+#include "storage/history.hpp"
+
+namespace sitekeep::report {
+
+/// What a capture is compared with. Called only from the thread that runs the ChangeFinder.
+struct Baseline {
+  std::string capture;  ///< The newest capture in it; empty if there is none.
+  std::function<std::optional<storage::Latest>(const std::string& url)> find;
+  /// In the order of the URLs.
+  std::function<void(const std::function<void(const storage::Latest&)>&)> each;
+};
+
+/// A capture's manifest, in the order of the URLs. It is read twice.
+struct Listing {
+  std::function<void(const std::function<void(const storage::ManifestEntry&)>&)> each;
+  bool complete = true;  ///< Whether the crawl ran to its end.
+};
+
+/// Finds every URL in which a capture differs from a baseline.
+class ChangeFinder {
+ public:
+  struct Found {
+    Change change;
+    std::optional<Version> after;  ///< Set where the bytes differ.
+    bool damaged = false;          ///< Whether a version could not be read.
+  };
+
+  /// `archive` must outlive the finder.
+  ChangeFinder(const storage::Archive& archive, const IgnoreRules& rules, Baseline baseline,
+               Listing listing);
+
+  /// Calls `emit` in the order of the URLs, on this thread. Content is compared on all cores.
+  /// `tick` is called often, never from two threads at once, and may throw to abort. Call once.
+  void run(const std::function<void(const Found&)>& emit, const std::function<void()>& tick);
+
+ private:
+  struct Pending {
+    Found found;
+    std::optional<storage::Latest> known;
+  };
+
+  void survey(const std::function<void()>& tick);
+  void note_rename(Change& change, const storage::ManifestEntry& now) const;
+  void settle(Pending& pending);
+
+  Baseline baseline_;
+  Listing listing_;
+  std::vector<Change> not_met_;
+  // Of the files that are no pages: digests by URL, and a URL by digest and query-less address.
+  std::unordered_map<std::string, std::string> digests_before_;
+  std::unordered_map<std::string, std::string> digests_after_;
+  std::unordered_map<std::string, std::string> linked_before_;
+  std::unordered_map<std::string, std::string> linked_after_;
+  Comparer comparer_;
+};
+
+}  // namespace sitekeep::report

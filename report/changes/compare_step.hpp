@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "report/changes/ignore_rules.hpp"
+#include "storage/open_capture.hpp"
+
+namespace sitekeep::report {
+
+/// Writes changes.jsonl for a capture whose manifest is written and that is not closed, and puts
+/// the totals and `rules` in its info. After an interruption it starts afresh. `tick` may throw to
+/// abort.
+void write_changes(storage::OpenCapture& capture, const IgnoreRules& rules,
+                   const std::function<void()>& tick);
+
+/// Whether a closed capture tells a reader something that the one before did not: it is the first,
+/// something changed, or it could not see something that the one before could.
+[[nodiscard]] bool has_news(const storage::Archive& archive, const storage::CaptureInfo& info);
+
+}  // namespace sitekeep::report

@@ -1,0 +1,126 @@
+#include "report/changes/gumbo_outline.hpp"
+
+#include <gumbo.h>
+
+#include <cstdlib>
+#include <memory_resource>
+#include <span>
+
+#include "crawler/web/ascii.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+/// Frees a tree at once: Gumbo's own destruction recurses, and overflows the stack on a deep one.
+class Arena {
+ public:
+  static void* allocate(void* self, std::size_t size) noexcept {
+    constexpr std::size_t kMaxBytes = std::size_t{1} << 30U;
+    auto& arena = *static_cast<Arena*>(self);
+    arena.used_ += size + alignof(std::max_align_t);
+    if (arena.used_ > kMaxBytes) std::_Exit(EXIT_FAILURE);
+    return arena.memory_.allocate(std::max<std::size_t>(size, 1));
+  }
+  static void release(void*, void*) noexcept {}
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_{std::size_t{1} << 20U};
+  std::size_t used_ = 0;
+};
+
+bool is_element_node(const void* node) {
+  const auto type = static_cast<const GumboNode*>(node)->type;
+  return type == GUMBO_NODE_ELEMENT || type == GUMBO_NODE_TEMPLATE;
+}
+
+std::string name_of(const GumboElement& element) {
+  if (element.tag != GUMBO_TAG_UNKNOWN) return gumbo_normalized_tagname(element.tag);
+  if (element.original_tag.length < 2) return {};
+  const std::string_view tag{element.original_tag.data, element.original_tag.length};
+  const auto end = web::ascii::kSpace.with("/>").find(tag, 1);
+  return web::ascii::lowered(tag.substr(1, end - 1));
+}
+
+/// An element whose children are being visited.
+struct OpenElement {
+  OpenElement(const GumboVector& nodes, std::string element_name)
+      : children{nodes.data, nodes.length},
+        name{std::move(element_name)},
+        element_count{static_cast<std::size_t>(std::ranges::count_if(children, is_element_node))} {}
+
+  std::span<void*> children;  ///< Those still to visit.
+  std::string name;
+  std::size_t element_count;
+  std::size_t position = 0;
+  bool hidden = false;
+  Selectors::Surroundings around;  ///< Of the next child.
+};
+
+class TreeWalk {
+ public:
+  explicit TreeWalk(const Selectors& ignored) : ignored_{ignored} {}
+
+  Outline run(const GumboDocument& document) {
+    open_.emplace_back(document.children, "");
+    while (!open_.empty()) {
+      auto& parent = open_.back();
+      if (parent.children.empty()) {
+        builder_.close(parent.name);
+        if (parent.hidden) builder_.end_hidden();
+        open_.pop_back();
+        continue;
+      }
+      const auto* node = static_cast<const GumboNode*>(parent.children.front());
+      parent.children = parent.children.subspan(1);
+      if (is_element_node(node)) {
+        enter(node->v.element, parent);
+      } else if (node->type != GUMBO_NODE_COMMENT) {
+        builder_.add_text(node->v.text.text);
+      }
+    }
+    return builder_.finish();
+  }
+
+ private:
+  void enter(const GumboElement& node, OpenElement& parent) {
+    const auto name = name_of(node);
+    const auto attribute = [&](const char* wanted) -> std::optional<std::string> {
+      const auto* found = gumbo_get_attribute(&node.attributes, wanted);
+      return found ? std::optional<std::string>{found->value} : std::nullopt;
+    };
+    ++parent.position;
+    const Element element{name, attribute, parent.position,
+                          parent.position == parent.element_count};
+    const auto progress = ignored_.match(element, parent.around);
+    parent.around.previous_sibling = progress;
+    parent.around.earlier_siblings |= progress;
+    if (ignored_.selects(progress)) return;
+
+    OpenElement opened{node.children, name};
+    opened.around = {.ancestors = parent.around.ancestors | progress, .parent = progress};
+    opened.hidden = OutlineBuilder::is_hidden(element);
+    if (OutlineBuilder::is_unseen(name)) opened.children = {};
+    if (opened.hidden) builder_.begin_hidden();
+    builder_.open(element);
+    open_.push_back(std::move(opened));
+  }
+
+  const Selectors& ignored_;
+  OutlineBuilder builder_;
+  std::vector<OpenElement> open_;
+};
+
+}  // namespace
+
+Outline outline_of_tree(std::string_view html, const Selectors& ignored) {
+  Arena arena;
+  GumboOptions options = kGumboDefaultOptions;
+  options.allocator = Arena::allocate;
+  options.deallocator = Arena::release;
+  options.userdata = &arena;
+  options.max_errors = 0;  // Each error would keep a copy of the stack of open elements.
+  const auto* output = gumbo_parse_with_options(&options, html.data(), html.size());
+  return TreeWalk{ignored}.run(output->document->v.document);
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,110 @@
+#include "report/changes/span.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "crawler/web/media_type.hpp"
+#include "report/changes/change_finder.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+using KnownUrls = std::map<std::string, storage::Latest>;
+
+/// What a capture stored, and the last version of what it could not check.
+KnownUrls known_at(storage::Timeline& timeline, const storage::CaptureInfo& capture) {
+  KnownUrls known;
+  for (auto& change : read_changes(timeline.checked_file(capture, "changes.jsonl"))) {
+    if (change.kind != ChangeKind::unchecked || !change.before) continue;
+    const auto& version = *change.before;
+    known[change.url] = {change.since,
+                         {.url = change.url,
+                          .state = storage::State::stored,
+                          .media_type = version.media_type,
+                          .charset = version.charset,
+                          .fetched_at = version.fetched_at,
+                          .sha256 = version.sha256,
+                          .size = version.size,
+                          .unlinked = change.unlinked,
+                          .record = version.record}};
+  }
+  storage::read_manifest(timeline.checked_file(capture, "manifest.jsonl"),
+                         [&](const storage::ManifestEntry& entry) {
+                           if (entry.state != storage::State::stored || !entry.variant.empty())
+                             return;
+                           known[entry.url] = {capture.id, entry};
+                         });
+  return known;
+}
+
+/// A URL that went between the two captures is in neither manifest's news: its end is told by the
+/// last line about it in the captures between.
+void add_ends_between(storage::Timeline& timeline, const storage::CaptureInfo& from,
+                      const storage::CaptureInfo& to, const KnownUrls& known, Span& span) {
+  std::map<std::string, Change> by_url;
+  for (auto& change : span.changes) by_url.emplace(change.url, change);
+  for (const auto* capture = &from + 1; capture < &to; ++capture) {
+    for (auto& change : read_changes(timeline.checked_file(*capture, "changes.jsonl"))) {
+      const auto earlier = known.find(change.url);
+      const bool ends = change.unlinked || change.status != 0;
+      if (!ends || change.kind == ChangeKind::unchecked || earlier == known.end() ||
+          std::ranges::binary_search(span.entries, change.url, {}, &storage::ManifestEntry::url)) {
+        continue;
+      }
+      if (change.status == 0 && change.same_as.empty()) change.kind = ChangeKind::unlinked;
+      change.since = earlier->second.capture;
+      change.before = version_of(earlier->second.entry);
+      change.message = "So it was found in capture " + capture->id + ".";
+      by_url[change.url] = change;
+    }
+  }
+  span.changes.clear();
+  for (auto& item : by_url) span.changes.push_back(std::move(item.second));
+}
+
+void find_afresh(const storage::Archive& archive, const std::string& from, const KnownUrls& known,
+                 const std::string& url, Span& span) {
+  const auto find = [&](const std::string& wanted) -> std::optional<storage::Latest> {
+    const auto found = known.find(wanted);
+    // Other pages are not worth parsing; other files tell which links were only renamed.
+    if (found == known.end() ||
+        (!url.empty() && wanted != url && web::is_html(found->second.entry.media_type))) {
+      return std::nullopt;
+    }
+    return found->second;
+  };
+  const auto each_known = [&](const auto& visit) {
+    for (const auto& item : known) visit(item.second);
+  };
+  ChangeFinder{archive,
+               rules_in_settings(span.info.settings_json),
+               {from, find, each_known},
+               {[&](const auto& visit) { std::ranges::for_each(span.entries, visit); }, false}}
+      .run([&](const ChangeFinder::Found& found) { span.changes.push_back(found.change); }, [] {});
+}
+
+}  // namespace
+
+Span changes_between(const storage::Archive& archive, storage::Timeline& timeline,
+                     const storage::CaptureInfo* from, const storage::CaptureInfo& to,
+                     const IgnoreRules& more, const std::string& url) {
+  Span span{to};
+  storage::read_manifest(
+      timeline.checked_file(to, "manifest.jsonl"),
+      [&](storage::ManifestEntry entry) { span.entries.push_back(std::move(entry)); });
+  if (!from || (from + 1 == &to && more.empty())) {
+    span.changes = read_changes(timeline.checked_file(to, "changes.jsonl"));
+    return span;
+  }
+  auto rules = rules_in_settings(to.settings_json);
+  std::ranges::copy(more.selectors, std::back_inserter(rules.selectors));
+  std::ranges::copy(more.patterns, std::back_inserter(rules.patterns));
+  span.info.settings_json = settings_with_rules(to.settings_json, rules);
+
+  const auto known = known_at(timeline, *from);
+  find_afresh(archive, from->id, known, url, span);
+  add_ends_between(timeline, *from, to, known, span);
+  return span;
+}
+
+}  // namespace sitekeep::report
