@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <stdexcept>
 
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
 #include "storage/file.hpp"
-#include "storage/json_fields.hpp"
+#include "storage/json_line.hpp"
 #include "storage/names.hpp"
 
 namespace sitekeep::storage {
@@ -27,9 +28,10 @@ Enum enum_named(const auto& names, const std::string& name) {
   return static_cast<Enum>(found - names.begin());
 }
 
-std::optional<RecordLocation> location_field(const Json& json, const char* key) {
-  if (!json.contains(key)) return std::nullopt;
-  auto location = parse_location(json.at(key).get<std::string>());
+std::optional<RecordLocation> location_field(const JsonLineReader& json, const char* key) {
+  std::string text;
+  if (!json.get(key, text)) return std::nullopt;
+  auto location = parse_location(text);
   if (!location) throw std::invalid_argument{fmt::format("`{}` is no record location", key)};
   return location;
 }
@@ -47,7 +49,6 @@ void each_plain_field(auto& entry, const auto& visit) {
   visit("title", entry.title);
   visit("path", entry.path);
   visit("sha256", entry.sha256);
-  visit("size", entry.size);
   visit("etag", entry.etag);
   visit("last_modified", entry.last_modified);
   visit("downloaded_at", entry.downloaded_at);
@@ -57,15 +58,6 @@ void each_plain_field(auto& entry, const auto& visit) {
   visit("offsite", entry.offsite);
   visit("unlinked", entry.unlinked);
   visit("warnings", entry.warnings);
-}
-
-template <typename Parse>
-auto parse_json_line(std::string_view line, const Parse& parse) {
-  try {
-    return parse(Json::parse(line));
-  } catch (const Json::exception& error) {
-    throw std::invalid_argument{error.what()};
-  }
 }
 
 }  // namespace
@@ -93,43 +85,41 @@ std::optional<RecordLocation> parse_location(std::string_view text) {
 }
 
 std::string to_json_line(const ManifestEntry& entry) {
-  Json json = Json::object();
-  json.get_ref<Json::object_t&>().reserve(32);  // Growing would copy every field.
-  json["url"] = entry.url;
-  json["url_sha256"] = sha256_hex(entry.url);
-  json["via"] = entry.via.empty() ? Json{} : Json(entry.via);
-  json["state"] = to_string(entry.state);
-  each_plain_field(entry,
-                   [&](const char* key, const auto& value) { put_if_set(json, key, value); });
-  if (entry.state == State::stored) {
-    json["source"] = to_string(entry.source);
-    json["size"] = entry.size;
-    if (entry.fetched_at.empty()) json["fetched_at"] = nullptr;
-  }
-  if (entry.record) json["record"] = to_string(*entry.record);
-  if (entry.original) json["original"] = to_string(*entry.original);
-  return dump_json(json);
+  const bool stored = entry.state == State::stored;
+  JsonLineWriter json;
+  json.put("url", entry.url);
+  json.put("url_sha256", sha256_hex(entry.url));
+  if (entry.via.empty()) json.put_null("via");
+  json.put_if_set("via", entry.via);
+  json.put("state", to_string(entry.state));
+  each_plain_field(entry, [&](const char* key, const auto& value) { json.put_if_set(key, value); });
+  if (stored || entry.size > 0) json.put("size", entry.size);
+  if (stored) json.put("source", to_string(entry.source));
+  if (stored && entry.fetched_at.empty()) json.put_null("fetched_at");
+  if (entry.record) json.put("record", to_string(*entry.record));
+  if (entry.original) json.put("original", to_string(*entry.original));
+  return json.finish();
 }
 
 ManifestEntry parse_manifest_line(std::string_view line) {
-  return parse_json_line(line, [](const Json& json) {
-    ManifestEntry entry{.url = json.at("url").get<std::string>()};
-    get_if_set(json, "via", entry.via);
-    entry.state = enum_named<State>(kStateNames, json.at("state").get<std::string>());
-    each_plain_field(entry, [&](const char* key, auto& value) { get_if_set(json, key, value); });
-    entry.record = location_field(json, "record");
-    entry.original = location_field(json, "original");
-    if (entry.state == State::stored) {
-      entry.source = enum_named<Source>(kSourceNames, json.at("source").get<std::string>());
-      if (!entry.record) throw std::invalid_argument{"a stored URL has no `record`"};
-    }
-    const bool placed = entry.path.starts_with("pages/") || entry.path.starts_with("assets/");
-    if ((entry.state == State::stored || !entry.path.empty()) &&
-        (!placed || !stays_inside(entry.path))) {
-      throw std::invalid_argument{"`path` is not below pages/ or assets/"};
-    }
-    return entry;
-  });
+  const JsonLineReader json{line};
+  ManifestEntry entry{.url = json.text("url")};
+  json.get("via", entry.via);
+  entry.state = enum_named<State>(kStateNames, json.text("state"));
+  each_plain_field(entry, [&](const char* key, auto& value) { json.get(key, value); });
+  json.get("size", entry.size);
+  entry.record = location_field(json, "record");
+  entry.original = location_field(json, "original");
+  if (entry.state == State::stored) {
+    entry.source = enum_named<Source>(kSourceNames, json.text("source"));
+    if (!entry.record) throw std::invalid_argument{"a stored URL has no `record`"};
+  }
+  const bool placed = entry.path.starts_with("pages/") || entry.path.starts_with("assets/");
+  if ((entry.state == State::stored || !entry.path.empty()) &&
+      (!placed || !stays_inside(entry.path))) {
+    throw std::invalid_argument{"`path` is not below pages/ or assets/"};
+  }
+  return entry;
 }
 
 void read_manifest(const std::filesystem::path& path,
@@ -148,35 +138,35 @@ void read_manifest(const std::filesystem::path& path,
 }
 
 std::string to_json_line(const LegacyEntry& entry) {
-  Json json{{"path", entry.path},
-            {"sha256", entry.sha256},
-            {"size", entry.size},
-            {"adopted", entry.adopted}};
-  put_if_set(json, "url", entry.url);
-  put_if_set(json, "reason", entry.reason);
-  put_if_set(json, "message", entry.message);
-  put_if_set(json, "report_path", entry.report_path);
-  if (!entry.record.file.empty()) json["record"] = to_string(entry.record);
-  return dump_json(json);
+  JsonLineWriter json;
+  json.put("path", entry.path);
+  json.put("sha256", entry.sha256);
+  json.put("size", entry.size);
+  json.put("adopted", entry.adopted);
+  json.put_if_set("url", entry.url);
+  json.put_if_set("reason", entry.reason);
+  json.put_if_set("message", entry.message);
+  json.put_if_set("report_path", entry.report_path);
+  if (!entry.record.file.empty()) json.put("record", to_string(entry.record));
+  return json.finish();
 }
 
 LegacyEntry parse_legacy_line(std::string_view line) {
-  return parse_json_line(line, [](const Json& json) {
-    LegacyEntry entry{.path = json.at("path").get<std::string>()};
-    get_if_set(json, "sha256", entry.sha256);
-    get_if_set(json, "size", entry.size);
-    get_if_set(json, "adopted", entry.adopted);
-    get_if_set(json, "url", entry.url);
-    get_if_set(json, "reason", entry.reason);
-    get_if_set(json, "message", entry.message);
-    get_if_set(json, "report_path", entry.report_path);
-    entry.record = location_field(json, "record").value_or(RecordLocation{});
-    if (!entry.report_path.empty() &&
-        (!entry.report_path.starts_with("legacy/") || !stays_inside(entry.report_path))) {
-      throw std::invalid_argument{"`report_path` is not below legacy/"};
-    }
-    return entry;
-  });
+  const JsonLineReader json{line};
+  LegacyEntry entry{.path = json.text("path")};
+  json.get("sha256", entry.sha256);
+  json.get("size", entry.size);
+  json.get("adopted", entry.adopted);
+  json.get("url", entry.url);
+  json.get("reason", entry.reason);
+  json.get("message", entry.message);
+  json.get("report_path", entry.report_path);
+  entry.record = location_field(json, "record").value_or(RecordLocation{});
+  if (!entry.report_path.empty() &&
+      (!entry.report_path.starts_with("legacy/") || !stays_inside(entry.report_path))) {
+    throw std::invalid_argument{"`report_path` is not below legacy/"};
+  }
+  return entry;
 }
 
 }  // namespace sitekeep::storage

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "storage/digest.hpp"
@@ -155,6 +156,8 @@ void OpenCapture::write_lines(std::string_view name,
 void OpenCapture::write_manifest(
     const std::function<ManifestEntry(const FrontierItem&)>& entry_of) {
   commit();
+  // The disk can take the captured files meanwhile, which leaves little for close() to wait for.
+  auto flushed = std::async(std::launch::async, sync_file_system, archive_.root());
   Counts counts;
   write_lines("dead-letters.jsonl", [&](const ByteSink& dead_letters) {
     write_lines("manifest.jsonl", [&](const ByteSink& manifest) {
@@ -168,6 +171,7 @@ void OpenCapture::write_manifest(
       });
     });
   });
+  flushed.get();
   run_.info.counts = counts;
   run_.listed = true;
   save_run();

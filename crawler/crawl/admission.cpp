@@ -18,10 +18,9 @@ constexpr std::size_t kKnownUrls = 50'000;
 constexpr std::size_t kLongestKnownUrl = 500;
 
 /// Of the pages that link to a URL, the manifest names the one with the shortest address.
-bool is_better_via(const std::string& candidate, const std::string& present) {
+bool is_better_via(std::string_view candidate, std::string_view present) {
   if (candidate.empty() || present.empty()) return !candidate.empty();
-  return std::pair{candidate.size(), std::string_view{candidate}} <
-         std::pair{present.size(), std::string_view{present}};
+  return std::pair{candidate.size(), candidate} < std::pair{present.size(), present};
 }
 
 unsigned wants_of(Verdict verdict) {
@@ -81,7 +80,7 @@ void Admission::list(const web::Url& url, const storage::ManifestEntry& entry, c
 
 void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead,
                       const std::function<std::optional<storage::ManifestEntry>()>& refusal) {
-  const auto& via = lead.via == url.href() ? std::string{} : lead.via;
+  const auto via = lead.via == url.href() ? std::string_view{} : std::string_view{lead.via};
   if (const auto known = known_.find(url.href()); known != known_.end()) {
     const auto& was = known->second;
     if ((wants & ~was.wants) == 0 && lead.depth >= was.depth && !is_better_via(via, was.via))

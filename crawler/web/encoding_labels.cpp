@@ -78,6 +78,7 @@ constexpr auto kEncodingLabels = std::to_array<EncodingLabels>({
 }  // namespace
 
 std::optional<std::string_view> charset_for_label(std::string_view label) {
+  if (label == kUtf8) return kUtf8;  // Asked for every link of most pages.
   const std::string wanted = ascii::lowered(ascii::trim(label));
   for (const auto& [name, labels] : kEncodingLabels) {
     if (ascii::has_word(labels, wanted)) return name;

@@ -1,0 +1,169 @@
+#!/usr/bin/env bash
+# Times sitekeep beside its peers on loopback: bench.sh PROGRAM [PART...]
+# docs/performance.md describes the parts. ROUNDS sets the runs for each median.
+set -euo pipefail
+
+# The manuals link outwards, so everything runs where there is no way out.
+if [[ -z ${SITEKEEP_BENCH_INSIDE-} ]]; then
+  unshare=(unshare --net)
+  ((EUID == 0)) || unshare+=(--map-root-user)
+  SITEKEEP_BENCH_INSIDE=1 exec "${unshare[@]}" "$0" "$@"
+fi
+ip link set lo up
+unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
+
+program=$(readlink -f "$1")
+shift
+(($# > 0)) || set -- python jdk latency https history large
+rounds=${ROUNDS:-5}
+work=$(mktemp -d)
+cp "$(dirname "$0")/nginx.conf" "$work"
+cd "$work"
+mkdir times
+openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=bench -addext subjectAltName=IP:127.0.0.1 \
+  -keyout server.key -out server.pem 2>/dev/null
+/usr/sbin/nginx -p "$work" -c nginx.conf -e stderr &
+server=$!
+trap 'kill "$server"; rm -rf "$work"' EXIT
+until [[ -s nginx.pid ]]; do sleep 0.1; done
+
+capture=("$program" capture --concurrency 16 --no-offsite-assets --quiet --archive archive)
+wget2=(wget2 -q -r -l 0 -p --max-threads=16 -P site)
+
+# timed NAME COMMAND... notes the wall time and the peak memory. Exit 8 is the wgets' word for a 404.
+timed() {
+  local start=$EPOCHREALTIME status=0
+  /usr/bin/time -q -f %M -o "$work/peak" "${@:2}" >/dev/null || status=$?
+  awk -v start="$start" -v end="$EPOCHREALTIME" '{ print end - start, $1 }' "$work/peak" \
+    >>"$work/times/$1"
+  ((status == 0 || status == 8)) || {
+    echo "$1 failed with exit $status" >&2
+    exit 1
+  }
+}
+
+# Moves to an empty folder, with nothing left to write out. Earlier ones stay, since ext4 is slow
+# to reuse what was just deleted.
+afresh() {
+  cd "$(mktemp -d -p "$work")"
+  sleep 0.2
+  : >"$work/served.log"
+  sync -f .
+}
+
+# served NAME keeps the paths that the last run got.
+served() {
+  sleep 0.2
+  awk '$1 == 200 { print $2 }' "$work/served.log" | sort -u >"$work/times/$1.urls"
+}
+
+median() { sort -n "$work/times/$1" | awk '{ v[NR] = $1 } END { print v[int((NR + 1) / 2)] }'; }
+peak_mb() { awk '$2 > most { most = $2 } END { printf "%.0f", most * 1.024 / 1000 }' "$work/times/$1"; }
+
+show() { printf '%-44s %8.3f s %6d MB\n' "$1" "$(median "$1")" "$(peak_mb "$1")"; }
+
+# compare OURS THEIRS
+compare() {
+  local ours=$work/times/$1.urls theirs=$work/times/$2.urls
+  show "$1"
+  show "$2"
+  awk -v a="$(median "$1")" -v b="$(median "$2")" 'BEGIN { printf "  ratio %.2f", a / b }'
+  if [[ -f $ours && -f $theirs ]]; then
+    printf '; URLs: %d both, %d only ours, %d only theirs' "$(comm -12 "$ours" "$theirs" | wc -l)" \
+      "$(comm -23 "$ours" "$theirs" | wc -l)" "$(comm -13 "$ours" "$theirs" | wc -l)"
+  fi
+  printf '\n\n'
+}
+
+# fetching NAME COMMAND...
+fetching() {
+  afresh
+  timed "$@"
+  served "$1"
+}
+
+bench_python() {
+  local url=http://127.0.0.1:18401/ peer
+  for _ in $(seq "$rounds"); do
+    fetching "python: capture" "${capture[@]}" --report never $url
+    fetching "python: wget2" "${wget2[@]}" $url
+    fetching "python: wget --warc-file" wget -q -r -l inf -p --warc-file=site $url
+  done
+  # It takes a hundred times as long, so once is enough.
+  fetching "python: httrack" httrack $url -q -c16 -%c0 -A0 --disable-security-limits
+  for peer in wget2 "wget --warc-file" httrack; do compare "python: capture" "python: $peer"; done
+}
+
+bench_jdk() {
+  local url=http://127.0.0.1:18402/ ours theirs
+  for _ in $(seq "$rounds"); do
+    fetching "jdk: capture" "${capture[@]}" --report never $url
+    sync -f .
+    timed "jdk: unchanged recapture" "${capture[@]}" --report never $url
+    fetching "jdk: wget2" "${wget2[@]}" $url
+    fetching "jdk: capture with report" "${capture[@]}" $url
+    ours=$(readlink -f archive/reports/*.zip)
+    timed "jdk: verify" "$program" verify "$ours"
+    timed "jdk: unzip -t of the report" unzip -qt "$ours"
+    fetching "jdk: wget2, sha256sum, zip, unzip -t" bash -c "${wget2[*]} $url
+      find site -type f -exec sha256sum {} + >sums && zip -qr site.zip site sums && unzip -qt site.zip"
+    theirs=$PWD/site.zip
+  done
+  compare "jdk: capture" "jdk: wget2"
+  compare "jdk: unchanged recapture" "jdk: capture"
+  compare "jdk: capture with report" "jdk: wget2, sha256sum, zip, unzip -t"
+  compare "jdk: verify" "jdk: unzip -t of the report"
+  printf 'jdk: ZIP sizes: ours %d bytes, theirs %d\n\n' "$(stat -c %s "$ours")" "$(stat -c %s "$theirs")"
+}
+
+bench_latency() {
+  local url=http://127.0.0.1:18403/
+  for _ in $(seq "$rounds"); do
+    fetching "20 ms a reply: capture" "${capture[@]}" --report never $url
+    fetching "20 ms a reply: wget2" "${wget2[@]}" $url
+  done
+  compare "20 ms a reply: capture" "20 ms a reply: wget2"
+}
+
+bench_https() {
+  local url=https://127.0.0.1:18405/
+  for _ in $(seq "$rounds"); do
+    fetching "https: capture" "${capture[@]}" --report never --ca-file "$work/server.pem" $url
+    fetching "https: wget2" "${wget2[@]}" --no-ocsp --no-check-certificate $url
+  done
+  compare "https: capture" "https: wget2"
+}
+
+bench_history() {
+  local url=http://127.0.0.1:18404/2/ night name
+  afresh
+  for night in $(seq 365); do
+    name="history: other captures"
+    ((night < 2 || night > 10)) || name="history: captures 2 to 10"
+    ((night < 357)) || name="history: captures 357 to 365"
+    timed "$name" "${capture[@]}" --report never $url
+  done
+  compare "history: captures 357 to 365" "history: captures 2 to 10"
+  for _ in $(seq "$rounds"); do
+    timed "history: list" "$program" list --archive archive
+    timed "history: history" "$program" history ${url}42 --archive archive
+    timed "history: cat" "$program" cat ${url}42 --archive archive
+  done
+  for name in list history cat; do show "history: $name"; done
+  echo
+}
+
+bench_large() {
+  local pages
+  for pages in 5:111,111 6:1,111,111; do
+    afresh
+    timed "${pages#*:} pages: capture" "${capture[@]}" --report never "http://127.0.0.1:18404/${pages%:*}/"
+  done
+  compare "1,111,111 pages: capture" "111,111 pages: capture"
+  timed "1,111,111 pages: report" "$program" report --archive archive
+  timed "1,111,111 pages: verify" "$program" verify archive/reports/*.zip
+  show "1,111,111 pages: report"
+  show "1,111,111 pages: verify"
+}
+
+for part in "$@"; do "bench_$part"; done
