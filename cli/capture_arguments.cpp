@@ -6,6 +6,7 @@
 #include "cli/ignore_options.hpp"
 #include "cli/report_options.hpp"
 #include "cli/secret_value.hpp"
+#include "cli/seed_list.hpp"
 #include "crawler/crawl/crawl.hpp"
 
 namespace sitekeep::cli {
@@ -72,7 +73,7 @@ std::vector<Option> login_options(crawl::Settings& settings) {
           {"client-key-password", "SECRET", "The key's password", &credentials.client_key_password},
           {"auth-origin", "URL", "Send credentials to this origin too", &credentials.origins},
           {"login-url", "URL", "The page with the login form", &login.url},
-          {"login-user", "NAME", "The user for that form", &login.user},
+          {"login-user", "NAME", "The user for that form; may be a SECRET", &login.user},
           {"login-password", "SECRET", "The password for that form", &login.password},
           {"login-field", "NAME=SECRET", "Another field of that form", &login.fields},
           {"logged-in-text", "TEXT", "What pages show only when signed in", &login.logged_in_text}};
@@ -119,11 +120,14 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
   std::vector<Option> options{
       {"url", "URL", "Where to start; pages at or below its folder are captured", &arguments.urls,
        true},
+      {"seeds", "FILE", "More URLs: a list, or a CSV file", &arguments.seed_list},
       {"report", "WHEN", "Pack the report: always, changed or never",
        Choice{&arguments.report, {"always", "changed", "never"}}},
       {"keep-reports", "N", "Remove our older ZIPs, all but the newest N",
        Number{&arguments.keep_reports, 1}},
       {"operator", "NAME", "Who runs the capture, for the report", &arguments.operator_name},
+      {"notify", "URL", "Post the summary on changes, gaps or failure; a SECRET",
+       &arguments.notify},
       {"new-scope", "", "Allow other seeds than the archive had", &arguments.new_scope},
       {"resume-within", "SECONDS", "Resume a capture that stopped this recently",
        &arguments.resume_within},
@@ -139,6 +143,9 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
 }
 
 std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
+  if (!arguments.seed_list.empty()) {
+    std::ranges::move(read_seed_list(arguments.seed_list), std::back_inserter(arguments.urls));
+  }
   if (arguments.urls.empty()) {
     throw std::invalid_argument{"name the site, as in: sitekeep capture https://example.com/docs/"};
   }

@@ -16,12 +16,14 @@ namespace sitekeep::cli {
 /// Everything that `capture` can be told.
 struct CaptureArguments {
   std::vector<std::string> urls;
+  std::filesystem::path seed_list;
   crawl::Settings crawl{.user_agent = default_user_agent()};
   std::string report = "always";
   report::PackOptions pack;
   std::int64_t keep_reports = 0;  ///< 0 for all.
   report::IgnoreRules ignore;
   std::string operator_name;
+  std::string notify;
   bool new_scope = false;
   bool quiet = false;
   std::chrono::milliseconds resume_within = std::chrono::hours{12};

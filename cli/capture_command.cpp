@@ -4,28 +4,42 @@
 
 #include "cli/capture_steps.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/notifier.hpp"
 #include "cli/output.hpp"
 #include "storage/names.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
-Exit run_capture(CaptureArguments arguments, const CommonOptions& common) {
-  const auto seeds = prepare(arguments);
-  const storage::Archive archive{common.archive.empty()
-                                     ? storage::site_name(seeds.front().url.canonical().href())
-                                     : common.archive.string()};
-  defer_interrupts();
-  ProgressLine progress{!arguments.quiet};
-  const auto result = run_capture_steps(archive, arguments, seeds, progress);
-
-  progress.clear();
+void print_capture(const storage::Archive& archive, const CaptureResult& result, bool quiet,
+                   bool json) {
+  ProgressLine progress{false};
   for (const auto& warning : result.info.warnings) progress.note("Warning: " + warning);
-  if (common.json) {
+  if (json) {
     print_json(summary_json(archive, result));
-  } else if (!arguments.quiet || result.exit() != Exit::done) {
+  } else if (!quiet || result.exit() != Exit::done) {
     print_summary(archive, result);
   }
+}
+
+Exit run_capture(CaptureArguments arguments, const CommonOptions& common) {
+  const Notifier notifier{arguments};
+  std::optional<storage::Archive> archive;
+  CaptureResult result;
+  try {
+    const auto seeds = prepare(arguments);
+    archive.emplace(common.archive.empty()
+                        ? storage::site_name(seeds.front().url.canonical().href())
+                        : common.archive.string());
+    defer_interrupts();
+    ProgressLine progress{!arguments.quiet};
+    result = run_capture_steps(*archive, arguments, seeds, progress);
+  } catch (const std::exception& error) {
+    notifier.failed(archive ? archive->root() : common.archive, error);
+    throw;
+  }
+  notifier.finished(*archive, result);
+  print_capture(*archive, result, arguments.quiet, common.json);
   return result.exit();
 }
 

@@ -37,6 +37,7 @@ struct Command {
 };
 
 [[nodiscard]] Command capture_command();
+[[nodiscard]] Command init_command();
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command diff_command();

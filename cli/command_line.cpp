@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "cli/settings_file.hpp"
 #include "storage/capture_info.hpp"
 
 namespace sitekeep::cli {
@@ -40,11 +41,6 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   return declared;
 }
 
-std::vector<Option> common_options(CommonOptions& common) {
-  return {{"archive", "DIR", "The site's archive folder", &common.archive},
-          {"json", "", "Print the result as one JSON object", &common.json}};
-}
-
 std::string general_help(const std::vector<Command>& commands) {
   std::string text =
       "sitekeep captures a website, keeps every version, and packs a capture into a ZIP\n"
@@ -74,10 +70,15 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
 }
 
 /// `words` are in reverse order, as CLI11 takes them.
-Invocation parse_command(const Command& command, std::vector<std::string> words) {
+Invocation parse_command(const std::vector<Command>& commands, const Command& command,
+                         std::vector<std::string> words) {
   Invocation invocation;
   auto options = command.options;
   std::ranges::copy(common_options(invocation.common), std::back_inserter(options));
+  std::filesystem::path config;
+  if (std::ranges::count(options, "config", &Option::name) == 0) {
+    options.push_back({"config", "FILE", "Take settings from this TOML file", &config});
+  }
 
   CLI::App app{command.summary, "sitekeep " + command.name};
   app.formatter(std::make_shared<PlainHelp>());
@@ -96,13 +97,17 @@ Invocation parse_command(const Command& command, std::vector<std::string> words)
     throw std::invalid_argument{
         fmt::format("{}; see 'sitekeep {} --help'", error.what(), command.name)};
   }
+  std::set<std::string> given;
   for (std::size_t i = 0; i < options.size(); ++i) {
+    const bool is_setting = !options[i].positional || command.name == "capture";
+    if (is_setting && declared[i]->count() > 0) given.insert(options[i].name);
     try {
       for (const auto& text : declared[i]->results()) assign(options[i], text);
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument{spelling_of(options[i]) + " " + error.what()};
     }
   }
+  if (!config.empty()) apply_settings_file(config, commands, given, invocation.common);
   invocation.command = &command;
   return invocation;
 }
@@ -114,13 +119,13 @@ Invocation parse_command_line(const std::vector<Command>& commands,
   const auto first = arguments.empty() ? std::string{} : arguments.front();
   if (first == "--version") return {.text = storage::software_name() + "\n"};
   if (first == "help" && arguments.size() > 1) {
-    return parse_command(find_command(commands, arguments[1]), {"--help"});
+    return parse_command(commands, find_command(commands, arguments[1]), {"--help"});
   }
   if (first == "--help" || first == "-h" || first == "help") {
     return {.text = general_help(commands)};
   }
   const auto& command = find_command(commands, first);
-  return parse_command(command, {arguments.rbegin(), arguments.rend() - 1});
+  return parse_command(commands, command, {arguments.rbegin(), arguments.rend() - 1});
 }
 
 }  // namespace sitekeep::cli

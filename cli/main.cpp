@@ -2,18 +2,16 @@
 #include <csignal>
 
 #include "cli/command_line.hpp"
-#include "cli/interrupt.hpp"
+#include "cli/failure.hpp"
 #include "cli/output.hpp"
-#include "crawler/crawl/stop.hpp"
 #include "report/changes/page_parser.hpp"
-#include "storage/archive.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
 std::vector<Command> all_commands() {
   return {capture_command(), report_command(),  verify_command(), diff_command(),
-          list_command(),    history_command(), cat_command()};
+          list_command(),    history_command(), cat_command(),    init_command()};
 }
 
 Exit run_program(const std::vector<std::string>& arguments) {
@@ -23,26 +21,16 @@ Exit run_program(const std::vector<std::string>& arguments) {
   }
   // Known before parsing, so that wrong arguments get their answer in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
-  const auto fail = [json](const std::exception& error, Exit exit) {
-    print_failure(error.what(), exit, json);
-    return exit;
-  };
   try {
     const auto commands = all_commands();
     const auto invocation = parse_command_line(commands, arguments);
     if (invocation.command) return invocation.command->run(invocation.common);
     print_text(invocation.text);
     return Exit::done;
-  } catch (const Interrupted& error) {
-    return fail(error, error.exit);
-  } catch (const std::invalid_argument& error) {
-    return fail(error, Exit::usage);
-  } catch (const storage::ArchiveBusy& error) {
-    return fail(error, Exit::try_later);
-  } catch (const crawl::SiteUnavailable& error) {
-    return fail(error, Exit::try_later);
   } catch (const std::exception& error) {
-    return fail(error, Exit::failed);
+    const auto exit = exit_for(error);
+    print_failure(error.what(), exit, json);
+    return exit;
   }
 }
 

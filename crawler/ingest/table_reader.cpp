@@ -8,9 +8,6 @@
 
 namespace sitekeep::ingest {
 
-namespace {
-
-/// Also drops the no-break spaces that come with pasted text.
 std::string_view trim_cell(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\u00a0";
   text = web::ascii::trim(text);
@@ -18,8 +15,6 @@ std::string_view trim_cell(std::string_view text) {
   while (text.ends_with(kNoBreakSpace)) text = web::ascii::trim(text.substr(0, text.size() - 2));
   return text;
 }
-
-}  // namespace
 
 std::string column_key(std::string_view name) {
   auto key = web::ascii::lowered(name);

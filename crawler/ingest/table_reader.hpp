@@ -26,6 +26,9 @@ using RowVisitor = std::function<void(const Row&)>;
 /// Only the letters and digits, in lower case: "Fetched At" gives "fetchedat".
 [[nodiscard]] std::string column_key(std::string_view name);
 
+/// Also drops the no-break spaces that come with pasted text.
+[[nodiscard]] std::string_view trim_cell(std::string_view text);
+
 /// Removes from `rest`, and returns, one line. It may end in LF, CRLF or CR.
 std::string_view take_line(std::string_view& rest);
 

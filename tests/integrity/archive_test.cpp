@@ -196,7 +196,8 @@ TEST_CASE_METHOD(SmallSite, "every command refuses a newer format, and touches n
   replace_in(folder(0) / "capture.json", "\"format\": 1", "\"format\": 2");
   const auto before = read_tree(root);
   for (auto command : {Texts{"capture", server.url()}, Texts{"report"}, Texts{"verify"},
-                       Texts{"verify", "--repair"}}) {
+                       Texts{"verify", "--repair"}, Texts{"list"}, Texts{"diff"},
+                       Texts{"history", server.url()}, Texts{"cat", server.url()}}) {
     command.insert(command.end(), {"--archive", root});
     CHECK_THAT(answer_of(command, 1)["error"], Catch::Contains("newer sitekeep"));
     CHECK(read_tree(root) == before);

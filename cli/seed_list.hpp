@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace sitekeep::cli {
+
+/// The addresses in a list with one on each line, or in one column of a table with a header row.
+/// Blank lines, comments and titles above the list are passed over. Throws std::invalid_argument,
+/// naming the line, also if there is no address.
+[[nodiscard]] std::vector<std::string> read_seed_list(const std::filesystem::path& path);
+
+}  // namespace sitekeep::cli

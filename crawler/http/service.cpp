@@ -1,0 +1,70 @@
+#include "crawler/http/service.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "crawler/http/client.hpp"
+#include "crawler/web/percent_encoding.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::http {
+namespace {
+
+constexpr int kServiceAttempts = 3;
+constexpr std::size_t kMaxServiceAnswer = 1'000'000;
+
+ClientOptions service_client_options(const Service& service) {
+  auto name = storage::software_name();
+  std::ranges::replace(name, ' ', '/');
+  ClientOptions options{.user_agent = name,
+                        .ca_file = service.ca_file,
+                        .timeout = std::chrono::seconds{30},
+                        .max_size = kMaxServiceAnswer,
+                        .named_hosts = {std::string{service.url.hostname()}}};
+  if (!service.url.username().empty()) {
+    options.credentials = {.origins = {service.url.origin()},
+                           .basic_auth = web::percent_decode(service.url.username()) + ":" +
+                                         web::percent_decode(service.url.password())};
+  }
+  return options;
+}
+
+bool is_worth_another_post(const Exchange& exchange) {
+  if (!exchange.failure) return exchange.status == 429 || exchange.status >= 500;
+  return exchange.failure->kind == FetchError::connect || exchange.failure->kind == FetchError::dns;
+}
+
+}  // namespace
+
+web::Url parse_service_url(std::string_view flag, std::string_view address) {
+  const auto url = web::Url::parse(storage::trim(address));
+  if (url) return *url;
+  throw std::invalid_argument{
+      fmt::format("--{} expects an address that starts with https:// or http://", flag)};
+}
+
+std::string post_to(const Service& service, std::string_view media_type, const std::string& body) {
+  Client client{service_client_options(service)};
+  const Request request{
+      .url = service.url.canonical(true),
+      .method = Method::post,
+      .headers = {fmt::format("Content-Type: {}", media_type), "Accept-Encoding: identity"},
+      .body = body};
+  auto exchange = client.fetch(request);
+  for (int attempt = 1; attempt < kServiceAttempts && is_worth_another_post(exchange); ++attempt) {
+    std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(service.retry_delay * attempt,
+                                                                    std::chrono::seconds{10}));
+    exchange = client.fetch(request);
+  }
+  if (exchange.failure) {
+    throw ServiceError{fmt::format("the request failed ({})", to_string(exchange.failure->kind))};
+  }
+  if (exchange.status / 100 != 2) {
+    throw ServiceError{fmt::format("the server answered with status {}", exchange.status)};
+  }
+  return exchange.body.read(0, kMaxServiceAnswer);
+}
+
+}  // namespace sitekeep::http
