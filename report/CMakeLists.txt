@@ -1,7 +1,7 @@
 sitekeep_library(sitekeep_report sitekeep_storage)
 
-file(GLOB templates CONFIGURE_DEPENDS templates/*)
-sitekeep_embed(sitekeep_report ${templates})
+add_subdirectory(pages)
+target_link_libraries(sitekeep_report PUBLIC sitekeep_pages)
 
 add_subdirectory(view)
 target_link_libraries(sitekeep_report PUBLIC sitekeep_view)

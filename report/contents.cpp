@@ -71,9 +71,4 @@ Contents read_contents(const storage::Archive& archive, std::string_view id,
   return contents;
 }
 
-bool is_reused(const storage::ManifestEntry& entry) {
-  return entry.state == storage::State::stored &&
-         (entry.source == storage::Source::cache || entry.source == storage::Source::legacy);
-}
-
 }  // namespace sitekeep::report

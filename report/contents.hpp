@@ -30,6 +30,9 @@ struct Contents {
                                      storage::CaptureInfo info, const storage::Advance& advance);
 
 /// Whether the entry's bytes were taken from disk, so that this capture says nothing of the site.
-[[nodiscard]] bool is_reused(const storage::ManifestEntry& entry);
+[[nodiscard]] inline bool is_reused(const storage::ManifestEntry& entry) {
+  return entry.state == storage::State::stored &&
+         (entry.source == storage::Source::cache || entry.source == storage::Source::legacy);
+}
 
 }  // namespace sitekeep::report

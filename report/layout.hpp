@@ -8,6 +8,9 @@
 namespace sitekeep::report {
 
 inline constexpr std::string_view kIndexPage = "index.html";
+inline constexpr std::string_view kVerifyPage = "verify.html";
+inline constexpr std::string_view kStatementPage = "statement.html";
+inline constexpr std::string_view kIndexFolder = "data/index/";
 inline constexpr std::string_view kReadme = "README.txt";
 inline constexpr std::string_view kCaptureFile = "data/capture.json";
 inline constexpr std::string_view kManifestFile = "data/manifest.jsonl";
@@ -16,7 +19,8 @@ inline constexpr std::string_view kHeadersFile = "data/headers.jsonl";
 inline constexpr std::string_view kSpreadsheet = "data/manifest.csv";
 
 /// Made while packing: the seal covers them, and the capture digest does not.
-inline constexpr std::array kDerivedFiles{kIndexPage, kReadme, kHeadersFile, kSpreadsheet};
+inline constexpr std::array kDerivedFiles{kIndexPage, kVerifyPage,  kStatementPage,
+                                          kReadme,    kHeadersFile, kSpreadsheet};
 
 /// Where a file of the capture, or a path from its manifests, lies in the bag.
 [[nodiscard]] inline std::string payload_path(std::string_view path) {

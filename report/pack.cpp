@@ -9,7 +9,7 @@
 #include "report/contents.hpp"
 #include "report/headers_file.hpp"
 #include "report/layout.hpp"
-#include "report/pages.hpp"
+#include "report/pages/pages.hpp"
 #include "report/spreadsheet.hpp"
 #include "report/verify.hpp"
 #include "report/view/viewing_copies.hpp"
@@ -44,14 +44,10 @@ class BagFiller {
   void fill() {
     const std::vector<std::function<void()>> documents{
         [&] {
-          bag_.add(std::string{kIndexPage},
-                   [&](const ByteSink& sink) { write_index_page(contents_, sink); });
-        },
-        [&] {
           bag_.add(std::string{kSpreadsheet},
                    [&](const ByteSink& sink) { write_spreadsheet(contents_.entries, sink); });
         },
-        [&] { bag_.add_text(kReadme, readme_text(contents_.info)); }, [&] { add_capture_files(); }};
+        [&] { add_capture_files(); }};
     bag_.add_text(kBannerStyle, banner_style());
     const auto order = largest_first();
     storage::for_each_parallel(documents.size() + order.size(), [&](std::size_t job) {
@@ -150,8 +146,9 @@ std::string write_report_zip(const storage::Archive& archive, std::string_view i
   constexpr std::size_t kSiteBytes = 20;
   storage::ZipWriter zip{target.path().parent_path()};
   storage::BagWriter bag{zip, fmt::format("{}-{}", storage::safe_name(info.site, kSiteBytes), id)};
-  BagFiller{archive, id, read_contents(archive, id, info, advance), options.language, bag, advance}
-      .fill();
+  const auto contents = read_contents(archive, id, info, advance);
+  BagFiller{archive, id, contents, options.language, bag, advance}.fill();
+  add_pages(bag, archive, contents, {options.language}, advance);
   auto seal = bag.seal({{"Bag-Software-Agent", storage::software_name()},
                         {"External-Description", "Capture of the website " + info.site},
                         {"External-Identifier", info.id},

@@ -70,10 +70,11 @@ void note_strangers(Audit& audit, const std::set<std::string>& views) {
                                    storage::kPayloadManifest, storage::kTagManifest, kCaptureFile};
   for (const auto& path : audit.paths()) {
     const bool belongs =
-        views.contains(path) || audit.is_promised(path, kManifestFile) ||
-        audit.is_promised(path, kLegacyFile) || audit.is_promised(path, kChangesFile) ||
-        path == kUnavailableFile || audit.is_promised(path, kCaptureFile) ||
-        std::ranges::count(kFixedFiles, path) > 0 || std::ranges::count(kDerivedFiles, path) > 0;
+        views.contains(path) || path.starts_with(kIndexFolder) ||
+        audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
+        audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
+        audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
+        std::ranges::count(kDerivedFiles, path) > 0;
     if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
   }
 }

@@ -41,6 +41,10 @@ add_dependencies(view_tests sitekeep)
 sitekeep_tests(integrity_tests integrity sitekeep_storage)
 add_dependencies(integrity_tests sitekeep)
 
+sitekeep_tests(pages_tests report/pages sitekeep_storage)
+target_sources(pages_tests PRIVATE end_to_end/staged_capture.cpp)
+add_dependencies(pages_tests sitekeep)
+
 sitekeep_tests(http_tests crawler/http sitekeep_http)
 
 sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)

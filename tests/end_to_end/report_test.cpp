@@ -52,8 +52,8 @@ TEST_CASE("a report holds the captured bytes, and passes sha256sum") {
   CHECK(storage::sha256_of_file(bag / "data/capture.json") == site.capture.info.digest);
   CHECK(report_folder_names(bag / "data") ==
         std::set<std::string>{"assets", "capture.json", "dead-letters.jsonl", "headers.jsonl",
-                              "legacy", "legacy.jsonl", "manifest.csv", "manifest.jsonl", "pages",
-                              "view"});
+                              "index", "legacy", "legacy.jsonl", "manifest.csv", "manifest.jsonl",
+                              "pages", "view"});
   for (const auto* manifest : {"manifest-sha256.txt", "tagmanifest-sha256.txt"}) {
     CHECK(run_process({"sha256sum", "--strict", "-c", manifest}, {.cwd = bag}).exit_code == 0);
   }
@@ -153,9 +153,9 @@ TEST_CASE("index.html tells what was captured, what was not, and why") {
     CHECK_THAT(page, Catch::Contains(text));
   }
   const auto gaps = page.find("id=\"gaps\"");
-  CHECK_THAT(page.substr(gaps, page.find("</table>", gaps) - gaps),
+  CHECK_THAT(page.substr(gaps, page.find("</section>", gaps) - gaps),
              Catch::Contains("No answer within 30 seconds.") && !Catch::Contains("/gone"));
-  CHECK_THAT(page, !Catch::Contains("href=\"data") && !Catch::Contains("href=\"http") &&
+  CHECK_THAT(page, !Catch::Contains("href=\"data/pages") && !Catch::Contains("href=\"http") &&
                        !Catch::Contains("src=") && Catch::EndsWith("</html>\n"));
 }
 
@@ -174,7 +174,7 @@ TEST_CASE("captured text stays text in index.html and manifest.csv") {
   const auto bag = unzip_bag(site.pack(), site.dir / "out");
 
   CHECK_THAT(read_bytes(bag / "index.html"),
-             !Catch::Contains("<script") && Catch::Contains("&lt;/script&gt;{{digest}}"));
+             !Catch::Contains("<script>alert") && Catch::Contains("&lt;/script&gt;{{digest}}"));
   const auto sheet = read_bytes(bag / "data/manifest.csv");
   CHECK_THAT(sheet, Catch::StartsWith("\xEF\xBB\xBFurl,") && Catch::Contains(",\"이용 안내\",") &&
                         Catch::Contains(R"(,"'=HYPERLINK(""x"");'@SUM(A1))") &&

@@ -1,0 +1,150 @@
+#include "report/pages/change_list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "crawler/web/charset.hpp"
+#include "embedded/earlier_html.hpp"
+#include "report/layout.hpp"
+#include "report/pages/display.hpp"
+#include "report/pages/page_scan.hpp"
+#include "report/view/view_paths.hpp"
+#include "storage/digest.hpp"
+#include "storage/text.hpp"
+#include "storage/warc_reader.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+std::string kind_key(std::string_view prefix, ChangeKind kind) {
+  return std::string{prefix}.append(to_string(kind));
+}
+
+std::string tone_of(ChangeKind kind) {
+  if (kind == ChangeKind::added) return "good";
+  if (kind == ChangeKind::removed || kind == ChangeKind::inaccessible) return "bad";
+  return is_real_change(kind) ? "note" : "";
+}
+
+std::string earlier_text(const Edition& edition, const Version& version) {
+  if (version.size > kMostBytesRead) return {};
+  std::string body;
+  storage::read_content(edition.archive, version.record, version.sha256,
+                        [&](std::string_view piece) { body += piece; });
+  auto text = text_of(version.media_type, version.charset, body);
+  if (!text.empty() || !web::is_xml(version.media_type)) return text;
+  return web::decode_body({version.media_type, version.charset}, body).text;
+}
+
+/// Returns the path that opens the earlier version.
+std::string add_earlier_page(const Edition& edition, const Change& change) {
+  auto original = payload_path(change.before_path);
+  if (opening_path({.state = storage::State::stored, .path = change.before_path}) == original) {
+    return original;
+  }
+  const auto text = earlier_text(edition, *change.before);
+  Fields fields{
+      {"url", readable_url(change.url)},
+      {"time", readable_time(change.before->fetched_at)},
+      {"path", original},
+      {"sha256", change.before->sha256},
+      {"explanation", edition.words.say(text.empty() ? "earlier_no_text" : "earlier_text")}};
+  fields.lines("text", text);
+  auto path = fmt::format("{}earlier-{:.32}.html", kIndexFolder, storage::sha256_hex(change.url));
+  edition.add_page(path, edition.words.say("earlier_title"),
+                   edition.render(embedded::kEarlierHtml, fields));
+  return path;
+}
+
+void add_difference(Item& item, Difference difference, const Words& words) {
+  const auto add_group = [&](std::string_view key, const std::vector<std::string>& addresses) {
+    if (addresses.empty()) return;
+    auto& group = item.groups.emplace_back(Item::Group{words.count(key, addresses.size())});
+    for (const auto& address : addresses) group.members.push_back({readable_url(address)});
+  };
+  add_group("changes_links_added", difference.links_added);
+  add_group("changes_links_removed", difference.links_removed);
+  add_group("changes_images_added", difference.images_added);
+  add_group("changes_images_removed", difference.images_removed);
+  item.hunks = std::move(difference.hunks);
+  std::ranges::move(difference.notes, std::back_inserter(item.details));
+}
+
+void add_versions(Item& item, const Edition& edition, const Change& change) {
+  const auto& words = edition.words;
+  if (change.before_path.empty()) return;
+  if (edition.contents.earlier.has(change)) {
+    const auto time = readable_time(change.before->fetched_at);
+    item.links.push_back(
+        {words.say(time.empty() ? "changes_earlier" : "changes_earlier_at", {{"time", time}}),
+         add_earlier_page(edition, change)});
+  } else {
+    item.details.push_back(words.say("changes_earlier_damaged"));
+  }
+  if (!item.name.path.empty()) item.links.push_back({words.say("changes_new"), item.name.path});
+}
+
+Item change_item(const Edition& edition, const CaptureDifferences& differences,
+                 const Change& change) {
+  const auto& words = edition.words;
+  const auto number = edition.find(change.url);
+  const auto entry =
+      number ? edition.contents.entries[*number] : storage::ManifestEntry{change.url};
+  auto item = item_for(entry);
+  item.tag = words.say(kind_key("change_", change.kind));
+  item.tone = tone_of(change.kind);
+  if (!change.location.empty()) {
+    item.text = words.say("row_leads_to", {{"url", readable_url(change.location)}});
+  } else if (!change.same_as.empty()) {
+    item.text = words.say("changes_same_as", {{"url", readable_url(change.same_as)}});
+  } else if (!entry.reason.empty()) {
+    item.text = words.reason(entry.reason, entry.status) + ".";
+  }
+  item.details.push_back(change.message);
+  if (change.kind == ChangeKind::changed) add_difference(item, differences.of(change), words);
+  add_versions(item, edition, change);
+  return item;
+}
+
+}  // namespace
+
+PagedList list_changes(const Edition& edition, const CaptureDifferences& differences) {
+  std::vector<const Change*> order;
+  if (!is_first(edition.contents.info)) {
+    for (const auto& change : edition.contents.changes) order.push_back(&change);
+  }
+  std::ranges::stable_sort(order, {}, &Change::kind);
+  return {"changes",
+          edition.words.say("changes"),
+          order.size(),
+          [&edition, &differences, order](std::size_t index) {
+            edition.advance(0);
+            return change_item(edition, differences, *order[index]);
+          },
+          25,
+          100};
+}
+
+std::vector<Fields> change_tally(const Edition& edition) {
+  std::map<ChangeKind, std::uint64_t> counts;
+  for (const auto& change : edition.contents.changes) ++counts[change.kind];
+  std::vector<Fields> tally;
+  tally.reserve(counts.size());
+  for (const auto& [kind, count] : counts) {
+    tally.push_back({{"count", storage::format_count(count)},
+                     {"label", edition.words.say(kind_key("change_", kind))},
+                     {"meaning", edition.words.say(kind_key("meaning_", kind))}});
+  }
+  return tally;
+}
+
+std::uint64_t real_changes(const storage::CaptureInfo& info) {
+  std::uint64_t total = 0;
+  for (const auto& [kind, count] : info.changes) {
+    if (!is_first(info) && has_real_change({{kind, count}})) total += count;
+  }
+  return total;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "report/changes/capture_differences.hpp"
+#include "report/pages/paged_list.hpp"
+
+namespace sitekeep::report {
+
+/// The changes, the weightiest kind first; none for a first capture. Making an item also adds a
+/// page with the earlier version's text, unless that version is safe to open as it is. The
+/// arguments must outlive the list.
+[[nodiscard]] PagedList list_changes(const Edition& edition, const CaptureDifferences& differences);
+
+/// `count`, `label` and `meaning` for each kind of change that there is.
+[[nodiscard]] std::vector<Fields> change_tally(const Edition& edition);
+
+/// Whether there was no earlier capture to compare with.
+[[nodiscard]] inline bool is_first(const storage::CaptureInfo& info) { return info.sequence <= 1; }
+
+/// The changes that say that the site is different. None in a first capture.
+[[nodiscard]] std::uint64_t real_changes(const storage::CaptureInfo& info);
+
+}  // namespace sitekeep::report

@@ -1,0 +1,44 @@
+#include "report/pages/display.hpp"
+
+#include <fmt/format.h>
+
+#include "crawler/web/percent_encoding.hpp"
+#include "crawler/web/url.hpp"
+#include "report/contents.hpp"
+#include "storage/text.hpp"
+#include "storage/timestamp.hpp"
+
+namespace sitekeep::report {
+
+std::string readable_url(std::string_view url) {
+  if (url.find('%') == std::string_view::npos) return std::string{url};
+  std::string decoded;
+  for (std::size_t at = 0; at < url.size(); ++at) {
+    const auto byte = url[at] == '%' ? web::percent_decode(url.substr(at, 3)) : "";
+    const bool beyond_ascii = byte.size() == 1 && static_cast<unsigned char>(byte[0]) >= 0x80;
+    decoded += beyond_ascii ? byte[0] : url[at];
+    if (beyond_ascii) at += 2;
+  }
+  // Some pairs of a legacy charset's bytes happen to be UTF-8, and would read as other letters.
+  if (storage::valid_utf8(decoded) != decoded) return std::string{url};
+  return storage::to_nfc(storage::replace_controls(decoded, link_to));
+}
+
+std::string link_to(std::string_view path) {
+  std::string link;
+  web::append_percent_encoded(link, path, web::kPathSet.with("%\\"));
+  return link;
+}
+
+std::string readable_time(std::string_view time) {
+  if (!storage::parse_time(time)) return std::string{time};
+  return fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 8));
+}
+
+std::string state_key(const storage::ManifestEntry& entry) {
+  if (is_reused(entry)) return "reused";
+  const bool stored = entry.state == storage::State::stored;
+  return std::string{stored ? to_string(entry.source) : to_string(entry.state)};
+}
+
+}  // namespace sitekeep::report

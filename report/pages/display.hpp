@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "storage/manifest.hpp"
+
+/// How the pages write addresses, times and states.
+namespace sitekeep::report {
+
+/// With letters beyond ASCII decoded, in NFC. What is invisible or not UTF-8 stays encoded.
+[[nodiscard]] std::string readable_url(std::string_view url);
+
+/// A path in the bag as a relative link. Empty for an empty path.
+[[nodiscard]] std::string link_to(std::string_view path);
+
+/// "2026-12-25 16:55:00 UTC". Anything but a record's time stays as it is.
+[[nodiscard]] std::string readable_time(std::string_view time);
+
+/// The entry's state or, if it is stored, its origin: the catalogue's key after "state_".
+[[nodiscard]] std::string state_key(const storage::ManifestEntry& entry);
+
+}  // namespace sitekeep::report

@@ -1,0 +1,106 @@
+#include "report/pages/edition.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "crawler/web/url.hpp"
+#include "embedded/frame_html.hpp"
+#include "embedded/pages_css.hpp"
+#include "report/layout.hpp"
+#include "report/pages/display.hpp"
+#include "report/pages/json_text.hpp"
+#include "storage/digest.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+/// How a Content Security Policy names an inline script or style sheet.
+std::string policy_hash(std::string_view source) {
+  storage::Hasher hasher;
+  hasher.update(source);
+  return "sha256-" + storage::to_base64(hasher.raw());
+}
+
+std::string script_messages(const Words& words, const std::vector<std::string_view>& prefixes) {
+  std::vector<std::string> members;
+  for (const auto& message : words.all()) {
+    if (std::ranges::none_of(prefixes,
+                             [&](auto start) { return message.first.starts_with(start); }))
+      continue;
+    members.push_back(script_string(message.first) + ":" + script_string(message.second));
+  }
+  return fmt::format("{{{}}}", fmt::join(members, ",\n"));
+}
+
+/// The first seed's host and folder; `site` is the same, but spelled as a file's name.
+std::string site_heading(const storage::CaptureInfo& info) {
+  const auto seed = info.seeds.empty() ? std::nullopt : web::Url::parse(info.seeds.front());
+  if (!seed) return info.site;
+  const auto folder = seed->path().substr(0, seed->path().rfind('/'));
+  return readable_url(std::string{seed->host()}.append(folder));
+}
+
+Fields main_facts(const storage::CaptureInfo& info, const Words& words) {
+  const auto started = readable_time(info.started_at);
+  const auto finished = readable_time(info.finished_at);
+  Fields facts{{"site", site_heading(info)},
+               {"id", info.id},
+               {"digest", info.digest},
+               {"previous", info.previous},
+               {"software", info.software},
+               {"operator", info.operator_name},
+               {"started", started},
+               {"period", words.say("period", {{"start", started}, {"end", finished}})}};
+  std::vector<std::string> seeds(info.seeds.size());
+  std::ranges::transform(info.seeds, seeds.begin(), readable_url);
+  facts.texts("seeds", seeds);
+  return facts;
+}
+
+}  // namespace
+
+Edition::Edition(storage::BagWriter& bag, const storage::Archive& archive, const Contents& contents,
+                 const PageOptions& options, const storage::Advance& advance)
+    : bag{bag},
+      archive{archive},
+      contents{contents},
+      options{options},
+      advance{advance},
+      words{options.language},
+      facts_{main_facts(contents.info, words)} {
+  Fields messages;
+  for (const auto& [key, message] : words.all()) messages.markup(key, message);
+  facts_.group("t", messages);
+  for (std::size_t number = 0; number < contents.entries.size(); ++number) {
+    const auto& entry = contents.entries[number];
+    if (entry.variant.empty()) numbers_.emplace(entry.url, number);
+  }
+}
+
+std::optional<std::size_t> Edition::find(std::string_view url) const {
+  const auto found = numbers_.find(url);
+  return found == numbers_.end() ? std::nullopt : std::optional{found->second};
+}
+
+void Edition::add_page(std::string_view path, std::string_view title, std::string_view body,
+                       const Script& script) const {
+  advance(0);
+  const auto code =
+      script.files.empty() ? "" : fmt::format("\"use strict\";\n{}", fmt::join(script.files, "\n"));
+  Fields page{{"title", title},
+              {"style_hash", policy_hash(embedded::kPagesCss)},
+              {"script_hash", policy_hash(code)}};
+  page.markup("style", embedded::kPagesCss).markup("body", body).markup("script", code);
+  page.markup("messages", script_messages(words, script.messages));
+  page.flag("loads_data", script.loads_data);
+  bag.add_text(path, render(embedded::kFrameHtml, page));
+}
+
+void Edition::add_data(const std::string& name, const std::vector<std::string>& values) const {
+  advance(0);
+  bag.add_text(fmt::format("{}{}.js", kIndexFolder, name),
+               fmt::format("sitekeepData([\n{}\n]);\n", fmt::join(values, ",\n")));
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "report/pages/fields.hpp"
+#include "report/pages/pages.hpp"
+#include "report/pages/words.hpp"
+
+namespace sitekeep::report {
+
+/// A page's script: files of report/scripts, run as one.
+struct Script {
+  std::vector<std::string_view> files;
+  std::vector<std::string_view> messages;  ///< What the keys that it uses start with.
+  bool loads_data = false;
+};
+
+/// One capture in one language: what every page is made from, and the bag that takes them. The
+/// arguments must outlive it. Any thread may call.
+class Edition {
+ public:
+  Edition(storage::BagWriter& bag, const storage::Archive& archive, const Contents& contents,
+          const PageOptions& options, const storage::Advance& advance);
+
+  /// The number of the plain GET of `url` in the manifest.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view url) const;
+
+  /// The template also sees the messages, as t.KEY, and the capture's main facts.
+  [[nodiscard]] std::string render(std::string_view source, const Fields& fields) const {
+    return fields.render(source, facts_);
+  }
+
+  /// Adds a whole page, whose policy allows the style sheet and `script`, and nothing else.
+  void add_page(std::string_view path, std::string_view title, std::string_view body,
+                const Script& script = {}) const;
+  /// Adds data/index/NAME.js, which hands the JSON array of `values` to index.html.
+  void add_data(const std::string& name, const std::vector<std::string>& values) const;
+
+  storage::BagWriter& bag;
+  const storage::Archive& archive;
+  const Contents& contents;
+  const PageOptions& options;
+  const storage::Advance& advance;
+  const Words words;
+
+ private:
+  Fields facts_;
+  std::unordered_map<std::string_view, std::size_t> numbers_;
+};
+
+}  // namespace sitekeep::report

@@ -1,0 +1,102 @@
+#include "report/pages/entry_lists.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/layout.hpp"
+#include "report/pages/display.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+template <typename Entry, typename Wanted>
+std::vector<const Entry*> entries_where(const std::vector<Entry>& entries, Wanted wanted) {
+  std::vector<const Entry*> chosen;
+  for (const auto& entry : entries) {
+    if (wanted(entry)) chosen.push_back(&entry);
+  }
+  return chosen;
+}
+
+/// The record's own sentence says the most, but is English: other languages get the reason first.
+void explain(Item& item, const Words& words, const std::string& reason,
+             const std::string& message) {
+  const bool message_is_enough = words.say("language") == "en" && !message.empty();
+  item.text = message_is_enough ? message : reason;
+  if (!message_is_enough) item.details.push_back(message);
+}
+
+Item gap_item(const storage::ManifestEntry& entry, const Words& words) {
+  auto item = item_for(entry);
+  item.tag = words.say(entry.offsite ? "gaps_offsite" : "state_" + state_key(entry));
+  item.tone = entry.offsite ? "note" : "bad";
+  explain(item, words, words.reason(entry.reason, entry.status), entry.message);
+  std::vector<std::string> facts;
+  if (!entry.fetched_at.empty()) facts.push_back(readable_time(entry.fetched_at));
+  if (entry.attempts > 0) {
+    facts.push_back(words.count("gaps_attempts", static_cast<std::uint64_t>(entry.attempts)));
+  }
+  if (!entry.via.empty())
+    facts.push_back(words.say("gaps_via", {{"url", readable_url(entry.via)}}));
+  item.details.push_back(fmt::to_string(fmt::join(facts, " · ")));
+  return item;
+}
+
+Item reused_item(const storage::ManifestEntry& entry, const Words& words) {
+  auto item = item_for(entry);
+  item.details = {entry.fetched_at.empty()
+                      ? words.say("reused_undated")
+                      : words.say("reused_at", {{"time", readable_time(entry.fetched_at)}})};
+  return item;
+}
+
+Item refused_item(const storage::LegacyEntry& file, const Words& words) {
+  Item item{.name = {file.path}};
+  explain(item, words, words.reason(file.reason), file.message);
+  if (!file.url.empty()) {
+    item.details.push_back(words.say("refused_claim", {{"url", readable_url(file.url)}}));
+  }
+  if (!file.report_path.empty()) {
+    item.details.push_back(words.say("refused_kept", {{"path", payload_path(file.report_path)}}));
+  }
+  return item;
+}
+
+}  // namespace
+
+PagedList list_gaps(const Edition& edition) {
+  auto gaps = entries_where(edition.contents.entries, [](const auto& entry) { return entry.gap; });
+  std::ranges::stable_partition(gaps, [](const auto* entry) { return !entry->offsite; });
+  return {"gaps",
+          edition.words.say("gaps"),
+          gaps.size(),
+          [&edition, gaps](std::size_t index) { return gap_item(*gaps[index], edition.words); },
+          25,
+          500};
+}
+
+PagedList list_reused(const Edition& edition) {
+  const auto reused = entries_where(edition.contents.entries, is_reused);
+  return {
+      "reused",
+      edition.words.say("list_reused"),
+      reused.size(),
+      [&edition, reused](std::size_t index) { return reused_item(*reused[index], edition.words); },
+      10,
+      500};
+}
+
+PagedList list_refused(const Edition& edition) {
+  const auto files =
+      entries_where(edition.contents.legacy, [](const auto& file) { return !file.adopted; });
+  return {
+      "refused",
+      edition.words.say("list_refused"),
+      files.size(),
+      [&edition, files](std::size_t index) { return refused_item(*files[index], edition.words); },
+      25,
+      500};
+}
+
+}  // namespace sitekeep::report

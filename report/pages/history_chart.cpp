@@ -1,0 +1,94 @@
+#include "report/pages/history_chart.hpp"
+
+#include <algorithm>
+
+#include "embedded/history_html.hpp"
+#include "report/pages/change_list.hpp"
+#include "report/pages/display.hpp"
+#include "storage/error.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+constexpr std::size_t kMostBars = 60;
+constexpr std::size_t kFewestSlots = 20;  // So that two captures do not make two huge bars.
+constexpr std::size_t kSlotWidth = 10;
+constexpr std::uint64_t kChartHeight = 100;
+
+struct CaptureTotals {
+  std::string time;
+  std::uint64_t stored;
+  std::uint64_t changed;
+  std::uint64_t gaps;
+};
+
+CaptureTotals totals_of(const storage::CaptureInfo& info) {
+  return {readable_time(info.started_at), info.counts.stored, real_changes(info),
+          info.counts.gaps + info.counts.offsite_gaps};
+}
+
+/// The oldest first.
+std::vector<CaptureTotals> captures_up_to(const storage::Archive& archive,
+                                          const storage::CaptureInfo& last) {
+  std::vector captures{totals_of(last)};
+  auto wanted = last.previous;
+  const auto ids = archive.finished_ids();
+  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+    if (wanted.empty() || captures.size() == kMostBars) break;
+    try {
+      const auto info = archive.read_info(*id);
+      if (info.digest != wanted) continue;
+      captures.push_back(totals_of(info));
+      wanted = info.previous;
+    } catch (const storage::StorageError&) {
+      continue;  // Damage to another capture must not keep this one from its report.
+    }
+  }
+  std::ranges::reverse(captures);
+  return captures;
+}
+
+/// Changes lie at the foot of the files stored, and gaps on top of them.
+std::vector<Fields> bars_of(const CaptureTotals& capture, std::size_t slot, std::uint64_t most) {
+  constexpr std::uint64_t kThinnest = 3;  // One change among thousands of files still shows.
+  const auto height = [&](std::uint64_t count) {
+    return count == 0 ? 0 : std::max(kThinnest, count * (kChartHeight - 2 * kThinnest) / most);
+  };
+  std::vector<Fields> bars;
+  const auto add = [&](std::string_view kind, std::uint64_t foot, std::uint64_t count) {
+    bars.push_back({{"kind", kind},
+                    {"x", std::to_string(slot * kSlotWidth)},
+                    {"y", std::to_string(kChartHeight - foot - height(count))},
+                    {"height", std::to_string(height(count))}});
+  };
+  add("stored", 0, capture.stored);
+  add("changed", 0, capture.changed);
+  add("gaps", height(capture.stored), capture.gaps);
+  return bars;
+}
+
+}  // namespace
+
+std::string history_section(const Edition& edition) {
+  const auto captures = captures_up_to(edition.archive, edition.contents.info);
+  if (captures.size() < 2) return {};
+  std::uint64_t most = 1;
+  for (const auto& each : captures) most = std::max({most, each.stored + each.gaps, each.changed});
+  std::vector<Fields> columns;
+  for (const auto& capture : captures) {
+    Fields column{{"time", capture.time},
+                  {"stored", storage::format_count(capture.stored)},
+                  {"changed", storage::format_count(capture.changed)},
+                  {"gaps", storage::format_count(capture.gaps)}};
+    column.list("bars", bars_of(capture, columns.size(), most));
+    columns.push_back(std::move(column));
+  }
+  const auto intro =
+      edition.words.count("history_intro", captures.size(), {{"start", captures.front().time}});
+  Fields fields{{"intro", intro},
+                {"width", std::to_string(std::max(captures.size(), kFewestSlots) * kSlotWidth)}};
+  return edition.render(embedded::kHistoryHtml, fields.list("captures", columns));
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "report/pages/edition.hpp"
+
+namespace sitekeep::report {
+
+/// The section with a chart of up to 60 captures that end with this one, or nothing for a first
+/// capture. It follows the chain of digests backwards, as far as that is whole, so a later capture
+/// never shows.
+[[nodiscard]] std::string history_section(const Edition& edition);
+
+}  // namespace sitekeep::report

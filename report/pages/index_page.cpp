@@ -1,0 +1,145 @@
+#include "report/pages/index_page.hpp"
+
+#include <fmt/format.h>
+
+#include "embedded/index_html.hpp"
+#include "embedded/page_js.hpp"
+#include "embedded/url_data_js.hpp"
+#include "embedded/url_list_js.hpp"
+#include "embedded/url_row_js.hpp"
+#include "embedded/url_search_js.hpp"
+#include "report/layout.hpp"
+#include "report/pages/change_list.hpp"
+#include "report/pages/display.hpp"
+#include "report/pages/entry_lists.hpp"
+#include "report/pages/findings.hpp"
+#include "report/pages/history_chart.hpp"
+#include "report/pages/summary.hpp"
+#include "report/pages/url_rows.hpp"
+#include "report/view/view_paths.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+class IndexWriter {
+ public:
+  explicit IndexWriter(const Edition& edition) : edition_{edition} {}
+
+  void write() const {
+    std::vector<std::function<void()>> jobs{[&] { add_front_page(); }};
+    const auto add_jobs = [&](const PagedList& list) {
+      for (std::size_t page = 2; page < list.later_pages() + 2; ++page) {
+        jobs.emplace_back([this, &list, page] { list.add_later_page(edition_, page); });
+      }
+    };
+    add_jobs(changes_);
+    add_jobs(gaps_);
+    for (const auto& list : findings_.lists) add_jobs(list);
+    for (const auto& list : cache_) add_jobs(list);
+    for (std::size_t file = 1; file <= rows_.later_files(); ++file) {
+      jobs.emplace_back([this, file] { rows_.add_later_file(file); });
+    }
+    storage::for_each_parallel(jobs.size(), [&](std::size_t job) { jobs[job](); });
+  }
+
+ private:
+  void add_front_page() const {
+    auto page = summary_fields(edition_);
+    page.list("tiles", tiles()).text("home", link_to(home_page()));
+    page.text("changes_intro", words_.say(changes_intro()));
+    page.list("change_tally", change_tally(edition_));
+    page.markup("changes", changes_.first_page(edition_));
+    page.markup("gaps", gaps_.first_page(edition_));
+    page.list("findings", sections(findings_.lists)).text("nothing_found", nothing_found());
+    page.list("cache", sections(cache_));
+    page.text("url_count", storage::format_count(contents_.entries.size()));
+    page.markup("history", history_section(edition_));
+    rows_.describe(page, scan_.text_files);
+    edition_.add_page(kIndexPage, words_.say("index_title"),
+                      edition_.render(embedded::kIndexHtml, page),
+                      {.files = {embedded::kPageJs, embedded::kUrlDataJs, embedded::kUrlSearchJs,
+                                 embedded::kUrlRowJs, embedded::kUrlListJs},
+                       .messages = {"state_", "change_", "row_", "search_", "range"},
+                       .loads_data = true});
+  }
+
+  /// Where the first seed that led to a stored file is opened.
+  std::string home_page() const {
+    for (const auto& seed : contents_.info.seeds) {
+      const auto number = edition_.find(seed);
+      auto path = number ? opening_path(*redirect_chain(edition_, *number).back()) : "";
+      if (!path.empty()) return path;
+    }
+    return {};
+  }
+
+  bool was_compared() const {
+    return !is_first(contents_.info) && contents_.info.files.contains("changes.jsonl");
+  }
+
+  std::string_view changes_intro() const {
+    if (is_first(contents_.info)) return "changes_first";
+    if (!was_compared()) return "changes_not_compared";
+    return changes_.size == 0 ? "changes_none" : "changes_intro";
+  }
+
+  std::vector<Fields> tiles() const {
+    const auto& info = contents_.info;
+    std::vector<Fields> tiles;
+    const auto add = [&](std::string_view anchor, std::string_view key, std::uint64_t count) {
+      const auto label =
+          words_.count(key, count, {{"size", storage::format_size(info.counts.bytes)}});
+      tiles.push_back(
+          {{"anchor", anchor}, {"count", storage::format_count(count)}, {"label", label}});
+    };
+    add("urls", "tile_stored", info.counts.stored);
+    add("changes", is_first(info) ? "tile_first" : "tile_changes", real_changes(info));
+    if (!was_compared()) tiles.back().text("count", "–");
+    add("gaps", "tile_gaps", gaps_.size);
+    add("findings", "tile_findings", findings_.count);
+    return tiles;
+  }
+
+  std::vector<Fields> sections(const std::vector<PagedList>& lists) const {
+    std::vector<Fields> sections;
+    for (const auto& list : lists) {
+      if (list.size == 0) continue;
+      sections.push_back({{"anchor", list.name},
+                          {"label", list.heading},
+                          {"count", storage::format_count(list.size)},
+                          {"intro", words_.say("intro_" + list.name)}});
+      sections.back().markup("list", list.first_page(edition_));
+    }
+    return sections;
+  }
+
+  std::string nothing_found() const {
+    std::vector<std::string> kinds;
+    for (const auto& list : findings_.lists) {
+      const auto key = "none_" + list.name;
+      if (list.size == 0 && words_.all().contains(key)) kinds.push_back(words_.say(key));
+    }
+    if (kinds.empty()) return {};
+    const auto separator = words_.say("findings_separator");
+    return words_.say("findings_none", {{"list", fmt::to_string(fmt::join(kinds, separator))}});
+  }
+
+  const Edition& edition_;
+  const Contents& contents_ = edition_.contents;
+  const Words& words_ = edition_.words;
+  PageScan scan_ = scan_pages(edition_);
+  CaptureDifferences differences_{edition_.archive, contents_.info, contents_.entries,
+                                  contents_.changes};
+  PagedList changes_ = list_changes(edition_, differences_);
+  PagedList gaps_ = list_gaps(edition_);
+  Findings findings_ = list_findings(edition_, scan_);
+  std::vector<PagedList> cache_{list_refused(edition_), list_reused(edition_)};
+  UrlRows rows_{edition_};
+};
+
+}  // namespace
+
+void add_index_page(const Edition& edition) { IndexWriter{edition}.write(); }
+
+}  // namespace sitekeep::report

@@ -1,0 +1,133 @@
+#include "report/pages/paged_list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "embedded/continuation_html.hpp"
+#include "embedded/list_html.hpp"
+#include "report/layout.hpp"
+#include "report/pages/display.hpp"
+#include "report/view/view_paths.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+Fields hunk_fields(const Hunk& hunk) {
+  std::vector<Fields> pieces;
+  for (const auto& [kind, text] : hunk) {
+    const auto* name = kind == Piece::Kind::removed ? "removed" : "added";
+    pieces.emplace_back().lines(kind == Piece::Kind::same ? "same" : name, text);
+  }
+  Fields fields;
+  fields.list("pieces", pieces);
+  return fields;
+}
+
+/// Renders one page of a list. Pages count from 1, which lies in index.html.
+class ListPage {
+ public:
+  ListPage(const Edition& edition, const PagedList& list, std::size_t page)
+      : edition_{edition}, list_{list}, page_{page} {}
+
+  std::string render() const {
+    const auto end = std::min(list_.size, end_of(page_));
+    const auto begin = page_ == 1 ? 0 : end_of(page_ - 1);
+    std::vector<Fields> items;
+    for (auto index = begin; index < end; ++index) items.push_back(item_fields(list_.item(index)));
+    Fields fields;
+    fields.list("items", items).list("turns", turns());
+    if (list_.later_pages() > 0) {
+      fields.text("range", edition_.words.count("range", list_.size,
+                                                {{"first", storage::format_count(begin + 1)},
+                                                 {"last", storage::format_count(end)}}));
+    }
+    return edition_.render(embedded::kListHtml, fields);
+  }
+
+  std::string path_of(std::size_t page) const {
+    return fmt::format("{}{}-{}.html", kIndexFolder, list_.name, page);
+  }
+
+ private:
+  std::size_t end_of(std::size_t page) const {
+    return list_.on_first_page + (page - 1) * list_.on_later_pages;
+  }
+
+  std::string href(std::string_view path) const {
+    return (page_ == 1 || path.empty() ? "" : "../../") + link_to(path);
+  }
+
+  std::vector<Fields> turns() const {
+    std::vector<Fields> turns;
+    const auto add = [&](std::string_view key, std::size_t page, std::string_view relation) {
+      const auto target = page == 1 ? href(kIndexPage) + "#" + list_.name : href(path_of(page));
+      turns.push_back({{"label", edition_.words.say(key)}, {"href", target}, {"rel", relation}});
+    };
+    const auto last = list_.later_pages() + 1;
+    if (page_ > 2) add("first", 1, "");
+    if (page_ > 1) add("previous", page_ - 1, "prev");
+    if (page_ < last) add("next", page_ + 1, "next");
+    if (page_ + 1 < last) add("last", last, "");
+    return turns;
+  }
+
+  std::vector<Fields> link_fields(const std::vector<Item::Link>& links) const {
+    std::vector<Fields> fields;
+    fields.reserve(links.size());
+    for (const auto& link : links) {
+      fields.push_back({{"label", link.label}, {"href", href(link.path)}});
+    }
+    return fields;
+  }
+
+  Fields item_fields(const Item& item) const {
+    constexpr std::size_t kMostUnfolded = 3;
+    std::vector<Fields> groups;
+    for (const auto& group : item.groups) {
+      groups.emplace_back()
+          .text("label", group.label)
+          .flag("unfolded", group.members.size() <= kMostUnfolded)
+          .list("members", link_fields(group.members));
+    }
+    std::vector<Fields> hunks(item.hunks.size());
+    std::ranges::transform(item.hunks, hunks.begin(), hunk_fields);
+    Fields fields{{"name", item.name.label}, {"open", href(item.name.path)}, {"tag", item.tag},
+                  {"tone", item.tone},       {"address", item.address},      {"text", item.text}};
+    fields.texts("details", item.details).list("hunks", hunks).list("groups", groups);
+    fields.list("links", link_fields(item.links));
+    return fields;
+  }
+
+  const Edition& edition_;
+  const PagedList& list_;
+  std::size_t page_;
+};
+
+}  // namespace
+
+Item item_for(const storage::ManifestEntry& entry) {
+  auto address = readable_url(entry.url);
+  if (!entry.variant.empty()) address += " (" + entry.variant + ")";
+  if (entry.title.empty()) return {.name = {address, opening_path(entry)}};
+  return {.name = {entry.title, opening_path(entry)}, .address = address};
+}
+
+std::size_t PagedList::later_pages() const {
+  return size <= on_first_page ? 0 : (size - on_first_page + on_later_pages - 1) / on_later_pages;
+}
+
+std::string PagedList::first_page(const Edition& edition) const {
+  return size == 0 ? "" : ListPage{edition, *this, 1}.render();
+}
+
+void PagedList::add_later_page(const Edition& edition, std::size_t page) const {
+  const ListPage list{edition, *this, page};
+  Fields fields{{"anchor", name}, {"heading", heading}};
+  fields.markup("list", list.render());
+  edition.add_page(list.path_of(page), heading,
+                   edition.render(embedded::kContinuationHtml, fields));
+}
+
+}  // namespace sitekeep::report

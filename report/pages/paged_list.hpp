@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "report/changes/difference.hpp"
+#include "report/pages/edition.hpp"
+
+namespace sitekeep::report {
+
+/// One member of a list, as plain text. What is empty is left out.
+struct Item {
+  struct Link {
+    std::string label;
+    std::string path;  ///< In the bag. Without one the label is only text.
+  };
+  /// A list that the reader can unfold.
+  struct Group {
+    std::string label;
+    std::vector<Link> members;
+  };
+
+  Link name;
+  std::string tag;
+  std::string tone;  ///< The tag's colour: "good", "note" or "bad".
+  std::string address;
+  std::string text;
+  std::vector<Hunk> hunks;
+  std::vector<std::string> details;
+  std::vector<Group> groups;
+  std::vector<Link> links;
+};
+
+/// The entry by its title and address, leading to where it is opened.
+[[nodiscard]] Item item_for(const storage::ManifestEntry& entry);
+
+/// A list of any length that is read without script. index.html holds its start, and pages in
+/// data/index the rest, so that none is slow to open. Items are made when their page is.
+struct PagedList {
+  std::string name;  ///< Its anchor in index.html, and the stem of its files' names.
+  std::string heading;
+  std::size_t size = 0;
+  std::function<Item(std::size_t)> item;  ///< Called once for each, from any thread.
+  std::size_t on_first_page = 20;
+  std::size_t on_later_pages = 200;
+
+  /// Not counting the first.
+  [[nodiscard]] std::size_t later_pages() const;
+  /// The markup for index.html. Empty for an empty list.
+  [[nodiscard]] std::string first_page(const Edition& edition) const;
+  /// `page` counts from 2.
+  void add_later_page(const Edition& edition, std::size_t page) const;
+};
+
+}  // namespace sitekeep::report

@@ -1,0 +1,86 @@
+#include "report/pages/summary.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "embedded/verdict_html.hpp"
+#include "report/pages/display.hpp"
+#include "report/pages/json_text.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+Fields verdict_of(const storage::CaptureInfo& info, const Words& words) {
+  const auto verdict = [&](std::string_view tone, const std::string& key, std::uint64_t count) {
+    return Fields{{"verdict_tone", tone},
+                  {"verdict_headline", words.say(key)},
+                  {"verdict_detail", words.count(key + "_detail", count)}};
+  };
+  const auto& counts = info.counts;
+  if (!info.incomplete_reason.empty()) {
+    return {{"verdict_tone", "bad"},
+            {"verdict_headline", words.say("verdict_incomplete")},
+            {"verdict_detail", info.incomplete_reason}};
+  }
+  if (counts.gaps > 0) return verdict("bad", "verdict_gaps", counts.gaps + counts.offsite_gaps);
+  if (counts.offsite_gaps > 0) return verdict("note", "verdict_offsite", counts.offsite_gaps);
+  return verdict("good", "verdict_complete", 0);
+}
+
+std::vector<Fields> notices_of(const storage::CaptureInfo& info, const Words& words) {
+  std::vector<Fields> notices;
+  const auto add = [&](const std::string& key, std::uint64_t count) {
+    notices.push_back({{"label", words.say(key)}, {"text", words.count(key + "_detail", count)}});
+  };
+  if (info.counts.reused > 0) add("notice_reused", info.counts.reused);
+  for (const auto& [name, value] : json_members(info.settings_json)) {
+    if (name == "ignore-robots" && value == "true") add("notice_robots", 0);
+  }
+  for (const auto& warning : info.warnings) {
+    notices.push_back({{"label", words.say("notice_warning")}, {"text", warning}});
+  }
+  return notices;
+}
+
+/// The commonest label first. An entry with an empty label is not counted.
+std::vector<Fields> tally_by(
+    const Contents& contents,
+    const std::function<std::string(const storage::ManifestEntry&)>& label_of) {
+  std::map<std::string, std::uint64_t> counts;
+  for (const auto& entry : contents.entries) ++counts[label_of(entry)];
+  counts.erase("");
+  std::vector<std::pair<std::string, std::uint64_t>> order{counts.begin(), counts.end()};
+  std::ranges::stable_sort(order, std::greater{}, [](const auto& each) { return each.second; });
+  std::vector<Fields> tally;
+  tally.reserve(order.size());
+  for (const auto& [label, count] : order) {
+    tally.push_back({{"count", storage::format_count(count)}, {"label", label}});
+  }
+  return tally;
+}
+
+}  // namespace
+
+Fields summary_fields(const Edition& edition) {
+  const auto& contents = edition.contents;
+  const auto& words = edition.words;
+  auto verdict = verdict_of(contents.info, words);
+  verdict.list("notices", notices_of(contents.info, words));
+
+  Fields fields;
+  fields.markup("verdict", edition.render(embedded::kVerdictHtml, verdict));
+  fields.list("gap_tally", tally_by(contents, [&](const auto& entry) {
+                return entry.gap ? words.reason(entry.reason, entry.status) : "";
+              }));
+  fields.list("left_out_tally", tally_by(contents, [&](const auto& entry) {
+                const bool left_out = !entry.gap && entry.state != storage::State::stored;
+                return left_out ? words.reason(entry.reason, entry.status) : "";
+              }));
+  fields.list("state_tally", tally_by(contents, [&](const auto& entry) {
+                return words.say("state_" + state_key(entry));
+              }));
+  return fields;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,274 @@
+#include <fmt/format.h>
+
+#include "storage/digest.hpp"
+#include "storage/timestamp.hpp"
+#include "tests/report/pages/opened_report.hpp"
+#include "tests/support/fixture_server.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+using Catch::Contains;
+
+/// A small site, captured for real.
+struct CapturedFerry {
+  CapturedFerry() {
+    page("/", "Home",
+         "<a href=fares>f</a><a href=/안내>k</a><a href=news>n</a><a href=gone>g</a>"
+         "<a href=private>p</a><a href=one>r</a><a href=terms.txt>t</a>");
+    page("/fares", "Fares", "<p>An adult pays ten euros.</p><a href=gone>g</a><script>0</script>");
+    page("/%EC%95%88%EB%82%B4", "이용 방법", "<p>여객선은 매일 출항합니다.</p>");
+    page("/news", "News", "<p>The pier is closed on Monday.</p>");
+    server.serve("/terms.txt", "Refunds take a fortnight.", "text/plain");
+    server.serve("/private", Reply{.status = 403});
+    server.redirect("/one", "/two");
+    server.redirect("/two", "/fares");
+    capture();
+  }
+
+  void page(const std::string& path, const std::string& title, const std::string& body) {
+    server.serve(path, "<!DOCTYPE html><meta charset=utf-8><title>" + title + "</title>" + body);
+  }
+
+  void capture() const {
+    const auto result = sitekeep({"capture", server.url(), "--archive", dir / "archive", "--report",
+                                  "never", "--operator", "Kim Minji"});
+    INFO(result.err);
+    REQUIRE(result.exit_code == 3);
+  }
+
+  void change_and_capture() {
+    page("/fares", "Fares", "<p>An adult pays twelve euros.</p><a href=gone>g</a>");
+    server.remove("/news");
+    capture();
+  }
+
+  TempDir dir;
+  FixtureServer server{{.etags = true}};
+};
+
+TEST_CASE("an auditor reads the summary, gaps and findings, and searches a first capture") {
+  NEED_BROWSER();
+  CapturedFerry site;
+  OpenedReport report{repacked_bag(site.dir, "first")};
+
+  CHECK_THAT(report.text("header"),
+             Contains("Kim Minji") && Contains("Finished, with gaps") &&
+                 Contains(storage::sha256_of_file(report.bag / "data/capture.json")));
+  CHECK_THAT(report.text("#changes"), Contains("first capture") && !Contains("Added"));
+  CHECK(report.text("#gaps .name") == site.server.url("/private"));
+  CHECK(report.text("#broken .name") == site.server.url("/gone"));
+  CHECK(report.text("#broken li li") == site.server.url("/") + "\n" + site.server.url("/fares"));
+  CHECK(report.text("#redirects .name") == site.server.url("/one"));
+  CHECK(report.text("#redirects li li") ==
+        site.server.url("/two") + "\n" + site.server.url("/fares"));
+  CHECK(report.browser.requests().size() == 1);  // The text waits for a search.
+
+  CHECK(report.search("FARES") == "Fares");
+  CHECK(report.search("안내") == "이용 방법");
+  CHECK(report.search("\u110B\u1161\u11AB\u1102\u1162") == "이용 방법");
+  CHECK(report.search(site.server.url("/%ec%95%88%eb%82%b4#top")) == "이용 방법");
+  CHECK(report.search("출항") == "이용 방법");
+  CHECK(report.search("fortnight") == site.server.url("/terms.txt"));
+  CHECK(report.search(storage::sha256_hex("Refunds take a fortnight.")) ==
+        site.server.url("/terms.txt"));
+  CHECK(report.search("\"closed pier\"").empty());
+  CHECK(report.search("(.*").empty());
+  CHECK(report.search("closed news pier") == "News");
+  CHECK(report.text("#rows mark") == "closed");
+
+  report.search("");
+  CHECK(report.filter("state", "gap") == site.server.url("/private"));
+  report.filter("state", "stored");
+  CHECK(report.filter("kind", "page") == "Home\n이용 방법\nFares\nNews");
+  report.browser.follow("#home");
+  CHECK_THAT(report.text("title"), Contains("Home"));
+  report.check_quiet();
+}
+
+TEST_CASE("the keyboard alone finds a page and opens its viewing copy") {
+  NEED_BROWSER();
+  const CapturedFerry site;
+  OpenedReport report{repacked_bag(site.dir, "first")};
+  report.browser.press("/");
+  report.browser.type("adult");
+  report.wait_for_rows();
+  for (const auto* key : {"Tab", "Tab", "Tab", "Enter"}) report.browser.press(key);
+  report.browser.wait_until(
+      "location.pathname.includes('/data/view/') && document.readyState == 'complete'");
+  CHECK_THAT(report.text("body"), Contains("An adult pays ten euros."));
+  report.check_quiet();
+}
+
+TEST_CASE("a change shows its words and leads to both versions, without script") {
+  NEED_BROWSER();
+  CapturedFerry site;
+  const auto first = repacked_bag(site.dir, "first");
+  const auto first_id = storage::Archive{site.dir / "archive"}.finished_ids().front();
+  site.change_and_capture();
+  OpenedReport report{repacked_bag(site.dir, "second")};
+
+  CHECK(report.filter("state", "changed") == "Fares\n" + site.server.url("/news"));
+  CHECK_THAT(report.filter("state", "not_modified"), Contains("Home") && !Contains("Fares"));
+  CHECK(report.text("#history td:nth-child(3)") == "0\n2");
+
+  report.browser.send("Emulation.setScriptExecutionDisabled", R"({"value": true})");
+  report.browser.open(file_url(report.bag / "index.html"));
+  CHECK(report.text("#changes .tag") == "Changed\nRemoved");
+  CHECK_THAT(report.text("#changes del"), Contains("ten") && !Contains("adult"));
+  CHECK_THAT(report.text("#changes ins"), Contains("twelve") && !Contains("adult"));
+  CHECK_THAT(report.text("#gaps"), Contains("access is forbidden"));
+  CHECK_THAT(report.text("noscript li"), Contains("/안내"));
+  report.browser.send("Emulation.setScriptExecutionDisabled", R"({"value": false})");
+  for (const auto& [link, words] : {std::pair{"first", "ten euros"}, {"last", "twelve euros"}}) {
+    report.open("index.html");
+    report.browser.follow(fmt::format("#changes li:first-child .links a:{}-child", link));
+    CHECK_THAT(report.text("body"), Contains(words));
+    CHECK(report.browser.evaluate("document.scripts.length") == "0");
+  }
+  report.check_quiet();
+
+  // The history ends with the capture itself, so the later one leaves its seal alone.
+  CHECK(read_bytes(repacked_bag(site.dir, "again", {"--capture", first_id}) /
+                   "tagmanifest-sha256.txt") == read_bytes(first / "tagmanifest-sha256.txt"));
+}
+
+TEST_CASE("long lists go on in further pages, and lose nothing") {
+  NEED_BROWSER();
+  StagedArchive site;
+  constexpr int kGaps = 1100;
+  for (int n = 0; n < kGaps; ++n) {
+    site.capture.entries.push_back(
+        {.url = fmt::format("https://example.test/x/{}/", n), .reason = "max_urls", .gap = true});
+  }
+  site.capture.store("https://example.test/z", "text/html", "The very last page").title = "Last";
+  site.capture.finish();
+  OpenedReport report{repacked_bag(site.dir, "out")};
+
+  const auto first_rows = report.text("#rows .name");
+  report.browser.click("#next");
+  report.wait_for_rows();
+  CHECK(report.text("#status") == "51 to 100 of 1,111");
+  report.browser.click("#previous");
+  report.wait_for_rows();
+  CHECK(report.text("#rows .name") == first_rows);
+  CHECK(report.search("\"very last\"") == "Last");
+
+  auto listed = report.text("#gaps .name");
+  while (!report.text("a[rel=next]").empty()) {
+    report.browser.follow("a[rel=next]");
+    listed += "\n" + report.text(".name");
+  }
+  std::string expected = "https://example.test/slow";
+  for (int n = 0; n < kGaps; ++n) expected += fmt::format("\nhttps://example.test/x/{}/", n);
+  CHECK((listed == expected));
+  report.browser.follow("header a");
+  report.check_quiet();
+
+  remove_all(report.bag / "data/index");
+  report.open("index.html");
+  report.search("last");
+  CHECK_THAT(report.text("#status"), Contains("Unpack the whole ZIP"));
+}
+
+TEST_CASE("findings and the statement name mixed content, other hosts and certificates") {
+  NEED_BROWSER();
+  StagedArchive site;
+  TestAuthority authority;
+  auto& info = site.capture.info;
+  info.finished_at = storage::format_time(storage::current_time());
+  const auto add_host = [&](const std::string& name, int days) {
+    const auto certificate = authority.issue(name, days).certificate;
+    info.hosts["https://" + name] = {{"192.0.2.7"},
+                                     {read_bytes(certificate), read_bytes(authority.ca_file())}};
+  };
+  add_host("example.test", 200);
+  add_host("cdn.test", 10);
+  add_host("old.test", -3);
+  info.settings_json = R"({"concurrency": 7})";
+  site.capture.store("https://example.test/shop", "text/html",
+                     "<img src=http://example.test/a.png><script src=//cdn.test/a.js></script>"
+                     "<a href=http://elsewhere.test/>a link is neither</a><a href=moved>m</a>");
+  site.capture.entries.push_back({.url = "https://example.test/moved",
+                                  .state = storage::State::redirect,
+                                  .location = "https://example.test/gone"});
+  site.capture.finish();
+  OpenedReport report{repacked_bag(site.dir, "out")};
+
+  CHECK(report.text("#mixed .name") == "http://example.test/a.png");
+  CHECK(report.text("#hosts .name") == "cdn.test");
+  CHECK(report.text("#hosts li li") == "https://example.test/shop");
+  CHECK(report.text("#broken .name") == "https://example.test/moved");
+  CHECK(report.text("#certificates .name") ==
+        "https://old.test\nhttps://cdn.test\nhttps://example.test");
+  CHECK_THAT(report.text("#certificates .tag"),
+             Catch::Matches("Expired\n(9|10) days left\n(199|200) days left"));
+  CHECK(report.text("a[href='#findings'] b") == "5");
+  CHECK(report.text("#reused .name") == "https://example.test/cached");
+  CHECK(report.text("#refused .name") == "pages/orphan.html");
+
+  report.browser.follow("a[href='statement.html']");
+  const auto der = run_process({"openssl", "x509", "-in", authority.ca_file(), "-outform", "DER"});
+  CHECK_THAT(report.text("body"),
+             Contains(info.digest) && Contains(info.software) && Contains("192.0.2.7") &&
+                 Contains("CN=cdn.test") && Contains(storage::sha256_hex(der.out)) &&
+                 Contains("concurrency 7") && Contains("The server took too long") &&
+                 Contains("Neither proves what the server said") && Contains("Signature"));
+  report.check_quiet();
+}
+
+TEST_CASE("hostile text stays text in every page, and fits a narrow screen") {
+  NEED_BROWSER();
+  StagedArchive site;
+  const std::string markup =
+      "</script><!--<img src=//evil.test/ onerror=alert(1)>'\"`${alert(2)}{{digest}}{n}\\&amp;";
+  auto& capture = site.capture;
+  capture.info.operator_name = capture.info.incomplete_reason = markup;
+  capture.info.warnings = {markup};
+  capture.info.hosts[markup] = {{markup}, {markup}};
+  capture.legacy.front().message = capture.legacy.front().url = markup;
+  capture.entries.push_back({.url = "javascript:alert(3)//" + markup,
+                             .via = markup,
+                             .location = markup,
+                             .reason = markup,
+                             .message = markup,
+                             .gap = true,
+                             .warnings = {markup}});
+  auto& page =
+      capture.store("https://example.test/%E2%80%AEfdp" + std::string(300, 'w'), "text/plain",
+                    "needle " + markup + "\u2028\xff", "X: " + markup + "\r\n");
+  page.title = markup + "\u202E";
+  capture.finish();
+  OpenedReport report{repacked_bag(site.dir, "out")};
+  report.browser.send("Emulation.setDeviceMetricsOverride",
+                      R"({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false})");
+
+  CHECK_THAT(report.text("#gaps"), Contains("Found on " + markup));
+  CHECK(report.search("needle") == markup + "\\xE2\\x80\\xAE");
+  CHECK_THAT(report.text("#rows"), Contains("needle " + markup) && Contains("/%E2%80%AEfdp"));
+  for (const auto* name : {"index.html", "statement.html"}) {
+    report.open(name);
+    CHECK_THAT(report.text("header"), Contains(markup));
+    CHECK(report.browser.evaluate("document.querySelectorAll('img, [href*=alert]').length") == "0");
+    CHECK(report.browser.evaluate("document.documentElement.scrollWidth <= innerWidth") == "true");
+  }
+  report.check_quiet();
+}
+
+TEST_CASE("--language ko gives Korean pages") {
+  NEED_BROWSER();
+  const StagedArchive site;
+  OpenedReport report{repacked_bag(site.dir, "out", {"--language", "ko"})};
+  CHECK(report.browser.evaluate("document.documentElement.lang") == "ko");
+  CHECK_THAT(report.text("#gaps li"),
+             Contains("응답 시간이 초과") && Contains("within 30 seconds"));
+  CHECK_THAT(report.text("#rows"), Contains("재사용, 내려받지 않음"));
+  CHECK_THAT(read_bytes(report.bag / "README.txt"),
+             Contains("봉인값") && Contains("Get-FileHash") && Contains("sha256sum --quiet") &&
+                 Contains(site.capture.info.digest));
+  CHECK_THAT(read_bytes(report.bag / "statement.html"), Contains("수집 경위서"));
+  report.check_quiet();
+}
+
+}  // namespace
+}  // namespace sitekeep::test
