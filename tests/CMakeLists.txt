@@ -52,6 +52,9 @@ sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)
 sitekeep_tests(capture_tests end_to_end/capture PkgConfig::zlib)
 add_dependencies(capture_tests sitekeep fault_shim)
 
+sitekeep_tests(changes_tests end_to_end/changes sitekeep_cli)
+add_dependencies(changes_tests sitekeep fault_shim)
+
 sitekeep_tests(ingest_tests crawler/ingest sitekeep_ingest)
 
 add_subdirectory(fuzz)
