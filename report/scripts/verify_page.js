@@ -109,6 +109,7 @@ async function checkFolder(picked) {
   progressBar.hidden = true;
   progressText.textContent = "";
   folderInput.disabled = false;
+  expectedBox.focus({ preventScroll: true });
   showOutcome();
   showMoreProblems();
   showComparison();
