@@ -9,7 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-set(CMAKE_CXX_FLAGS_SANITIZE "-O1")
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0")
 
 # Each library compiles as one translation unit, which makes a fresh build and clang-tidy several
 # times faster. So file-local names must be unique within a library.

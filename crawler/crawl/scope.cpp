@@ -45,11 +45,13 @@ bool is_logout(const web::Url& url) {
   return RE2::PartialMatch(path_and_query(url), pattern);
 }
 
-/// As /download.php?id=7 or /attachments/31: only the response tells what it is.
-bool may_be_document(const web::Url& url) {
-  static const RE2 pattern{R"((?i)download|attach|upload|export|document|file|media|pdf|/dl/)"};
-  return !url.query().empty() || (!url.path().ends_with('/') && !url.path().ends_with(".html") &&
-                                  RE2::PartialMatch(std::string{url.path()}, pattern));
+/// As /download.php?id=7 or /attachments/31: only the response tells what it is. Signed in, a
+/// query alone is too weak a sign to risk a request that may change something.
+bool may_be_document(const web::Url& url, bool signed_in) {
+  static const RE2 hint{R"((?i)download|attach|upload|export|document|file|media|pdf|/dl/)"};
+  if (RE2::PartialMatch(std::string{url.query()}, hint)) return true;
+  if (url.path().ends_with('/') || url.path().ends_with(".html")) return false;
+  return (!url.query().empty() && !signed_in) || RE2::PartialMatch(std::string{url.path()}, hint);
 }
 
 }  // namespace
@@ -106,7 +108,7 @@ Verdict Scope::check(const web::Link& link, int depth) const {
   if (!is_site_host(url)) return Verdict::other_host;
   auto verdict = Verdict::page;
   if (!is_inside(url) && link.kind != web::LinkKind::download && !looks_like_document(url)) {
-    if (!may_be_document(url)) return Verdict::outside_folder;
+    if (!may_be_document(url, signed_in_)) return Verdict::outside_folder;
     verdict = Verdict::probe;
   }
   return settings_.depth >= 0 && depth > settings_.depth ? Verdict::too_deep : verdict;
