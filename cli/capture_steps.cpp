@@ -76,8 +76,8 @@ class CaptureSteps {
 
   [[nodiscard]] std::optional<std::string> obstacle_to_resuming(const storage::Run& run) const {
     if (run.resume_key != crawl::resume_key(arguments_.crawl)) return "had other settings";
-    if (storage::current_time() - run.updated_at >= arguments_.resume_within)
-      return "came too late";
+    const auto idle = storage::current_time() - run.updated_at;
+    if (idle >= arguments_.resume_within) return "came too late";
     return std::nullopt;
   }
 
@@ -89,10 +89,20 @@ class CaptureSteps {
           capture, crawl::EarlyEnd{"interrupted",
                                    "the crawl was interrupted, and the next run " + obstacle});
     }
-    const auto result = complete(capture, crawled);
-    progress_.note(fmt::format("The unfinished capture {} is now closed{}, since this run {}.",
-                               result.info.id, crawled ? "" : " as incomplete", obstacle));
-    if (result.report) progress_.note("Its report is " + result.report->path.string());
+    const auto id = capture.run().info.id;
+    try {
+      if (const auto report = complete(capture, crawled).report) {
+        progress_.note(fmt::format("The report of capture {} is {}", id, report->path.string()));
+      }
+    } catch (const storage::StorageError& error) {
+      // A report that can never be packed must not stop every later capture.
+      if (!capture.is_closed()) throw;
+      capture.close();
+      capture.finish();
+      progress_.note(fmt::format("Warning: capture {} has no report: {}", id, error.what()));
+    }
+    progress_.note(fmt::format("The unfinished capture {} is now closed{}, since this run {}.", id,
+                               crawled ? "" : " as incomplete", obstacle));
   }
 
   storage::Run begin() {

@@ -166,6 +166,22 @@ TEST_CASE("a WARC with a torn or overgrown tail resumes") {
   check_resumed(capture(site.url(), dir / "archive", {"--report", "always"}), unbroken);
 }
 
+TEST_CASE("a capture that cannot be packed does not stop later ones") {
+  const TempDir dir;
+  FixtureServer site;
+  serve_small_site(site);
+  const Fault full{dir.path(), 1, Fault::Effect::no_space, true, "write", "reports"};
+  REQUIRE(capture(site.url(), dir.path(), {"--report", "always"}, with_fault(full)).exit() == 1);
+  write_bytes(std::filesystem::directory_iterator{dir / "captures"} -> path() / "00000.warc.gz",
+              "x");
+
+  const auto run = capture(site.url(), dir.path(), {"--report", "always", "--resume-within", "0"});
+
+  CHECK(run.exit() == 0);
+  CHECK(has(run.process.err, "has no report"));
+  CHECK(sitekeep({"verify", run.summary.at("report")}).exit_code == 0);
+}
+
 TEST_CASE("an unfinished capture that is stale, or had other settings, is closed as incomplete") {
   const auto extra = GENERATE(Arguments{"--resume-within", "0"}, Arguments{"--exclude", "nothing"});
   const TempDir dir;
