@@ -90,7 +90,7 @@ struct UnpackedReport {
   void rewrite_bag_manifests() const {
     REQUIRE(run_process({"sh", "-c",
                          "find data -type f -exec sha256sum {} + >manifest-sha256.txt && "
-                         "sha256sum bag*.txt index.html README.txt manifest-sha256.txt "
+                         "sha256sum bag*.txt *.html README.txt manifest-sha256.txt "
                          ">tagmanifest-sha256.txt"},
                         {.cwd = bag})
                 .exit_code == 0);
