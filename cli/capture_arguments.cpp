@@ -139,6 +139,7 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
   add_group(options, "Limits", limit_options(arguments.crawl.limits));
   add_group(options, "Signing in (a SECRET may be env:NAME or file:PATH)",
             login_options(arguments.crawl));
+  std::ranges::move(signing_options(arguments.signing), std::back_inserter(options));
   return options;
 }
 
@@ -163,6 +164,8 @@ std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
   }
   check_login(settings, seeds.front().url);
   crawl::check_settings(settings);
+  arguments.pack.attestors =
+      load_attestors(arguments.signing, settings.ca_file, settings.retry_delay);
   report::check_rules(arguments.ignore);
   return seeds;
 }

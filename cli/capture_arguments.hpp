@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/option.hpp"
+#include "cli/signing_arguments.hpp"
 #include "crawler/crawl/seeds.hpp"
 #include "crawler/crawl/settings.hpp"
 #include "report/changes/ignore_rules.hpp"
@@ -20,6 +21,7 @@ struct CaptureArguments {
   crawl::Settings crawl{.user_agent = default_user_agent()};
   std::string report = "always";
   report::PackOptions pack;
+  SigningArguments signing;
   std::int64_t keep_reports = 0;  ///< 0 for all.
   report::IgnoreRules ignore;
   std::string operator_name;

@@ -14,7 +14,7 @@ namespace {
 void print_capture(const storage::Archive& archive, const CaptureResult& result, bool quiet,
                    bool json) {
   ProgressLine progress{false};
-  for (const auto& warning : result.info.warnings) progress.note("Warning: " + warning);
+  for (const auto& warning : result.warnings()) progress.note("Warning: " + warning);
   if (json) {
     print_json(summary_json(archive, result));
   } else if (!quiet || result.exit() != Exit::done) {

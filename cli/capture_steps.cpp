@@ -145,7 +145,9 @@ class CaptureSteps {
     if (!was_closed) compare(capture);
     CaptureResult result{capture.close()};
     if (wants_report(result.info, crawled)) {
-      if (was_closed) result.report = report::find_report(archive_, result.info.id);
+      // One that is there already may lack the signature or the stamp.
+      if (was_closed && !arguments_.pack.attestors)
+        result.report = report::find_report(archive_, result.info.id);
       if (!result.report) result.report = pack(result.info.id);
     }
     capture.finish();

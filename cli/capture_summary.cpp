@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/output.hpp"
+#include "cli/signing_arguments.hpp"
 #include "storage/text.hpp"
 
 namespace sitekeep::cli {
@@ -52,7 +53,14 @@ void print_field(std::string_view name, const std::string& value) {
 
 }  // namespace
 
+std::vector<std::string> CaptureResult::warnings() const {
+  auto all = info.warnings;
+  if (report && !report->stamp_failure.empty()) all.push_back(stamp_warning(*report));
+  return all;
+}
+
 Exit CaptureResult::exit() const {
+  if (report && !report->stamp_failure.empty()) return Exit::gaps;
   return info.counts.gaps > 0 || !info.incomplete_reason.empty() ? Exit::gaps : Exit::done;
 }
 
@@ -69,7 +77,7 @@ nlohmann::ordered_json summary_json(const storage::Archive& archive, const Captu
           {"complete", info.incomplete_reason.empty()},
           {"counts", Json::parse(storage::to_json(info.counts))},
           {"changes", info.changes},
-          {"warnings", info.warnings},
+          {"warnings", result.warnings()},
           {"exit", static_cast<int>(result.exit())}};
 }
 

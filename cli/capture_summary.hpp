@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "report/pack.hpp"
@@ -16,6 +17,8 @@ struct CaptureResult {
   std::optional<report::Packed> report;
 
   [[nodiscard]] Exit exit() const;
+  /// The capture's own, and the report's.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 };
 
 /// The object that `capture --json` prints.

@@ -46,9 +46,9 @@ class SeedListReader {
     if (!in_row_ && storage::trim(bare, " ,;\t|\"").empty()) return;
     const bool is_comment = bare.starts_with('#') && (started_ || !is_header(line));
     if (!in_row_ && is_comment) return;
-    if (!started_ && !holds_address(line)) {
+    if (!started_ && !holds_address(line) && !opens_long_cell(line)) {
       // A row that has no address yet is no header.
-      if (!is_header(header_)) header_ = line;
+      if (!is_header(header_) || is_header(line)) header_ = line;
       return;
     }
     if (!std::exchange(started_, true)) start_table(line);
@@ -70,6 +70,11 @@ class SeedListReader {
       return cells.size() > 1 && !holds_address(line) &&
              std::ranges::any_of(cells, names_addresses);
     });
+  }
+
+  /// The first row's address may come after a cell that spans lines.
+  [[nodiscard]] bool opens_long_cell(std::string_view line) const {
+    return is_header(header_) && std::ranges::count(line, '"') % 2 == 1;
   }
 
   void start_table(std::string_view first_row) {

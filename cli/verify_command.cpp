@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "cli/attestation_lines.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/pasted_digest.hpp"
@@ -19,18 +20,23 @@ namespace {
 struct VerifyArguments {
   std::filesystem::path path;
   std::vector<std::string> expected;
+  std::filesystem::path trust;
   bool repair = false;
 };
 
 /// What a report without problems has been shown to be, and no more.
 std::string_view assurance(const report::Verdict& verdict,
                            const std::vector<std::string>& expected) {
+  if (verdict.attestations.signature.trusted) return "Nothing has changed since it was signed.";
   if (std::ranges::count(expected, verdict.seal) > 0) {
     return "The seal is the one expected: nothing has changed since packing.";
   }
   if (!expected.empty()) {
     return "The capture digest is the one expected: the captured files have not changed. Only the "
            "seal covers index.html, README.txt, manifest.csv and headers.jsonl.";
+  }
+  if (verdict.attestations.stamp.trusted) {
+    return "Nothing has changed since that time. A time-stamp does not say who packed the report.";
   }
   return "To rule out rewritten manifests, pass --expect a seal or capture digest that you got "
          "separately.";
@@ -52,6 +58,7 @@ void print_verdict(const report::Verdict& verdict, const std::vector<std::string
   print_line(fmt::format("Capture:        {} of {}", verdict.capture_id, verdict.site));
   print_line("Capture digest: " + verdict.capture_digest);
   print_line("Seal:           " + verdict.seal);
+  print_attestations(verdict.attestations);
   print_line(assurance(verdict, expected));
 }
 
@@ -65,6 +72,8 @@ nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
           {"capture_id", known(verdict.capture_id)},
           {"capture_digest", known(verdict.capture_digest)},
           {"seal", known(verdict.seal)},
+          {"signature", attested_json(verdict.attestations.signature)},
+          {"timestamp", attested_json(verdict.attestations.stamp)},
           {"files", verdict.files},
           {"bytes", verdict.bytes},
           {"unavailable", verdict.unavailable},
@@ -78,6 +87,9 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
   std::ranges::transform(arguments.expected, std::back_inserter(expected), read_pasted_digest);
 
   if (storage::looks_like_archive(path)) {
+    if (!arguments.trust.empty()) {
+      throw std::invalid_argument{"an archive bears no signature; --trust is for its reports"};
+    }
     return verify_archive(storage::Archive{path}, expected, arguments.repair, common.json);
   }
   if (arguments.repair) {
@@ -86,7 +98,7 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
                     "report again",
                     path.string())};
   }
-  const auto verdict = report::verify_report(path, expected);
+  const auto verdict = report::verify_report(path, expected, [](std::uint64_t) {}, arguments.trust);
   if (common.json) {
     print_json(verdict_json(verdict, path));
   } else {
@@ -106,6 +118,8 @@ Command verify_command() {
             &arguments->path, true},
            {"expect", "DIGEST", "A seal or capture digest that you got separately",
             &arguments->expected},
+           {"trust", "CA_FILE", "Require a signature or time-stamp under these roots",
+            &arguments->trust},
            {"repair", "", "Restore an archive's pages/, assets/ and catalog from its WARCs",
             &arguments->repair}},
           [arguments](const CommonOptions& common) { return run_verify(*arguments, common); }};

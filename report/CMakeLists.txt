@@ -8,3 +8,6 @@ target_link_libraries(sitekeep_report PUBLIC sitekeep_view)
 
 add_subdirectory(changes)
 target_link_libraries(sitekeep_report PUBLIC sitekeep_changes)
+
+add_subdirectory(signing)
+target_link_libraries(sitekeep_report PUBLIC sitekeep_signing)

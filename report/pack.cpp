@@ -10,6 +10,7 @@
 #include "report/headers_file.hpp"
 #include "report/layout.hpp"
 #include "report/pages/pages.hpp"
+#include "report/signing/attestation.hpp"
 #include "report/spreadsheet.hpp"
 #include "report/verify.hpp"
 #include "report/view/viewing_copies.hpp"
@@ -142,21 +143,39 @@ Reservation reserve_report(const storage::Archive& archive, const std::string& n
 /// Returns the seal.
 std::string write_report_zip(const storage::Archive& archive, std::string_view id,
                              const storage::CaptureInfo& info, const PackOptions& options,
-                             storage::File& target, const storage::Advance& advance) {
+                             const AttestationClaim& claim, storage::File& target,
+                             const storage::Advance& advance) {
   constexpr std::size_t kSiteBytes = 20;
   storage::ZipWriter zip{target.path().parent_path()};
   storage::BagWriter bag{zip, fmt::format("{}-{}", storage::safe_name(info.site, kSiteBytes), id)};
   const auto contents = read_contents(archive, id, info, advance);
   BagFiller{archive, id, contents, options.language, bag, advance}.fill();
-  add_pages(bag, archive, contents, {options.language}, advance);
-  auto seal = bag.seal({{"Bag-Software-Agent", storage::software_name()},
-                        {"External-Description", "Capture of the website " + info.site},
-                        {"External-Identifier", info.id},
-                        {"Capture-Digest", info.digest}});
+  add_pages(bag, archive, contents, {options.language, claim}, advance);
+  storage::BagWriter::Fields fields{{"Bag-Software-Agent", storage::software_name()},
+                                    {"External-Description", "Capture of the website " + info.site},
+                                    {"External-Identifier", info.id},
+                                    {"Capture-Digest", info.digest}};
+  std::ranges::copy(claim_fields(claim), std::back_inserter(fields));
+  auto seal = bag.seal(fields);
+  if (options.attestors) attest(bag, *options.attestors, claim);
   // Copying is quick beside the rest, and counts as no progress; it can still be aborted.
   zip.write(target, storage::parse_time(info.finished_at).value_or(storage::Timestamp{}),
             [&](std::uint64_t) { advance(0); });
   return seal;
+}
+
+/// A stamp is asked for once the bag is sealed, so a bag that must say it has none is made anew.
+Packed write_attested_zip(const storage::Archive& archive, std::string_view id,
+                          const storage::CaptureInfo& info, const PackOptions& options,
+                          storage::File& target, const storage::Advance& advance) {
+  auto claim = claim_of(options.attestors.get());
+  try {
+    return {.seal = write_report_zip(archive, id, info, options, claim, target, advance)};
+  } catch (const http::ServiceError& error) {
+    claim.stamp = AttestationClaim::Stamp::not_obtained;
+    return {.seal = write_report_zip(archive, id, info, options, claim, target, advance),
+            .stamp_failure = error.what()};
+  }
 }
 
 }  // namespace
@@ -177,15 +196,17 @@ Packed pack_report(const storage::Archive& archive, std::string_view id,
     options.progress(done, total);
   };
 
-  auto seal = write_report_zip(archive, id, info, options, reservation.file(), advance);
-  const auto verdict = verify_report(reservation.file().path(), {seal, info.digest}, advance);
+  auto packed = write_attested_zip(archive, id, info, options, reservation.file(), advance);
+  const auto verdict =
+      verify_report(reservation.file().path(), {packed.seal, info.digest}, advance);
   if (!verdict.problems.empty()) {
     const auto& problem = verdict.problems.front();
     throw storage::DamageError{problem.path,
                                problem.message + " (found on reading the new ZIP back)"};
   }
   advance(total);
-  return {reservation.commit(), std::move(seal)};
+  packed.path = reservation.commit();
+  return packed;
 }
 
 std::vector<Packed> find_reports(const storage::Archive& archive, std::string_view id) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@
 
 namespace sitekeep::report {
 
+struct Attestors;
+
 struct PackOptions {
   /// Empty for the next free name in the archive's reports/. Otherwise never renumbered.
   std::filesystem::path output;
@@ -19,6 +22,8 @@ struct PackOptions {
   bool overwrite = false;
   /// Of the pages and README.txt: "en" or "ko".
   std::string language = "en";
+  /// Who signs and stamps the report; null for nobody.
+  std::shared_ptr<const Attestors> attestors;
   /// Told of the work done, in bytes. Called often, from any thread but never from two at once.
   /// It may throw to abort.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress;
@@ -27,6 +32,8 @@ struct PackOptions {
 struct Packed {
   std::filesystem::path path;  ///< Absolute.
   std::string seal;
+  /// Why the report lacks the time-stamp that was asked for, and says so; else empty.
+  std::string stamp_failure;
 };
 
 /// Packs a finished capture into a ZIP, which gets its name only after every entry has been read

@@ -74,6 +74,7 @@ void note_strangers(Audit& audit, const std::set<std::string>& views) {
         audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
         audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
         audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
+        std::ranges::count(storage::kUnlistedFiles, path) > 0 ||
         std::ranges::count(kDerivedFiles, path) > 0;
     if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
   }
@@ -82,7 +83,7 @@ void note_strangers(Audit& audit, const std::set<std::string>& views) {
 }  // namespace
 
 Verdict verify_report(const std::filesystem::path& path, const std::vector<std::string>& expected,
-                      const storage::Advance& advance) {
+                      const storage::Advance& advance, const std::filesystem::path& trust) {
   const auto files = open_report(path);
   const auto root = storage::find_bag(*files);
   if (!root) throw storage::StorageError{path, "is not a report: it holds no bagit.txt"};
@@ -99,6 +100,7 @@ Verdict verify_report(const std::filesystem::path& path, const std::vector<std::
     std::set<std::string> views{std::string{kBannerStyle}};
     if (audit_capture(audit, *info, views) && changes_whole) note_strangers(audit, views);
   }
+  verdict.attestations = check_attestations(audit, trust);
   verdict.capture_digest = audit.digest(kCaptureFile);
   verdict.files = audit.file_count();
   verdict.bytes = audit.byte_count();
@@ -107,6 +109,11 @@ Verdict verify_report(const std::filesystem::path& path, const std::vector<std::
   const auto name = path.string();
   if (!files->flaw().empty()) {
     verdict.problems.push_back({Problem::Kind::malformed, name, files->flaw()});
+  }
+  if (!trust.empty() && verdict.problems.empty() && !verdict.attestations.signature.trusted &&
+      !verdict.attestations.stamp.trusted) {
+    verdict.problems.push_back({Problem::Kind::untrusted, name,
+                                "has neither a signature nor a time-stamp for --trust to check"});
   }
   for (const auto& digest : expected) {
     if (digest == verdict.seal || digest == verdict.capture_digest) continue;

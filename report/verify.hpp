@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "report/signing/attestation_check.hpp"
 #include "storage/parallel.hpp"
 #include "storage/problem.hpp"
 
@@ -17,6 +18,7 @@ struct Verdict {
   std::string capture_digest;
   std::string capture_id;
   std::string site;
+  Attestations attestations;
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
   /// Earlier versions that the report says were damaged in the archive, and does not hold.
@@ -26,9 +28,11 @@ struct Verdict {
 /// Checks a report's ZIP, its unpacked bag, or the folder that holds just that bag: the bag's
 /// manifests, the capture's files against capture.json, and each captured file against
 /// manifest.jsonl or legacy.jsonl. Each of `expected` must be the seal or the capture digest.
+/// With `trust`, it must bear a signature or time-stamp, and check_attestations must trust each.
 /// Writes nothing. Throws StorageError if there is no report at `path`, or it cannot be read.
 [[nodiscard]] Verdict verify_report(
     const std::filesystem::path& path, const std::vector<std::string>& expected = {},
-    const storage::Advance& advance = [](std::uint64_t) {});
+    const storage::Advance& advance = [](std::uint64_t) {},
+    const std::filesystem::path& trust = {});
 
 }  // namespace sitekeep::report

@@ -60,10 +60,15 @@ std::string BagWriter::seal(const Fields& info) {
   add_text(kBagInfo, info_text);
   add_text(kPayloadManifest, bag_manifest_text(payload_));
 
-  const auto tag_manifest = bag_manifest_text(tags_);
-  zip_.add(fmt::format("{}/{}", folder_, kTagManifest),
-           [&](const ByteSink& sink) { sink(tag_manifest); });
-  return sha256_hex(tag_manifest);
+  const auto manifest = tag_manifest();
+  add_unlisted(kTagManifest, manifest);
+  return sha256_hex(manifest);
+}
+
+std::string BagWriter::tag_manifest() const { return bag_manifest_text(tags_); }
+
+void BagWriter::add_unlisted(std::string_view name, std::string_view bytes) {
+  zip_.add(fmt::format("{}/{}", folder_, name), [&](const ByteSink& sink) { sink(bytes); });
 }
 
 }  // namespace sitekeep::storage

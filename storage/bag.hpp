@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -18,6 +19,11 @@ inline constexpr std::string_view kBagInfo = "bag-info.txt";
 inline constexpr std::string_view kPayloadManifest = "manifest-sha256.txt";
 inline constexpr std::string_view kTagManifest = "tagmanifest-sha256.txt";
 inline constexpr std::string_view kPayloadFolder = "data/";
+
+// Made from the tag manifest, and so the only files that it leaves out.
+inline constexpr std::string_view kSignatureFile = "signature.p7s";
+inline constexpr std::string_view kTimeStampFile = "timestamp.tsr";
+inline constexpr std::array kUnlistedFiles{kSignatureFile, kTimeStampFile};
 
 /// Lays out a BagIt 1.0 bag as one folder of a ZIP. Paths are relative to the bag: those in data/
 /// are payload, the others tag files. Throws StorageError, also for a path that is given twice or
@@ -38,6 +44,11 @@ class BagWriter {
   /// Adds bagit.txt, bag-info.txt with `info` and Payload-Oxum, and both manifests. Returns the
   /// seal: the SHA-256 of the tag manifest.
   [[nodiscard]] std::string seal(const Fields& info);
+
+  /// After seal(): the tag manifest's bytes.
+  [[nodiscard]] std::string tag_manifest() const;
+  /// Adds a file that no manifest lists.
+  void add_unlisted(std::string_view name, std::string_view bytes);
 
  private:
   void record(const std::string& path, std::string sha256, std::uint64_t size);

@@ -37,6 +37,7 @@ void audit_bag_manifest(Audit& audit, std::string_view manifest) {
       manifest, [&](std::string_view line) { promise_manifest_line(audit, manifest, line); });
   if (!whole) return;  // Else every file would seem added.
   for (const auto& path : audit.paths()) {
+    if (std::ranges::count(kUnlistedFiles, path) > 0) continue;
     const auto proper = path.starts_with(kPayloadFolder) ? kPayloadManifest : kTagManifest;
     if (proper == manifest && path != kTagManifest && !audit.is_promised(path, manifest)) {
       audit.note(Problem::Kind::added, path, fmt::format("is not listed in {}", manifest));

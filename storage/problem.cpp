@@ -18,6 +18,8 @@ std::string_view to_string(Problem::Kind kind) {
       return "malformed";
     case Problem::Kind::unexpected:
       return "unexpected";
+    case Problem::Kind::untrusted:
+      return "untrusted";
   }
   return {};
 }

@@ -15,6 +15,7 @@ struct Problem {
     unsafe,      ///< Would do harm if unpacked, and is refused.
     malformed,   ///< Cannot be understood.
     unexpected,  ///< Whole in itself, but not what the user's digest stands for.
+    untrusted,   ///< Not signed or stamped by anyone whom the user trusts.
   };
 
   Kind kind;

@@ -25,9 +25,10 @@ namespace {
 void add_verify_page(const Edition& edition) {
   const auto array = [](const auto& names) { return script_strings({names.begin(), names.end()}); };
   Fields fields;
-  fields.markup("layout", fmt::format(R"({{"digest":{},"format":{},"derived":{},"unlisted":{}}})",
-                                      script_string(edition.contents.info.digest),
-                                      storage::kFormatVersion, array(kDerivedFiles), "[]"));
+  fields.markup("layout",
+                fmt::format(R"({{"digest":{},"format":{},"derived":{},"unlisted":{}}})",
+                            script_string(edition.contents.info.digest), storage::kFormatVersion,
+                            array(kDerivedFiles), array(storage::kUnlistedFiles)));
   edition.add_page(kVerifyPage, edition.words.say("verify_title"),
                    edition.render(embedded::kVerifyHtml, fields),
                    {.files = {embedded::kPageJs, embedded::kSha256Js, embedded::kBagAuditJs,
@@ -70,6 +71,13 @@ void add_readme(const Edition& edition) {
   Fields fields;
   fields.markup("shell_check", embedded::kShellCheckTxt);
   fields.markup("powershell_check", embedded::kPowershellCheckTxt);
+  const auto& claim = edition.options.attestation;
+  const bool stamped = claim.stamp == AttestationClaim::Stamp::attached;
+  fields.text("signer", claim.signer).flag("stamped", stamped);
+  fields.text("stamped_file",
+              claim.signer.empty() ? storage::kTagManifest : storage::kSignatureFile);
+  fields.flag("stamp_failed", claim.stamp == AttestationClaim::Stamp::not_obtained);
+  fields.flag("attested", stamped || !claim.signer.empty());
   const bool korean = edition.options.language == "ko";
   std::string text = "\uFEFF";
   for (const char c :

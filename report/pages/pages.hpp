@@ -3,12 +3,14 @@
 #include <string>
 
 #include "report/contents.hpp"
+#include "report/signing/attestation_claim.hpp"
 #include "storage/bag.hpp"
 
 namespace sitekeep::report {
 
 struct PageOptions {
   std::string language;  ///< "en" or "ko".
+  AttestationClaim attestation;
 };
 
 /// Adds what an auditor reads: index.html with its files in data/index, verify.html,

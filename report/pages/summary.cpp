@@ -43,6 +43,20 @@ std::vector<Fields> notices_of(const storage::CaptureInfo& info, const Words& wo
   return notices;
 }
 
+std::vector<Fields> attestations_of(const AttestationClaim& claim, const Words& words) {
+  using enum AttestationClaim::Stamp;
+  std::vector<Fields> facts;
+  if (!claim.signer.empty()) {
+    facts.push_back({{"label", words.say("fact_signer")}, {"text", claim.signer}});
+  }
+  if (claim.stamp != not_asked) {
+    facts.push_back(
+        {{"label", words.say("fact_stamp")},
+         {"text", words.say(claim.stamp == attached ? "stamp_given" : "stamp_failed")}});
+  }
+  return facts;
+}
+
 /// The commonest label first. An entry with an empty label is not counted.
 std::vector<Fields> tally_by(
     const Contents& contents,
@@ -70,6 +84,7 @@ Fields summary_fields(const Edition& edition) {
 
   Fields fields;
   fields.markup("verdict", edition.render(embedded::kVerdictHtml, verdict));
+  fields.list("attestations", attestations_of(edition.options.attestation, words));
   fields.list("gap_tally", tally_by(contents, [&](const auto& entry) {
                 return entry.gap ? words.reason(entry.reason, entry.status) : "";
               }));

@@ -82,7 +82,8 @@ TEST_CASE_METHOD(SmallSite, "seed lists are read as people save them") {
   const std::string_view form =
       GENERATE("{}\n{}", "\xEF\xBB\xBF# Ours\r\n\r\n {}  # fares\r\n\"{}\"\r\n", "URL\r{}\r{}\r",
                "Pages to keep;;\n;;\nName;Url;Note\nFares;{};\"two\nlines\"\nNone;;\nB;{};\n",
-               "#,url\n1,{}\n2,\"{}\"\n", "이름\t주소\n요금\t{}\n둘\t{}\n", "utf-16");
+               "Site,Ferry\nnote,url\n\"two\nlines\",{}\n,\"{}\"\n", "#,url\n1,{}\n2,\"{}\"\n",
+               "이름\t주소\n요금\t{}\n둘\t{}\n", "utf-16");
   write_bytes(dir / "seeds", form == "utf-16" ? as_utf16(one + "\r\n" + two)
                                               : fmt::format(fmt::runtime(form), one, two));
   const auto summary = answer_of({"capture", "--seeds", dir / "seeds", "--archive", root});

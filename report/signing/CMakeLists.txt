@@ -1,0 +1,1 @@
+sitekeep_library(sitekeep_signing sitekeep_http PkgConfig::libcrypto)

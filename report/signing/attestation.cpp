@@ -1,0 +1,36 @@
+#include "report/signing/attestation.hpp"
+
+#include "report/signing/time_stamp.hpp"
+
+namespace sitekeep::report {
+
+AttestationClaim claim_of(const Attestors* attestors) {
+  AttestationClaim claim;
+  if (attestors == nullptr) return claim;
+  if (attestors->signer) claim.signer = attestors->signer->name();
+  if (attestors->authority) claim.stamp = AttestationClaim::Stamp::attached;
+  return claim;
+}
+
+storage::BagWriter::Fields claim_fields(const AttestationClaim& claim) {
+  using enum AttestationClaim::Stamp;
+  storage::BagWriter::Fields fields;
+  if (!claim.signer.empty()) fields.emplace_back(kSignerLabel, claim.signer);
+  if (claim.stamp == attached) fields.emplace_back(kStampLabel, storage::kTimeStampFile);
+  if (claim.stamp == not_obtained) fields.emplace_back(kStampLabel, kStampNotObtained);
+  return fields;
+}
+
+void attest(storage::BagWriter& bag, const Attestors& attestors, const AttestationClaim& claim) {
+  auto content = bag.tag_manifest();
+  if (attestors.signer) {
+    content = attestors.signer->sign(content);
+    bag.add_unlisted(storage::kSignatureFile, content);
+  }
+  if (claim.stamp == AttestationClaim::Stamp::attached) {
+    bag.add_unlisted(storage::kTimeStampFile,
+                     request_time_stamp(attestors.authority.value(), content));
+  }
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "crawler/http/service.hpp"
+#include "report/signing/openssl.hpp"
+
+namespace sitekeep::report {
+
+/// An RFC 3161 response that was granted, is for the right content, and bears a sound signature.
+/// Whose signature that is remains to be checked.
+struct TimeStamp {
+  openssl::Owned<TS_RESP> response;
+  std::string authority;
+  storage::Timestamp time;
+};
+
+/// Throws openssl::Refusal.
+[[nodiscard]] TimeStamp read_time_stamp(std::string_view der, std::string_view content);
+
+/// Sends the authority the SHA-256 of `content` with a nonce, and returns its checked response, in
+/// DER. Throws http::ServiceError.
+[[nodiscard]] std::string request_time_stamp(const http::Service& authority,
+                                             std::string_view content);
+
+}  // namespace sitekeep::report

@@ -1,0 +1,191 @@
+#include "tests/integrity/openssl_office.hpp"
+#include "tests/support/skip.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+struct SignedSite : SmallSite {
+  [[nodiscard]] std::filesystem::path unpack(const nlohmann::json& answer) {
+    const auto folder = dir / ("bag" + std::to_string(++bags));
+    REQUIRE(run_process({"unzip", "-q", answer["report"], "-d", folder}).exit_code == 0);
+    return std::filesystem::directory_iterator { folder } -> path();
+  }
+
+  [[nodiscard]] nlohmann::json report(Texts options, int exit_code = 0) const {
+    options.insert(options.begin(), {"report", "--archive", root});
+    return answer_of(options, exit_code);
+  }
+
+  [[nodiscard]] nlohmann::json trust(const std::string& path, int exit_code) const {
+    return answer_of({"verify", path, "--trust", office.file("ca.pem")}, exit_code);
+  }
+
+  OpensslOffice office;
+  Texts sign_and_stamp{"--sign-key",      office.file("signer.key"),
+                       "--sign-cert",     office.file("chain.pem"),
+                       "--timestamp-url", office.authority.url()};
+  int bags = 0;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(SignedSite, "openssl agrees with a signed and stamped report") {
+  const auto answer = capture(sign_and_stamp);
+  const auto bag = unpack(answer);
+  CHECK(office.run({"ts", "-verify", "-data", bag / "signature.p7s", "-in", bag / "timestamp.tsr",
+                    "-CAfile", "ca.pem"}) == 0);
+  CHECK(office.run({"cms", "-verify", "-binary", "-inform", "DER", "-in", bag / "signature.p7s",
+                    "-content", bag / "tagmanifest-sha256.txt", "-CAfile", "ca.pem", "-purpose",
+                    "any", "-cades", "-out", "/dev/null"}) == 0);
+
+  const auto verdict = trust(answer["report"], 0);
+  CHECK(verdict["signature"]["by"] == "CN=김감사, O=Ferry");
+  CHECK(verdict["signature"]["trusted"] == true);
+  CHECK(verdict["timestamp"]["by"] == "CN=Clock");
+  CHECK(verdict["timestamp"]["trusted"] == true);
+  CHECK(answer_of({"verify", bag})["signature"]["trusted"] == false);
+  CHECK_THAT(sitekeep({"verify", bag}).out, Catch::Contains("Not checked"));
+  CHECK_THAT(read_bytes(bag / "index.html"), Catch::Contains("김감사"));
+  CHECK(report(sign_and_stamp)["seal"] == answer["seal"]);
+
+  const OpensslOffice stranger;
+  CHECK(problems_in(answer_of({"verify", bag, "--trust", stranger.file("ca.pem")}, 1)) ==
+        Texts{"untrusted signature.p7s", "untrusted timestamp.tsr"});
+}
+
+TEST_CASE_METHOD(SignedSite, "the commands in a signed report's README.txt work") {
+  const std::string language = GENERATE("en", "ko");
+  sign_and_stamp.insert(sign_and_stamp.end(), {"--language", language});
+  const auto bag = unpack(capture(sign_and_stamp));
+  std::filesystem::copy(office.file("ca.pem"), bag.parent_path());
+  const auto run_lines = [&](const std::string& pattern) {
+    return run_process({"sh", "-c", R"(tr -d '\r' <README.txt | grep -E "$0" | sh -e)", pattern},
+                       {.cwd = bag});
+  };
+  const auto checked = run_lines("^  openssl ");
+  CHECK(checked.exit_code == 0);
+  CHECK_THAT(checked.out, Catch::Contains("Verification: OK") && Catch::Contains("Ferry"));
+  CHECK(run_lines("uniq -u").out.empty());
+}
+
+TEST_CASE_METHOD(SignedSite, "a signature or stamp that was removed or swapped is found") {
+  const auto bag = unpack(capture(sign_and_stamp));
+  Texts problems;
+  SECTION("removed") {
+    std::filesystem::remove(bag / "signature.p7s");
+    std::filesystem::remove(bag / "timestamp.tsr");
+    problems = {"missing signature.p7s", "missing timestamp.tsr"};
+  }
+  SECTION("over another tag manifest") {
+    replace_in(bag / "tagmanifest-sha256.txt", "\n", "\r\n");
+    problems = {"changed signature.p7s"};
+  }
+  SECTION("by someone else") {
+    office.issue("eve", "ca", "/CN=Eve", "keyUsage=digitalSignature");
+    office.sign(bag, "eve");
+    problems = {"changed signature.p7s", "changed timestamp.tsr"};
+  }
+  SECTION("with a flipped bit") {
+    flip_bit(bag / "timestamp.tsr", std::filesystem::file_size(bag / "timestamp.tsr") - 5);
+    problems = {"changed timestamp.tsr"};
+  }
+  CHECK(problems_in(answer_of({"verify", bag}, 1)) == problems);
+  CHECK(trust(bag, 1)["ok"] == false);
+}
+
+TEST_CASE_METHOD(SignedSite, "a stamp needs no key, and --trust needs something to check") {
+  CHECK_THAT(trust(capture({})["report"], 1)["problems"][0]["message"], Catch::Contains("neither"));
+  CHECK_THAT(trust(root, 2)["error"], Catch::Contains("reports"));
+  const auto bag = unpack(report({"--timestamp-url", office.authority.url()}));
+  CHECK(office.run({"ts", "-verify", "-data", bag / "tagmanifest-sha256.txt", "-in",
+                    bag / "timestamp.tsr", "-CAfile", "ca.pem"}) == 0);
+  CHECK(trust(bag, 0)["signature"].is_null());
+}
+
+TEST_CASE_METHOD(SignedSite, "a stamp keeps a signature good after its certificate has expired") {
+  if (!find_program("faketime")) SKIP("faketime is not installed");
+  const auto bag = unpack(capture({}));
+  OpensslOffice past{"2020-06-15 12:00:00"};
+  past.sign(bag, "signer");
+  const Texts verify{"verify", bag, "--trust", past.file("ca.pem")};
+  CHECK_THAT(answer_of(verify, 1)["problems"][0]["message"], Catch::Contains("expired"));
+  past.set_clock("2020-06-20 12:00:00");
+  write_bytes(bag / "timestamp.tsr", past.stamp_of(bag / "signature.p7s"));
+  CHECK_THAT(answer_of(verify)["timestamp"]["at"], Catch::StartsWith("2020-06-2"));
+
+  CHECK_THAT(report({"--sign-key", past.file("signer.key"), "--sign-cert", past.file("signer.pem")},
+                    2)["error"],
+             Catch::Contains("expired at 2020-07"));
+}
+
+TEST_CASE_METHOD(SignedSite, "a failing authority costs the stamp and nothing else") {
+  std::string cause;
+  SECTION("unreachable") {
+    office.authority.stop();
+    cause = "connect";
+  }
+  SECTION("a web page") {
+    office.authority.serve("/", "<p>Welcome");
+    cause = "no RFC 3161 response";
+  }
+  SECTION("a rejection") {
+    office.authority.serve("/", office.stamp_of("ca.pem", "-sha1"));
+    cause = "refusal";
+  }
+  SECTION("another imprint") {
+    office.authority.serve("/", office.stamp_of("ca.pem"));
+    cause = "other content";
+  }
+  SECTION("another nonce") {
+    office.authority.handle("/", [&](const Request& request) {
+      auto query = request.body;
+      query.at(query.size() - 4) ^= 1;  // Only the three bytes of certReq follow the nonce.
+      return Reply{.body = office.reply_to(query)};
+    });
+    cause = "nonce";
+  }
+  sign_and_stamp.insert(sign_and_stamp.end(), {"--retry-delay", "0.01"});
+  const auto answer = capture(sign_and_stamp, 3);
+  CHECK_THAT(answer["warnings"].back(), Catch::Contains("not stamped") && Catch::Contains(cause));
+  const auto bag = unpack(answer);
+  CHECK_THAT(read_bytes(bag / "bag-info.txt"), Catch::Contains("not stamped"));
+  CHECK_THAT(read_bytes(bag / "index.html"), Catch::Contains("<dd>Not stamped"));
+  const auto verdict = trust(bag, 0);
+  CHECK(verdict["signature"]["trusted"] == true);
+  CHECK(verdict["timestamp"].is_null());
+}
+
+TEST_CASE_METHOD(SignedSite, "keys may be encrypted, and their problems stop a capture at once") {
+  REQUIRE(office.run({"pkey", "-in", "signer.key", "-aes256", "-passout", "pass:sesame", "-out",
+                      "locked.key"}) == 0);
+  REQUIRE(office.run({"pkcs12", "-export", "-inkey", "signer.key", "-in", "chain.pem", "-passout",
+                      "pass:sesame", "-out", "signer.p12"}) == 0);
+  const auto refusal = [&](const std::string& key, const std::string& certificate,
+                           const std::string& password = "") -> std::string {
+    return capture({"--sign-key", office.file(key), "--sign-cert", office.file(certificate),
+                    "--sign-key-password", password},
+                   2)["error"];
+  };
+  CHECK_THAT(refusal("locked.key", "chain.pem"), Catch::Contains("give --sign-key-password"));
+  CHECK_THAT(refusal("locked.key", "chain.pem", "barley"), Catch::Contains("is wrong"));
+  CHECK_THAT(refusal("tsa.key", "chain.pem"), Catch::Contains("no certificate belongs"));
+  CHECK_THAT(refusal("chain.pem", "signer.key"), Catch::Contains("no private key"));
+  CHECK_THAT(refusal("signer.key", "tsa.cnf"), Catch::Contains("holds no certificate"));
+  CHECK_THAT(refusal("absent.key", "chain.pem"), Catch::Contains("cannot be read"));
+  CHECK(server.requests().empty());
+  CHECK_FALSE(exists(root));
+
+  write_bytes(office.file("password"), "sesame\n");
+  write_bytes(
+      office.file("site.toml"),
+      "sign_key = 'locked.key'\nsign_cert = 'chain.pem'\nsign_key_password = 'file:password'");
+  CHECK(trust(capture({"--config", office.file("site.toml")})["report"], 0)["ok"] == true);
+  CHECK(trust(report({"--config", office.file("site.toml"), "--sign-key",
+                      office.file("signer.p12")})["report"],
+              0)["ok"] == true);
+  CHECK(trust(report({"--sign-key", office.file("signer.p12"), "--sign-key-password",
+                      "sesame"})["report"],
+              0)["ok"] == true);
+}
+
+}  // namespace sitekeep::test
