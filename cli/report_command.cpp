@@ -52,7 +52,7 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
     print_line("Report:         " + packed.path.string());
     print_line("Seal:           " + packed.seal);
     print_line("Capture digest: " + info.digest);
-    print_line("Send the seal separately from the ZIP, so that its reader can compare them.");
+    print_line("Send the seal separately from the file, so that its reader can compare them.");
   }
   return warnings.empty() ? Exit::done : Exit::gaps;
 }
@@ -64,6 +64,8 @@ Command report_command() {
   std::vector<Option> options{
       {"capture", "ID", "The capture to pack [the newest]", &arguments->capture},
       {"at", "DATE", "Pack the last capture by then", &arguments->at},
+      {"format", "FORMAT", "zip for the report, or wacz for replay tools",
+       Choice{&arguments->pack.format, {"zip", "wacz"}}},
       {"output", "FILE", "Where to write [a new name in the archive's reports/]",
        &arguments->pack.output},
       {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite}};

@@ -33,7 +33,7 @@ std::string_view assurance(const report::Verdict& verdict,
   }
   if (!expected.empty()) {
     return "The capture digest is the one expected: the captured files have not changed. Only the "
-           "seal covers index.html, README.txt, manifest.csv and headers.jsonl.";
+           "seal covers index.html, the viewing copies and the headers.";
   }
   if (verdict.attestations.stamp.trusted) {
     return "Nothing has changed since that time. A time-stamp does not say who packed the report.";

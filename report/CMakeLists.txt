@@ -11,3 +11,6 @@ target_link_libraries(sitekeep_report PUBLIC sitekeep_changes)
 
 add_subdirectory(signing)
 target_link_libraries(sitekeep_report PUBLIC sitekeep_signing)
+
+add_subdirectory(wacz)
+target_link_libraries(sitekeep_report PUBLIC sitekeep_wacz)

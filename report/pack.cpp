@@ -14,6 +14,7 @@
 #include "report/spreadsheet.hpp"
 #include "report/verify.hpp"
 #include "report/view/viewing_copies.hpp"
+#include "report/wacz/wacz_writer.hpp"
 #include "storage/bag.hpp"
 #include "storage/bag_check.hpp"
 #include "storage/error.hpp"
@@ -178,12 +179,24 @@ Packed write_attested_zip(const storage::Archive& archive, std::string_view id,
   }
 }
 
+Packed write_unattested_wacz(const storage::Archive& archive, std::string_view id,
+                             const storage::CaptureInfo& info, const PackOptions& options,
+                             storage::File& target, const storage::Advance& advance) {
+  if (options.attestors && (options.attestors->signer || options.attestors->authority)) {
+    throw std::invalid_argument{"a WACZ cannot be signed or time-stamped; use --format zip"};
+  }
+  return {.seal = write_wacz(archive, id, info, read_contents(archive, id, info, advance).entries,
+                             target, advance)};
+}
+
 }  // namespace
 
 Packed pack_report(const storage::Archive& archive, std::string_view id,
                    const PackOptions& options) {
   const auto info = archive.read_info(id);
-  auto reservation = reserve_report(archive, report_file_name(info, id), options);
+  const auto name =
+      std::filesystem::path{report_file_name(info, id)}.replace_extension(options.format);
+  auto reservation = reserve_report(archive, name.string(), options);
 
   // The capture's folder is checked once; the content is read to pack it, and again from the ZIP.
   const std::uint64_t total = capture_size(archive, id, info) + 2 * info.counts.bytes;
@@ -196,7 +209,8 @@ Packed pack_report(const storage::Archive& archive, std::string_view id,
     options.progress(done, total);
   };
 
-  auto packed = write_attested_zip(archive, id, info, options, reservation.file(), advance);
+  auto packed = (options.format == "wacz" ? write_unattested_wacz : write_attested_zip)(
+      archive, id, info, options, reservation.file(), advance);
   const auto verdict =
       verify_report(reservation.file().path(), {packed.seal, info.digest}, advance);
   if (!verdict.problems.empty()) {

@@ -20,6 +20,8 @@ struct PackOptions {
   std::filesystem::path output;
   /// Whether `output` may replace a file.
   bool overwrite = false;
+  /// "zip" for the report, or "wacz" for replay tools.
+  std::string format = "zip";
   /// Of the pages and README.txt: "en" or "ko".
   std::string language = "en";
   /// Who signs and stamps the report; null for nobody.

@@ -8,6 +8,7 @@
 #include "report/changes/earlier_files.hpp"
 #include "report/layout.hpp"
 #include "report/view/viewing_copies.hpp"
+#include "report/wacz/wacz_check.hpp"
 #include "storage/archive.hpp"
 #include "storage/bag.hpp"
 #include "storage/bag_check.hpp"
@@ -80,15 +81,9 @@ void note_strangers(Audit& audit, const std::set<std::string>& views) {
   }
 }
 
-}  // namespace
-
-Verdict verify_report(const std::filesystem::path& path, const std::vector<std::string>& expected,
-                      const storage::Advance& advance, const std::filesystem::path& trust) {
-  const auto files = open_report(path);
-  const auto root = storage::find_bag(*files);
-  if (!root) throw storage::StorageError{path, "is not a report: it holds no bagit.txt"};
-
-  Audit audit{*files, *root};
+Verdict verify_bag(const storage::FileSet& files, const std::string& root,
+                   const storage::Advance& advance, const std::filesystem::path& trust) {
+  Audit audit{files, root};
   Verdict verdict;
   verdict.seal = storage::audit_bag(audit);
   for (const auto name : kDerivedFiles) audit.require(name);
@@ -105,7 +100,20 @@ Verdict verify_report(const std::filesystem::path& path, const std::vector<std::
   verdict.files = audit.file_count();
   verdict.bytes = audit.byte_count();
   verdict.problems = audit.finish(advance);
+  return verdict;
+}
 
+}  // namespace
+
+Verdict verify_report(const std::filesystem::path& path, const std::vector<std::string>& expected,
+                      const storage::Advance& advance, const std::filesystem::path& trust) {
+  const auto files = open_report(path);
+  const auto root = storage::find_bag(*files);
+  if (!root && !is_wacz(*files)) {
+    throw storage::StorageError{path, "is not a report: it holds no bagit.txt"};
+  }
+
+  auto verdict = root ? verify_bag(*files, *root, advance, trust) : verify_wacz(*files, advance);
   const auto name = path.string();
   if (!files->flaw().empty()) {
     verdict.problems.push_back({Problem::Kind::malformed, name, files->flaw()});

@@ -124,6 +124,40 @@ WarcRecord read_record(const Archive& archive, const RecordLocation& location,
   return read_record(open_warc(archive, location), location.offset, payload);
 }
 
+void read_records(const std::function<void(const ByteSink&)>& source,
+                  const std::function<void(const WarcRecord&, std::string_view)>& payload,
+                  const std::function<void(const WarcRecord&, std::uint64_t)>& done) {
+  WarcRecord record;
+  std::uint64_t offset = 0;
+  const ByteSink deliver = [&](std::string_view piece) { payload(record, piece); };
+  std::optional<RecordParser> parser;
+  std::unique_ptr<Decompressor> member;
+  const auto take = [&](std::string_view input) {
+    while (!input.empty()) {
+      if (!parser) {
+        record = {.end = offset};
+        parser.emplace(record, deliver);
+        member = Decompressor::make(Compression::gzip);
+      }
+      record.end += input.size();
+      const bool ended =
+          member->write(input, [&](std::string_view piece) { parser->write(piece); });
+      record.end -= input.size();
+      if (!ended) continue;
+      parser->finish();
+      parser.reset();
+      done(record, offset);
+      offset = record.end;
+    }
+  };
+  try {
+    source(take);
+    if (parser) throw DecodeError{"the file ends within it"};
+  } catch (const DecodeError& error) {
+    throw DecodeError{fmt::format("has a damaged record at byte {}: {}", offset, error.what())};
+  }
+}
+
 WarcRecord read_content(const Archive& archive, const RecordLocation& location,
                         const std::string& sha256, const ByteSink& sink) {
   const auto warc = open_warc(archive, location);

@@ -26,6 +26,13 @@ WarcRecord read_record(const File& warc, std::uint64_t offset, const ByteSink& p
 WarcRecord read_record(const Archive& archive, const RecordLocation& location,
                        const ByteSink& payload = {});
 
+/// Reads each record of a WARC whose bytes `source` sends to a sink. `payload` gets the pieces of
+/// a record's payload, still unproven; `done` gets the proven record and its offset. Memory use is
+/// bounded. Throws DecodeError, naming the record.
+void read_records(const std::function<void(const ByteSink&)>& source,
+                  const std::function<void(const WarcRecord&, std::string_view)>& payload,
+                  const std::function<void(const WarcRecord&, std::uint64_t)>& done);
+
 /// Streams the stored bytes of the record at `location`, with Content-Encoding removed, and
 /// throws DamageError at the end unless their SHA-256 is `sha256`.
 WarcRecord read_content(const Archive& archive, const RecordLocation& location,

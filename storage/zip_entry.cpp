@@ -25,7 +25,8 @@ std::optional<std::string> deflate_if_worthwhile(std::string_view bytes) {
 
 class ZipEntryEncoder {
  public:
-  explicit ZipEntryEncoder(const ByteSink& out) : out_{out} {}
+  ZipEntryEncoder(const ByteSink& out, ZipMethod method)
+      : out_{out}, streaming_{method == ZipMethod::store} {}
   ~ZipEntryEncoder() { deflateEnd(&stream_); }
   ZipEntryEncoder(const ZipEntryEncoder&) = delete;
   ZipEntryEncoder& operator=(const ZipEntryEncoder&) = delete;
@@ -90,14 +91,14 @@ class ZipEntryEncoder {
   const ByteSink& out_;
   ZipEntryFacts facts_;
   std::string held_;
-  bool streaming_ = false;
+  bool streaming_;  ///< Whether the method is settled.
   z_stream stream_{};
 };
 
 }  // namespace
 
-ZipEntryFacts encode_zip_entry(const ByteSource& source, const ByteSink& packed) {
-  ZipEntryEncoder encoder{packed};
+ZipEntryFacts encode_zip_entry(const ByteSource& source, const ByteSink& packed, ZipMethod method) {
+  ZipEntryEncoder encoder{packed, method};
   source([&](std::string_view piece) { encoder.write(piece); });
   return encoder.finish();
 }

@@ -18,8 +18,14 @@ struct ZipEntryFacts {
   bool deflated = false;
 };
 
-/// Sends `source` to `packed` as a ZIP entry's data: deflated, or as it is if its first megabytes
-/// hardly shrink. Memory use is bounded. Any thread may call.
-[[nodiscard]] ZipEntryFacts encode_zip_entry(const ByteSource& source, const ByteSink& packed);
+enum class ZipMethod {
+  smaller,  ///< Deflated, or as it is if its first megabytes hardly shrink.
+  store,
+};
+
+/// Sends `source` to `packed` as a ZIP entry's data.
+/// Memory use is bounded. Any thread may call.
+[[nodiscard]] ZipEntryFacts encode_zip_entry(const ByteSource& source, const ByteSink& packed,
+                                             ZipMethod method = ZipMethod::smaller);
 
 }  // namespace sitekeep::storage

@@ -150,13 +150,16 @@ bool add_spooled_entry(zip_t* zip, SpooledEntry& spooled, Timestamp time) {
 
 }  // namespace
 
-std::uint64_t ZipWriter::add(std::string name, const ByteSource& source) {
+std::uint64_t ZipWriter::add(std::string name, const ByteSource& source, ZipMethod method) {
   Entry entry{std::move(name)};
-  entry.facts = encode_zip_entry(source, [&](std::string_view packed) {
-    const std::scoped_lock lock{mutex_};
-    entry.extents.push_back({spool_.size(), packed.size()});
-    spool_.append(packed);
-  });
+  entry.facts = encode_zip_entry(
+      source,
+      [&](std::string_view packed) {
+        const std::scoped_lock lock{mutex_};
+        entry.extents.push_back({spool_.size(), packed.size()});
+        spool_.append(packed);
+      },
+      method);
   const std::scoped_lock lock{mutex_};
   return entries_.emplace_back(std::move(entry)).facts.size;
 }

@@ -33,7 +33,8 @@ class ZipWriter {
   explicit ZipWriter(std::filesystem::path spool_folder) : spool_{std::move(spool_folder)} {}
 
   /// `name` is UTF-8. Any thread may call. Returns the entry's size.
-  std::uint64_t add(std::string name, const ByteSource& source);
+  std::uint64_t add(std::string name, const ByteSource& source,
+                    ZipMethod method = ZipMethod::smaller);
 
   /// Writes the entries, sorted by name and dated `time`, to an empty file that is not in append
   /// mode. Does not sync it. `advance` hears of the bytes written.

@@ -45,6 +45,9 @@ sitekeep_tests(pages_tests report/pages sitekeep_storage)
 target_sources(pages_tests PRIVATE end_to_end/staged_capture.cpp)
 add_dependencies(pages_tests sitekeep)
 
+sitekeep_tests(wacz_tests report/wacz sitekeep_wacz)
+add_dependencies(wacz_tests sitekeep)
+
 sitekeep_tests(http_tests crawler/http sitekeep_http)
 
 sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)

@@ -1,0 +1,1 @@
+sitekeep_library(sitekeep_wacz sitekeep_storage sitekeep_web)

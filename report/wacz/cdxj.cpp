@@ -1,0 +1,56 @@
+#include "report/wacz/cdxj.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "crawler/web/ascii.hpp"
+#include "crawler/web/url.hpp"
+#include "report/wacz/wacz_layout.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::report {
+
+std::string surt_key(std::string_view url) {
+  const auto parsed = web::Url::parse(url);
+  if (!parsed) return std::string{url};
+  auto labels = storage::split(parsed->hostname(), '.');
+  if (labels.size() > 1 && labels.front().starts_with("www") &&
+      web::ascii::kDigits.skip(labels.front(), 3) == labels.front().size()) {
+    labels.erase(labels.begin());
+  }
+  std::ranges::reverse(labels);
+  auto key = fmt::format("{}{}){}", fmt::join(labels, ","),
+                         parsed->host().substr(parsed->hostname().size()),
+                         web::ascii::lowered(parsed->path()));
+  if (parsed->query().size() <= 1) return key;
+  const auto query = web::ascii::lowered(parsed->query().substr(1));
+  auto parameters = storage::split(query, '&');
+  std::ranges::sort(parameters);
+  return fmt::format("{}?{}", key, fmt::join(parameters, "&"));
+}
+
+std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset,
+                      std::uint64_t length) {
+  const auto type = record.warc.first("WARC-Type");
+  const auto url = record.warc.first("WARC-Target-URI");
+  auto content_type = (type == "resource" ? record.warc : record.http).first("Content-Type");
+  if (type == "revisit") content_type = "warc/revisit";
+  const auto mime = storage::trim(web::ascii::take_until(content_type, ';'));
+  const int status = record.http.status();
+  const bool as_ok = type == "resource" || (type == "revisit" && status == 304);
+
+  std::string time{record.warc.first("WARC-Date").substr(0, 19)};
+  std::erase_if(time, [](char c) { return !web::ascii::is_digit(c); });
+  const nlohmann::ordered_json fields{
+      {"url", storage::valid_utf8(url)},
+      {"mime", mime.empty() ? "unk" : storage::valid_utf8(mime)},
+      {"status", as_ok ? 200 : status},
+      {"digest", storage::valid_utf8(record.warc.first("WARC-Payload-Digest"))},
+      {"length", length},
+      {"offset", offset},
+      {"filename", kWaczWarc.substr(kWaczWarc.find('/') + 1)}};
+  return fmt::format("{} {} {}", surt_key(url), time, fields.dump());
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,153 @@
+#include "report/wacz/wacz_writer.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "crawler/web/media_type.hpp"
+#include "report/layout.hpp"
+#include "report/wacz/cdxj.hpp"
+#include "report/wacz/wacz_layout.hpp"
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+#include "storage/zip_writer.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+using nlohmann::ordered_json;
+using storage::ByteSink;
+
+class WaczWriter {
+ public:
+  WaczWriter(const storage::Archive& archive, const storage::CaptureInfo& info,
+             storage::ZipWriter& zip, const storage::Advance& advance)
+      : archive_{archive}, info_{info}, zip_{zip}, advance_{advance} {}
+
+  void add_records(const std::vector<storage::ManifestEntry>& entries) {
+    // Replay reads ranges of the WARC, which it cannot do in a deflated entry.
+    add(kWaczWarc, storage::ZipMethod::store, [&](const ByteSink& sink) {
+      for (const auto& entry : entries) {
+        if (!is_replayed(entry)) continue;
+        if (entry.original) copy_record(*entry.original, sink);
+        list_page(entry, copy_record(*entry.record, sink));
+        advance_(entry.size);
+      }
+    });
+    std::ranges::sort(index_);
+    add_lines(kWaczIndex, index_);
+    add_lines(kWaczPages, pages_);
+  }
+
+  void add_capture_files(std::string_view id) {
+    auto files = info_.files;
+    files["capture.json"] = info_.digest;
+    for (const auto& file : files) {
+      if (!travels_in_report(file.first)) continue;
+      add(std::string{kWaczCaptureFolder} + file.first, storage::ZipMethod::smaller,
+          [&](const ByteSink& sink) {
+            storage::File::open_to_read(archive_.capture(id) / file.first).read_all(sink);
+          });
+    }
+  }
+
+  std::string seal() {
+    ordered_json package{{"profile", "data-package"},
+                         {"wacz_version", "1.1.1"},
+                         {"title", info_.site + ' ' + info_.id},
+                         {"created", info_.finished_at},
+                         {"software", storage::software_name()}};
+    if (!main_page_.is_null()) package.update(main_page_);
+    package["resources"] = resources_;
+    const auto text = package.dump(2);
+    auto digest = storage::sha256_hex(text);
+    zip_.add(std::string{kWaczPackage}, [&](const ByteSink& sink) { sink(text); });
+    zip_.add(std::string{kWaczPackageDigest}, [&](const ByteSink& sink) {
+      sink(ordered_json{{"path", kWaczPackage}, {"hash", "sha256:" + digest}}.dump(2));
+    });
+    return digest;
+  }
+
+ private:
+  void add(std::string_view path, storage::ZipMethod method, const storage::ByteSource& source) {
+    storage::Hasher hasher;
+    const auto hashed = [&](const ByteSink& sink) {
+      source([&](std::string_view piece) {
+        hasher.update(piece);
+        sink(piece);
+      });
+    };
+    const auto size = zip_.add(std::string{path}, hashed, method);
+    resources_.push_back({{"name", path.substr(path.rfind('/') + 1)},
+                          {"path", path},
+                          {"hash", "sha256:" + hasher.hex()},
+                          {"bytes", size}});
+  }
+
+  void add_lines(std::string_view path, const std::vector<std::string>& lines) {
+    add(path, storage::ZipMethod::smaller, [&](const ByteSink& sink) {
+      for (const auto& line : lines) sink(line + '\n');
+    });
+  }
+
+  storage::WarcRecord copy_record(const storage::RecordLocation& location, const ByteSink& sink) {
+    constexpr std::uint64_t kPieceBytes = 1U << 20U;
+    auto record = storage::read_record(archive_, location);
+    const auto warc = storage::File::open_to_read(archive_.captures() / location.file);
+    std::string piece;
+    for (auto at = location.offset; at < record.end; at += piece.size()) {
+      piece.resize(std::min(record.end - at, kPieceBytes));
+      if (warc.read_at(at, piece.data(), piece.size()) != piece.size()) {
+        throw storage::DamageError{warc.path(), "became shorter while it was read"};
+      }
+      sink(piece);
+      advance_(0);
+    }
+    const auto length = record.end - location.offset;
+    index_.push_back(cdxj_line(record, warc_size_, length));
+    warc_size_ += length;
+    return record;
+  }
+
+  void list_page(const storage::ManifestEntry& entry, const storage::WarcRecord& record) {
+    const auto time = record.warc.first("WARC-Date");
+    if (!info_.seeds.empty() && entry.url == info_.seeds.front()) {
+      main_page_ = {{"mainPageUrl", entry.url}, {"mainPageDate", time}};
+    }
+    if (entry.state != storage::State::stored || !web::is_html(entry.media_type)) return;
+    pages_.push_back(ordered_json{{"id", storage::sha256_hex(entry.url)},
+                                  {"url", entry.url},
+                                  {"ts", time},
+                                  {"title", entry.title.empty() ? entry.url : entry.title},
+                                  {"source", to_string(entry.source)}}
+                         .dump());
+  }
+
+  const storage::Archive& archive_;
+  const storage::CaptureInfo& info_;
+  storage::ZipWriter& zip_;
+  const storage::Advance& advance_;
+  std::uint64_t warc_size_ = 0;
+  std::vector<std::string> index_;
+  std::vector<std::string> pages_{
+      R"({"format":"json-pages-1.0","id":"pages","title":"All Pages"})"};
+  ordered_json main_page_;
+  ordered_json resources_;
+};
+
+}  // namespace
+
+std::string write_wacz(const storage::Archive& archive, std::string_view id,
+                       const storage::CaptureInfo& info,
+                       const std::vector<storage::ManifestEntry>& entries, storage::File& target,
+                       const storage::Advance& advance) {
+  storage::ZipWriter zip{target.path().parent_path()};
+  WaczWriter writer{archive, info, zip, advance};
+  writer.add_records(entries);
+  writer.add_capture_files(id);
+  auto seal = writer.seal();
+  zip.write(target, storage::parse_time(info.finished_at).value_or(storage::Timestamp{}),
+            [&](std::uint64_t) { advance(0); });
+  return seal;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include "storage/digest.hpp"
+#include "storage/warc_writer.hpp"
+#include "tests/report/wacz/exported_site.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+/// Replaces a file and mends both digest lists, as a forger would.
+void forge(const std::filesystem::path& folder, const std::string& path, const std::string& bytes) {
+  const auto swap = [](std::string text, const std::string& from, const std::string& to) {
+    return text.replace(text.find(from), from.size(), to);
+  };
+  const auto listing = [](const std::string& content) {
+    return fmt::format("{}\",\n      \"bytes\": {}", storage::sha256_hex(content), content.size());
+  };
+  const auto package = read_bytes(folder / "datapackage.json");
+  const auto forged = swap(package, listing(read_bytes(folder / path)), listing(bytes));
+  write_bytes(folder / path, bytes);
+  write_bytes(folder / "datapackage.json", forged);
+  write_bytes(folder / "datapackage-digest.json",
+              swap(read_bytes(folder / "datapackage-digest.json"), storage::sha256_hex(package),
+                   storage::sha256_hex(forged)));
+}
+
+std::string forged_record(const std::string& url) {
+  storage::Spool record;
+  storage::encode_record({.type = "response",
+                          .id = storage::new_record_id(),
+                          .date = "2026-01-01T00:00:00Z",
+                          .target = url,
+                          .content_type = "application/http;msgtype=response",
+                          .head = "HTTP/1.1 200 OK\r\n\r\nForged"},
+                         record);
+  return record.read(0, record.size());
+}
+
+}  // namespace
+
+TEST_CASE("a WACZ is named like a report, stores its WARC, and is the same each time") {
+  const ExportedSite site;
+  site.capture();
+  site.export_wacz();
+  for (int i = 0; i < 2; ++i) {
+    REQUIRE(sitekeep({"report", "--archive", site.archive, "--format", "wacz"}).exit_code == 0);
+  }
+  const auto reports = read_tree(site.archive / "reports");
+  REQUIRE(reports.size() == 2);
+  CHECK_THAT(reports.begin()->first, Catch::EndsWith(" (1).wacz"));
+  for (const auto& report : reports) CHECK((report.second == read_bytes(site.wacz)));
+  CHECK_THAT(run_process({"unzip", "-v", site.wacz, "archive/*"}).out, Catch::Contains("Stored"));
+  CHECK_THAT(
+      read_bytes(site.folder / "pages/pages.jsonl"),
+      Catch::StartsWith(R"({"format":"json-pages-1.0")") && Catch::Contains(R"("title":"Home")"));
+
+  for (const char* name : {"datapackage.json", "sitekeep/capture.json"}) {
+    const auto digest = storage::sha256_of_file(site.folder / name);
+    CHECK(sitekeep({"verify", site.wacz, "--expect", digest}).exit_code == 0);
+  }
+  CHECK(sitekeep({"verify", site.wacz, "--expect", std::string(64, 'a')}).exit_code == 1);
+}
+
+TEST_CASE("a damaged original stops the export, and leaves no file") {
+  const ExportedSite site;
+  const auto first = std::filesystem::directory_iterator{site.archive / "captures"} -> path();
+  site.capture();
+  write_bytes(first / "00000.warc.gz", "");
+  const auto result = sitekeep({"report", "--archive", site.archive, "--format", "wacz"});
+  CHECK(result.exit_code == 1);
+  CHECK_THAT(result.err, Catch::Contains("00000.warc.gz"));
+  CHECK(read_tree(site.archive / "reports").empty());
+}
+
+TEST_CASE("verify names what was done to a WACZ") {
+  const ExportedSite site;
+  site.capture();
+  site.export_wacz();
+  const auto files = read_tree(site.folder);
+  const auto complaint = [&](const std::function<void()>& alter) {
+    alter();
+    const auto altered = site.dir / "altered.wacz";
+    REQUIRE(run_process({"zip", "-qr", altered, "."}, {.cwd = site.folder}).exit_code == 0);
+    const auto result = sitekeep({"verify", altered});
+    CHECK(result.exit_code == 1);
+    remove(altered);
+    remove_all(site.folder);
+    for (const auto& [name, bytes] : files) write_bytes(site.folder / name, bytes);
+    return result.out;
+  };
+  const auto written = [&](const std::string& path, const std::string& bytes) {
+    return complaint([&] { write_bytes(site.folder / path, bytes); });
+  };
+  const auto forged = [&](const std::string& path, const std::string& bytes) {
+    return complaint([&] { forge(site.folder, path, bytes); });
+  };
+  const std::string warc = "archive/data.warc.gz";
+  const std::string index = "indexes/index.cdxj";
+  using Catch::Contains;
+
+  CHECK_THAT(written("pages/pages.jsonl", "{}"), Contains("pages/pages.jsonl"));
+  CHECK_THAT(written("archive/more.warc", "x"), Contains("archive/more.warc"));
+  CHECK_THAT(written("datapackage.json", std::string(100'000, '[')), Contains("nested too deeply"));
+  CHECK_THAT(written("datapackage.json", R"({"resources":[1]})"), Contains("cannot be understood"));
+  CHECK_THAT(complaint([&] { remove(site.folder / warc); }), Contains(warc));
+  CHECK_THAT(complaint([&] { remove_all(site.folder / "sitekeep"); }), Contains("another tool"));
+  CHECK_THAT(forged(warc, files.at(warc).substr(0, files.at(warc).size() - 9)),
+             Contains("damaged record"));
+  CHECK_THAT(forged(warc, files.at(warc) + forged_record(site.server.url("/more"))),
+             Contains("/more"));
+  CHECK_THAT(forged(warc, forged_record(site.server.url("/news"))),
+             Contains("not the response in manifest.jsonl") && Contains("has no record"));
+  CHECK_THAT(forged(index, files.at(index).substr(files.at(index).find('\n') + 1)),
+             Contains("lacks the line"));
+  CHECK_THAT(forged(index, files.at(index) + "z 2026 {}\n"), Contains("describes no record"));
+  CHECK_THAT(forged("sitekeep/manifest.jsonl", ""), Contains("sitekeep/manifest.jsonl"));
+}
+
+}  // namespace sitekeep::test
