@@ -33,11 +33,12 @@ std::vector<CaptureTotals> captures_up_to(const storage::Archive& archive,
                                           const storage::CaptureInfo& last) {
   std::vector captures{totals_of(last)};
   auto wanted = last.previous;
-  const auto ids = archive.finished_ids();
-  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+  auto newest_first = archive.finished_ids();
+  std::ranges::reverse(newest_first);
+  for (const auto& id : newest_first) {
     if (wanted.empty() || captures.size() == kMostBars) break;
     try {
-      const auto info = archive.read_info(*id);
+      const auto info = archive.read_info(id);
       if (info.digest != wanted) continue;
       captures.push_back(totals_of(info));
       wanted = info.previous;
