@@ -188,14 +188,14 @@ class DateReader {
   chrono::sys_days today() const {
     const auto seconds = static_cast<std::time_t>(now_.time_since_epoch().count());
     std::tm local{};
-    localtime_r(&seconds, &local);
+    if (!localtime_r(&seconds, &local)) fail("is out of range");
     return chrono::floor<chrono::days>(now_ + offset_.value_or(chrono::seconds{local.tm_gmtoff}));
   }
 
-  static storage::Timestamp from_local(storage::Timestamp wall) {
+  storage::Timestamp from_local(storage::Timestamp wall) const {
     const auto seconds = static_cast<std::time_t>(wall.time_since_epoch().count());
     std::tm fields{};
-    gmtime_r(&seconds, &fields);
+    if (!gmtime_r(&seconds, &fields)) fail("is out of range");
     fields.tm_isdst = -1;
     return storage::Timestamp{chrono::seconds{std::mktime(&fields)}};
   }

@@ -5,17 +5,38 @@
 #include <algorithm>
 #include <optional>
 
+#include "report/contents.hpp"
 #include "report/pack.hpp"
 #include "report/verify.hpp"
 #include "storage/error.hpp"
+#include "storage/warc_reader.hpp"
 
 namespace sitekeep::report {
 namespace {
 
+bool can_be_packed_again(const storage::Archive& archive, const std::string& id,
+                         const storage::Advance& advance) {
+  try {
+    const auto entries = read_contents(archive, id, archive.read_info(id), advance).entries;
+    // An unchanged file lies in an earlier capture, which read_contents has not checked.
+    storage::for_each_parallel(entries.size(), [&](std::size_t index) {
+      const auto& entry = entries[index];
+      if (entry.state != storage::State::stored || !entry.original) return;
+      storage::read_record(archive, *entry.original, [&](std::string_view) { advance(0); });
+    });
+    return true;
+  } catch (const storage::DamageError&) {
+    return false;
+  }
+}
+
 /// Every reason to keep an old report of ours is asked here.
-std::optional<std::string> reason_to_keep(const Packed& report, const std::function<void()>& tick) {
-  if (!verify_report(report.path, {}, [&](std::uint64_t) { tick(); }).problems.empty()) {
-    return "it is no longer as it was packed";
+std::optional<std::string> reason_to_keep(const storage::Archive& archive, const Packed& report,
+                                          const storage::Advance& advance) {
+  const auto verdict = verify_report(report.path, {}, advance);
+  if (!verdict.problems.empty()) return "it is no longer as it was packed";
+  if (!can_be_packed_again(archive, verdict.capture_id, advance)) {
+    return "its capture is damaged, so it may be the last good copy";
   }
   return std::nullopt;
 }
@@ -51,7 +72,7 @@ std::vector<std::string> remove_old_reports(const storage::Archive& archive, std
   for (const auto& report : reports) {
     std::optional<std::string> reason;
     try {
-      reason = reason_to_keep(report, tick);
+      reason = reason_to_keep(archive, report, [&](std::uint64_t) { tick(); });
     } catch (const storage::StorageError& error) {
       reason = error.what();
     }

@@ -80,6 +80,8 @@ bool has_news(const storage::Archive& archive, const storage::CaptureInfo& info)
   if (place == ids.begin()) return true;
   if (info.counts.gaps == 0 && !info.changes.contains("unchecked")) return false;
   try {
+    // An abandoned capture missed much, and may have had no report.
+    if (archive.read_info(*(place - 1)).incomplete_reason != info.incomplete_reason) return true;
     return !std::ranges::includes(blind_spots(archive, *(place - 1)),
                                   blind_spots(archive, info.id));
   } catch (const storage::StorageError&) {

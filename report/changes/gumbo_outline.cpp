@@ -120,7 +120,13 @@ Outline outline_of_tree(std::string_view html, const Selectors& ignored) {
   options.userdata = &arena;
   options.max_errors = 0;  // Each error would keep a copy of the stack of open elements.
   const auto* output = gumbo_parse_with_options(&options, html.data(), html.size());
-  return TreeWalk{ignored}.run(output->document->v.document);
+  auto outline = TreeWalk{ignored}.run(output->document->v.document);
+
+  // The parser copies an unclosed <a> into each later block, address and all.
+  std::size_t link_bytes = 0;
+  for (const auto& link : outline.links) link_bytes += link.size();
+  if (link_bytes > 4 * html.size() + 1'000'000) std::_Exit(EXIT_FAILURE);
+  return outline;
 }
 
 }  // namespace sitekeep::report

@@ -101,7 +101,10 @@ Outline readable_page(Outline outline, const std::string& url, const Version& ve
   if (text.size() != size) text = collapsed_lines(text);
 
   auto base = web::Url::parse(url);
-  if (base && !outline.base.empty()) {
+  constexpr std::size_t kMaxBaseBytes = 2048;  // Each address would grow by its length.
+  if (outline.base.size() > kMaxBaseBytes) {
+    outline.links.push_back(outline.base);
+  } else if (base && !outline.base.empty()) {
     if (auto declared = web::Url::parse(outline.base, &*base)) base = std::move(declared);
   }
   resolve_addresses(outline.links, base, version, ignored);

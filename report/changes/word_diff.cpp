@@ -2,7 +2,17 @@
 
 #include <unicode/ubrk.h>
 #include <unicode/utext.h>
+
+// dtl 1.20 assigns to a member in `void enableTrivial() const`, which Clang 19 refuses to parse.
+// This moves that `const` to a return type.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wignored-qualifiers"
+// clang-format off
+#define enableTrivial() neverDefined(); auto enableTrivial() -> void
+// clang-format on
 #include <dtl/dtl.hpp>
+#undef enableTrivial
+#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <stdexcept>
@@ -158,8 +168,8 @@ class WordDiffer {
 
   /// How many bytes the ranges begin with alike, up to a place where a word surely ends.
   template <typename Iterator>
-  static std::size_t common_words(Iterator begin, Iterator end, Iterator other,
-                                  Iterator other_end) {
+  static std::size_t common_words(const Iterator& begin, const Iterator& end, const Iterator& other,
+                                  const Iterator& other_end) {
     constexpr web::ascii::ByteSet kWordEnds{" \n(){}<>"};
     auto stop = std::mismatch(begin, end, other, other_end).first;
     while (stop != begin && !kWordEnds.has(*(stop - 1))) --stop;

@@ -73,6 +73,17 @@ TEST_CASE("--report changed packs for a change or a new gap, and for nothing els
   CHECK(packs());
 }
 
+TEST_CASE("--keep-reports spares a report that is the last good copy") {
+  WatchedSite site;
+  site.page("/", "Hi");
+  site.capture({}, "always");
+  const std::filesystem::path zip = site.summary["report"].get<std::string>();
+  site.damage_record("/");
+  const auto result = sitekeep(site.capture_words({"--keep-reports", "1"}, "always"));
+  CHECK_THAT(result.err, Contains("last good copy"));
+  CHECK(exists(zip));
+}
+
 TEST_CASE("--keep-reports removes only our own older reports") {
   WatchedSite site;
   site.page("/", "Hi");

@@ -42,7 +42,7 @@ struct WatchedSite {
     return on_archive(options);
   }
 
-  ProcessResult run(const Words& words) const {  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] ProcessResult run(const Words& words) const {
     return sitekeep(on_archive(words), {.env = {{"TZ", "UTC"}}});
   }
   [[nodiscard]] Json ask(Words words) const {
