@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -51,9 +52,9 @@ class CaptureSteps {
  private:
   std::vector<std::string> last_seeds() {
     const auto ids = archive_.finished_ids();
-    for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+    for (const auto& id : ids | std::views::reverse) {
       try {
-        return archive_.read_info(*id).seeds;
+        return archive_.read_info(id).seeds;
       } catch (const storage::DamageError& error) {
         progress_.note(fmt::format("Warning: {}. Run `sitekeep verify`.", error.what()));
       }

@@ -101,6 +101,7 @@ void print_summary(const storage::Archive& archive, const CaptureResult& result)
                                               {counts.failed, "failed"},
                                               {counts.skipped, "skipped"}}));
   std::vector<std::pair<std::uint64_t, std::string>> changes;
+  changes.reserve(info.changes.size());
   for (const auto& [change, count] : info.changes) changes.emplace_back(count, change);
   if (info.sequence > 1) {
     const auto text = nonzero_counts(changes);
