@@ -112,7 +112,8 @@ TEST_CASE("styles, images, sprites and frames show from disk") {
     if (url.ends_with(".gif")) pictures.insert(url);
   }
   CHECK(pictures.size() == 4);
-  CHECK(browser.errors() == std::vector<std::string>{});
+  CAPTURE(browser.errors());
+  CHECK(browser.errors().empty());
 }
 
 TEST_CASE("the banner says how a page was got, in the report's language") {

@@ -110,8 +110,10 @@ TEST_CASE("hostile pages run nothing and request nothing, even without their pol
   CHECK(browser.evaluate("document.querySelector('h1').textContent") == "Hostile");
   CHECK(browser.evaluate("document.querySelectorAll('script, base, [ping], [onerror], "
                          "link:not([rel=stylesheet])').length") == "0");
-  CHECK(browser.dialogs() == std::vector<std::string>{});
-  CHECK(requests_that_leave(browser, site.bag) == std::vector<std::string>{});
+  CAPTURE(browser.dialogs());
+  CHECK(browser.dialogs().empty());
+  CAPTURE(requests_that_leave(browser, site.bag));
+  CHECK(requests_that_leave(browser, site.bag).empty());
 }
 
 TEST_CASE("the policy alone stops scripts and loads, in a page and in a drawing") {
