@@ -237,14 +237,14 @@ TEST_CASE("hostile text stays text in every page, and fits a narrow screen") {
   auto& page =
       capture.store("https://example.test/%E2%80%AEfdp" + std::string(300, 'w'), "text/plain",
                     "needle " + markup + "\u2028\xff", "X: " + markup + "\r\n");
-  page.title = markup + "\u202E";
+  page.title = markup + "\u202E\u202C";
   capture.finish();
   OpenedReport report{repacked_bag(site.dir, "out")};
   report.browser.send("Emulation.setDeviceMetricsOverride",
                       R"({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false})");
 
   CHECK_THAT(report.text("#gaps"), Contains("Found on " + markup));
-  CHECK(report.search("needle") == markup + "\\xE2\\x80\\xAE");
+  CHECK(report.search("needle") == markup + R"(\xE2\x80\xAE\xE2\x80\xAC)");
   CHECK_THAT(report.text("#rows"), Contains("needle " + markup) && Contains("/%E2%80%AEfdp"));
   for (const auto* name : {"index.html", "statement.html"}) {
     report.open(name);

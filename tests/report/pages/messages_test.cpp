@@ -48,7 +48,8 @@ TEST_CASE("every key that a page names, and every reason code, has a message") {
   for (const auto& reason : reasons) keys.insert("reason_" + reason);
   const auto korean = catalogue("ko");
   std::erase_if(keys, [&](const std::string& key) { return korean.contains(key); });
-  CHECK(keys == std::set<std::string>{});
+  CAPTURE(keys);
+  CHECK(keys.empty());
 }
 
 }  // namespace

@@ -56,12 +56,14 @@ struct OpenedReport {
   /// Nothing ran, failed or was asked for outside the bag.
   void check_quiet() const {
     CHECK(browser.dialogs().empty());
-    CHECK(browser.errors() == std::vector<std::string>{});
+    CAPTURE(browser.errors());
+    CHECK(browser.errors().empty());
     auto outside = browser.requests();
     std::erase_if(outside, [&](const std::string& url) {
       return url.starts_with(file_url(bag)) || url.starts_with("data:");
     });
-    CHECK(outside == std::vector<std::string>{});
+    CAPTURE(outside);
+    CHECK(outside.empty());
   }
 
   std::filesystem::path bag;
