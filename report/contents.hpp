@@ -29,10 +29,4 @@ struct Contents {
 [[nodiscard]] Contents read_contents(const storage::Archive& archive, std::string_view id,
                                      storage::CaptureInfo info, const storage::Advance& advance);
 
-/// Whether the entry's bytes were taken from disk, so that this capture says nothing of the site.
-[[nodiscard]] inline bool is_reused(const storage::ManifestEntry& entry) {
-  return entry.state == storage::State::stored &&
-         (entry.source == storage::Source::cache || entry.source == storage::Source::legacy);
-}
-
 }  // namespace sitekeep::report

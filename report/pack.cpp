@@ -18,6 +18,7 @@
 #include "storage/bag.hpp"
 #include "storage/bag_check.hpp"
 #include "storage/error.hpp"
+#include "storage/history.hpp"
 #include "storage/names.hpp"
 #include "storage/reservation.hpp"
 #include "storage/warc_reader.hpp"
@@ -111,7 +112,7 @@ class BagFiller {
     }
     if (!stored || entry.original) record = storage::read_record(archive_, *entry.record);
     // A reused file had no response in this capture, wherever its bytes came from.
-    if (!is_reused(entry)) header_lines_[index] = headers_line(entry, record.http);
+    if (!storage::is_from_cache(entry)) header_lines_[index] = headers_line(entry, record.http);
   }
 
   const storage::Archive& archive_;

@@ -16,8 +16,11 @@ namespace {
 constexpr std::string_view kRecordEnd = "\r\n\r\n";
 
 std::string gzip_whole(std::string_view bytes) {
-  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>
-      compressor{libdeflate_alloc_compressor(1), &libdeflate_free_compressor};
+  using Compressor = std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>;
+  thread_local const Compressor quick{libdeflate_alloc_compressor(1), &libdeflate_free_compressor};
+  thread_local const Compressor tight{libdeflate_alloc_compressor(6), &libdeflate_free_compressor};
+  // An unchanged night's records are all small, and they are what an archive grows by.
+  const auto& compressor = bytes.size() < 2048 ? tight : quick;
   std::string packed(libdeflate_gzip_compress_bound(compressor.get(), bytes.size()), '\0');
   packed.resize(libdeflate_gzip_compress(compressor.get(), bytes.data(), bytes.size(),
                                          packed.data(), packed.size()));

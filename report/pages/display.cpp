@@ -5,6 +5,7 @@
 #include "crawler/web/percent_encoding.hpp"
 #include "crawler/web/url.hpp"
 #include "report/contents.hpp"
+#include "storage/history.hpp"
 #include "storage/text.hpp"
 #include "storage/timestamp.hpp"
 
@@ -36,7 +37,7 @@ std::string readable_time(std::string_view time) {
 }
 
 std::string state_key(const storage::ManifestEntry& entry) {
-  if (is_reused(entry)) return "reused";
+  if (storage::is_from_cache(entry)) return "reused";
   const bool stored = entry.state == storage::State::stored;
   return std::string{stored ? to_string(entry.source) : to_string(entry.state)};
 }

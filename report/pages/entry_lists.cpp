@@ -6,6 +6,7 @@
 
 #include "report/layout.hpp"
 #include "report/pages/display.hpp"
+#include "storage/history.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -77,7 +78,7 @@ PagedList list_gaps(const Edition& edition) {
 }
 
 PagedList list_reused(const Edition& edition) {
-  const auto reused = entries_where(edition.contents.entries, is_reused);
+  const auto reused = entries_where(edition.contents.entries, storage::is_from_cache);
   return {
       "reused",
       edition.words.say("list_reused"),

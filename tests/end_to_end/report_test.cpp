@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "crawler/web/url.hpp"
 #include "report/pack.hpp"
 #include "storage/digest.hpp"
 #include "tests/end_to_end/staged_capture.hpp"
@@ -138,18 +139,20 @@ TEST_CASE("headers.jsonl has each response's head, with bytes that are not UTF-8
 
 TEST_CASE("index.html tells what was captured, what was not, and why") {
   StagedArchive site;
-  CHECK_THAT(packed_text(site, "index.html"),
-             !Catch::Contains("robots.txt was ignored") && !Catch::Contains("is incomplete"));
+  CHECK_THAT(packed_text(site, "index.html"), !Catch::Contains("robots.txt was ignored") &&
+                                                  !Catch::Contains("capture is incomplete"));
   site.capture.info.settings_json = R"({"ignore-robots": true})";
   site.capture.info.incomplete_reason = "It stopped at 10 URLs.";
   site.capture.info.warnings = {"The cache's manifest is broken"};
   site.capture.finish();
 
   const auto page = packed_text(site, "index.html");
-  for (const auto& entry : site.capture.entries) CHECK_THAT(page, Catch::Contains(entry.url + "<"));
-  for (const auto* text :
-       {site.capture.info.digest.c_str(), "robots.txt was ignored", "It stopped at 10 URLs.",
-        "manifest is broken", "Reused, not fetched", "No record names this file.", "이용 안내"}) {
+  for (const auto& entry : site.capture.entries) {
+    CHECK_THAT(page, Catch::Contains(R"("url":")" + web::percent_decode(entry.url) + '"'));
+  }
+  for (const auto* text : {site.capture.info.digest.c_str(), "robots.txt was ignored",
+                           "It stopped at 10 URLs.", "capture is incomplete", "manifest is broken",
+                           "Reused, not fetched", "No record names this file.", "이용 안내"}) {
     CHECK_THAT(page, Catch::Contains(text));
   }
   const auto gaps = page.find("id=\"gaps\"");

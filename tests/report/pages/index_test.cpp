@@ -32,7 +32,7 @@ struct CapturedFerry {
 
   void capture() const {
     const auto result = sitekeep({"capture", server.url(), "--archive", dir / "archive", "--report",
-                                  "never", "--operator", "Kim Minji"});
+                                  "never", "--operator", "Records Office"});
     INFO(result.err);
     REQUIRE(result.exit_code == 3);
   }
@@ -53,7 +53,7 @@ TEST_CASE("an auditor reads the summary, gaps and findings, and searches a first
   OpenedReport report{repacked_bag(site.dir, "first")};
 
   CHECK_THAT(report.text("header"),
-             Contains("Kim Minji") && Contains("Finished, with gaps") &&
+             Contains("Records Office") && Contains("Finished, with gaps") &&
                  Contains(storage::sha256_of_file(report.bag / "data/capture.json")));
   CHECK_THAT(report.text("#changes"), Contains("first capture") && !Contains("Added"));
   CHECK(report.text("#gaps .name") == site.server.url("/private"));
