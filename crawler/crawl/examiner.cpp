@@ -119,6 +119,8 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const http::Exchange& e
   if (!encoded) entry.sha256 = exchange.body_sha256;
   entry.etag = exchange.headers.first("ETag");
   entry.last_modified = exchange.headers.first("Last-Modified");
+  // Another edit within this same second would keep that date (RFC 9110, 8.8.2.2).
+  if (entry.last_modified == exchange.headers.first("Date")) entry.last_modified.clear();
   const auto& body = encoded ? decoded : exchange.body;
   store(outcome, exchange.headers, body);
   outcome.holds_secret =

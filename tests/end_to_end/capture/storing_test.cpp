@@ -76,6 +76,22 @@ TEST_CASE("a second capture updates a file in place, and the earlier bytes stay"
   CHECK(Json::parse(second.file("capture.json"))["previous"] == first.summary["capture_digest"]);
 }
 
+TEST_CASE("an edit within the second of a capture is not hidden by a 304") {
+  const TempDir dir;
+  FixtureServer site;
+  const auto serve = [&](const std::string& body) {
+    site.handle("/", [body](const Request& request) {
+      const std::string now = "Fri, 25 Dec 2026 16:55:00 GMT";
+      if (request.header("If-Modified-Since") == now) return Reply{304};
+      return html(body, {"Date: " + now, "Last-Modified: " + now});
+    });
+  };
+  serve("first");
+  REQUIRE(capture(site.url(), dir.path()).exit() == 0);
+  serve("second");
+  CHECK(capture(site.url(), dir.path()).bytes(site.url()) == "second");
+}
+
 TEST_CASE("bodies are stored exactly, with their Content-Encoding removed once") {
   using namespace std::string_literals;
   const TempDir dir;
