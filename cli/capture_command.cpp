@@ -33,7 +33,9 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common) {
                         : common.archive.string());
     defer_interrupts();
     ProgressLine progress{!arguments.quiet};
-    result = run_capture_steps(*archive, arguments, seeds, progress);
+    result = run_capture_steps(
+        *archive, arguments, seeds, progress,
+        [&](const CaptureResult& abandoned) { notifier.finished(*archive, abandoned); });
   } catch (const std::exception& error) {
     notifier.failed(archive ? archive->root() : common.archive, error);
     throw;

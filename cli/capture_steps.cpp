@@ -27,7 +27,7 @@ class CaptureSteps {
   CaptureSteps(const storage::Archive& archive, CaptureArguments arguments, ProgressLine& progress)
       : archive_{archive}, arguments_{std::move(arguments)}, progress_{progress} {}
 
-  CaptureResult run(const std::vector<crawl::TypedSeed>& typed) {
+  CaptureResult run(const std::vector<crawl::TypedSeed>& typed, const OnAbandoned& on_abandoned) {
     const auto problems = storage::History{catalog_}.update(archive_);
     auto run = storage::unfinished_run(catalog_);
     if (run && run->warc_size == 0 && !run->listed) {
@@ -36,7 +36,7 @@ class CaptureSteps {
     choose_seeds(typed, run ? run->info.seeds : last_seeds());
     if (run) {
       if (const auto obstacle = obstacle_to_resuming(*run)) {
-        abandon(*std::exchange(run, {}), *obstacle);
+        on_abandoned(abandon(*std::exchange(run, {}), *obstacle));
       } else {
         progress_.note(fmt::format("Resuming capture {}.", run->info.id));
       }
@@ -82,7 +82,7 @@ class CaptureSteps {
     return std::nullopt;
   }
 
-  void abandon(storage::Run run, const std::string& obstacle) {
+  CaptureResult abandon(storage::Run run, const std::string& obstacle) {
     storage::OpenCapture capture{archive_, catalog_, std::move(run)};
     const bool crawled = capture.is_closed() || capture.run().listed;
     if (!crawled) {
@@ -91,19 +91,22 @@ class CaptureSteps {
                                    "the crawl was interrupted, and the next run " + obstacle});
     }
     const auto id = capture.run().info.id;
+    CaptureResult result;
     try {
-      if (const auto report = complete(capture, crawled).report) {
+      result = complete(capture, crawled);
+      if (const auto& report = result.report) {
         progress_.note(fmt::format("The report of capture {} is {}", id, report->path.string()));
       }
     } catch (const storage::StorageError& error) {
       // A report that can never be packed must not stop every later capture.
       if (!capture.is_closed()) throw;
-      capture.close();
+      result.info = capture.close();
       capture.finish();
       progress_.note(fmt::format("Warning: capture {} has no report: {}", id, error.what()));
     }
     progress_.note(fmt::format("The unfinished capture {} is now closed{}, since this run {}.", id,
                                crawled ? "" : " as incomplete", obstacle));
+    return result;
   }
 
   storage::Run begin() {
@@ -150,6 +153,7 @@ class CaptureSteps {
       if (was_closed && !arguments_.pack.attestors)
         result.report = report::find_report(archive_, result.info.id);
       if (!result.report) result.report = pack(result.info.id);
+      fresh_reports_.push_back(result.report->path.filename());
     }
     capture.finish();
     return result;
@@ -172,7 +176,8 @@ class CaptureSteps {
   void remove_old_reports() {
     if (arguments_.keep_reports == 0) return;
     const auto keep = static_cast<std::size_t>(arguments_.keep_reports);
-    for (const auto& sentence : report::remove_old_reports(archive_, keep, throw_if_interrupted)) {
+    for (const auto& sentence :
+         report::remove_old_reports(archive_, keep, fresh_reports_, throw_if_interrupted)) {
       progress_.note("Warning: " + sentence);
     }
   }
@@ -194,15 +199,16 @@ class CaptureSteps {
   storage::ArchiveLock lock_{archive_, "capture"};
   storage::Database catalog_ = storage::open_catalog(archive_.catalog());
   std::vector<std::string> seeds_;
+  std::vector<std::filesystem::path> fresh_reports_;
 };
 
 }  // namespace
 
 CaptureResult run_capture_steps(const storage::Archive& archive, CaptureArguments arguments,
-                                const std::vector<crawl::TypedSeed>& seeds,
-                                ProgressLine& progress) {
+                                const std::vector<crawl::TypedSeed>& seeds, ProgressLine& progress,
+                                const OnAbandoned& on_abandoned) {
   storage::require_known_format(archive);
-  return CaptureSteps{archive, std::move(arguments), progress}.run(seeds);
+  return CaptureSteps{archive, std::move(arguments), progress}.run(seeds, on_abandoned);
 }
 
 }  // namespace sitekeep::cli

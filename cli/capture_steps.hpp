@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "cli/capture_arguments.hpp"
@@ -8,12 +9,15 @@
 
 namespace sitekeep::cli {
 
+using OnAbandoned = std::function<void(const CaptureResult&)>;
+
 /// Takes the archive's lock and runs the steps of a capture: crawl, compare, close, pack. It takes
 /// up an unfinished capture at the step where that stopped, or closes it as incomplete if it is
-/// stale or had other settings.
+/// stale or had other settings; `on_abandoned` then gets its result at once.
 [[nodiscard]] CaptureResult run_capture_steps(const storage::Archive& archive,
                                               CaptureArguments arguments,
                                               const std::vector<crawl::TypedSeed>& seeds,
-                                              ProgressLine& progress);
+                                              ProgressLine& progress,
+                                              const OnAbandoned& on_abandoned);
 
 }  // namespace sitekeep::cli

@@ -147,7 +147,7 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
     storage::read_content(archive, entry.content_record(), entry.sha256, print_text);
   }
   print_notes(chosen.notes);
-  return capture || timeline.damaged().empty() ? Exit::done : Exit::gaps;
+  return capture || timeline.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

@@ -133,6 +133,7 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
     std::ranges::stable_sort(shown, {}, &report::Change::kind);
     for (const auto* change : shown) print_change(*change, difference_of(*change), wants_colour());
   }
+  print_notes(damage_notes(timeline));
   return Exit::done;
 }
 

@@ -143,6 +143,11 @@ std::string describe_absence(const storage::ManifestEntry& entry) {
 
 std::vector<std::string> damage_notes(const storage::Timeline& timeline) {
   std::vector<std::string> notes;
+  notes.reserve(timeline.breaks().size() + timeline.damaged().size());
+  for (const auto& id : timeline.breaks()) {
+    notes.push_back(
+        fmt::format("The capture before {} is missing or altered. Run `sitekeep verify`.", id));
+  }
   for (const auto& id : timeline.damaged()) {
     notes.push_back(
         fmt::format("Capture {} is damaged, and was not read. Run `sitekeep verify`.", id));

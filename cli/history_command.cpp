@@ -98,7 +98,7 @@ Exit run_history(const HistoryArguments& arguments, const CommonOptions& common)
     print_periods(url, periods);
   }
   print_notes(notes);
-  return timeline.damaged().empty() ? Exit::done : Exit::gaps;
+  return timeline.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ Exit run_list(const ListArguments& arguments, const CommonOptions& common) {
   }
   list_captures(archive, timeline, common.json);
   print_notes(damage_notes(timeline));
-  return timeline.damaged().empty() ? Exit::done : Exit::gaps;
+  return timeline.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "cli/text_file.hpp"
 #include "cli/toml_settings.hpp"
 #include "crawler/crawl/seeds.hpp"
+#include "storage/checks/archive_check.hpp"
 #include "storage/names.hpp"
 #include "storage/text.hpp"
 
@@ -119,6 +120,39 @@ std::string site_of_seeds(const OptionsByKey& options) {
   return storage::site_name(crawl::parse_seed(urls.front()).url.canonical().href());
 }
 
+/// Null if the command has no such option.
+template <typename Target>
+const Target* target_of(const std::vector<Command>& commands, std::string_view command,
+                        std::string_view key) {
+  const auto owner = std::ranges::find(commands, command, &Command::name);
+  if (owner == commands.end()) return nullptr;
+  const auto option = std::ranges::find(owner->options, key, &Option::name);
+  return option == owner->options.end() ? nullptr : std::get_if<Target>(&option->target);
+}
+
+/// One file serves every job, so a key that the job at hand would refuse is taken back. A flag
+/// stays, to be refused.
+void pass_over_unfit_keys(const std::vector<Command>& commands, const std::set<std::string>& given,
+                          const std::filesystem::path& archive) {
+  using Path = std::filesystem::path;
+  const auto unset = [&](std::string_view command, const std::string& key) {
+    if (given.contains(key)) return;
+    if (const auto* text = target_of<std::string*>(commands, command, key)) (*text)->clear();
+    if (const auto* file = target_of<Path*>(commands, command, key)) (*file)->clear();
+    if (const auto* flag = target_of<bool*>(commands, command, key)) **flag = false;
+  };
+  const auto* format = target_of<Choice>(commands, "report", "format");
+  if (format != nullptr && *format->word == "wacz") {
+    for (const auto* key : {"sign-key", "sign-cert", "sign-key-password", "timestamp-url"}) {
+      unset("report", key);
+    }
+  }
+  if (const auto* path = target_of<Path*>(commands, "verify", "path")) {
+    const bool of_archive = storage::looks_like_archive((*path)->empty() ? archive : **path);
+    unset("verify", of_archive ? "trust" : "repair");
+  }
+}
+
 }  // namespace
 
 void apply_settings_file(const std::filesystem::path& path, const std::vector<Command>& commands,
@@ -141,8 +175,10 @@ void apply_settings_file(const std::filesystem::path& path, const std::vector<Co
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument{fmt::format("{}, {}", path.string(), error.what())};
   }
-  if (!common.archive.empty()) return;
-  if (const auto site = site_of_seeds(options); !site.empty()) common.archive = folder / site;
+  if (common.archive.empty()) {
+    if (const auto site = site_of_seeds(options); !site.empty()) common.archive = folder / site;
+  }
+  pass_over_unfit_keys(commands, given, common.archive);
 }
 
 std::vector<Option> common_options(CommonOptions& common) {

@@ -14,10 +14,18 @@
 namespace sitekeep::report {
 namespace {
 
-bool can_be_packed_again(const storage::Archive& archive, const std::string& id,
+bool can_be_packed_again(const storage::Archive& archive, const Verdict& report,
                          const storage::Advance& advance) {
   try {
-    const auto entries = read_contents(archive, id, archive.read_info(id), advance).entries;
+    const auto& id = report.capture_id;
+    const auto contents = read_contents(archive, id, archive.read_info(id), advance);
+    const auto is_only_in_report = [&](const Change& change) {
+      if (change.before_path.empty() || contents.earlier.has(change)) return false;
+      const auto path = std::string{storage::kPayloadFolder} + change.before_path;
+      return std::ranges::count(report.unavailable, path) == 0;
+    };
+    if (std::ranges::any_of(contents.changes, is_only_in_report)) return false;
+    const auto& entries = contents.entries;
     // An unchanged file lies in an earlier capture, which read_contents has not checked.
     storage::for_each_parallel(entries.size(), [&](std::size_t index) {
       const auto& entry = entries[index];
@@ -35,8 +43,8 @@ std::optional<std::string> reason_to_keep(const storage::Archive& archive, const
                                           const storage::Advance& advance) {
   const auto verdict = verify_report(report.path, {}, advance);
   if (!verdict.problems.empty()) return "it is no longer as it was packed";
-  if (!can_be_packed_again(archive, verdict.capture_id, advance)) {
-    return "its capture is damaged, so it may be the last good copy";
+  if (!can_be_packed_again(archive, verdict, advance)) {
+    return "a record that it was packed from is damaged, so it may be the last good copy";
   }
   return std::nullopt;
 }
@@ -56,6 +64,7 @@ std::vector<std::string> ids_with_reports(const storage::Archive& archive) {
 }  // namespace
 
 std::vector<std::string> remove_old_reports(const storage::Archive& archive, std::size_t keep,
+                                            const std::vector<std::filesystem::path>& spared,
                                             const std::function<void()>& tick) {
   std::vector<Packed> reports;
   for (const auto& id : ids_with_reports(archive)) {
@@ -70,6 +79,7 @@ std::vector<std::string> remove_old_reports(const storage::Archive& archive, std
 
   std::vector<std::string> kept;
   for (const auto& report : reports) {
+    if (std::ranges::count(spared, report.path.filename()) > 0) continue;
     std::optional<std::string> reason;
     try {
       reason = reason_to_keep(archive, report, [&](std::uint64_t) { tick(); });

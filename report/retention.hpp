@@ -12,10 +12,10 @@ namespace sitekeep::report {
 
 /// Removes our own reports from the archive's reports/, all but the newest `keep`. A file is ours
 /// only if it has the name that pack_report gives to a capture of this archive, holds that
-/// capture's capture.json, and verifies. `tick` may throw to abort. Returns a sentence for each
-/// older report that had to stay.
-[[nodiscard]] std::vector<std::string> remove_old_reports(const storage::Archive& archive,
-                                                          std::size_t keep,
-                                                          const std::function<void()>& tick);
+/// capture's capture.json, and verifies. One whose file name is in `spared` always stays.
+/// `tick` may throw to abort. Returns a sentence for each older report that had to stay.
+[[nodiscard]] std::vector<std::string> remove_old_reports(
+    const storage::Archive& archive, std::size_t keep,
+    const std::vector<std::filesystem::path>& spared, const std::function<void()>& tick);
 
 }  // namespace sitekeep::report

@@ -54,6 +54,15 @@ Timeline::Timeline(const Archive& archive) : archive_{archive} {
       damaged_.insert(id);
     }
   }
+  std::optional<std::string> expected{""};  // Unknown after a damaged capture.
+  for (const auto& capture : captures_) {
+    if (capture.digest.empty()) {
+      expected.reset();
+      continue;
+    }
+    if (expected && capture.previous != *expected) breaks_.insert(capture.id);
+    expected = capture.digest;
+  }
 }
 
 std::filesystem::path Timeline::checked_file(const CaptureInfo& capture, const std::string& name) {

@@ -46,11 +46,18 @@ class Timeline {
 
   [[nodiscard]] const std::set<std::string>& damaged() const { return damaged_; }
 
+  /// The captures whose `previous` is not the digest of the one before them in captures().
+  [[nodiscard]] const std::set<std::string>& breaks() const { return breaks_; }
+
+  /// Whether neither damage nor a break has been met so far.
+  [[nodiscard]] bool is_whole() const { return damaged_.empty() && breaks_.empty(); }
+
  private:
   const Archive& archive_;
   std::vector<CaptureInfo> captures_;
   std::set<std::filesystem::path> checked_;
   std::set<std::string> damaged_;
+  std::set<std::string> breaks_;
 };
 
 }  // namespace sitekeep::storage

@@ -58,10 +58,11 @@ struct OpenElement {
 
 class TreeWalk {
  public:
-  explicit TreeWalk(const Selectors& ignored) : ignored_{ignored} {}
+  TreeWalk(const GumboOptions& options, const Selectors& ignored)
+      : options_{options}, ignored_{ignored} {}
 
-  Outline run(const GumboDocument& document) {
-    open_.emplace_back(document.children, "");
+  Outline run(std::string_view html) {
+    open_.emplace_back(parse(html), "");
     while (!open_.empty()) {
       auto& parent = open_.back();
       if (parent.children.empty()) {
@@ -82,6 +83,21 @@ class TreeWalk {
   }
 
  private:
+  /// The nodes point into `html`, and live as long as the arena.
+  [[nodiscard]] GumboVector parse(std::string_view html) const {
+    const auto* output = gumbo_parse_with_options(&options_, html.data(), html.size());
+    return output->document->v.document.children;
+  }
+
+  /// What a reader sees in the element's place.
+  [[nodiscard]] GumboVector shown_children(const GumboElement& node, std::string_view name) const {
+    const auto* srcdoc = gumbo_get_attribute(&node.attributes, "srcdoc");
+    if (name == "iframe" && srcdoc != nullptr) return parse(srcdoc->value);
+    const bool is_shadow_root =
+        name == "template" && gumbo_get_attribute(&node.attributes, "shadowrootmode") != nullptr;
+    return OutlineBuilder::is_unseen(name) && !is_shadow_root ? GumboVector{} : node.children;
+  }
+
   void enter(const GumboElement& node, OpenElement& parent) {
     const auto name = name_of(node);
     const auto attribute = [&](const char* wanted) -> std::optional<std::string> {
@@ -96,15 +112,15 @@ class TreeWalk {
     parent.around.earlier_siblings |= progress;
     if (ignored_.selects(progress)) return;
 
-    OpenElement opened{node.children, name};
+    OpenElement opened{shown_children(node, name), name};
     opened.around = {.ancestors = parent.around.ancestors | progress, .parent = progress};
     opened.hidden = OutlineBuilder::is_hidden(element);
-    if (OutlineBuilder::is_unseen(name)) opened.children = {};
     if (opened.hidden) builder_.begin_hidden();
     builder_.open(element);
     open_.push_back(std::move(opened));
   }
 
+  const GumboOptions& options_;
   const Selectors& ignored_;
   OutlineBuilder builder_;
   std::vector<OpenElement> open_;
@@ -119,8 +135,7 @@ Outline outline_of_tree(std::string_view html, const Selectors& ignored) {
   options.deallocator = Arena::release;
   options.userdata = &arena;
   options.max_errors = 0;  // Each error would keep a copy of the stack of open elements.
-  const auto* output = gumbo_parse_with_options(&options, html.data(), html.size());
-  auto outline = TreeWalk{ignored}.run(output->document->v.document);
+  auto outline = TreeWalk{options, ignored}.run(html);
 
   // The parser copies an unclosed <a> into each later block, address and all.
   std::size_t link_bytes = 0;

@@ -1,8 +1,11 @@
 #include "report/changes/outline.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 #include "crawler/web/ascii.hpp"
+#include "crawler/web/css_references.hpp"
 #include "crawler/web/html_tokenizer.hpp"
 
 namespace sitekeep::report {
@@ -22,6 +25,26 @@ bool is_block(std::string_view name) {
 }
 
 bool is_cell(std::string_view name) { return name == "td" || name == "th"; }
+
+bool is_struck(std::string_view name) { return ascii::is_one_of(name, {"del", "s", "strike"}); }
+
+/// The number that a list or its item sets, where it is not the default.
+std::string number_mark(const Element& element) {
+  if (element.name != "ol" && element.name != "li") return {};
+  const bool is_list = element.name == "ol";
+  const auto value = element.attribute(is_list ? "start" : "value").value_or("");
+  const std::string number{ascii::trim(value)};
+  if (number.empty() || (is_list && number == "1")) return {};
+  return "[from " + number + "] ";
+}
+
+void add_style_images(const Element& element, std::vector<std::string>& out) {
+  const auto style = element.attribute("style");
+  if (!style) return;
+  std::vector<web::Reference> references;
+  web::find_css_references(*style, references);
+  std::ranges::transform(references, std::back_inserter(out), &web::Reference::text);
+}
 
 /// The URLs of a srcset, without their descriptors.
 void add_candidates(std::string_view srcset, std::vector<std::string>& out) {
@@ -55,6 +78,10 @@ void OutlineBuilder::open(const Element& element) {
   if (name == "pre") ++preformatted_depth_;
   // A row reads best as one line.
   if (is_cell(name) && element.position > 1) text += " | ";
+  if (name == "sup") text += "^(";
+  if (name == "sub") text += "_(";
+  if (is_struck(name)) text += "[struck: ";
+  add_text(number_mark(element));
   if (name == "img") {
     const auto alt = element.attribute("alt").value_or("");
     if (!ascii::trim(alt).empty()) add_text(" [" + alt + "] ");
@@ -83,6 +110,7 @@ void OutlineBuilder::add_addresses(const Element& element) {
   if (name == "img" || name == "source") {
     add_candidates(element.attribute("srcset").value_or(""), outline_.images);
   }
+  add_style_images(element, outline_.images);
   if (name == "video") add(outline_.images, "poster");
   if (name == "image") add(outline_.images, "href");
   if (name == "base" && outline_.base.empty())
@@ -95,6 +123,8 @@ void OutlineBuilder::add_addresses(const Element& element) {
 }
 
 void OutlineBuilder::close(std::string_view name) {
+  if (name == "sup" || name == "sub") outline_.text += ')';
+  if (is_struck(name)) outline_.text += ']';
   if (is_block(name)) outline_.text += '\n';
   if (name == "pre" && preformatted_depth_ > 0) --preformatted_depth_;
 }
@@ -129,6 +159,7 @@ Outline outline_of_tokens(std::string_view html) {
         return token->find(name) ? std::optional{token->value(name)} : std::nullopt;
       };
       builder.open({token->name, attribute, cells});
+      if (token->name == "iframe") builder.add_text(attribute("srcdoc").value_or(""));
     } else if (token->kind == web::TokenKind::end_tag) {
       builder.close(token->name);
     } else if (token->kind == web::TokenKind::text) {

@@ -92,7 +92,8 @@ Span changes_between(const storage::Archive& archive, storage::Timeline& timelin
   storage::read_manifest(
       timeline.checked_file(to, "manifest.jsonl"),
       [&](storage::ManifestEntry entry) { span.entries.push_back(std::move(entry)); });
-  if (!from || (from + 1 == &to && more.empty())) {
+  // Neighbours in captures/ need not be neighbours in the chain: one between may be gone.
+  if (!from || (from + 1 == &to && !timeline.breaks().contains(to.id) && more.empty())) {
     span.changes = read_changes(timeline.checked_file(to, "changes.jsonl"));
     return span;
   }

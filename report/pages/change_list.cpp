@@ -102,7 +102,13 @@ Item change_item(const Edition& edition, const CaptureDifferences& differences,
     item.text = words.reason(entry.reason, entry.status) + ".";
   }
   item.details.push_back(change.message);
-  if (change.kind == ChangeKind::changed) add_difference(item, differences.of(change), words);
+  if (change.kind == ChangeKind::changed) {
+    auto difference = differences.of(change);
+    std::erase_if(difference.notes, [&](const std::string& note) {
+      return change.message.find(note) != std::string::npos;
+    });
+    add_difference(item, std::move(difference), words);
+  }
   add_versions(item, edition, change);
   return item;
 }

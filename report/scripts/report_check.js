@@ -157,6 +157,18 @@ function noteStrangers(audit, viewStems) {
 }
 
 /**
+ * No manifest lists the signature or the time-stamp, so only bag-info.txt shows their removal.
+ * @param {BagAudit} audit
+ */
+async function requireAnnounced(audit) {
+  if (!audit.files.has("bag-info.txt")) return;
+  await audit.readLines("bag-info.txt", (line) => {
+    if (/^Signed-By: ./.test(line)) audit.require("signature.p7s");
+    if (line === "Time-Stamp: timestamp.tsr") audit.require("timestamp.tsr");
+  });
+}
+
+/**
  * @param {File[]} picked
  * @param {(share: number, files: number) => void} progress
  * @returns {Promise<Verdict | undefined>} Nothing if the folder holds no bag.
@@ -167,6 +179,7 @@ async function checkReport(picked, progress) {
   await auditManifest(audit, TAG_MANIFEST);
   await auditManifest(audit, PAYLOAD_MANIFEST);
   for (const path of [...BAG_FILES, ...layout.derived]) audit.require(path);
+  await requireAnnounced(audit);
   const unavailable = new Set();
   /** @type {Promise<string>[]} */
   const viewStems = [];

@@ -10,6 +10,7 @@
 #include "storage/checks/chain_check.hpp"
 #include "storage/checks/file_check.hpp"
 #include "storage/checks/record_check.hpp"
+#include "storage/digest.hpp"
 #include "storage/error.hpp"
 #include "storage/latest_files.hpp"
 #include "storage/warc_reader.hpp"
@@ -56,6 +57,7 @@ class Inspection {
         loss.copy = files_.copies[loss.sha256];
       }
     }
+    find_copies_set_aside();
     verdict_.captures = chain_.captures.size();
     if (!chain_.captures.empty()) {
       verdict_.newest_id = chain_.captures.back().id;
@@ -65,6 +67,29 @@ class Inspection {
   }
 
  private:
+  void find_copies_set_aside() {
+    namespace fs = std::filesystem;
+    const auto lacks_copy = [](const Loss& loss) { return loss.copy.empty(); };
+    if (std::ranges::none_of(verdict_.losses, lacks_copy)) return;
+    std::map<std::string, std::string> copies;
+    std::error_code error;
+    fs::recursive_directory_iterator file{archive_.set_aside(),
+                                          fs::directory_options::skip_permission_denied, error};
+    for (; !error && file != fs::recursive_directory_iterator{}; file.increment(error)) {
+      if (std::error_code gone; !is_regular_file(file->symlink_status(gone))) continue;
+      advance_(0);
+      const auto path = file->path().lexically_relative(archive_.root()).string();
+      try {
+        copies.emplace(sha256_of_file(file->path()), path);
+      } catch (const StorageError& failure) {
+        verdict_.notes.push_back(fmt::format("{} was not checked: {}.", path, failure.what()));
+      }
+    }
+    for (auto& loss : verdict_.losses) {
+      if (lacks_copy(loss)) loss.copy = copies[loss.sha256];
+    }
+  }
+
   /// SQLite does not notice a flipped bit in a value, so compare with a catalog built afresh.
   void judge_catalog(const CatalogFacts& derived, const std::set<std::string>& listed) {
     if (catalog_.problem) return;

@@ -108,4 +108,116 @@ TEST_CASE("--keep-reports removes only our own older reports") {
   CHECK(sitekeep(site.capture_words({"--keep-reports", "0"}, "never")).exit_code == 2);
 }
 
+TEST_CASE("--keep-reports spares the last good copy of an earlier version") {
+  WatchedSite site;
+  site.page("/", "Fare 10");
+  site.capture();
+  site.page("/", "Fare 12");
+  site.capture({}, "always");
+  const std::filesystem::path zip = site.summary["report"].get<std::string>();
+  site.ids.pop_back();
+  site.damage_record("/");
+  const auto result = sitekeep(site.capture_words({"--keep-reports", "1"}, "always"));
+  CHECK_THAT(result.err, Contains("last good copy"));
+  CHECK(exists(zip));
+}
+
+TEST_CASE("an abandoned capture keeps its fresh report, and is posted") {
+  WatchedSite site;
+  site.server.serve("/hook", "thanks");
+  site.page("/", "Fare 10");
+  site.capture();
+  site.page("/", "Fare 12");
+  // A file in the place of reports/ leaves the capture unfinished.
+  const auto reports = site.archive / "reports";
+  remove(reports);
+  write_bytes(reports, "");
+  REQUIRE(sitekeep(site.capture_words({}, "always")).exit_code == 1);
+  remove(reports);
+
+  site.capture(
+      {"--exclude", "/drafts/", "--keep-reports", "1", "--notify", site.server.url("/hook")},
+      "always");
+  const auto posts = site.server.requests("/hook");
+  REQUIRE(!posts.empty());
+  const auto abandoned = Json::parse(posts.front().body);
+  CHECK(abandoned["capture_id"] != site.ids.back());
+  CHECK(abandoned["changes"]["changed"] == 1);
+  CHECK(std::filesystem::exists(abandoned["report"].get<std::string>()));
+}
+
+TEST_CASE("a changed binary file has its note once in the index") {
+  WatchedSite site;
+  site.page("/", "<img src=a.png>");
+  site.server.serve("/a.png", "\x89PNG\r\n\x1A\none", "image/png");
+  site.capture();
+  site.server.serve("/a.png", "\x89PNG\r\n\x1A\ntwo", "image/png");
+  site.capture({}, "always");
+  const auto index = read_bytes(site.unpack(site.summary["report"]) / "index.html");
+  REQUIRE_THAT(index, Contains("binary file differ"));
+  CHECK(index.find("binary file differ") == index.rfind("binary file differ"));
+}
+
+TEST_CASE("markup that a reader sees is no cosmetic change") {
+  const std::map<std::string, std::pair<std::string, std::string>> pages{
+      {"/frame", {"<iframe srcdoc='<p>10'></iframe>", "<iframe srcdoc='<p>12'></iframe>"}},
+      {"/shadow", {"<p><template shadowrootmode=open>10", "<p><template shadowrootmode=open>12"}},
+      {"/power", {"10<sup>2</sup>", "102"}},
+      {"/struck", {"10", "<del>10</del>"}},
+      {"/list", {"<ol><li>Pay", "<ol start=5><li>Pay"}},
+      {"/style", {"<p style='background:url(a)'>Hi", "<p style='background:url(b)'>Hi"}}};
+  WatchedSite site;
+  Words paths;
+  paths.reserve(pages.size());
+  for (const auto& [path, versions] : pages) {
+    paths.push_back(path);
+    site.page(path, versions.first);
+  }
+  site.page("/", links_to(paths) + "<template>10</template>");
+  site.capture();
+  for (const auto& [path, versions] : pages) site.page(path, versions.second);
+  site.page("/", links_to(paths) + "<template>12</template>");
+  auto kinds = site.capture();
+  for (const auto& path : paths) CHECK(path + " " + kinds[path] == path + " changed");
+  CHECK(kinds["/"] == "cosmetic");
+}
+
+TEST_CASE("diff invents no change across a deleted capture") {
+  WatchedSite site;
+  for (const auto* fare : {"Fare 10", "Fare 12", "Fare 10"}) {
+    site.page("/", fare);
+    site.capture();
+  }
+  remove_all(site.archive / "captures" / site.ids[1]);
+  const auto result = site.run({"diff", site.ids[0], site.ids[2]});
+  CHECK_THAT(result.out, Contains("no changes"));
+  CHECK_THAT(result.err, Contains("before " + site.ids[2] + " is missing"));
+  CHECK(site.run({"history", "/"}).exit_code == 3);
+}
+
+TEST_CASE("a key that does not fit the job is passed over, and its flag refused") {
+  WatchedSite site;
+  site.page("/", "Hi");
+  site.capture();
+  const auto config = (site.folder / "site.toml").string();
+  const auto authority = site.server.url("/stamp");
+  write_bytes(config,
+              "trust = 'ca.pem'\nsign-key = 'a.key'\ntimestamp-url = '" + authority + "'\n");
+  CHECK(site.run({"verify", "--config", config}).exit_code == 0);
+  CHECK(site.run({"verify", "--config", config, "--trust", "ca.pem"}).exit_code == 2);
+  CHECK(site.run({"report", "--config", config, "--format", "wacz"}).exit_code == 0);
+  CHECK(site.run({"report", "--config", config, "--format", "wacz", "--timestamp-url", authority})
+            .exit_code == 2);
+}
+
+TEST_CASE("verify finds the copy of a lost record in set-aside") {
+  WatchedSite site;
+  site.page("/", "Fare 10");
+  site.capture();
+  site.damage_record("/");
+  site.page("/", "Fare 12");
+  site.capture();
+  CHECK_THAT(site.run({"verify"}).out, Contains("a good copy remains in set-aside/"));
+}
+
 }  // namespace sitekeep::test
