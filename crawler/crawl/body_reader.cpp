@@ -85,6 +85,9 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
       headers.joined("Content-Type"), body.read(0, web::kSniffBytes),
       storage::equal_ignoring_case(headers.first("X-Content-Type-Options"), "nosniff"));
   entry.media_type = type.essence;
+  if (type.essence.starts_with("text/") && !type.charset.empty()) {
+    entry.charset = web::find_charset(type, body.read(0, web::kSniffBytes));
+  }
   const auto offered = web::offered_filename(headers.first("Content-Disposition"));
   if (!offered.empty()) entry.filename = storage::safe_name(offered, 200);
   read_header_links(outcome, headers, keep_ids);
@@ -113,7 +116,7 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
     add_warning(entry, as_sentence(scan.problem));
   }
   entry.title = std::move(scan.title);
-  entry.charset = std::move(scan.charset);
+  if (!scan.charset.empty()) entry.charset = std::move(scan.charset);
   outcome.shows_login_form =
       scan.has_password_field && settings.signed_in() && shows_login_form(job.url, type, bytes);
   const auto& text = settings.login.logged_in_text;

@@ -48,6 +48,7 @@ class Crawl {
     for (const auto& sentence : pipeline_.warnings()) capture_.warn(sentence);
     follower_.add_seeds();
     login_.begin();
+    collect_cookies();
     while (true) {
       const bool waiting = dispatcher_.fill(admission_, [&](Outcome outcome) { settle(outcome); });
       if (pipeline_.size() == 0) {
@@ -58,6 +59,14 @@ class Crawl {
       if (auto end = limit_reached()) return end;
       if (auto outcome = pipeline_.next(std::chrono::milliseconds{50})) take(*outcome);
       if (Clock::now() - committed_at_ >= kCommitEvery) commit();
+    }
+  }
+
+  /// Cookies are never saved, so a resumed run gets those of its seeds anew.
+  void collect_cookies() {
+    for (const auto& url : scope_.start_urls()) {
+      const auto item = capture_.frontier().find(url.href());
+      if (item && item->sets_cookie) std::ignore = pipeline_.fetch_now({.url = url});
     }
   }
 
@@ -80,7 +89,7 @@ class Crawl {
       if (job.robots_hops == 0) settle(outcome);
       return;
     }
-    if (given_up && (job.item.wants & want::kContent) != 0) outage_.check(outcome);
+    if (given_up) outage_.check(outcome);
     if (!login_.accept(outcome)) {
       storage::discard_file(outcome.file);
       pipeline_.fetch(outcome.job);

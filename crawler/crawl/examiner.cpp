@@ -86,10 +86,13 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchan
   Original original;
   if (!exchange.failure && exchange.status == 304 && outcome.job->conditional) {
     original = take_not_modified(outcome, exchange);
-  } else if (!exchange.failure && exchange.status / 100 == 2 && exchange.status != 206) {
+  } else if (brings_content(exchange)) {
     original = take_body(outcome, exchange);
   } else {
     describe_miss(outcome.entry, url, exchange, settings_.scope.keep_session_ids);
+    if (exchange.status == 204) outcome.entry.gap = outcome.job->previous.has_value();
+    outcome.holds_secret =
+        settings_.signed_in() && redactor_.finds_secret(exchange.body, exchange.request_head, {});
     if (is_worth_retrying(exchange, storage::current_time()))
       outcome.kind = Outcome::Kind::transient;
   }
@@ -130,6 +133,7 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const http::Exchange& e
   const auto& previous = outcome.job->previous;
   if (!previous || previous->sha256 != entry.sha256 || !came_from_network(*previous)) return {};
   auto original = read_stored(*previous, nullptr);
+  outcome.met_damage = !original;
   if (!original || !is_same_response(*original, exchange)) return std::nullopt;
   entry.original = previous->content_record();
   return original;
@@ -141,6 +145,7 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
   storage::Spool body{archive_.tmp()};
   auto original = read_stored(previous, &body);
   if (!original) {
+    outcome.met_damage = true;
     outcome.kind = Outcome::Kind::refetch;
     return std::nullopt;
   }
@@ -173,6 +178,12 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
   outcome.entry = {
       .url = url, .fetched_at = page->fetched_at, .sha256 = page->sha256, .source = page->source};
   store(outcome, only_content_type(page->content_type), body);
+  if (outcome.shows_login_form || outcome.lacks_logged_in_text) {  // It was cached signed out.
+    storage::discard_file(outcome.file);
+    outcome.kind = Outcome::Kind::refetch;
+    return outcome;
+  }
+  outcome.holds_secret = settings_.signed_in() && redactor_.finds_secret(body, {}, {});
   record_resource(url, page->content_type.empty() ? outcome.entry.media_type : page->content_type,
                   body, page->sha256, outcome.records);
   return outcome;

@@ -62,7 +62,8 @@ struct Outcome {
   bool shows_login_form = false;
   bool lacks_logged_in_text = false;
   bool holds_secret = false;
-  std::size_t weight = 0;  ///< For Fetcher::release.
+  bool met_damage = false;  ///< The record of the last stored version is damaged.
+  std::size_t weight = 0;   ///< For Fetcher::release.
 };
 
 }  // namespace sitekeep::crawl

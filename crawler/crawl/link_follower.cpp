@@ -95,6 +95,10 @@ bool LinkFollower::follow_redirect(Outcome& outcome) {
   }
   if ((wants & (want::kPage | want::kProbe | want::kOnceMore)) != 0) {
     const bool document = looks_like_document(job.url);
+    if (document && !scope_.is_site_host(target)) {
+      capture_.warn(fmt::format(
+          "Documents that redirect to {0} are not captured without --host {0}.", target.host()));
+    }
     admission_.offer({target, document ? web::LinkKind::download : web::LinkKind::page}, lead);
   }
   return false;
@@ -102,7 +106,13 @@ bool LinkFollower::follow_redirect(Outcome& outcome) {
 
 bool LinkFollower::follow_seed(const web::Url& from, const web::Url& to) {
   const bool was_inside = scope_.is_inside(to);
-  if (scope_.follow_seed(from, to)) return !was_inside;
+  if (scope_.follow_seed(from, to)) {
+    if (!was_inside && !to.path().starts_with(from.path().substr(0, from.path().rfind('/') + 1))) {
+      capture_.warn(fmt::format("{} redirects to {}, whose folder is captured too.", from.href(),
+                                to.origin().append(to.path())));
+    }
+    return !was_inside;
+  }
   capture_.warn(fmt::format(
       "{} redirects to another site, {}, of which only that page is captured. To capture that "
       "site, give it as the seed.",

@@ -96,7 +96,7 @@ void Login::sign_in() {
       !sign_of_loss(opener_.open({.url = *witness_}))) {
     return;
   }
-  is_form_[without_query(page.url)] = true;
+  if (page.url.path() != "/") is_form_[without_query(page.url)] = true;
   const auto form = filled_form(page, settings_);
   const auto landing =
       opener_.open({.url = form.action,
@@ -137,9 +137,11 @@ std::optional<std::string> Login::sign_of_loss(const OpenedPage& page) const {
 }
 
 bool Login::is_login_address(const web::Url& url) const {
-  static const RE2 words{R"((?i)log[-_]?[io]n|sign[-_]?(in|on|up)|regist|/(sso|o?auth|session))"};
+  static const RE2 words{
+      R"((?i)(^|[^a-z]|user|member)(log[-_]?[io]n|sign[-_]?(in|on|up))(form|page)?($|[^a-z]))"
+      R"(|/(register|sso|o?auth2?|authorize|sessions?/new)($|[?.]))"};
   const auto known = is_form_.find(without_query(url));
-  return (known != is_form_.end() && known->second && url.path() != "/") ||
+  return (known != is_form_.end() && known->second) ||
          RE2::PartialMatch(std::string{url.path()}.append(url.query()), words);
 }
 
@@ -149,20 +151,24 @@ bool Login::redirects_to_login(const Outcome& outcome) {
   if (target.path() == std::string{outcome.job->url.path()} + "/") return false;
   const auto address = without_query(target);
   if (const auto known = is_form_.find(address); known != is_form_.end()) return known->second;
-  // A redirect to a login page names it, or carries the way back in its query.
-  const bool leads_back =
-      web::percent_decode(target.query()).find(outcome.job->url.path()) != std::string::npos;
-  if (!leads_back && !is_login_address(target)) return false;
-  if (!scope_.is_site_host(target)) return is_login_address(target);
-  if (scope_.check({target}, 0) == Verdict::logout) return false;
+  if (is_login_address(target)) return true;
+  const auto verdict = scope_.check({target}, 0);
+  if (!settings_.login.logged_in_text.empty() || looks_like_document(target) ||
+      !scope_.is_site_host(target) || verdict == Verdict::logout || verdict == Verdict::excluded) {
+    return false;
+  }
+  // Without a text to look for, only the target can tell. It may show the form just for now.
   const auto page = opener_.open({.url = target});
-  return is_form_[address] = web::find_login_form(page.url, page.type, page.body).has_value();
+  if (shows_login_form(page.url, page.type, page.body)) return true;
+  is_form_[address] = false;
+  return false;
 }
 
 bool Login::accept(Outcome& outcome) {
   auto& job = *outcome.job;
   if (!settings_.signed_in() || (job.item.wants & want::kContent) == 0 ||
-      outcome.entry.attempts == 0 || !job.item.line.empty() || !scope_.is_site_host(job.url)) {
+      outcome.answered_at == Clock::time_point{} || !job.item.line.empty() ||
+      !scope_.is_site_host(job.url)) {
     return true;
   }
   const bool lacks_proof = outcome.lacks_logged_in_text || settings_.login.logged_in_text.empty();
@@ -170,7 +176,11 @@ bool Login::accept(Outcome& outcome) {
       !is_login_address(job.url) &&
       ((outcome.shows_login_form && lacks_proof) || redirects_to_login(outcome));
   const bool turned_away = form_instead || outcome.entry.status == 401;
-  if (!turned_away && !outcome.lacks_logged_in_text && outcome.entry.status != 403) return true;
+  // Signed out, a site may also answer with any redirect, a 404, or a page in place of a download.
+  const bool withheld = outcome.entry.state == storage::State::redirect ||
+                        outcome.entry.status / 100 == 4 ||
+                        outcome.error == http::FetchError::declined;
+  if (!turned_away && !withheld && !outcome.lacks_logged_in_text) return true;
 
   if (job.login < pipeline_.logins()) return false;
   if (job.login_retries < kLoginsPerUrl && renew_if_lost(outcome, turned_away)) {
@@ -201,11 +211,11 @@ bool Login::renew_if_lost(const Outcome& outcome, bool turned_away) {
   }
   if (!sign) return false;
   if (!has_form) {
-    throw SiteRefused{
-        fmt::format("we are not signed in, or no longer: {}. Renew the cookies or credentials. If "
-                    "we are signed "
-                    "in, name a text that shows it with --logged-in-text",
-                    *sign)};
+    throw SiteRefused{fmt::format(
+        "we are not signed in, or no longer: {}. Renew the cookies or credentials{}", *sign,
+        settings_.login.logged_in_text.empty()
+            ? ". If we are signed in, name a text that shows it with --logged-in-text"
+            : "")};
   }
   sign_in();
   return true;

@@ -17,6 +17,12 @@ bool is_redirect_status(int status) {
 
 std::string_view status_meaning(int status) {
   switch (status) {
+    case 202:
+      return "it has nothing to send yet";
+    case 204:
+    case 205:
+      return "it has no content for this address";
+    case 200:
     case 206:
       return "it sent only a part, though we asked for the whole";
     case 304:
@@ -111,6 +117,17 @@ std::optional<web::Url> redirect_target(const web::Url& url, const http::Exchang
   return web::Url::parse_header_value(location, url);
 }
 
+bool brings_content(const http::Exchange& exchange) {
+  const int status = exchange.status;
+  if (exchange.failure || status / 100 != 2 || status == 202 || (status >= 204 && status <= 206)) {
+    return false;
+  }
+  const auto range = exchange.headers.first("Content-Range");
+  const auto total = range.substr(range.find('/') + 1);
+  return !range.starts_with("bytes") || total == "*" ||
+         total == std::to_string(exchange.body.size());
+}
+
 void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
                    const http::Exchange& exchange, bool keep_session_ids) {
   const auto& failure = exchange.failure;
@@ -125,20 +142,26 @@ void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
   } else if (failure && status < 400) {
     mark_failed(entry, http::to_string(failure->kind), failure->message);
     if (failure->kind == http::FetchError::private_address) entry.state = storage::State::skipped;
+  } else if (is_redirect_status(status) && exchange.headers.first("Location").empty()) {
+    mark_failed(entry, "bad_redirect", "it redirects, but does not say where to");
   } else if (is_redirect_status(status)) {
     mark_failed(entry, "bad_redirect",
                 fmt::format("it redirects to \"{}\", which is no http or https address",
                             storage::cut_text(exchange.headers.first("Location"), 200)));
   } else {
-    mark_failed(entry, status == 304 || status == 206 ? "unrequested_status" : "http_status",
+    const bool unrequested = status == 304 || status / 100 == 2;
+    mark_failed(entry, unrequested ? "unrequested_status" : "http_status",
                 fmt::format("the server answered {}: {}", status, status_meaning(status)));
-    if (status != 304 && status != 206) entry.state = storage::State::http_error;
+    if (!unrequested) entry.state = storage::State::http_error;
     entry.gap = status != 404 && status != 410;
   }
 }
 
 bool is_worth_retrying(const http::Exchange& exchange, storage::Timestamp now) {
-  if (!exchange.failure && (exchange.status == 304 || exchange.status == 206)) return true;
+  const int status = exchange.status;
+  if (!exchange.failure && (status == 200 || status == 202 || status == 206 || status == 304)) {
+    return true;
+  }
   // A radio stream would cost its whole time limit on every attempt.
   const bool streamed = exchange.failure && exchange.failure->kind == http::FetchError::timeout &&
                         now - exchange.started_at >= std::chrono::hours{1};

@@ -32,6 +32,9 @@ void mark_failed(storage::ManifestEntry& entry, std::string_view reason, std::st
 [[nodiscard]] std::optional<web::Url> redirect_target(const web::Url& url,
                                                       const http::Exchange& exchange);
 
+/// Whether the exchange brought a URL's whole content: not an error, a part, or a "please wait".
+[[nodiscard]] bool brings_content(const http::Exchange& exchange);
+
 /// Sets the state, reason and message for an exchange that brought nothing to store.
 void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
                    const http::Exchange& exchange, bool keep_session_ids);

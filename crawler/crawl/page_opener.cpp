@@ -5,6 +5,7 @@
 #include "crawler/crawl/admission.hpp"
 #include "crawler/crawl/exchange_records.hpp"
 #include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/recorder.hpp"
 #include "crawler/crawl/stop.hpp"
 #include "crawler/http/retry_policy.hpp"
 #include "storage/codec.hpp"
@@ -57,6 +58,9 @@ http::Exchange PageOpener::fetch_patiently(const http::Request& request) {
     storage::Spool records{capture_.archive().tmp()};
     record_exchange(url, exchange, redactor_, nullptr, records);
     capture_.append(records);
+    if (redactor_.finds_secret(exchange.body, {}, {})) {
+      warn_of_secret(capture_, redactor_, url.href());
+    }
     const bool transient = http::is_transient(exchange);
     if (!transient && !exchange.failure) return exchange;
     const auto message = redactor_.redact_text(

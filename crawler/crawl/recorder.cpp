@@ -33,12 +33,24 @@ void record_outcome(storage::OpenCapture& capture, const http::Redactor& redacto
   }
   note_host(capture.run().info, outcome);
   entry.message = redactor.redact_text(entry.message);
+  entry.filename = redactor.redact_text(entry.filename);
+  if (outcome.met_damage) {
+    capture.warn("A record of an earlier capture is damaged. Run `sitekeep verify` on it.");
+  }
+  for (const auto* address : {&entry.url, &entry.location}) {
+    if (redactor.redact_text(*address) != *address) warn_of_secret(capture, redactor, *address);
+  }
   if (!outcome.holds_secret) return;
   add_warning(entry, "The body holds a secret of this crawl, and is stored as it came.");
+  warn_of_secret(capture, redactor, entry.url);
+}
+
+void warn_of_secret(storage::OpenCapture& capture, const http::Redactor& redactor,
+                    const std::string& url) {
   capture.warn(fmt::format(
-      "{} holds a password, token or cookie of this crawl. Bodies are stored as they came, so mind "
-      "who gets the archive and the report.",
-      redactor.redact_text(entry.url)));
+      "{} holds a password, token or cookie of this crawl. Bodies and addresses are stored as they "
+      "came, so mind who gets the archive and the report.",
+      redactor.redact_text(url)));
 }
 
 std::string dead_letter_line(const Job& job) {

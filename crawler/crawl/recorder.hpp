@@ -13,6 +13,9 @@ namespace sitekeep::crawl {
 void record_outcome(storage::OpenCapture& capture, const http::Redactor& redactor,
                     Outcome& outcome);
 
+void warn_of_secret(storage::OpenCapture& capture, const http::Redactor& redactor,
+                    const std::string& url);
+
 /// The line of dead-letters.jsonl for a job that was given up on.
 [[nodiscard]] std::string dead_letter_line(const Job& job);
 

@@ -41,7 +41,7 @@ std::string folder_of(const web::Url& url) {
 bool is_logout(const web::Url& url) {
   // As a whole segment, parameter or method name, so that /blog-outline is not one.
   static const RE2 pattern{
-      R"((?i)(^|[/?&=;._]|user|member|do)(log|sign)[-_]?(out|off)($|[/?&=;.]|proc|action|_))"};
+      R"((?i)(^|[^a-z]|user|member|do)(log|sign)[-_]?(out|off)($|[^a-z]|proc|action|user))"};
   return RE2::PartialMatch(path_and_query(url), pattern);
 }
 
@@ -141,14 +141,15 @@ bool Scope::follow_seed(const web::Url& from, const web::Url& to) {
   std::ranges::replace(start_urls_, from, to);
 
   const auto folder = folder_of(from);
-  if (to.path() == std::string{from.path()} + "/") {
+  const auto meant = std::string{from.path()} + "/";
+  if (to.path().starts_with(meant)) {
     // The seed was a folder typed without its slash, so its parent was never meant.
     const auto needs_parent = [&](const web::Url& start) {
       return start.host() == from.host() && folder_of(start) == folder;
     };
     if (std::ranges::none_of(start_urls_, needs_parent)) {
       for (auto& root : roots_) {
-        if (root.host == from.host() && root.folder == folder) root.folder = to.path();
+        if (root.host == from.host() && root.folder == folder) root.folder = meant;
       }
     }
   } else if (to.path().starts_with(folder) && !is_inside(to)) {

@@ -36,7 +36,7 @@ Json deciding_settings(const Settings& settings) {
   storage::put_if_set(json, "keep-session-ids", scope.keep_session_ids);
   storage::put_if_set(json, "allow-private", settings.allow_private);
   storage::put_if_set(json, "refetch", settings.refetch);
-  storage::put_if_set(json, "reuse-cache", settings.reuse_cache.string());
+  storage::put_if_set(json, "reuse-cache", (settings.reuse_cache / "").parent_path().string());
   storage::put_if_set(json, "cookies", !credentials.cookie_file.empty());
   storage::put_if_set(json, "header", names_before(credentials.headers, ':'));
   storage::put_if_set(json, "basic-auth", !credentials.basic_auth.empty());

@@ -44,10 +44,14 @@ void Sweeps::add_sitemaps() {
 void Sweeps::pass_gates_again() {
   auto& frontier = capture_.frontier();
   frontier.each_settled(storage::State::redirect, [&](const storage::FrontierItem& item) {
-    const auto gate = frontier.find(storage::parse_manifest_line(item.line).location);
-    if ((item.wants & want::kContent) != 0 && gate && gate->sets_cookie && !gate->line.empty() &&
-        storage::parse_manifest_line(gate->line).state == storage::State::redirect) {
-      admission_.fetch_again(item);
+    if ((item.wants & want::kContent) == 0 || (item.wants & want::kSeed) != 0) return;
+    auto hop = std::optional{item};
+    for (int count = 0; count < kMaxRedirects && hop && !hop->line.empty(); ++count) {
+      if (count > 0 && hop->sets_cookie) {
+        admission_.fetch_again(item);
+        return;
+      }
+      hop = frontier.find(storage::parse_manifest_line(hop->line).location);
     }
   });
 }

@@ -75,7 +75,7 @@ TEST_CASE("any URL gets a portable path of its own") {
                                                      "e\u0301",
                                                      "İ",
                                                      "👩‍👩‍👧",
-                                                     "\xE2\x80\xAE",
+                                                     "\xE2\x80\xAE\xE2\x80\xAC",
                                                      "\xFF",
                                                      "\n",
                                                      "?",

@@ -76,9 +76,9 @@ TEST_CASE("signed in, links that sign out are skipped, and their look-alikes are
   const auto verdict = [&](const std::string& path) {
     return scope.check({url("http://a.test" + path)}, 1);
   };
-  for (const auto* path :
-       {"/logout", "/users/sign_out", "/a?do=logout", "/Account/LogOff", "/logout.php?x=1",
-        "/member/logoutProc.do", "/wp-login.php?action=logout"}) {
+  for (const auto* path : {"/logout", "/ajax-logout", "/users/logOutUser", "/users/sign_out",
+                           "/a?do=logout", "/Account/LogOff", "/logout.php?x=1",
+                           "/member/logoutProc.do", "/wp-login.php?action=logout"}) {
     CHECK(verdict(path) == Verdict::logout);
   }
   for (const auto* path : {"/blog-outline", "/catalog-offers", "/design-outreach", "/catalogout"}) {

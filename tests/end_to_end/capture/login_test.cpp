@@ -78,6 +78,35 @@ TEST_CASE("a form login is renewed when it is lost, and the login page stands fo
   CHECK(leaks(run, "sid=[redacted]"));
 }
 
+TEST_CASE("a lost login is noticed however the site turns us away") {
+  const auto [away, with_text] = GENERATE(table<Reply, bool>({
+      {Reply{302, {"Location: /"}}, true},
+      {Reply{404}, true},
+      {Reply{302, {"Location: /expired"}}, false},
+      {html(std::string{kLoginPage}), false},
+  }));
+  const TempDir dir;
+  MembersSite site{2};
+  site.server.serve("/expired", std::string{kLoginPage});
+  site.server.handle("/", [&](const Request&) {
+    return html(site.pages_left > 0
+                    ? "Signed in as" + links({"authors/1", "authors/2", "authors/3"})
+                    : std::string{kLoginPage});
+  });
+  site.server.fallback([&, reply = away](const Request& request) {
+    if (!request.path.starts_with("/authors")) return Reply{404};
+    return site.pages_left-- > 0 ? html("Signed in as" + request.path) : reply;
+  });
+  Arguments extra{"--login-url",      "/login",        "--login-user",  "ada",
+                  "--login-password", "correct-horse", "--concurrency", "1"};
+  if (with_text) extra.insert(extra.end(), {"--logged-in-text", "Signed in as"});
+
+  const auto run = capture(site.server.url(), dir.path(), extra);
+
+  CHECK(run.exit() == 0);
+  CHECK(run.bytes(site.server.url("/authors/3")) == "Signed in as/authors/3");
+}
+
 TEST_CASE("a wrong password stops the run before anything is stored") {
   const TempDir dir;
   MembersSite site{100};

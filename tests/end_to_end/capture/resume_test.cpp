@@ -102,9 +102,12 @@ TEST_CASE("after a kill or a failing disk at any call, the same command ends as 
   std::shuffle(order.begin(), order.end(), std::mt19937{points});
   std::stable_partition(order.begin() + static_cast<long>(points / 3), order.end(),
                         [&](auto at) { return !has(calls[at - 1], "catalog"); });
-  std::stable_partition(order.begin(), order.end(), [&, share = points / 5](auto at) mutable {
-    return has(calls[at - 1], "/reports") && share > 0 && share-- > 0;
-  });
+  for (auto front = order.begin(); front != order.begin() + static_cast<long>(points / 5);
+       ++front) {
+    const auto next =
+        std::find_if(front, order.end(), [&](auto at) { return has(calls[at - 1], "/reports"); });
+    if (next != order.end()) std::iter_swap(front, next);
+  }
   std::size_t broken = 0;
   bool broke_packing = false;
   for (const auto at : order) {

@@ -47,6 +47,36 @@ TEST_CASE("a passing fault is retried, and a lasting one is a dead letter") {
   CHECK(letters[0]["attempts"][4]["reason"] == "cut_body");
 }
 
+TEST_CASE("an empty or partial answer never replaces a good copy") {
+  const TempDir dir;
+  FixtureServer site;
+  site.serve("/", links({"a.pdf"}));
+  site.serve("/a.pdf", "%PDF-whole", "application/pdf");
+  const auto first = capture(site.url(), dir.path());
+
+  site.serve("/a.pdf", GENERATE(Reply{204}, Reply{202, {}, "wait"},
+                                Reply{200, {"Content-Range: bytes 0-3/10"}, "%PDF"}));
+
+  CHECK(capture(site.url(), dir.path()).exit() == 3);
+  CHECK(first.bytes(site.url("/a.pdf")) == "%PDF-whole");
+}
+
+TEST_CASE("an outage at the sitemap stops the run, and the resumed run has its cookies again") {
+  const TempDir dir;
+  std::atomic<bool> mended = false;
+  FixtureServer site;
+  site.serve("/robots.txt", Reply{404});
+  site.fallback([&](const Request& request) {
+    if (!mended && site.requests().size() > 2) return Reply{502};
+    if (request.path == "/") return html("home", {"Set-Cookie: seen=1"});
+    if (request.path == "/sitemap.xml") return Reply{200, {}, site.url("/listed")};
+    return request.header("Cookie").empty() ? Reply{403} : html("listed");
+  });
+  CHECK(capture(site.url(), dir.path()).exit() == 75);
+  mended = true;
+  CHECK(capture(site.url(), dir.path()).bytes(site.url("/listed")) == "listed");
+}
+
 TEST_CASE("URLs that wait for a retry hold up no others") {
   const TempDir dir;
   FixtureServer site;
@@ -155,8 +185,8 @@ TEST_CASE("passing a limit costs that URL, and is a gap") {
     while (connection.write("x") && connection.pause(100ms)) {
     }
   });
-  site.serve("/bomb", html(gzipped(gzipped(std::string(20'000'000, ' '))),
-                           {"Content-Encoding: gzip, gzip"}));
+  site.serve("/bomb",
+             html(gzipped(gzipped(std::string(8'000'000, ' '))), {"Content-Encoding: gzip, gzip"}));
   site.serve("/wide", std::string(20'000, ' ') + links({"unseen"}));
   site.serve("/fine", "fine");
 
