@@ -5,7 +5,6 @@
 #include <set>
 #include <sstream>
 
-#include "crawler/web/url.hpp"
 #include "report/pack.hpp"
 #include "storage/digest.hpp"
 #include "tests/end_to_end/staged_capture.hpp"
@@ -148,7 +147,7 @@ TEST_CASE("index.html tells what was captured, what was not, and why") {
 
   const auto page = packed_text(site, "index.html");
   for (const auto& entry : site.capture.entries) {
-    CHECK_THAT(page, Catch::Contains(R"("url":")" + web::percent_decode(entry.url) + '"'));
+    CHECK_THAT(page, Catch::Contains(R"("url":")" + entry.url + '"'));
   }
   for (const auto* text : {site.capture.info.digest.c_str(), "robots.txt was ignored",
                            "It stopped at 10 URLs.", "capture is incomplete", "manifest is broken",
