@@ -33,8 +33,12 @@ void require_icu(UErrorCode status) {
 
 std::string composed(const icu::UnicodeString& text) {
   UErrorCode status = U_ZERO_ERROR;
-  const auto* normalizer = icu::Normalizer2::getNFCInstance(status);
-  require_icu(status);
+  // Kept in a static, since TSan cannot see ICU's own one-time initialisation.
+  static const auto* const normalizer = [&] {
+    const auto* instance = icu::Normalizer2::getNFCInstance(status);
+    require_icu(status);
+    return instance;
+  }();
   std::string bytes;
   normalizer->normalize(text, status).toUTF8String(bytes);
   require_icu(status);

@@ -14,7 +14,7 @@ unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
 
 program=$(readlink -f "$1")
 shift
-(($# > 0)) || set -- python jdk latency https history large
+(($# > 0)) || set -- python httrack jdk latency https history large
 rounds=${ROUNDS:-5}
 work=$(mktemp -d)
 cp "$(dirname "$0")/nginx.conf" "$work"
@@ -89,9 +89,15 @@ bench_python() {
     fetching "python: wget2" "${wget2[@]}" $url
     fetching "python: wget --warc-file" wget -q -r -l inf -p --warc-file=site $url
   done
-  # It takes a hundred times as long, so once is enough.
-  fetching "python: httrack" httrack $url -q -c16 -%c0 -A0 --disable-security-limits
-  for peer in wget2 "wget --warc-file" httrack; do compare "python: capture" "python: $peer"; done
+  for peer in wget2 "wget --warc-file"; do compare "python: capture" "python: $peer"; done
+}
+
+# HTTrack is slow, so it gets one round.
+bench_httrack() {
+  local url=http://127.0.0.1:18401/
+  fetching "httrack: capture" "${capture[@]}" --report never $url
+  fetching "httrack: httrack" httrack $url -q -c16 -%c0 -A0 --disable-security-limits
+  compare "httrack: capture" "httrack: httrack"
 }
 
 bench_jdk() {

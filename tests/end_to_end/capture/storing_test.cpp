@@ -183,11 +183,11 @@ TEST_CASE("every file in the report of a real manual equals the file served") {
 
 TEST_CASE("a file far larger than our memory is captured and packed") {
   const TempDir dir;
-  FixtureServer site;
   constexpr std::size_t kBlocks = 200;
   std::string block(1'000'000, '\0');
   std::ranges::generate(
       block, [random = std::mt19937{1}]() mutable { return static_cast<char>(random()); });
+  FixtureServer site;
   site.handle_raw("/big.bin", [&](const Request&, Connection& connection) {
     connection.write("HTTP/1.1 200 OK\r\nContent-Type: video/mp4\r\nConnection: close\r\n\r\n");
     for (std::size_t i = 0; i < kBlocks; ++i) connection.write(block);
