@@ -20,6 +20,10 @@ class Spool {
   explicit Spool(std::filesystem::path folder = {}) : folder_{std::move(folder)} {}
 
   void append(std::string_view bytes);
+  /// Spares copies, if about this many bytes will come.
+  void expect(std::uint64_t size) {
+    if (size <= kMemoryLimit) memory_.reserve(size);
+  }
   /// Sends all bytes to `sink`, as one piece if they are in memory.
   void read_all(const ByteSink& sink) const;
   /// A copy of up to `length` bytes from `offset`.

@@ -1,9 +1,10 @@
 #include "storage/warc_writer.hpp"
 
 #include <fmt/format.h>
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
-#include <zlib.h>
 
+#include <array>
 #include <memory>
 #include <utility>
 
@@ -15,51 +16,46 @@ namespace {
 
 constexpr std::string_view kRecordEnd = "\r\n\r\n";
 
-std::string gzip_whole(std::string_view bytes) {
+/// An unchanged night's records are all below this size, and they are what an archive grows by.
+constexpr std::size_t kSmallRecordBytes = 2048;
+
+std::string gzip_tightly(std::string_view bytes) {
   using Compressor = std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>;
-  thread_local const Compressor quick{libdeflate_alloc_compressor(1), &libdeflate_free_compressor};
   thread_local const Compressor tight{libdeflate_alloc_compressor(6), &libdeflate_free_compressor};
-  // An unchanged night's records are all small, and they are what an archive grows by.
-  const auto& compressor = bytes.size() < 2048 ? tight : quick;
-  std::string packed(libdeflate_gzip_compress_bound(compressor.get(), bytes.size()), '\0');
-  packed.resize(libdeflate_gzip_compress(compressor.get(), bytes.data(), bytes.size(),
-                                         packed.data(), packed.size()));
+  std::string packed(libdeflate_gzip_compress_bound(tight.get(), bytes.size()), '\0');
+  packed.resize(libdeflate_gzip_compress(tight.get(), bytes.data(), bytes.size(), packed.data(),
+                                         packed.size()));
   return packed;
 }
 
-class GzipStream {
+/// On web pages, ISA-L takes half the time of libdeflate's first level, and 6% more room.
+class QuickGzip {
  public:
-  GzipStream(int level, Spool& out) : out_{out} {
-    if (deflateInit2(&stream_, level, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
-      throw std::bad_alloc{};
-    }
+  void begin() {
+    isal_deflate_init(&stream_);
+    stream_.level = 2;
+    stream_.level_buf = tables_.data();
+    stream_.level_buf_size = static_cast<std::uint32_t>(tables_.size());
+    stream_.gzip_flag = IGZIP_GZIP;
   }
-  ~GzipStream() { deflateEnd(&stream_); }
-  GzipStream(const GzipStream&) = delete;
-  GzipStream& operator=(const GzipStream&) = delete;
 
-  void write(std::string_view bytes, int flush = Z_NO_FLUSH) {
-    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-    stream_.avail_in = static_cast<uInt>(bytes.size());
+  void write(std::string_view bytes, Spool& out, bool last = false) {
+    stream_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.data()));
+    stream_.avail_in = static_cast<std::uint32_t>(bytes.size());
+    stream_.end_of_stream = last ? 1 : 0;
     do {
-      stream_.next_out = reinterpret_cast<Bytef*>(buffer_.data());
-      stream_.avail_out = static_cast<uInt>(buffer_.size());
-      deflate(&stream_, flush);
-      out_.append({buffer_.data(), buffer_.size() - stream_.avail_out});
-    } while (stream_.avail_out == 0);
+      stream_.next_out = reinterpret_cast<std::uint8_t*>(buffer_.data());
+      stream_.avail_out = static_cast<std::uint32_t>(buffer_.size());
+      if (isal_deflate(&stream_) != COMP_OK) throw std::logic_error{"ISA-L cannot compress"};
+      out.append({buffer_.data(), buffer_.size() - stream_.avail_out});
+    } while (stream_.avail_in > 0 || (last && stream_.internal_state.state != ZSTATE_END));
   }
 
  private:
-  Spool& out_;
-  z_stream stream_{};
-  std::string buffer_ = std::string(std::size_t{256} << 10U, '\0');
+  isal_zstream stream_{};
+  std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> tables_{};
+  std::array<char, std::size_t{128} << 10U> buffer_{};
 };
-
-/// zlib is slow on what it cannot shrink, such as a video: a sample from the middle decides.
-int stream_level(const Spool& payload) {
-  const auto sample = payload.read(payload.size() / 2, std::size_t{256} << 10U);
-  return gzip_whole(sample).size() > sample.size() * 9 / 10 ? Z_NO_COMPRESSION : Z_BEST_SPEED;
-}
 
 std::string record_head(const RecordDraft& draft, const Spool& payload) {
   Hasher block;
@@ -95,15 +91,15 @@ void encode_record(const RecordDraft& draft, Spool& out) {
   const Spool nothing;
   const auto& payload = draft.payload != nullptr ? *draft.payload : nothing;
   auto start = record_head(draft, payload) + draft.head;
-  if (const auto bytes = payload.in_memory()) {
-    start.reserve(start.size() + bytes->size() + kRecordEnd.size());
-    out.append(gzip_whole(start.append(*bytes).append(kRecordEnd)));
+  if (start.size() + payload.size() < kSmallRecordBytes) {
+    out.append(gzip_tightly(start.append(payload.read(0, payload.size())).append(kRecordEnd)));
     return;
   }
-  GzipStream stream{stream_level(payload), out};
-  stream.write(start);
-  payload.read_all([&](std::string_view piece) { stream.write(piece); });
-  stream.write(kRecordEnd, Z_FINISH);
+  thread_local const auto gzip = std::make_unique<QuickGzip>();
+  gzip->begin();
+  gzip->write(start, out);
+  payload.read_all([&](std::string_view piece) { gzip->write(piece, out); });
+  gzip->write(kRecordEnd, out, true);
 }
 
 WarcWriter::WarcWriter(const std::filesystem::path& path, std::uint64_t keep)
