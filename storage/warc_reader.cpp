@@ -1,9 +1,12 @@
 #include "storage/warc_reader.hpp"
 
 #include <fmt/format.h>
+#include <libdeflate.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <memory>
 #include <optional>
 
 #include "storage/codec.hpp"
@@ -82,22 +85,63 @@ class RecordParser {
   std::string tail_;
 };
 
+/// Inflates a gzip member in one piece, which libdeflate does three times as fast as zlib streams.
+class WholeMemberReader {
+ public:
+  /// Returns the member's end. Nothing, with nothing sent, if it is large or damaged.
+  std::optional<std::uint64_t> read(const File& warc, std::uint64_t offset, const ByteSink& sink) {
+    if (!inflater_) throw std::bad_alloc{};
+    // Nothing says how long the member is, and most are short.
+    for (const auto wanted : {packed_.size() / 64, packed_.size() / 8, packed_.size()}) {
+      const auto got = warc.read_at(offset, packed_.data(), wanted);
+      std::size_t used = 0;
+      std::size_t size = 0;
+      const auto result = libdeflate_gzip_decompress_ex(inflater_.get(), packed_.data(), got,
+                                                        bytes_.data(), bytes_.size(), &used, &size);
+      if (result == LIBDEFLATE_SUCCESS) {
+        sink({bytes_.data(), size});
+        return offset + used;
+      }
+      if (result != LIBDEFLATE_BAD_DATA || got < wanted) break;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater_{
+      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor};
+  std::array<char, std::size_t{2} << 20U> packed_;
+  std::array<char, std::size_t{4} << 20U> bytes_;
+};
+
+/// Each of these two returns the end of the gzip member that starts at `offset`.
+std::uint64_t stream_member(const File& warc, std::uint64_t offset, const ByteSink& sink) {
+  const auto member = Decompressor::make(Compression::gzip);
+  std::string buffer(std::size_t{256} << 10U, '\0');
+  for (bool ended = false; !ended;) {
+    std::string_view input{buffer.data(), warc.read_at(offset, buffer.data(), buffer.size())};
+    if (input.empty()) throw DecodeError{"the file ends within it"};
+    offset += input.size();
+    ended = member->write(input, sink);
+    offset -= input.size();
+  }
+  return offset;
+}
+
+std::uint64_t read_member(const File& warc, std::uint64_t offset, const ByteSink& sink) {
+  // It is taken out while in use, since `sink` may read another record.
+  thread_local std::unique_ptr<WholeMemberReader> idle;
+  auto reader = idle ? std::move(idle) : std::make_unique_for_overwrite<WholeMemberReader>();
+  const auto end = reader->read(warc, offset, sink);
+  idle = std::move(reader);
+  return end ? *end : stream_member(warc, offset, sink);
+}
+
 void read_into(WarcRecord& record, const File& warc, std::uint64_t offset,
                const ByteSink& payload) {
   RecordParser parser{record, payload};
-  const auto member = Decompressor::make(Compression::gzip);
-  std::string buffer;
-  record.end = offset;
   try {
-    // Most records are small, so the reads start small.
-    for (bool ended = false; !ended;) {
-      buffer.resize(std::clamp<std::size_t>(buffer.size() * 4, 4U << 10U, 256U << 10U));
-      std::string_view input{buffer.data(), warc.read_at(record.end, buffer.data(), buffer.size())};
-      if (input.empty()) throw DecodeError{"the file ends within it"};
-      record.end += input.size();
-      ended = member->write(input, [&](std::string_view piece) { parser.write(piece); });
-      record.end -= input.size();
-    }
+    record.end = read_member(warc, offset, [&](std::string_view piece) { parser.write(piece); });
     parser.finish();
   } catch (const DecodeError& error) {
     throw DamageError{warc.path(),
