@@ -12,3 +12,7 @@ set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 add_executable(sitekeep main.cpp)
 target_link_libraries(sitekeep PRIVATE sitekeep_cli)
 set_target_properties(sitekeep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+sitekeep_embed(sitekeep_cli packaging/completion.bash packaging/completion.zsh packaging/manual.man
+                            packaging/cronjob.yaml packaging/slurm_job.sh)
+include(packaging/install.cmake)

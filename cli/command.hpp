@@ -36,8 +36,12 @@ struct Command {
   std::function<Exit(const CommonOptions&)> run;
 };
 
+/// Makes every command afresh, with its options at their defaults.
+using CommandTable = std::function<std::vector<Command>()>;
+
 [[nodiscard]] Command capture_command();
 [[nodiscard]] Command init_command();
+[[nodiscard]] Command schedule_command(const CommandTable& commands);
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command diff_command();

@@ -5,54 +5,48 @@
 
 #include <algorithm>
 
+#include "cli/completion.hpp"
+#include "cli/help_text.hpp"
+#include "cli/manual_page.hpp"
 #include "cli/settings_file.hpp"
 #include "storage/capture_info.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
-/// CLI11's help, with each option shown as just its name and value.
-class PlainHelp : public CLI::Formatter {
- public:
-  std::string make_option_opts(const CLI::Option* option) const override {
-    const auto value = option->get_type_name();
-    return value.empty() || option->get_positional() ? "" : " " + value;
+/// The command, with the options that every command takes added to its own.
+Command with_common_options(Command command, CommonOptions& common, std::filesystem::path& config) {
+  auto& options = command.options;
+  std::ranges::copy(common_options(common), std::back_inserter(options));
+  if (std::ranges::count(options, "config", &Option::name) == 0) {
+    options.push_back({"config", "FILE", "Take settings from this TOML file", &config});
   }
-};
+  return command;
+}
 
-std::string spelling_of(const Option& option) {
-  if (!option.positional) return "--" + option.name;
-  return option.value_name.empty() ? option.name : option.value_name;
+/// What `describe` makes of the commands, each with all of its options.
+std::string describe_commands(std::vector<Command> commands,
+                              std::string (*describe)(const std::vector<Command>&)) {
+  CommonOptions common;
+  std::filesystem::path config;
+  for (auto& command : commands) command = with_common_options(command, common, config);
+  return describe(commands);
+}
+
+std::string completion_for(const std::vector<Command>& commands, const std::string& shell) {
+  if (shell == "bash") return describe_commands(commands, bash_completion);
+  if (shell == "zsh") return describe_commands(commands, zsh_completion);
+  throw std::invalid_argument{"--completion expects bash or zsh"};
 }
 
 /// CLI11 only sorts the words by option; assign() gives them their meaning.
 CLI::Option* declare(CLI::App& app, const Option& option) {
-  const auto value = value_text(option);
-  const auto help = value.empty() ? option.help : fmt::format("{} [{}]", option.help, value);
-  if (std::holds_alternative<bool*>(option.target)) {
-    return app.add_flag(spelling_of(option), help)->group(option.group);
-  }
-  auto* declared = app.add_option(option.positional ? option.name : spelling_of(option),
-                                  CLI::callback_t{}, help);
-  declared->type_name(option.value_name)->group(option.group)->take_all();
-  if (option.positional && std::holds_alternative<std::vector<std::string>*>(option.target)) {
-    declared->expected(1, -1)->allow_extra_args();
-  }
+  if (std::holds_alternative<bool*>(option.target)) return app.add_flag(spelling_of(option));
+  auto* declared =
+      app.add_option(option.positional ? option.name : spelling_of(option), CLI::callback_t{});
+  declared->type_name(option.value_name)->take_all();
+  if (option.positional && takes_many(option)) declared->expected(1, -1)->allow_extra_args();
   return declared;
-}
-
-std::string general_help(const std::vector<Command>& commands) {
-  std::string text =
-      "sitekeep captures a website, keeps every version, and packs a capture into a ZIP\n"
-      "that anyone can check.\n\nUsage: sitekeep COMMAND [OPTIONS]\n\nCommands:\n";
-  for (const auto& command : commands) {
-    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
-  }
-  return text +
-         "\nExample:\n  sitekeep capture https://example.com/docs/\n\n"
-         "'sitekeep COMMAND --help' lists a command's options; --version shows the version.\n"
-         "Exit codes: 0 done, 1 failed or damage found, 2 wrong arguments, 3 done with gaps,\n"
-         "75 try later, 130 and 143 interrupted.\n";
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& word) {
@@ -73,18 +67,12 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
 Invocation parse_command(const std::vector<Command>& commands, const Command& command,
                          std::vector<std::string> words) {
   Invocation invocation;
-  auto options = command.options;
-  std::ranges::copy(common_options(invocation.common), std::back_inserter(options));
   std::filesystem::path config;
-  if (std::ranges::count(options, "config", &Option::name) == 0) {
-    options.push_back({"config", "FILE", "Take settings from this TOML file", &config});
-  }
+  const auto whole = with_common_options(command, invocation.common, config);
+  const auto& options = whole.options;
 
-  CLI::App app{command.summary, "sitekeep " + command.name};
-  app.formatter(std::make_shared<PlainHelp>());
-  app.get_formatter()->label("Positionals", "Arguments");
-  app.set_help_flag("-h,--help", "Show this help");
-  app.footer("Example:\n  " + command.example);
+  CLI::App app;
+  app.set_help_all_flag("--help-all");
   std::vector<const CLI::Option*> declared;
   declared.reserve(options.size());
   for (const auto& option : options) declared.push_back(declare(app, option));
@@ -92,7 +80,9 @@ Invocation parse_command(const std::vector<Command>& commands, const Command& co
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    return {.text = app.help()};
+    return {.text = command_help(whole, HelpForm::brief)};
+  } catch (const CLI::CallForAllHelp&) {
+    return {.text = command_help(whole, HelpForm::full)};
   } catch (const CLI::ParseError& error) {
     throw std::invalid_argument{
         fmt::format("{}; see 'sitekeep {} --help'", error.what(), command.name)};
@@ -118,8 +108,10 @@ Invocation parse_command_line(const std::vector<Command>& commands,
                               const std::vector<std::string>& arguments) {
   const auto first = arguments.empty() ? std::string{} : arguments.front();
   if (first == "--version") return {.text = storage::software_name() + "\n"};
+  if (first == "--manual") return {.text = describe_commands(commands, manual_page)};
+  if (first == "--completion") return {.text = completion_for(commands, arguments.back())};
   if (first == "help" && arguments.size() > 1) {
-    return parse_command(commands, find_command(commands, arguments[1]), {"--help"});
+    return parse_command(commands, find_command(commands, arguments[1]), {"--help-all"});
   }
   if (first == "--help" || first == "-h" || first == "help") {
     return {.text = general_help(commands)};

@@ -11,7 +11,7 @@ namespace sitekeep::cli {
 struct Invocation {
   const Command* command = nullptr;  ///< Null if `text` is the whole answer.
   CommonOptions common;
-  std::string text;  ///< For --help and --version.
+  std::string text;  ///< For --help, --version, --manual and --completion.
 };
 
 /// Reads `arguments` (without the program's name), and fills the targets of the chosen command's

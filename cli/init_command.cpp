@@ -15,7 +15,7 @@ namespace sitekeep::cli {
 namespace {
 
 constexpr std::string_view kSettingsTemplate = R"(# Settings for sitekeep capture --config.
-# Each flag of `sitekeep capture --help` is a key here, and a flag wins over its key.
+# Each flag of `sitekeep capture --help-all` is a key here, and a flag wins over its key.
 # Paths count from this file's folder.
 
 url = {}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace sitekeep::cli {
+
+/// One unit of work for a scheduler. Both paths are absolute.
+struct ScheduledSite {
+  std::filesystem::path settings;
+  std::filesystem::path archive;  ///< With symbolic links resolved.
+};
+
+/// The sites of the folder's *.toml files, by name; hidden files are passed over. Each file is read
+/// as `capture --config` would, into fresh `commands`. Throws std::invalid_argument if there is no
+/// file, if one is wrong or names no site, or if two share an archive.
+[[nodiscard]] std::vector<ScheduledSite> read_site_folder(const std::filesystem::path& folder,
+                                                          const CommandTable& commands);
+
+}  // namespace sitekeep::cli
