@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "storage/error.hpp"
 
 namespace sitekeep::storage {
@@ -51,9 +53,12 @@ Database open_catalog(const std::filesystem::path& path) {
 }
 
 void require_known_format(const Archive& archive) {
-  for (const auto& id : archive.finished_ids()) {
+  const auto ids = archive.finished_ids();
+  // No older sitekeep writes after a newer one, so the last capture speaks for all.
+  for (const auto& id : ids | std::views::reverse) {
     try {
       static_cast<void>(archive.read_info(id));
+      return;
     } catch (const DamageError&) {
       continue;  // For `verify` to name; it must not stop tonight's capture.
     }

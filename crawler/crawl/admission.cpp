@@ -78,8 +78,9 @@ void Admission::list(const web::Url& url, const storage::ManifestEntry& entry, c
   enter(url, 0, lead, [&] { return entry; });
 }
 
+template <typename Refusal>
 void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead,
-                      const std::function<std::optional<storage::ManifestEntry>()>& refusal) {
+                      const Refusal& refusal) {
   const auto via = lead.via == url.href() ? std::string_view{} : std::string_view{lead.via};
   if (const auto known = known_.find(url.href()); known != known_.end()) {
     const auto& was = known->second;
@@ -88,7 +89,7 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead,
   }
   const auto before = frontier_.find(url.href());
   const bool was_wanted = before && before->wants != 0;
-  auto refused = was_wanted ? std::nullopt : refusal();
+  auto refused = was_wanted ? std::nullopt : std::optional<storage::ManifestEntry>{refusal()};
   auto item = before.value_or(storage::FrontierItem{.url = url.href(),
                                                     .origin = url.origin(),
                                                     .depth = lead.depth,

@@ -50,8 +50,9 @@ class Admission {
     int depth;
   };
 
-  void enter(const web::Url& url, unsigned wants, const Lead& lead,
-             const std::function<std::optional<storage::ManifestEntry>()>& refusal);
+  /// `refusal` gives the entry that says why the URL is not fetched, or nothing.
+  template <typename Refusal>
+  void enter(const web::Url& url, unsigned wants, const Lead& lead, const Refusal& refusal);
   void revisit_if_needed(const storage::FrontierItem& done, storage::FrontierItem& now);
   [[nodiscard]] std::optional<storage::ManifestEntry> past_limit(const web::Url& url,
                                                                  unsigned wants,

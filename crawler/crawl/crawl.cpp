@@ -21,7 +21,9 @@
 namespace sitekeep::crawl {
 namespace {
 
-constexpr std::chrono::milliseconds kCommitEvery{250};
+/// Commits come as often as they can while taking a twentieth of the time, within these bounds.
+constexpr Clock::duration kSoonestCommit = std::chrono::milliseconds{250};
+constexpr Clock::duration kLatestCommit = std::chrono::seconds{2};
 
 /// The writer's loop, which wires the stages together.
 class Crawl {
@@ -58,7 +60,7 @@ class Crawl {
       }
       if (auto end = limit_reached()) return end;
       if (auto outcome = pipeline_.next(std::chrono::milliseconds{50})) take(*outcome);
-      if (Clock::now() - committed_at_ >= kCommitEvery) commit();
+      if (Clock::now() >= commit_due_) commit();
     }
   }
 
@@ -146,8 +148,10 @@ class Crawl {
   }
 
   void commit() {
-    committed_at_ = Clock::now();
+    const auto began = Clock::now();
     if (worth_keeping_ && capture_.warc_size() != capture_.run().warc_size) capture_.commit();
+    const auto ended = Clock::now();
+    commit_due_ = ended + std::clamp(20 * (ended - began), kSoonestCommit, kLatestCommit);
   }
 
   void tick() {
@@ -182,7 +186,7 @@ class Crawl {
   Progress progress_;
   bool worth_keeping_ = capture_.run().warc_size > 0;
   Clock::time_point started_at_ = Clock::now();
-  Clock::time_point committed_at_ = started_at_;
+  Clock::time_point commit_due_ = started_at_ + kSoonestCommit;
   std::minstd_rand random_{std::random_device{}()};
 };
 

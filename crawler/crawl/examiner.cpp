@@ -207,6 +207,7 @@ Outcome Examiner::reread(std::shared_ptr<Job> job, storage::ManifestEntry entry)
 
 Examiner::Original Examiner::read_stored(const storage::ManifestEntry& entry,
                                          storage::Spool* body) const {
+  if (body != nullptr) body->expect(entry.size);
   try {
     return storage::read_content(archive_, entry.content_record(), entry.sha256,
                                  [&](std::string_view piece) {

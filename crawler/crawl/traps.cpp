@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <set>
 
 #include "storage/text.hpp"
 
@@ -70,14 +69,14 @@ bool offers_own_way(const web::Url& page, const std::vector<web::Link>& links) {
   const auto path = page.path().substr(0, page.path().rfind('/') + 1);
   const auto folders = storage::split(path, '/');  // The first and the last are empty.
   if (folders.size() < kLevels + 2) return false;
-  std::set<std::string_view> offered;
-  for (const auto& link : links) {
-    if (link.url.host() != page.host() || !link.url.path().starts_with(path)) continue;
-    auto below = storage::split(link.url.path().substr(path.size()), '/');
-    offered.insert(below.begin(), below.end() - 1);
-  }
-  return std::all_of(folders.end() - 1 - kLevels, folders.end() - 1,
-                     [&](std::string_view folder) { return offered.contains(folder); });
+  const auto is_offered = [&](std::string_view folder) {
+    const auto inner = fmt::format("/{}/", folder);
+    return std::ranges::any_of(links, [&](const web::Link& link) {
+      return link.url.path().starts_with(path) && link.url.host() == page.host() &&
+             link.url.path().find(inner, path.size() - 1) != std::string_view::npos;
+    });
+  };
+  return std::all_of(folders.end() - 1 - kLevels, folders.end() - 1, is_offered);
 }
 
 bool same_shape(std::string_view a, std::string_view b) { return shape_of(a) == shape_of(b); }

@@ -54,7 +54,9 @@ bool ResponseReader::end_head() {
     return fail(FetchError::declined, "this is a page, and only a document was wanted");
   }
   if (!expects_body()) return true;
-  if (const auto length = announced_length(exchange_.headers); length && *length > max_size_) {
+  const auto length = announced_length(exchange_.headers);
+  if (length) exchange_.body.expect(*length);
+  if (length && *length > max_size_) {
     return fail(FetchError::too_large,
                 fmt::format("the body has {}, more than the limit of {} (--max-size)",
                             storage::format_count(*length, "byte"),

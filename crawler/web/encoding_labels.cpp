@@ -1,4 +1,5 @@
 #include <array>
+#include <map>
 
 #include "crawler/web/ascii.hpp"
 #include "crawler/web/encoding.hpp"
@@ -79,11 +80,15 @@ constexpr auto kEncodingLabels = std::to_array<EncodingLabels>({
 
 std::optional<std::string_view> charset_for_label(std::string_view label) {
   if (label == kUtf8) return kUtf8;  // Asked for every link of most pages.
-  const std::string wanted = ascii::lowered(ascii::trim(label));
-  for (const auto& [name, labels] : kEncodingLabels) {
-    if (ascii::has_word(labels, wanted)) return name;
-  }
-  return std::nullopt;
+  static const auto names = [] {
+    std::map<std::string_view, std::string_view> by_label;
+    for (auto [name, labels] : kEncodingLabels) {
+      while (!labels.empty()) by_label.emplace(ascii::take_until(labels, ' '), name);
+    }
+    return by_label;
+  }();
+  const auto found = names.find(ascii::lowered(ascii::trim(label)));
+  return found == names.end() ? std::nullopt : std::optional{found->second};
 }
 
 std::optional<std::string_view> charset_from_bom(std::string_view bytes) {

@@ -12,12 +12,10 @@ LinkCollector::LinkCollector(std::size_t body_bytes, bool keep_session_ids)
 void LinkCollector::add(std::string_view reference, const Url& base, LinkKind kind,
                         std::string_view charset) {
   if (ascii::trim(reference).empty() || !spend(base.href().size() + reference.size())) return;
-  const auto resolved = Url::parse(reference, &base, charset);
+  auto resolved = Url::parse(reference, &base, charset);
   if (!resolved) return;
-  Url url = resolved->canonical(keep_session_ids_);
-  if (seen_.at(static_cast<std::size_t>(kind)).insert(url.href()).second) {
-    links_.push_back({std::move(url), kind});
-  }
+  links_.push_back({std::move(*resolved).canonical(keep_session_ids_), kind});
+  if (!seen_.insert(links_.size() - 1).second) links_.pop_back();
 }
 
 bool LinkCollector::spend(std::size_t bytes) {

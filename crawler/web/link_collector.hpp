@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -19,6 +19,8 @@ class LinkCollector {
  public:
   LinkCollector(std::size_t body_bytes, bool keep_session_ids);
 
+  /// Spares copies, if about this many references will come.
+  void expect(std::size_t count) { seen_.reserve(seen_.size() + count); }
   /// Ignores an empty reference, and any that gives no http or https URL.
   void add(std::string_view reference, const Url& base, LinkKind kind,
            std::string_view charset = "UTF-8");
@@ -30,10 +32,23 @@ class LinkCollector {
   [[nodiscard]] std::vector<Link> take() && { return std::move(links_); }
 
  private:
+  /// Hashes and compares places in `links` by what stands there.
+  struct ByLink {
+    const std::vector<Link>& links;
+
+    std::size_t operator()(std::size_t place) const {
+      return std::hash<std::string>{}(links[place].url.href());
+    }
+    bool operator()(std::size_t a, std::size_t b) const {
+      return links[a].kind == links[b].kind && links[a].url == links[b].url;
+    }
+  };
+
   std::size_t budget_;
   bool keep_session_ids_;
   std::vector<Link> links_;
-  std::array<std::unordered_set<std::string>, 4> seen_;  ///< By kind.
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_set<std::size_t, ByLink, ByLink> seen_{0, {links_}, {links_}, &arena_};
 };
 
 }  // namespace sitekeep::web

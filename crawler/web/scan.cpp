@@ -1,5 +1,6 @@
 #include "crawler/web/scan.hpp"
 
+#include <memory_resource>
 #include <unordered_set>
 
 #include "crawler/web/ascii.hpp"
@@ -43,8 +44,9 @@ struct HashReferenceKey {
 };
 
 void add_references(const PageReferences& page, const Url& url, LinkCollector& links) {
-  std::unordered_set<ReferenceKey, HashReferenceKey> seen;
-  seen.reserve(page.references.size());
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_set<ReferenceKey, HashReferenceKey> seen{page.references.size(), &arena};
+  links.expect(page.references.size());
   for (const Reference& reference : page.references) {
     const auto kind = link_kind(reference.role);
     std::string_view text = reference.text;

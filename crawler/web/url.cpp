@@ -39,7 +39,9 @@ std::string_view Url::path() const { return slice(path_begin_, query_begin_); }
 std::string_view Url::query() const { return slice(query_begin_, fragment_begin_); }
 std::string_view Url::fragment() const { return slice(fragment_begin_, href_.size()); }
 
-Url Url::canonical(bool keep_session_ids) const {
+Url Url::canonical(bool keep_session_ids) const& { return Url{*this}.canonical(keep_session_ids); }
+
+Url Url::canonical(bool keep_session_ids) && {
   const bool may_have_id =
       !keep_session_ids && slice(path_begin_, fragment_begin_).find('=') != std::string_view::npos;
   if (may_have_id || !userinfo().empty()) {
@@ -49,9 +51,8 @@ Url Url::canonical(bool keep_session_ids) const {
     // Parsed again, since "..;jsessionid=1" leaves a dot segment behind.
     if (auto url = parse(origin() + target)) return *std::move(url);
   }
-  Url url = *this;
-  url.href_.resize(fragment_begin_);
-  return url;
+  href_.resize(fragment_begin_);
+  return std::move(*this);
 }
 
 }  // namespace sitekeep::web

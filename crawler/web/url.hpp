@@ -40,7 +40,8 @@ class Url {
 
   /// The address that is requested, fingerprinted and recorded: without fragment and userinfo
   /// and, unless `keep_session_ids`, without the parameters that carry a session id.
-  [[nodiscard]] Url canonical(bool keep_session_ids = false) const;
+  [[nodiscard]] Url canonical(bool keep_session_ids = false) const&;
+  [[nodiscard]] Url canonical(bool keep_session_ids = false) &&;
 
   bool operator==(const Url& other) const { return href_ == other.href_; }
 
