@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "report/changes/earlier_files.hpp"
 #include "report/layout.hpp"
+#include "report/view/view_paths.hpp"
 #include "report/view/viewing_copies.hpp"
 #include "report/wacz/wacz_check.hpp"
 #include "storage/archive.hpp"
@@ -46,32 +46,33 @@ std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit) {
 
 /// Makes the promises of capture.json and of the manifests that it covers. Returns whether all of
 /// them could be read. `views` gains the viewing copies that the manifest calls for.
-bool audit_capture(Audit& audit, const storage::CaptureInfo& info, std::set<std::string>& views) {
+bool audit_capture(Audit& audit, const storage::CaptureInfo& info, std::vector<std::string>& views) {
   for (const auto& [name, sha256] : info.files) {
     if (travels_in_report(name)) audit.promise(payload_path(name), kCaptureFile, sha256);
   }
   const bool manifest_whole = audit.read_lines(kManifestFile, [&](std::string_view line) {
     auto entry = storage::parse_manifest_line(line);
     if (entry.state != storage::State::stored) return;
-    for (auto& path : viewing_copy_paths(entry)) views.insert(std::move(path));
-    audit.promise(payload_path(entry.path), kManifestFile, std::move(entry.sha256), entry.size);
+    for (auto& path : viewing_copy_paths(entry)) views.push_back(std::move(path));
+    audit.promise(payload_path(entry.path), kManifestFile, entry.sha256, entry.size);
   });
   if (!info.files.contains("legacy.jsonl")) return manifest_whole;
   const bool legacy_whole = audit.read_lines(kLegacyFile, [&](std::string_view line) {
     auto file = storage::parse_legacy_line(line);
     if (file.report_path.empty()) return;
-    audit.promise(payload_path(file.report_path), kLegacyFile, std::move(file.sha256), file.size);
+    audit.promise(payload_path(file.report_path), kLegacyFile, file.sha256, file.size);
   });
   return manifest_whole && legacy_whole;
 }
 
 /// Finds files that were slipped into the bag's own manifests as well.
-void note_strangers(Audit& audit, const std::set<std::string>& views) {
+void note_strangers(Audit& audit, std::vector<std::string> views) {
+  std::ranges::sort(views);
   constexpr std::array kFixedFiles{storage::kBagDeclaration, storage::kBagInfo,
                                    storage::kPayloadManifest, storage::kTagManifest, kCaptureFile};
   for (const auto& path : audit.paths()) {
     const bool belongs =
-        views.contains(path) || path.starts_with(kIndexFolder) ||
+        (path.starts_with(kViewFolder) && std::ranges::binary_search(views, path)) || path.starts_with(kIndexFolder) ||
         audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
         audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
         audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
@@ -92,8 +93,8 @@ Verdict verify_bag(const storage::FileSet& files, const std::string& root,
     verdict.site = info->site;
     const bool changes_whole =
         !info->files.contains("changes.jsonl") || audit_earlier_files(audit, verdict.unavailable);
-    std::set<std::string> views{std::string{kBannerStyle}};
-    if (audit_capture(audit, *info, views) && changes_whole) note_strangers(audit, views);
+    std::vector<std::string> views{std::string{kBannerStyle}};
+    if (audit_capture(audit, *info, views) && changes_whole) note_strangers(audit, std::move(views));
   }
   verdict.attestations = check_attestations(audit, trust);
   verdict.capture_digest = audit.digest(kCaptureFile);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <utility>
 
 #include "storage/digest.hpp"
 #include "storage/names.hpp"
@@ -33,36 +33,65 @@ void refuse_oversized_text(std::size_t size, std::string_view what) {
                   fmt::format("{} more than {}", what, format_size(Audit::kMaxTextBytes))};
 }
 
+/// All zeros, which no file matches, unless the text is 64 hex digits in lower case.
+std::array<char, 32> promised_bytes(std::string_view hex) {
+  std::array<char, 32> bytes{};
+  if (hex.size() != 2 * bytes.size()) return {};
+  for (std::size_t i = 0; i < hex.size(); ++i) {
+    const bool decimal = hex[i] >= '0' && hex[i] <= '9';
+    if (!decimal && (hex[i] < 'a' || hex[i] > 'f')) return {};
+    auto& byte = bytes.at(i / 2);
+    byte = static_cast<char>(byte * 16 + (decimal ? hex[i] - '0' : hex[i] - 'a' + 10));
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Audit::Audit(const FileSet& files, std::string root) : set_{files}, root_{std::move(root)} {
+  files_.reserve(set_.members().size());
   for (std::size_t member = 0; member < set_.members().size(); ++member) admit(member);
+  const auto order = [](const Subject& file) { return std::pair{file.path, file.member}; };
+  if (!std::ranges::is_sorted(files_, {}, order)) std::ranges::sort(files_, {}, order);
+  for (std::size_t i = 1; i < files_.size(); ++i) {
+    if (files_[i].path != files_[i - 1].path) continue;
+    note(Problem::Kind::duplicated, files_[i].path, "is there more than once");
+  }
+  files_.erase(std::ranges::unique(files_, {}, &Subject::path).begin(), files_.end());
 }
 
 void Audit::admit(std::size_t member) {
   const auto& facts = set_.members()[member];
   const bool inside = facts.name.starts_with(root_);
-  const auto path = inside ? facts.name.substr(root_.size()) : facts.name;
+  const auto path = std::string_view{facts.name}.substr(inside ? root_.size() : 0);
   if (const auto danger = danger_of(facts); !danger.empty()) {
     note(Problem::Kind::unsafe, path, danger);
   } else if (facts.type == FileSet::Member::Type::folder) {
     return;
   } else if (!inside) {
     note(Problem::Kind::added, path, "lies outside " + root_);
-  } else if (!files_.emplace(path, Subject{member}).second) {
-    note(Problem::Kind::duplicated, path, "is there more than once");
+  } else {
+    files_.push_back({path, member});
   }
 }
 
-std::vector<std::string> Audit::paths() const {
-  std::vector<std::string> paths;
-  paths.reserve(files_.size());
-  for (const auto& file : files_) paths.push_back(file.first);
+const Audit::Subject* Audit::find(std::string_view path) const {
+  const auto found = std::ranges::lower_bound(files_, path, {}, &Subject::path);
+  return found != files_.end() && found->path == path ? &*found : nullptr;
+}
+
+Audit::Subject* Audit::find(std::string_view path) {
+  return const_cast<Subject*>(std::as_const(*this).find(path));
+}
+
+std::vector<std::string_view> Audit::paths() const {
+  std::vector<std::string_view> paths(files_.size());
+  std::ranges::transform(files_, paths.begin(), &Subject::path);
   return paths;
 }
 
 bool Audit::require(std::string_view path) {
-  if (files_.contains(path)) return true;
+  if (find(path)) return true;
   note(Problem::Kind::missing, path, "is not there");
   return false;
 }
@@ -74,15 +103,15 @@ void Audit::read(Subject& subject, const ByteSink& sink) const {
       hasher.update(piece);
       sink(piece);
     });
-    subject.sha256 = hasher.hex();
+    std::ranges::copy(hasher.raw(), subject.sha256.emplace().begin());
   } catch (const BadMember& fault) {
-    subject.fault = fault;
+    subject.fault = std::make_unique<BadMember>(fault);
   }
 }
 
 std::optional<std::string> Audit::read_text(std::string_view path) {
   if (!require(path)) return std::nullopt;
-  auto& subject = files_.find(path)->second;
+  auto& subject = *find(path);
   std::string text;
   read(subject, [&](std::string_view piece) {
     refuse_oversized_text(text.size() + piece.size(), "holds");
@@ -94,7 +123,7 @@ std::optional<std::string> Audit::read_text(std::string_view path) {
 
 bool Audit::read_lines(std::string_view path, const std::function<void(std::string_view)>& visit) {
   if (!require(path)) return false;
-  auto& subject = files_.find(path)->second;
+  auto& subject = *find(path);
   std::string line;
   std::uint64_t number = 0;
   const auto end_line = [&] {
@@ -119,41 +148,40 @@ bool Audit::read_lines(std::string_view path, const std::function<void(std::stri
   try {
     if (!subject.fault) end_line();
   } catch (const BadMember& fault) {
-    subject.fault = fault;
+    subject.fault = std::make_unique<BadMember>(fault);
   }
   return !subject.fault;
 }
 
 std::string Audit::digest(std::string_view path) const {
-  const auto found = files_.find(path);
-  return found == files_.end() ? "" : found->second.sha256;
+  const auto* found = find(path);
+  return found && found->sha256 ? to_hex({found->sha256->data(), found->sha256->size()}) : "";
 }
 
-void Audit::promise(const std::string& path, std::string_view list, std::string sha256,
+void Audit::promise(std::string_view path, std::string_view list, std::string_view sha256,
                     std::optional<std::uint64_t> size) {
-  const auto found = files_.find(path);
-  if (found == files_.end()) {
+  auto* found = find(path);
+  if (!found) {
     note(Problem::Kind::missing, path, fmt::format("is listed in {}, but not there", list));
     return;
   }
-  if (is_promised(path, list)) {
+  if (std::ranges::count(found->promises, list, &Promise::list) > 0) {
     note(Problem::Kind::duplicated, path, fmt::format("is listed more than once in {}", list));
     return;
   }
-  auto& subject = found->second;
-  subject.promises.push_back({list, std::move(sha256)});
+  auto& subject = *found;
+  subject.promises.push_back({list, promised_bytes(sha256)});
   // A file that has grown is not read, however large it claims to be.
   if (const auto actual = set_.members()[subject.member].size; size && actual > *size) {
-    subject.fault.emplace(Problem::Kind::changed,
+    subject.fault = std::make_unique<BadMember>(Problem::Kind::changed,
                           fmt::format("has {}, but {} says {}", format_count(actual, "byte"), list,
                                       format_count(*size)));
   }
 }
 
 bool Audit::is_promised(std::string_view path, std::string_view list) const {
-  const auto found = files_.find(path);
-  return found != files_.end() &&
-         std::ranges::count(found->second.promises, list, &Promise::list) > 0;
+  const auto* found = find(path);
+  return found && std::ranges::count(found->promises, list, &Promise::list) > 0;
 }
 
 void Audit::note(Problem::Kind kind, std::string_view path, std::string_view message) {
@@ -167,21 +195,30 @@ void Audit::note(Problem::Kind kind, std::string_view path, std::string_view mes
 
 /// Two names that Windows or macOS take as one: unpacking there replaces one file by the other.
 void Audit::find_look_alikes() {
-  std::unordered_map<std::string, const decltype(files_)::value_type*> seen;
+  // Only the names whose hash comes twice are kept in full.
+  const std::hash<std::string> hash;
+  std::vector<std::size_t> hashes;
+  hashes.reserve(files_.size());
+  for (const auto& file : files_) hashes.push_back(hash(fold_name(file.path)));
+  std::ranges::sort(hashes);
+  if (std::ranges::adjacent_find(hashes) == hashes.end()) return;
+  std::map<std::string, const Subject*> seen;
   for (const auto& file : files_) {
-    const auto [earlier, fresh] = seen.emplace(fold_name(file.first), &file);
+    auto folded = fold_name(file.path);
+    if (std::ranges::equal_range(hashes, hash(folded)).size() == 1) continue;
+    const auto [earlier, fresh] = seen.emplace(std::move(folded), &file);
     if (fresh) continue;
     const auto* original = earlier->second;
     const auto* copy = &file;
-    if (original->second.promises.empty()) std::swap(original, copy);
-    note(Problem::Kind::duplicated, copy->first,
-         fmt::format("is the same name as {} on Windows and macOS", original->first));
+    if (original->promises.empty()) std::swap(original, copy);
+    note(Problem::Kind::duplicated, copy->path,
+         fmt::format("is the same name as {} on Windows and macOS", original->path));
   }
 }
 
-void Audit::judge(const std::string& path, const Subject& subject) {
+void Audit::judge(const Subject& subject) {
   if (subject.fault) {
-    note(subject.fault->kind, path, subject.fault->what());
+    note(subject.fault->kind, subject.path, subject.fault->what());
     return;
   }
   std::vector<std::string_view> broken;
@@ -189,14 +226,14 @@ void Audit::judge(const std::string& path, const Subject& subject) {
     if (promise.sha256 != subject.sha256) broken.push_back(promise.list);
   }
   if (broken.empty()) return;
-  note(Problem::Kind::changed, path,
+  note(Problem::Kind::changed, subject.path,
        fmt::format("does not match its SHA-256 in {}", fmt::join(broken, " or ")));
 }
 
 std::vector<Problem> Audit::finish(const Advance& advance) {
   std::vector<Subject*> unread;
-  for (auto& [path, subject] : files_) {
-    if (!subject.promises.empty() && subject.sha256.empty() && !subject.fault) {
+  for (auto& subject : files_) {
+    if (!subject.promises.empty() && !subject.sha256 && !subject.fault) {
       unread.push_back(&subject);
     }
   }
@@ -206,7 +243,7 @@ std::vector<Problem> Audit::finish(const Advance& advance) {
   for_each_parallel(unread.size(), [&](std::size_t index) {
     read(*unread[index], [&](std::string_view piece) { advance(piece.size()); });
   });
-  for (const auto& [path, subject] : files_) judge(path, subject);
+  for (const auto& subject : files_) judge(subject);
   find_look_alikes();
 
   std::vector<Problem> problems;
@@ -217,7 +254,7 @@ std::vector<Problem> Audit::finish(const Advance& advance) {
 
 std::uint64_t Audit::byte_count() const {
   std::uint64_t bytes = 0;
-  for (const auto& file : files_) bytes += set_.members()[file.second.member].size;
+  for (const auto& file : files_) bytes += set_.members()[file.member].size;
   return bytes;
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,8 +28,8 @@ class Audit {
   /// duplicated or outside `root` are problems from the start. `files` must outlive the audit.
   Audit(const FileSet& files, std::string root);
 
-  /// Of the safe files, sorted.
-  [[nodiscard]] std::vector<std::string> paths() const;
+  /// Of the safe files, sorted. They last as long as the FileSet.
+  [[nodiscard]] std::vector<std::string_view> paths() const;
   /// Notes the file as missing unless it is there.
   bool require(std::string_view path);
 
@@ -41,7 +43,7 @@ class Audit {
   [[nodiscard]] std::string digest(std::string_view path) const;
 
   /// `list` names who promises this, and must outlive the audit.
-  void promise(const std::string& path, std::string_view list, std::string sha256,
+  void promise(std::string_view path, std::string_view list, std::string_view sha256,
                std::optional<std::uint64_t> size = std::nullopt);
   [[nodiscard]] bool is_promised(std::string_view path, std::string_view list) const;
 
@@ -55,26 +57,32 @@ class Audit {
   [[nodiscard]] std::uint64_t byte_count() const;
 
  private:
+  // These are kept small, since a report can hold millions of files.
+  using Sha256 = std::array<char, 32>;
   struct Promise {
     std::string_view list;
-    std::string sha256;
+    Sha256 sha256;
   };
   struct Subject {
+    std::string_view path;
     std::size_t member = 0;
     std::vector<Promise> promises;
-    std::string sha256;              ///< As found.
-    std::optional<BadMember> fault;  ///< Why it has none.
+    std::unique_ptr<BadMember> fault;  ///< Why it has no digest.
+    std::optional<Sha256> sha256;      ///< As found.
   };
 
   void admit(std::size_t member);
+  /// Null if the file is not there.
+  [[nodiscard]] const Subject* find(std::string_view path) const;
+  [[nodiscard]] Subject* find(std::string_view path);
   void find_look_alikes();
   /// Sets the subject's digest or its fault. Threads may read different subjects at once.
   void read(Subject& subject, const ByteSink& sink) const;
-  void judge(const std::string& path, const Subject& subject);
+  void judge(const Subject& subject);
 
   const FileSet& set_;
   std::string root_;
-  std::map<std::string, Subject, std::less<>> files_;
+  std::vector<Subject> files_;  ///< Sorted by path.
   std::map<std::pair<std::string, Problem::Kind>, std::string> problems_;
 };
 

@@ -10,10 +10,8 @@
 namespace sitekeep::storage {
 namespace {
 
-std::string bag_manifest_text(const std::map<std::string, std::string>& digests) {
-  std::string text;
-  for (const auto& [path, sha256] : digests) text += fmt::format("{}  {}\n", sha256, path);
-  return text;
+std::string bag_manifest_line(std::string_view path, std::string_view sha256) {
+  return fmt::format("{}  {}\n", sha256, path);
 }
 
 }  // namespace
@@ -42,12 +40,14 @@ void BagWriter::record(const std::string& path, std::string sha256, std::uint64_
   if (!stays_inside(path) || path.find_first_of("%\r\n\\") != std::string::npos) {
     throw StorageError{path, "cannot be a name in a bag"};
   }
-  const bool is_payload = path.starts_with(kPayloadFolder);
   const std::scoped_lock lock{mutex_};
-  if (!(is_payload ? payload_ : tags_).emplace(path, std::move(sha256)).second) {
-    throw StorageError{path, "would be in the bag twice"};
+  if (!path.starts_with(kPayloadFolder)) {
+    tags_.emplace(path, std::move(sha256));
+    return;
   }
-  if (is_payload) payload_bytes_ += size;
+  payload_.add(path, std::move(sha256));
+  ++payload_files_;
+  payload_bytes_ += size;
 }
 
 std::string BagWriter::seal(const Fields& info) {
@@ -55,17 +55,23 @@ std::string BagWriter::seal(const Fields& info) {
   for (const auto& [label, value] : info) {
     info_text += fmt::format("{}: {}\n", label, printable(value));
   }
-  info_text += fmt::format("Payload-Oxum: {}.{}\n", payload_bytes_, payload_.size());
+  info_text += fmt::format("Payload-Oxum: {}.{}\n", payload_bytes_, payload_files_);
   add_text(kBagDeclaration, "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n");
   add_text(kBagInfo, info_text);
-  add_text(kPayloadManifest, bag_manifest_text(payload_));
+  add(std::string{kPayloadManifest}, [&](const ByteSink& sink) {
+    payload_.visit([&](auto path, auto sha256) { sink(bag_manifest_line(path, sha256)); });
+  });
 
   const auto manifest = tag_manifest();
   add_unlisted(kTagManifest, manifest);
   return sha256_hex(manifest);
 }
 
-std::string BagWriter::tag_manifest() const { return bag_manifest_text(tags_); }
+std::string BagWriter::tag_manifest() const {
+  std::string text;
+  for (const auto& [path, sha256] : tags_) text += bag_manifest_line(path, sha256);
+  return text;
+}
 
 void BagWriter::add_unlisted(std::string_view name, std::string_view bytes) {
   zip_.add(fmt::format("{}/{}", folder_, name), [&](const ByteSink& sink) { sink(bytes); });

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/sorted_spool.hpp"
 #include "storage/zip_writer.hpp"
 
 namespace sitekeep::storage {
@@ -26,8 +27,8 @@ inline constexpr std::string_view kTimeStampFile = "timestamp.tsr";
 inline constexpr std::array kUnlistedFiles{kSignatureFile, kTimeStampFile};
 
 /// Lays out a BagIt 1.0 bag as one folder of a ZIP. Paths are relative to the bag: those in data/
-/// are payload, the others tag files. Throws StorageError, also for a path that is given twice or
-/// that `sha256sum -c` would misread.
+/// are payload, the others tag files. Throws StorageError, also for a path that `sha256sum -c` would
+/// misread. The ZIP refuses a path that is given twice.
 class BagWriter {
  public:
   using Fields = std::vector<std::pair<std::string, std::string>>;
@@ -50,14 +51,18 @@ class BagWriter {
   /// Adds a file that no manifest lists.
   void add_unlisted(std::string_view name, std::string_view bytes);
 
+  /// Where temporary files may lie.
+  [[nodiscard]] const std::filesystem::path& spool_folder() const { return zip_.spool_folder(); }
+
  private:
   void record(const std::string& path, std::string sha256, std::uint64_t size);
 
   ZipWriter& zip_;
   std::string folder_;
   std::mutex mutex_;
-  std::map<std::string, std::string> payload_;  ///< Path to SHA-256.
+  SortedSpool payload_{zip_.spool_folder()};  ///< Path to SHA-256.
   std::map<std::string, std::string> tags_;
+  std::uint64_t payload_files_ = 0;
   std::uint64_t payload_bytes_ = 0;
 };
 

@@ -17,8 +17,9 @@ constexpr std::array kBagFiles{kBagDeclaration, kBagInfo, kPayloadManifest, kTag
 /// Our paths hold none of the characters that BagIt encodes, so nothing is decoded.
 void promise_manifest_line(Audit& audit, std::string_view manifest, std::string_view line) {
   constexpr std::size_t kDigits = 64;
+  const auto is_hex = [](unsigned char c) { return std::isxdigit(c) != 0; };
   const auto start = line.find_first_not_of(" \t", kDigits);
-  if (line.find_first_not_of("0123456789abcdefABCDEF") != kDigits || start == kDigits ||
+  if (std::ranges::find_if_not(line, is_hex) - line.begin() != kDigits || start == kDigits ||
       start == std::string_view::npos) {
     throw std::invalid_argument{"expected a SHA-256, a space and a path"};
   }
@@ -29,7 +30,7 @@ void promise_manifest_line(Audit& audit, std::string_view manifest, std::string_
   }
   std::string sha256{line.substr(0, kDigits)};
   for (char& digit : sha256) digit = static_cast<char>(std::tolower(digit));
-  audit.promise(path, manifest, std::move(sha256));
+  audit.promise(path, manifest, sha256);
 }
 
 void audit_bag_manifest(Audit& audit, std::string_view manifest) {

@@ -1,15 +1,14 @@
 #include "storage/warc_writer.hpp"
 
 #include <fmt/format.h>
-#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
-#include <array>
 #include <memory>
 #include <utility>
 
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
+#include "storage/quick_deflater.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -27,35 +26,6 @@ std::string gzip_tightly(std::string_view bytes) {
                                          packed.size()));
   return packed;
 }
-
-/// On web pages, ISA-L takes half the time of libdeflate's first level, and 6% more room.
-class QuickGzip {
- public:
-  void begin() {
-    isal_deflate_init(&stream_);
-    stream_.level = 2;
-    stream_.level_buf = tables_.data();
-    stream_.level_buf_size = static_cast<std::uint32_t>(tables_.size());
-    stream_.gzip_flag = IGZIP_GZIP;
-  }
-
-  void write(std::string_view bytes, Spool& out, bool last = false) {
-    stream_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.data()));
-    stream_.avail_in = static_cast<std::uint32_t>(bytes.size());
-    stream_.end_of_stream = last ? 1 : 0;
-    do {
-      stream_.next_out = reinterpret_cast<std::uint8_t*>(buffer_.data());
-      stream_.avail_out = static_cast<std::uint32_t>(buffer_.size());
-      if (isal_deflate(&stream_) != COMP_OK) throw std::logic_error{"ISA-L cannot compress"};
-      out.append({buffer_.data(), buffer_.size() - stream_.avail_out});
-    } while (stream_.avail_in > 0 || (last && stream_.internal_state.state != ZSTATE_END));
-  }
-
- private:
-  isal_zstream stream_{};
-  std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> tables_{};
-  std::array<char, std::size_t{128} << 10U> buffer_{};
-};
 
 std::string record_head(const RecordDraft& draft, const Spool& payload) {
   Hasher block;
@@ -95,11 +65,12 @@ void encode_record(const RecordDraft& draft, Spool& out) {
     out.append(gzip_tightly(start.append(payload.read(0, payload.size())).append(kRecordEnd)));
     return;
   }
-  thread_local const auto gzip = std::make_unique<QuickGzip>();
-  gzip->begin();
-  gzip->write(start, out);
-  payload.read_all([&](std::string_view piece) { gzip->write(piece, out); });
-  gzip->write(kRecordEnd, out, true);
+  thread_local const auto gzip = std::make_unique<QuickDeflater>();
+  const ByteSink sink = [&](std::string_view packed) { out.append(packed); };
+  gzip->begin(QuickDeflater::Wrapping::gzip);
+  gzip->write(start, sink);
+  payload.read_all([&](std::string_view piece) { gzip->write(piece, sink); });
+  gzip->write(kRecordEnd, sink, true);
 }
 
 WarcWriter::WarcWriter(const std::filesystem::path& path, std::uint64_t keep)

@@ -1,14 +1,12 @@
 #include <fmt/format.h>
 #include <libdeflate.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <mutex>
 
-#include "storage/error.hpp"
 #include "storage/file_set.hpp"
-#include "storage/zip_handle.hpp"
+#include "storage/zip_directory.hpp"
+#include "storage/zip_format.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -17,68 +15,51 @@ namespace {
   throw BadMember{Problem::Kind::changed, fmt::format("is damaged in the ZIP: {}", cause)};
 }
 
-[[noreturn]] void throw_oversized_entry(const zip_stat_t& entry) {
+[[noreturn]] void throw_oversized_entry(std::uint64_t declared) {
   throw BadMember{Problem::Kind::unsafe,
-                  fmt::format("is larger than the {} bytes that the ZIP declares", entry.size)};
+                  fmt::format("is larger than the {} bytes that the ZIP declares", declared)};
 }
 
-/// An entry's bytes as they lie in the ZIP. libzip is not thread-safe, so each call to it holds
-/// `mutex`; inflating and hashing, which take the time, do not.
+/// An entry's bytes as they lie in the ZIP.
 class RawEntry {
  public:
-  RawEntry(zip_t* zip, std::size_t index, std::mutex& mutex) : mutex_{mutex} {
-    const std::scoped_lock lock{mutex_};
-    if (zip_stat_index(zip, index, ZIP_FL_ENC_RAW, &stat_) != 0)
-      throw_damaged_entry(zip_strerror(zip));
-    if (stat_.encryption_method != ZIP_EM_NONE ||
-        (stat_.comp_method != ZIP_CM_STORE && stat_.comp_method != ZIP_CM_DEFLATE)) {
+  RawEntry(const File& zip, const ZipPlace& place) : zip_{zip}, place_{place} {
+    if (place.encrypted || (place.method != kZipStored && place.method != kZipDeflated)) {
       throw BadMember{Problem::Kind::malformed,
                       "is encrypted, or neither stored nor deflated; unpack the ZIP and verify "
                       "the folder"};
     }
-    file_ = zip_fopen_index(zip, index, ZIP_FL_COMPRESSED);
-    if (!file_) throw_damaged_entry(zip_strerror(zip));
+    if (place.offset == 0) throw_damaged_entry("its own header is missing");
   }
-  ~RawEntry() {
-    const std::scoped_lock lock{mutex_};
-    zip_fclose(file_);
-  }
-  RawEntry(const RawEntry&) = delete;
-  RawEntry& operator=(const RawEntry&) = delete;
-
-  [[nodiscard]] const zip_stat_t& stat() const { return stat_; }
 
   /// Up to kWholeEntryBytes, valid until the next call; empty at the end.
   std::string_view next() {
-    buffer_.resize(std::min<std::uint64_t>(stat_.comp_size - taken_, kWholeEntryBytes));
-    if (buffer_.empty()) return {};
-    const std::scoped_lock lock{mutex_};
-    const auto count = zip_fread(file_, buffer_.data(), buffer_.size());
-    if (count < 0) throw_damaged_entry(zip_file_strerror(file_));
-    if (static_cast<std::size_t>(count) < buffer_.size()) throw_damaged_entry("it is cut short");
+    buffer_.resize(std::min<std::uint64_t>(place_.packed_size - taken_, kWholeEntryBytes));
+    if (zip_.read_at(place_.offset + taken_, buffer_.data(), buffer_.size()) < buffer_.size()) {
+      throw_damaged_entry("it is cut short");
+    }
     taken_ += buffer_.size();
     return buffer_;
   }
 
  private:
-  std::mutex& mutex_;
-  zip_stat_t stat_{};
-  zip_file_t* file_ = nullptr;
+  const File& zip_;
+  const ZipPlace& place_;
   std::string buffer_;
   std::uint64_t taken_ = 0;
 };
 
-void inflate_whole_entry(RawEntry& entry, const ByteSink& sink) {
+void inflate_whole_entry(RawEntry& entry, std::size_t declared, const ByteSink& sink) {
   thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>
       inflater{libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
   if (!inflater) throw std::bad_alloc{};
   const auto packed = entry.next();
   const auto bytes =
-      std::make_unique_for_overwrite<char[]>(entry.stat().size);  // NOLINT(*-c-arrays)
+      std::make_unique_for_overwrite<char[]>(declared);  // NOLINT(*-c-arrays)
   std::size_t size = 0;
   const auto result = libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size(),
-                                                    bytes.get(), entry.stat().size, &size);
-  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) throw_oversized_entry(entry.stat());
+                                                    bytes.get(), declared, &size);
+  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) throw_oversized_entry(declared);
   if (result != LIBDEFLATE_SUCCESS) throw_damaged_entry("it does not inflate");
   sink({bytes.get(), size});
 }
@@ -104,71 +85,44 @@ void inflate_streamed_entry(RawEntry& entry, const ByteSink& sink) {
 
 class ZipReader : public FileSet {
  public:
-  explicit ZipReader(const std::filesystem::path& path) {
-    int code = 0;
-    zip_.reset(zip_open(path.c_str(), ZIP_RDONLY | ZIP_CHECKCONS, &code));
-    // Duplicate names fail that check too; they show among the members.
-    if (!zip_ && code != ZIP_ER_EXISTS) {
+  explicit ZipReader(const std::filesystem::path& path) : zip_{File::open_to_read(path)} {
+    auto directory = read_zip_directory(zip_);
+    members_ = std::move(directory.members);
+    places_ = std::move(directory.places);
+    if (!directory.consistent) {
       flaw_ =
           "has entries whose own headers disagree with its directory, so two programs may "
           "unpack different files from it";
     }
-    if (!zip_) zip_.reset(zip_open(path.c_str(), ZIP_RDONLY, &code));
-    if (!zip_ && (code == ZIP_ER_OPEN || code == ZIP_ER_READ)) throw_errno(path, "read");
-    if (!zip_) throw DamageError{path, "is not a ZIP file, or is damaged or cut short"};
-
-    const auto count = static_cast<std::size_t>(zip_get_num_entries(zip_.get(), 0));
-    members_.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) members_.push_back(describe(index, path));
   }
 
   void read(std::size_t index, const ByteSink& sink) const override {
-    RawEntry entry{zip_.get(), index, mutex_};
-    const auto& declared = entry.stat();
+    const auto& place = places_.at(index);
+    const auto declared = members_[index].size;
+    RawEntry entry{zip_, place};
     std::uint64_t size = 0;
     std::uint32_t crc = 0;
     const ByteSink checked = [&](std::string_view piece) {
       size += piece.size();
-      if (size > declared.size) throw_oversized_entry(declared);
+      if (size > declared) throw_oversized_entry(declared);
       if (piece.empty()) return;
       crc = libdeflate_crc32(crc, piece.data(), piece.size());
       sink(piece);
     };
-    if (declared.comp_method == ZIP_CM_STORE || declared.comp_size == 0) {
+    if (place.method == kZipStored || place.packed_size == 0) {
       for (auto piece = entry.next(); !piece.empty(); piece = entry.next()) checked(piece);
-    } else if (std::max(declared.size, declared.comp_size) <= kWholeEntryBytes) {
-      inflate_whole_entry(entry, checked);
+    } else if (std::max(declared, place.packed_size) <= kWholeEntryBytes) {
+      inflate_whole_entry(entry, declared, checked);
     } else {
       inflate_streamed_entry(entry, checked);
     }
-    if (size != declared.size) throw_damaged_entry("it is shorter than declared");
-    if (crc != declared.crc) throw_damaged_entry("its CRC does not match");
+    if (size != declared) throw_damaged_entry("it is shorter than declared");
+    if (crc != place.crc) throw_damaged_entry("its CRC does not match");
   }
 
  private:
-  Member describe(std::size_t index, const std::filesystem::path& path) const {
-    zip_stat_t stat{};
-    zip_uint32_t attributes = 0;
-    if (zip_stat_index(zip_.get(), index, ZIP_FL_ENC_RAW, &stat) != 0 ||
-        zip_file_get_external_attributes(zip_.get(), index, 0, nullptr, &attributes) != 0) {
-      throw DamageError{path, zip_strerror(zip_.get())};
-    }
-    Member member{stat.name, stat.size};
-    // Unpackers honour a Unix mode from several kinds of system, so the system is not asked.
-    const auto type = (attributes >> 16U) & S_IFMT;
-    if (type == S_IFLNK) {
-      member.type = Member::Type::link;
-    } else if (member.name.ends_with('/') && member.size == 0) {
-      member.type = Member::Type::folder;
-      member.name.pop_back();
-    } else if (type != 0 && type != S_IFREG) {
-      member.type = Member::Type::special;
-    }
-    return member;
-  }
-
-  ZipHandle zip_;
-  mutable std::mutex mutex_;
+  File zip_;
+  std::vector<ZipPlace> places_;
 };
 
 }  // namespace

@@ -1,194 +1,172 @@
 #include "storage/zip_writer.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <exception>
+#include <cstring>
 
 #include "storage/error.hpp"
-#include "storage/zip_handle.hpp"
+#include "storage/zip_format.hpp"
 
 namespace sitekeep::storage {
 namespace {
 
-/// A zip_source_callback that hands each command to a `Handler`. An exception must not cross
-/// libzip, so it waits in the handler's `failure`.
-template <typename Handler>
-zip_int64_t zip_callback(void* state, void* data, zip_uint64_t size, zip_source_cmd_t command) {
-  if (command == ZIP_SOURCE_FREE) return 0;
-  if (command == ZIP_SOURCE_ERROR) {
-    zip_error_t error;
-    zip_error_init_with_code(&error, ZIP_ER_INTERNAL);
-    return zip_error_to_data(&error, data, size);
-  }
-  auto& handler = *static_cast<Handler*>(state);
-  try {
-    return handler.handle(command, data, size);
-  } catch (...) {
-    *handler.failure = std::current_exception();
-    return -1;
-  }
-}
+constexpr unsigned kZipVersion = 20;
+constexpr unsigned kZip64Version = 45;
+constexpr unsigned kZipMadeOnUnix = (3U << 8U) | 63U;
 
-/// Gives libzip one entry's data, packed already.
-struct SpooledEntry {
-  const ZipWriter::Entry* entry;
-  const Spool* spool;
-  std::exception_ptr* failure;
-  std::size_t next_extent = 0;
-  std::string extent;
-  std::size_t position = 0;
-
-  zip_int64_t handle(zip_source_cmd_t command, void* data, std::size_t size) {
-    if (command == ZIP_SOURCE_SUPPORTS) return ZIP_SOURCE_SUPPORTS_READABLE;
-    if (command == ZIP_SOURCE_READ) return read(static_cast<char*>(data), size);
-    if (command == ZIP_SOURCE_CLOSE) std::string{}.swap(extent);
-    if (command != ZIP_SOURCE_STAT) return 0;
-    auto& stat = *static_cast<zip_stat_t*>(data);
-    stat.valid = ZIP_STAT_SIZE | ZIP_STAT_COMP_SIZE | ZIP_STAT_CRC | ZIP_STAT_COMP_METHOD;
-    stat.size = entry->facts.size;
-    stat.comp_size = entry->facts.packed_size;
-    stat.crc = entry->facts.crc;
-    stat.comp_method = entry->facts.deflated ? ZIP_CM_DEFLATE : ZIP_CM_STORE;
-    return sizeof stat;
-  }
-
-  zip_int64_t read(char* buffer, std::size_t size) {
-    if (position == extent.size() && next_extent < entry->extents.size()) {
-      const auto [offset, length] = entry->extents[next_extent++];
-      extent = spool->read(offset, length);
-      position = 0;
-    }
-    const auto count = extent.copy(buffer, size, position);
-    position += count;
-    return static_cast<zip_int64_t>(count);
-  }
+struct SpoolExtent {
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;
 };
 
-/// Takes libzip's output. Left to itself, libzip would write a file of its own and rename it.
-struct ZipTarget {
-  File* file;
-  const Advance* advance;
-  std::exception_ptr* failure;
-  std::uint64_t position = 0;
-  std::uint64_t end = 0;
-  std::uint64_t buffer_start = 0;
-  std::string buffer;
+template <typename Plain>
+void append_plain(std::string& bytes, const Plain& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
 
-  zip_int64_t handle(zip_source_cmd_t command, void* data, std::size_t size) {
-    switch (command) {
-      case ZIP_SOURCE_SUPPORTS:
-        return ZIP_SOURCE_SUPPORTS_WRITABLE;
-      case ZIP_SOURCE_STAT:
-        return sizeof(zip_stat_t);
-      case ZIP_SOURCE_TELL_WRITE:
-        return static_cast<zip_int64_t>(position);
-      case ZIP_SOURCE_SEEK_WRITE: {
-        const auto offset = zip_source_seek_compute_offset(position, end, data, size, nullptr);
-        position = static_cast<std::uint64_t>(offset);
-        return offset < 0 ? -1 : 0;
-      }
-      case ZIP_SOURCE_WRITE:
-        write({static_cast<const char*>(data), size});
-        return static_cast<zip_int64_t>(size);
-      case ZIP_SOURCE_COMMIT_WRITE:
-        flush();
-        return 0;
-      default:
-        return 0;
-    }
+template <typename Plain>
+Plain take_plain(std::string_view& bytes) {
+  Plain value;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.remove_prefix(sizeof value);
+  return value;
+}
+
+/// The bytes of one header.
+struct ZipRecord {
+  std::string bytes;
+
+  ZipRecord& text(std::string_view more) {
+    bytes += more;
+    return *this;
   }
-
-  /// libzip goes back over each entry's header, which is mostly still in the buffer.
-  void write(std::string_view bytes) {
-    if (position < buffer_start || position > buffer_start + buffer.size() ||
-        buffer.size() > kWholeEntryBytes) {
-      flush();
-    }
-    buffer.replace(position - buffer_start, bytes.size(), bytes);
-    position += bytes.size();
-    end = std::max(end, position);
-  }
-
-  void flush() {
-    if (lseek(file->descriptor(), static_cast<off_t>(buffer_start), SEEK_SET) < 0) {
-      throw_errno(file->path(), "seek");
-    }
-    file->write(buffer);
-    (*advance)(buffer.size());
-    buffer.clear();
-    buffer_start = position;
+  ZipRecord& u16(std::uint64_t value) { return number(value, 2); }
+  ZipRecord& u32(std::uint64_t value) { return number(value, 4); }
+  ZipRecord& u64(std::uint64_t value) { return number(value, 8); }
+  /// A value that does not fit becomes all ones, which points to ZIP64.
+  ZipRecord& number(std::uint64_t value, unsigned width) {
+    if (width < 8) value = std::min(value, (std::uint64_t{1} << (8 * width)) - 1);
+    for (unsigned i = 0; i < width; ++i) bytes += static_cast<char>(value >> (8 * i));
+    return *this;
   }
 };
 
 /// ZIP's own dates have no zone. Ours are in UTC, so that they do not depend on the machine.
-int set_entry_time(zip_t* zip, zip_uint64_t index, Timestamp time) {
+std::string zip_time_and_date(Timestamp time) {
   const auto seconds = std::chrono::system_clock::to_time_t(time);
   std::tm utc{};
-  if (gmtime_r(&seconds, &utc) == nullptr) return -1;
+  gmtime_r(&seconds, &utc);
   const int date = (std::max(utc.tm_year - 80, 0) << 9) | ((utc.tm_mon + 1) << 5) | utc.tm_mday;
   const int clock = (utc.tm_hour << 11) | (utc.tm_min << 5) | (utc.tm_sec / 2);
-  return zip_file_set_dostime(zip, index, static_cast<zip_uint16_t>(clock),
-                              static_cast<zip_uint16_t>(date), 0);
+  return ZipRecord{}.u16(static_cast<unsigned>(clock)).u16(static_cast<unsigned>(date)).bytes;
 }
 
-bool add_spooled_entry(zip_t* zip, SpooledEntry& spooled, Timestamp time) {
-  auto* source = zip_source_function(zip, zip_callback<SpooledEntry>, &spooled);
-  const auto added = zip_file_add(zip, spooled.entry->name.c_str(), source, ZIP_FL_ENC_UTF_8);
-  if (added < 0) {
-    zip_source_free(source);
-    return false;
-  }
-  const auto index = static_cast<zip_uint64_t>(added);
-  constexpr zip_uint32_t kMode = S_IFREG | 0644U;
-  return set_entry_time(zip, index, time) == 0 &&
-         zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, kMode << 16U) == 0 &&
-         (spooled.entry->facts.deflated ||
-          zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) == 0);
+/// An entry's own header, or its header in the directory (APPNOTE 4.3.7, 4.3.12 and 4.5.3).
+std::string zip_header(std::string_view signature, std::string_view name,
+                       const ZipEntryFacts& facts, std::string_view time, std::uint64_t offset) {
+  constexpr unsigned kUtf8Flag = 1U << 11U;
+  const bool listing = signature == kZipDirectoryHeader;
+  const bool large = std::max(facts.size, facts.packed_size) >= kZip64Mark;
+  const bool far = offset >= kZip64Mark;
+  ZipRecord wide;
+  if (large) wide.u64(facts.size).u64(facts.packed_size);
+  if (far && listing) wide.u64(offset);
+  ZipRecord extra;
+  if (!wide.bytes.empty()) extra.u16(kZip64Field).u16(wide.bytes.size()).text(wide.bytes);
+  const bool ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
+
+  ZipRecord header{std::string{signature}};
+  if (listing) header.u16(kZipMadeOnUnix);
+  header.u16(large || far ? kZip64Version : kZipVersion).u16(ascii ? 0 : kUtf8Flag);
+  header.u16(facts.deflated ? kZipDeflated : kZipStored).text(time).u32(facts.crc);
+  header.u32(large ? kZip64Mark : facts.packed_size).u32(large ? kZip64Mark : facts.size);
+  header.u16(name.size()).u16(extra.bytes.size());
+  if (listing) header.u16(0).u16(0).u16(0).u32((S_IFREG | 0644U) << 16U).u32(offset);
+  return std::move(header.text(name).text(extra.bytes).bytes);
 }
+
+/// What follows the directory (APPNOTE 4.3.14 to 4.3.16).
+std::string zip_end(std::uint64_t count, std::uint64_t offset, std::uint64_t size) {
+  ZipRecord end;
+  if (count >= 0xFFFF || std::max(offset, size) >= kZip64Mark) {
+    end.text(kZip64End).u64(44).u16(kZip64Version).u16(kZip64Version).u32(0).u32(0);
+    end.u64(count).u64(count).u64(size).u64(offset);
+    end.text(kZip64Locator).u32(0).u64(offset + size).u32(1);
+  }
+  return end.text(kZipEnd).u16(0).u16(0).u16(count).u16(count).u32(size).u32(offset).u16(0).bytes;
+}
+
+/// Gathers small pieces into large ones.
+class GatheringSink {
+ public:
+  explicit GatheringSink(ByteSink sink) : sink_{std::move(sink)} {}
+
+  void write(std::string_view bytes) {
+    held_ += bytes;
+    size_ += bytes.size();
+    if (held_.size() >= std::size_t{1} << 20U) flush();
+  }
+  void flush() {
+    sink_(held_);
+    held_.clear();
+  }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+ private:
+  ByteSink sink_;
+  std::string held_;
+  std::uint64_t size_ = 0;
+};
 
 }  // namespace
 
 std::uint64_t ZipWriter::add(std::string name, const ByteSource& source, ZipMethod method) {
-  Entry entry{std::move(name)};
-  entry.facts = encode_zip_entry(
+  if (name.size() > 0xFFFF) throw StorageError{name, "is too long for a name in a ZIP"};
+  std::string extents;
+  const auto facts = encode_zip_entry(
       source,
       [&](std::string_view packed) {
         const std::scoped_lock lock{mutex_};
-        entry.extents.push_back({spool_.size(), packed.size()});
+        append_plain(extents, SpoolExtent{spool_.size(), packed.size()});
         spool_.append(packed);
       },
       method);
-  const std::scoped_lock lock{mutex_};
-  return entries_.emplace_back(std::move(entry)).facts.size;
+  std::string entry;
+  append_plain(entry, facts);
+  entries_.add(std::move(name), entry + extents);
+  return facts.size;
 }
 
 void ZipWriter::write(File& target, Timestamp time, const Advance& advance) {
-  std::ranges::sort(entries_, {}, &Entry::name);
-  std::exception_ptr failure;
-  ZipTarget output{&target, &advance, &failure};
-  std::vector<SpooledEntry> inputs;
-  inputs.reserve(entries_.size());  // libzip keeps their addresses.
-
-  auto* source = zip_source_function_create(zip_callback<ZipTarget>, &output, nullptr);
-  ZipHandle zip{zip_open_from_source(source, ZIP_CREATE | ZIP_TRUNCATE, nullptr)};
-  if (!zip) {
-    zip_source_free(source);
-    throw StorageError{target.path(), "cannot start a ZIP"};
-  }
-  for (const auto& entry : entries_) {
-    inputs.push_back({&entry, &spool_, &failure});
-    if (!add_spooled_entry(zip.get(), inputs.back(), time)) {
-      throw StorageError{target.path(),
-                         "cannot add " + entry.name + ": " + zip_strerror(zip.get())};
+  const auto date = zip_time_and_date(time);
+  GatheringSink out{[&](std::string_view bytes) {
+    target.write(bytes);
+    // Only a hint: the disk can start now on what the caller's sync will wait for.
+    ::sync_file_range(target.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    advance(bytes.size());
+  }};
+  Spool directory{spool_folder_};
+  GatheringSink listing{[&](std::string_view bytes) { directory.append(bytes); }};
+  std::uint64_t count = 0;
+  std::string previous;
+  entries_.visit([&](std::string_view name, std::string_view entry) {
+    if (count++ > 0 && name == previous) throw StorageError{name, "would be in the ZIP twice"};
+    previous = name;
+    const auto facts = take_plain<ZipEntryFacts>(entry);
+    listing.write(zip_header(kZipDirectoryHeader, name, facts, date, out.size()));
+    out.write(zip_header(kZipLocalHeader, name, facts, date, out.size()));
+    while (!entry.empty()) {
+      const auto [offset, length] = take_plain<SpoolExtent>(entry);
+      out.write(spool_.read(offset, length));
     }
-  }
-  if (zip_close(zip.get()) != 0) {
-    if (failure) std::rethrow_exception(failure);
-    throw StorageError{target.path(), zip_strerror(zip.get())};
-  }
-  std::ignore = zip.release();  // zip_close has freed it.
+  });
+  listing.flush();
+  const auto end = zip_end(count, out.size(), directory.size());
+  directory.read_all([&](std::string_view piece) { out.write(piece); });
+  out.write(end);
+  out.flush();
 }
 
 }  // namespace sitekeep::storage

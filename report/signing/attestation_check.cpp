@@ -137,7 +137,7 @@ class AttestationCheck {
 
   storage::Audit& audit_;
   openssl::Owned<X509_STORE> trust_;
-  std::vector<std::string> paths_;
+  std::vector<std::string_view> paths_;
   Attestations found_;
 };
 

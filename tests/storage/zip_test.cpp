@@ -2,8 +2,9 @@
 
 #include <random>
 
+#include "storage/error.hpp"
 #include "storage/file_set.hpp"
-#include "storage/zip_handle.hpp"
+#include "storage/zip_format.hpp"
 #include "storage/zip_writer.hpp"
 #include "tests/support/process.hpp"
 
@@ -68,6 +69,73 @@ TEST_CASE("a ZIP holds more than 65,535 entries") {
   write_test_zip(dir / "a.zip", files);
   CHECK((read_test_zip(dir / "a.zip") == files));
   CHECK(test::run_process({"unzip", "-tq", dir / "a.zip"}).exit_code == 0);
+}
+
+TEST_CASE("a name cannot be in a ZIP twice") {
+  const test::TempDir dir;
+  ZipWriter writer{dir.path()};
+  for (const auto* name : {"a", "b", "a"}) writer.add(name, [](const ByteSink&) {});
+  auto target = File::create(dir / "a.zip");
+  CHECK_THROWS_WITH(writer.write(target, Timestamp{}, [](std::uint64_t) {}),
+                    Catch::Contains("twice"));
+}
+
+TEST_CASE("a ZIP from zip reads back: plain, as ZIP64, streamed, or with a comment") {
+  const ZipContents files{{"a.txt", std::string(5000, 'a')}, {"empty", ""}, {"한글.txt", "b"}};
+  const test::TempDir dir;
+  for (const auto& [name, bytes] : files) test::write_bytes(dir / name, bytes);
+  const std::string command = GENERATE("zip -q z.zip *", "zip -q -fz z.zip *",
+                                       "zip -q - * | cat >.z && mv .z z.zip",
+                                       "echo Hello | zip -qz z.zip *");
+  CAPTURE(command);
+  REQUIRE(test::run_process({"sh", "-c", command}, {.cwd = dir.path()}).exit_code == 0);
+  CHECK(read_test_zip(dir / "z.zip") == files);
+}
+
+TEST_CASE("no cut and no changed byte makes a ZIP pass with other files") {
+  const ZipContents files{{"deflated", std::string(500, 'a')}, {"stored", "b"}};
+  const test::TempDir dir;
+  write_test_zip(dir / "a.zip", files);
+  const auto bytes = test::read_bytes(dir / "a.zip");
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    CAPTURE(at);
+    test::write_bytes(dir / "b.zip", bytes.substr(0, at));
+    CHECK_THROWS_AS(open_zip(dir / "b.zip"), DamageError);
+    for (const char mask : {'\x01', '\xFF'}) {
+      auto changed = bytes;
+      changed[at] = static_cast<char>(changed[at] ^ mask);
+      test::write_bytes(dir / "b.zip", changed);
+      try {
+        if (open_zip(dir / "b.zip")->flaw().empty()) {
+          const auto found = read_test_zip(dir / "b.zip");
+          CHECK(found == files);
+        }
+      } catch (const DamageError&) {
+        SUCCEED();
+      } catch (const BadMember&) {
+        SUCCEED();
+      }
+    }
+  }
+  test::write_bytes(dir / "b.zip", bytes + "more");
+  CHECK_FALSE(open_zip(dir / "b.zip")->flaw().empty());
+}
+
+TEST_CASE("a sorted spool merges its runs, also with records larger than its buffers") {
+  using Records = std::vector<std::pair<std::string, std::string>>;
+  const test::TempDir dir;
+  SortedSpool spool{dir.path(), 100'000};
+  std::mt19937 random{1};
+  Records records{{"", ""}, {"\xFF", "last"}};
+  for (int i = 0; i < 5000; ++i) {
+    records.emplace_back(std::to_string(random() % 3000),
+                         std::string(i % 100 == 0 ? 70'000 : random() % 50, 'v'));
+  }
+  for (const auto& [key, value] : records) spool.add(key, value);
+  Records found;
+  spool.visit([&](auto key, auto value) { found.emplace_back(key, value); });
+  std::ranges::sort(records);
+  CHECK((found == records));
 }
 
 }  // namespace sitekeep::storage

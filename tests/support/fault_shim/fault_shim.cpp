@@ -118,7 +118,7 @@ ssize_t writev(int file, const iovec* pieces, int count) {
   return strike();
 }
 
-// libzip writes through stdio, whose own system calls cannot be intercepted.
+// The system calls that stdio makes cannot be intercepted.
 size_t fwrite(const void* data, size_t size, size_t count, FILE* stream) {
   auto* real = next<size_t(const void*, size_t, size_t, FILE*)>("fwrite");
   if (!is_due("write", path_of(fileno(stream)))) return real(data, size, count, stream);
