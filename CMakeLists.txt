@@ -27,7 +27,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-foreach(package expat gumbo icu-uc libbrotlidec libcrypto libcurl libdeflate libisal libssl
+foreach(package expat gumbo icu-uc libbrotlidec libcrypto libcurl libdeflate libisal libssl libzip
                 libzstd re2 sqlite3 tomlplusplus zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()

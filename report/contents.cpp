@@ -19,16 +19,18 @@ void check_capture_file(const std::filesystem::path& path, const std::string& sh
   }
 }
 
-std::vector<storage::LegacyEntry> read_legacy_entries(const std::filesystem::path& path) {
-  std::vector<storage::LegacyEntry> entries;
+/// `visit` throws std::invalid_argument for a malformed line.
+void read_numbered_lines(const std::filesystem::path& path,
+                         const std::function<void(std::string_view)>& visit) {
+  std::uint64_t number = 0;
   try {
-    storage::read_lines(
-        path, [&](std::string_view line) { entries.push_back(storage::parse_legacy_line(line)); });
+    storage::read_lines(path, [&](std::string_view line) {
+      ++number;
+      visit(line);
+    });
   } catch (const std::invalid_argument& error) {
-    throw storage::DamageError{path,
-                               "line " + std::to_string(entries.size() + 1) + ": " + error.what()};
+    throw storage::DamageError{path, "line " + std::to_string(number) + ": " + error.what()};
   }
-  return entries;
 }
 
 }  // namespace
@@ -58,14 +60,25 @@ Contents read_contents(const storage::Archive& archive, std::string_view id,
   });
 
   Contents contents{std::move(info)};
+  // Growing by doubling would, for a moment, hold the entries twice.
+  std::size_t lines = 0;
+  storage::read_lines(archive.manifest(id), [&](std::string_view) { ++lines; });
+  contents.entries.reserve(lines);
   storage::read_manifest(archive.manifest(id), [&](storage::ManifestEntry entry) {
     contents.entries.push_back(std::move(entry));
   });
   if (contents.info.files.contains("legacy.jsonl")) {
-    contents.legacy = read_legacy_entries(folder / "legacy.jsonl");
+    read_numbered_lines(folder / "legacy.jsonl", [&](std::string_view line) {
+      contents.legacy.push_back(storage::parse_legacy_line(line));
+    });
   }
   if (contents.info.files.contains("changes.jsonl")) {
-    contents.changes = read_changes(folder / "changes.jsonl");
+    read_numbered_lines(folder / "changes.jsonl", [&](std::string_view line) {
+      auto change = parse_change_line(line);
+      ++contents.change_counts[change.kind];
+      const bool only_counted = contents.info.sequence <= 1 && change.kind == ChangeKind::added;
+      if (!only_counted) contents.changes.push_back(std::move(change));
+    });
     contents.earlier = {archive, contents.changes, advance};
   }
   return contents;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +17,10 @@ struct Contents {
   storage::CaptureInfo info;
   std::vector<storage::ManifestEntry> entries;
   std::vector<storage::LegacyEntry> legacy;
+  /// Without what a first capture added: that is every file, and a report only counts them.
   std::vector<Change> changes;
   EarlierFiles earlier;
+  std::map<ChangeKind, std::uint64_t> change_counts;
 };
 
 /// The bytes that read_contents will read, for a progress display.

@@ -39,12 +39,11 @@ class BagFiller {
         contents_{contents},
         bag_{bag},
         advance_{advance},
-        header_lines_(contents.entries.size()),
         site_{contents.entries,
               [&archive](const auto& entry) { return storage::read_content(archive, entry); },
               language} {}
 
-  void fill() {
+  void fill(PageOptions pages) {
     const std::vector<std::function<void()>> documents{
         [&] {
           bag_.add(std::string{kSpreadsheet},
@@ -54,22 +53,32 @@ class BagFiller {
     bag_.add_text(kBannerStyle, banner_style());
     const auto order = largest_first();
     storage::for_each_parallel(documents.size() + order.size(), [&](std::size_t job) {
-      job < documents.size() ? documents[job]() : add_entry(order[job - documents.size()]);
+      if (job < documents.size()) {
+        documents[job]();
+      } else {
+        add_entry(order[job - documents.size()]);
+      }
     });
     storage::for_each_parallel(contents_.legacy.size(), [&](std::size_t index) {
       const auto& file = contents_.legacy[index];
       if (!file.report_path.empty()) add_content(file.report_path, file.record, file.sha256);
     });
     contents_.earlier.add_to(bag_, archive_, contents_.changes, advance_);
-    bag_.add(std::string{kHeadersFile},
-             [&](const ByteSink& sink) { std::ranges::for_each(header_lines_, sink); });
+    pages.read_entry = [this](std::size_t index) { return add_entry(index); };
+    add_pages(bag_, archive_, contents_, pages, advance_);
+    bag_.add(std::string{kHeadersFile}, [&](const ByteSink& sink) {
+      header_lines_.visit([&](std::string_view, std::string_view line) { sink(line); });
+    });
   }
 
  private:
-  /// So that no core is left with a large file at the end.
+  /// The entries that add_pages does not ask for, so ordered that no core is left with a large file
+  /// at the end.
   std::vector<std::size_t> largest_first() const {
     std::vector<std::size_t> order(contents_.entries.size());
     std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order,
+                  [&](std::size_t index) { return is_read_for_pages(contents_.entries[index]); });
     std::ranges::sort(order, std::greater{},
                       [&](std::size_t index) { return contents_.entries[index].size; });
     return order;
@@ -98,21 +107,26 @@ class BagFiller {
     return record;
   }
 
-  void add_entry(std::size_t index) {
+  /// Returns the entry's bytes, if they were held whole.
+  std::string add_entry(std::size_t index) {
     const auto& entry = contents_.entries[index];
     const bool stored = entry.state == storage::State::stored;
-    if (!entry.record) return;
+    std::string body;
+    if (!entry.record) return body;
     storage::WarcRecord record;
     if (stored) {
-      std::string body;
-      record = add_content(entry.path, entry.content_record(), entry.sha256,
-                           is_viewed_from_bytes(entry) ? &body : nullptr);
+      const bool whole = is_viewed_from_bytes(entry) || is_read_for_pages(entry);
+      record =
+          add_content(entry.path, entry.content_record(), entry.sha256, whole ? &body : nullptr);
       make_viewing_copies(site_, entry, body,
                           [&](const auto& path, auto bytes) { bag_.add_text(path, bytes); });
     }
     if (!stored || entry.original) record = storage::read_record(archive_, *entry.record);
     // A reused file had no response in this capture, wherever its bytes came from.
-    if (!storage::is_from_cache(entry)) header_lines_[index] = headers_line(entry, record.http);
+    if (!storage::is_from_cache(entry)) {
+      header_lines_.add(fmt::format("{:012}", index), headers_line(entry, record.http));
+    }
+    return body;
   }
 
   const storage::Archive& archive_;
@@ -120,7 +134,7 @@ class BagFiller {
   const Contents& contents_;
   storage::BagWriter& bag_;
   const storage::Advance& advance_;
-  std::vector<std::string> header_lines_;
+  storage::SortedSpool header_lines_{bag_.spool_folder()};  ///< By the entry's number.
   CapturedSite site_;
 };
 
@@ -151,8 +165,7 @@ std::string write_report_zip(const storage::Archive& archive, std::string_view i
   storage::ZipWriter zip{target.path().parent_path()};
   storage::BagWriter bag{zip, fmt::format("{}-{}", storage::safe_name(info.site, kSiteBytes), id)};
   const auto contents = read_contents(archive, id, info, advance);
-  BagFiller{archive, id, contents, options.language, bag, advance}.fill();
-  add_pages(bag, archive, contents, {options.language, claim}, advance);
+  BagFiller{archive, id, contents, options.language, bag, advance}.fill({options.language, claim});
   storage::BagWriter::Fields fields{{"Bag-Software-Agent", storage::software_name()},
                                     {"External-Description", "Capture of the website " + info.site},
                                     {"External-Identifier", info.id},

@@ -46,7 +46,8 @@ std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit) {
 
 /// Makes the promises of capture.json and of the manifests that it covers. Returns whether all of
 /// them could be read. `views` gains the viewing copies that the manifest calls for.
-bool audit_capture(Audit& audit, const storage::CaptureInfo& info, std::vector<std::string>& views) {
+bool audit_capture(Audit& audit, const storage::CaptureInfo& info,
+                   std::vector<std::string>& views) {
   for (const auto& [name, sha256] : info.files) {
     if (travels_in_report(name)) audit.promise(payload_path(name), kCaptureFile, sha256);
   }
@@ -72,10 +73,11 @@ void note_strangers(Audit& audit, std::vector<std::string> views) {
                                    storage::kPayloadManifest, storage::kTagManifest, kCaptureFile};
   for (const auto& path : audit.paths()) {
     const bool belongs =
-        (path.starts_with(kViewFolder) && std::ranges::binary_search(views, path)) || path.starts_with(kIndexFolder) ||
-        audit.is_promised(path, kManifestFile) || audit.is_promised(path, kLegacyFile) ||
-        audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
-        audit.is_promised(path, kCaptureFile) || std::ranges::count(kFixedFiles, path) > 0 ||
+        (path.starts_with(kViewFolder) && std::ranges::binary_search(views, path)) ||
+        path.starts_with(kIndexFolder) || audit.is_promised(path, kManifestFile) ||
+        audit.is_promised(path, kLegacyFile) || audit.is_promised(path, kChangesFile) ||
+        path == kUnavailableFile || audit.is_promised(path, kCaptureFile) ||
+        std::ranges::count(kFixedFiles, path) > 0 ||
         std::ranges::count(storage::kUnlistedFiles, path) > 0 ||
         std::ranges::count(kDerivedFiles, path) > 0;
     if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
@@ -94,7 +96,8 @@ Verdict verify_bag(const storage::FileSet& files, const std::string& root,
     const bool changes_whole =
         !info->files.contains("changes.jsonl") || audit_earlier_files(audit, verdict.unavailable);
     std::vector<std::string> views{std::string{kBannerStyle}};
-    if (audit_capture(audit, *info, views) && changes_whole) note_strangers(audit, std::move(views));
+    if (audit_capture(audit, *info, views) && changes_whole)
+      note_strangers(audit, std::move(views));
   }
   verdict.attestations = check_attestations(audit, trust);
   verdict.capture_digest = audit.digest(kCaptureFile);

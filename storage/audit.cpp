@@ -173,9 +173,9 @@ void Audit::promise(std::string_view path, std::string_view list, std::string_vi
   subject.promises.push_back({list, promised_bytes(sha256)});
   // A file that has grown is not read, however large it claims to be.
   if (const auto actual = set_.members()[subject.member].size; size && actual > *size) {
-    subject.fault = std::make_unique<BadMember>(Problem::Kind::changed,
-                          fmt::format("has {}, but {} says {}", format_count(actual, "byte"), list,
-                                      format_count(*size)));
+    subject.fault = std::make_unique<BadMember>(
+        Problem::Kind::changed, fmt::format("has {}, but {} says {}", format_count(actual, "byte"),
+                                            list, format_count(*size)));
   }
 }
 

@@ -27,8 +27,8 @@ inline constexpr std::string_view kTimeStampFile = "timestamp.tsr";
 inline constexpr std::array kUnlistedFiles{kSignatureFile, kTimeStampFile};
 
 /// Lays out a BagIt 1.0 bag as one folder of a ZIP. Paths are relative to the bag: those in data/
-/// are payload, the others tag files. Throws StorageError, also for a path that `sha256sum -c` would
-/// misread. The ZIP refuses a path that is given twice.
+/// are payload, the others tag files. Throws StorageError, also for a path that `sha256sum -c`
+/// would misread. The ZIP refuses a path that is given twice.
 class BagWriter {
  public:
   using Fields = std::vector<std::pair<std::string, std::string>>;

@@ -8,6 +8,7 @@
 #include <unicode/utext.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <memory>
@@ -31,16 +32,33 @@ void require_icu(UErrorCode status) {
   if (U_FAILURE(status)) throw std::runtime_error{std::string{"ICU: "} + u_errorName(status)};
 }
 
-std::string composed(const icu::UnicodeString& text) {
-  UErrorCode status = U_ZERO_ERROR;
+const icu::Normalizer2& nfc_normalizer() {
   // Kept in a static, since TSan cannot see ICU's own one-time initialisation.
-  static const auto* const normalizer = [&] {
+  static const auto* const normalizer = [] {
+    UErrorCode status = U_ZERO_ERROR;
     const auto* instance = icu::Normalizer2::getNFCInstance(status);
     require_icu(status);
     return instance;
   }();
+  return *normalizer;
+}
+
+/// Whether the text is well-formed and in NFC, which is told without converting it.
+bool is_composed(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  for (std::size_t next = 0; next < text.size();) {
+    UChar32 c = 0;
+    U8_NEXT(bytes, next, text.size(), c);  // NOLINT: ICU's macro.
+    if (c < 0) return false;
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  return nfc_normalizer().isNormalizedUTF8(text, status) != 0;
+}
+
+std::string composed(const icu::UnicodeString& text) {
+  UErrorCode status = U_ZERO_ERROR;
   std::string bytes;
-  normalizer->normalize(text, status).toUTF8String(bytes);
+  nfc_normalizer().normalize(text, status).toUTF8String(bytes);
   require_icu(status);
   return bytes;
 }
@@ -55,7 +73,8 @@ std::string valid_utf8(std::string_view bytes) {
 }
 
 std::string to_nfc(std::string_view text) {
-  return is_ascii(text) ? std::string{text} : composed(icu::UnicodeString::fromUTF8(text));
+  if (is_ascii(text) || is_composed(text)) return std::string{text};
+  return composed(icu::UnicodeString::fromUTF8(text));
 }
 
 std::string to_lower(std::string_view text) {
@@ -93,6 +112,8 @@ std::string_view cut_text(std::string_view text, std::size_t max_bytes) {
 
 std::string replace_controls(std::string_view text,
                              const std::function<std::string(std::string_view)>& replacement) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string{text};
   std::string result;
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   for (std::size_t next = 0; next < text.size();) {

@@ -197,7 +197,8 @@ ZipDirectory list_zip_entries(const File& zip) {
   const auto end = read_zip_end(listing);
   ZipDirectory directory{.consistent = end.tidy};
   // The count is not proven yet. Past this, the vectors grow with what is really there.
-  const auto expected = std::min({end.count, end.size / kDirectoryHeaderBytes, std::uint64_t{1} << 23U});
+  const auto expected =
+      std::min({end.count, end.size / kDirectoryHeaderBytes, std::uint64_t{1} << 23U});
   directory.members.reserve(expected);
   directory.places.reserve(expected);
   for (auto offset = end.offset; offset != end.offset + end.size;) {

@@ -54,8 +54,7 @@ void inflate_whole_entry(RawEntry& entry, std::size_t declared, const ByteSink& 
       inflater{libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
   if (!inflater) throw std::bad_alloc{};
   const auto packed = entry.next();
-  const auto bytes =
-      std::make_unique_for_overwrite<char[]>(declared);  // NOLINT(*-c-arrays)
+  const auto bytes = std::make_unique_for_overwrite<char[]>(declared);  // NOLINT(*-c-arrays)
   std::size_t size = 0;
   const auto result = libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size(),
                                                     bytes.get(), declared, &size);

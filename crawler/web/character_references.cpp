@@ -66,15 +66,11 @@ std::size_t read_numeric_reference(std::string_view source, std::string& out) {
   return ascii::at(source, length) == ';' ? length + 1 : length;
 }
 
-}  // namespace
-
-std::size_t read_character_reference(std::string_view source, EscapeContext context,
-                                     std::string& out) {
-  return source.starts_with("&#") ? read_numeric_reference(source, out)
-                                  : read_named_reference(source, context, out);
-}
-
-Unescaped::Unescaped(std::string_view source, EscapeContext context) : source_{source} {
+/// Appends `source` to `out` through its last replacement, and returns how far that is. After each
+/// replacement, `replaced` is told the same.
+template <typename Replaced>
+std::size_t unescape_into(std::string& out, std::string_view source, EscapeContext context,
+                          const Replaced& replaced) {
   static constexpr auto kSpecial = ascii::ByteSet{"&\r"}.with_range(0, 0);
   std::size_t copied = 0;
   std::string replacement;
@@ -93,10 +89,29 @@ Unescaped::Unescaped(std::string_view source, EscapeContext context) : source_{s
       ++at;
       continue;
     }
-    decoded_.append(source.substr(copied, at - copied)).append(replacement);
+    out.append(source.substr(copied, at - copied)).append(replacement);
     copied = at += length;
-    shifts_.push_back({decoded_.size(), copied});
+    replaced(copied);
   }
+  return copied;
+}
+
+}  // namespace
+
+std::size_t read_character_reference(std::string_view source, EscapeContext context,
+                                     std::string& out) {
+  return source.starts_with("&#") ? read_numeric_reference(source, out)
+                                  : read_named_reference(source, context, out);
+}
+
+void append_unescaped(std::string& out, std::string_view source, EscapeContext context) {
+  out += source.substr(unescape_into(out, source, context, [](std::size_t) {}));
+}
+
+Unescaped::Unescaped(std::string_view source, EscapeContext context) : source_{source} {
+  const std::size_t copied = unescape_into(decoded_, source, context, [this](std::size_t end) {
+    shifts_.push_back({decoded_.size(), end});
+  });
   if (!shifts_.empty()) decoded_.append(source.substr(copied));
 }
 

@@ -15,6 +15,9 @@ enum class EscapeContext { text, attribute, xml };
 std::size_t read_character_reference(std::string_view source, EscapeContext context,
                                      std::string& out);
 
+/// Appends what Unescaped would give.
+void append_unescaped(std::string& out, std::string_view source, EscapeContext context);
+
 /// A text with its character references decoded, line ends as LF and NUL as U+FFFD.
 class Unescaped {
  public:

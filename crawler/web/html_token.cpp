@@ -18,7 +18,7 @@ std::string HtmlToken::value(std::string_view attribute) const {
 }
 
 void HtmlToken::append_text(std::string& out) const {
-  if (kind == TokenKind::text) out += Unescaped{content, EscapeContext::text}.text();
+  if (kind == TokenKind::text) append_unescaped(out, content, EscapeContext::text);
   if (kind == TokenKind::raw_text) out += content;
 }
 

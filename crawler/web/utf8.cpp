@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "crawler/web/ascii.hpp"
 
@@ -69,9 +70,23 @@ std::string repair_utf8(std::string_view bytes) {
 }
 
 std::string collapse_text(std::string_view bytes, std::size_t max_bytes) {
+  static constexpr auto kVisible = ascii::ByteSet{""}.with_range('!', '~');
   std::string out;
+  out.reserve(std::min(bytes.size(), max_bytes));
   bool after_space = false;
   for (std::size_t index = 0; index < bytes.size();) {
+    // ASCII words with single spaces between them stay as they are.
+    const auto rest = bytes.substr(index, max_bytes - out.size());
+    std::size_t end = kVisible.skip(rest);
+    while (end > 0 && ascii::at(rest, end) == ' ' && kVisible.has(ascii::at(rest, end + 1))) {
+      end = kVisible.skip(rest, end + 1);
+    }
+    if (end > 0 && out.size() + end < max_bytes) {
+      if (std::exchange(after_space, false) && !out.empty()) out += ' ';
+      out.append(rest, 0, end);
+      index += end;
+      continue;
+    }
     const UChar32 code_point = next_code_point(bytes, index);
     if (code_point >= 0 && (code_point <= ' ' || (code_point >= 0x7F && code_point <= 0x9F))) {
       after_space = true;

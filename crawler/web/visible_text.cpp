@@ -1,29 +1,29 @@
 #include "crawler/web/visible_text.hpp"
 
-#include <unordered_set>
-
 #include "crawler/web/ascii.hpp"
 #include "crawler/web/charset.hpp"
 #include "crawler/web/html_tokenizer.hpp"
 #include "crawler/web/utf8.hpp"
+#include "crawler/web/word_set.hpp"
 
 namespace sitekeep::web {
 namespace {
 
 bool breaks_line(std::string_view element) {
-  static const std::unordered_set<std::string_view> kBlocks{
+  static constexpr ascii::WordSet kBlocks{
       "address",    "article", "aside",    "blockquote", "body",    "br",     "button",  "caption",
       "center",     "dd",      "details",  "dialog",     "div",     "dl",     "dt",      "fieldset",
       "figcaption", "figure",  "footer",   "form",       "h1",      "h2",     "h3",      "h4",
       "h5",         "h6",      "header",   "hr",         "legend",  "li",     "main",    "nav",
       "ol",         "option",  "p",        "pre",        "section", "select", "summary", "table",
       "td",         "text",    "textarea", "th",         "tr",      "ul",     "xmp"};
-  return kBlocks.contains(element);
+  return kBlocks.has(element);
 }
 
 bool hides_its_text(std::string_view element) {
-  return ascii::is_one_of(element,
-                          {"script", "style", "title", "desc", "iframe", "noembed", "noframes"});
+  static constexpr ascii::WordSet kHiding{"script", "style",   "title",   "desc",
+                                          "iframe", "noembed", "noframes"};
+  return kHiding.has(element);
 }
 
 }  // namespace
@@ -33,8 +33,11 @@ std::string visible_text(const MediaType& type, std::string_view body) {
   std::string out;
   std::string line;
   const auto end_line = [&] {
-    const std::string collapsed = collapse_text(line);
-    if (!collapsed.empty()) out.append(out.empty() ? "" : "\n").append(collapsed);
+    if (!ascii::trim(line).empty()) {
+      const std::string collapsed = collapse_text(line);
+      if (!collapsed.empty() && !out.empty()) out += '\n';
+      out += collapsed;
+    }
     line.clear();
   };
 
@@ -49,7 +52,7 @@ std::string visible_text(const MediaType& type, std::string_view body) {
     }
     const bool opens = token->kind == TokenKind::start_tag && !token->self_closed;
     hidden = opens && hides_its_text(token->name);
-    if (opens && token->name == "template") ++template_depth;
+    if (opens && ascii::equals(token->name, "template")) ++template_depth;
     if (template_depth > 0 && token->closes("template")) --template_depth;
     if (template_depth == 0 && breaks_line(token->name)) end_line();
   }

@@ -133,8 +133,7 @@ PagedList list_changes(const Edition& edition, const CaptureDifferences& differe
 }
 
 std::vector<Fields> change_tally(const Edition& edition) {
-  std::map<ChangeKind, std::uint64_t> counts;
-  for (const auto& change : edition.contents.changes) ++counts[change.kind];
+  const auto& counts = edition.contents.change_counts;
   std::vector<Fields> tally;
   tally.reserve(counts.size());
   for (const auto& [kind, count] : counts) {

@@ -72,15 +72,12 @@ Edition::Edition(storage::BagWriter& bag, const storage::Archive& archive, const
   Fields messages;
   for (const auto& [key, message] : words.all()) messages.markup(key, message);
   facts_.group("t", messages);
-  for (std::size_t number = 0; number < contents.entries.size(); ++number) {
-    const auto& entry = contents.entries[number];
-    if (entry.variant.empty()) numbers_.emplace(entry.url, number);
-  }
 }
 
 std::optional<std::size_t> Edition::find(std::string_view url) const {
-  const auto found = numbers_.find(url);
-  return found == numbers_.end() ? std::nullopt : std::optional{found->second};
+  const auto* entry = by_url_.find(url);
+  if (!entry) return std::nullopt;
+  return static_cast<std::size_t>(entry - contents.entries.data());
 }
 
 void Edition::add_page(std::string_view path, std::string_view title, std::string_view body,
@@ -99,8 +96,14 @@ void Edition::add_page(std::string_view path, std::string_view title, std::strin
 
 void Edition::add_data(const std::string& name, const std::vector<std::string>& values) const {
   advance(0);
-  bag.add_text(fmt::format("{}{}.js", kIndexFolder, name),
-               fmt::format("sitekeepData([\n{}\n]);\n", fmt::join(values, ",\n")));
+  bag.add(fmt::format("{}{}.js", kIndexFolder, name), [&](const storage::ByteSink& sink) {
+    sink("sitekeepData([\n");
+    for (const auto& value : values) {
+      if (&value != values.data()) sink(",\n");
+      sink(value);
+    }
+    sink("\n]);\n");
+  });
 }
 
 }  // namespace sitekeep::report

@@ -3,12 +3,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "report/pages/fields.hpp"
 #include "report/pages/pages.hpp"
 #include "report/pages/words.hpp"
+#include "report/view/url_index.hpp"
 
 namespace sitekeep::report {
 
@@ -49,7 +49,7 @@ class Edition {
 
  private:
   Fields facts_;
-  std::unordered_map<std::string_view, std::size_t> numbers_;
+  UrlIndex by_url_{contents.entries};
 };
 
 }  // namespace sitekeep::report

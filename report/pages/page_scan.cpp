@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 #include <set>
 
 #include "crawler/web/charset.hpp"
@@ -11,7 +12,6 @@
 #include "crawler/web/visible_text.hpp"
 #include "report/pages/json_text.hpp"
 #include "storage/text.hpp"
-#include "storage/warc_reader.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -33,8 +33,7 @@ std::vector<std::vector<std::size_t>> reading_batches(const Contents& contents) 
   std::uint64_t bytes = kBatchBytes;
   for (std::size_t number = 0; number < contents.entries.size(); ++number) {
     const auto& entry = contents.entries[number];
-    if (entry.state != storage::State::stored || entry.size > kMostBytesRead) continue;
-    if (!is_searchable(entry.media_type) && !has_links(entry.media_type)) continue;
+    if (!is_read_for_pages(entry)) continue;
     if (bytes >= kBatchBytes) {
       batches.emplace_back();
       bytes = 0;
@@ -70,15 +69,22 @@ class PageScanner {
 
   PageScan run() {
     const auto batches = reading_batches(edition_.contents);
-    storage::for_each_parallel(batches.size(), [&](std::size_t batch) {
+    // Only a batch's last entry can be large. Such batches go first, so that all cores end
+    // together.
+    std::vector<std::size_t> order(batches.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::greater{},
+                      [&](std::size_t batch) { return entries_[batches[batch].back()].size; });
+    storage::for_each_parallel(order.size(), [&](std::size_t job) {
+      const auto batch = order[job];
       std::vector<std::string> texts;
       for (const auto number : batches[batch]) {
         edition_.advance(0);
         const auto& entry = entries_[number];
-        const auto body = storage::read_content(edition_.archive, entry);
+        const auto body = edition_.options.read_entry(number);
         if (has_links(entry.media_type) && entry.variant.empty()) read_links(number, body);
         const auto text = text_of(entry.media_type, entry.charset, body);
-        if (!text.empty()) texts.push_back(fmt::format("[{},{}]", number, script_string(text)));
+        if (!text.empty()) texts.push_back(fmt::format("[{},", number) + script_string(text) + ']');
       }
       edition_.add_data(fmt::format("text-{}", batch), texts);
     });
@@ -136,6 +142,11 @@ class PageScanner {
 };
 
 }  // namespace
+
+bool is_read_for_pages(const storage::ManifestEntry& entry) {
+  return entry.state == storage::State::stored && entry.size <= kMostBytesRead &&
+         (is_searchable(entry.media_type) || has_links(entry.media_type));
+}
 
 PageScan scan_pages(const Edition& edition) { return PageScanner{edition}.run(); }
 

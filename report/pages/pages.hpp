@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "report/contents.hpp"
@@ -11,7 +12,13 @@ namespace sitekeep::report {
 struct PageOptions {
   std::string language;  ///< "en" or "ko".
   AttestationClaim attestation;
+  /// Gives the bytes of the entry with this number. It is called exactly once, from any thread, for
+  /// each entry that is_read_for_pages, so the caller can pack that entry from the same reading.
+  std::function<std::string(std::size_t)> read_entry;
 };
+
+/// Whether the entry is read for search text or findings.
+[[nodiscard]] bool is_read_for_pages(const storage::ManifestEntry& entry);
 
 /// Adds what an auditor reads: index.html with its files in data/index, verify.html,
 /// statement.html and README.txt. They load nothing from outside the bag, open no original as a

@@ -2,26 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "report/view/view_paths.hpp"
-
 namespace sitekeep::report {
 
 CapturedSite::CapturedSite(const std::vector<storage::ManifestEntry>& entries, Reader read,
                            std::string_view language)
     : entries_{entries}, read_{std::move(read)}, words_{view_words(language)} {
+  names_.reserve(entries.size());
   for (const auto& entry : entries) {
-    if (entry.variant.empty()) by_url_.emplace(entry.url, &entry);
-    const auto path = view_path(entry);
-    names_.push_back(path.substr(kViewFolder.size(), path.rfind('.') - kViewFolder.size()));
+    view_path(entry).copy(names_.emplace_back().data(), kViewNameDigits, kViewFolder.size());
   }
 }
 
 const storage::ManifestEntry* CapturedSite::listed(const web::Url& url) const {
-  for (const bool keep_session_ids : {true, false}) {
-    const auto found = by_url_.find(url.canonical(keep_session_ids).href());
-    if (found != by_url_.end()) return found->second;
-  }
-  return nullptr;
+  const auto* entry = by_url_.find(url.canonical(true).href());
+  return entry ? entry : by_url_.find(url.canonical(false).href());
 }
 
 Destination CapturedSite::find(web::Url url) const {
@@ -45,8 +39,8 @@ Destination CapturedSite::find(web::Url url) const {
   return {.why_not = std::string{words_.redirect_loop}};
 }
 
-const std::string& CapturedSite::name(const storage::ManifestEntry& entry) const {
-  return names_.at(&entry - entries_.data());
+std::string CapturedSite::name(const storage::ManifestEntry& entry) const {
+  return {names_.at(&entry - entries_.data()).data(), kViewNameDigits};
 }
 
 std::shared_ptr<const Drawing> CapturedSite::drawing(const std::string& key,

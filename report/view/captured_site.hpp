@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -9,6 +10,8 @@
 #include <vector>
 
 #include "crawler/web/url.hpp"
+#include "report/view/url_index.hpp"
+#include "report/view/view_paths.hpp"
 #include "report/view/view_words.hpp"
 #include "storage/manifest.hpp"
 
@@ -41,7 +44,7 @@ class CapturedSite {
   [[nodiscard]] const ViewWords& words() const { return words_; }
   [[nodiscard]] Destination find(web::Url url) const;
   /// The name of the entry's viewing copy in its folder, without the extension.
-  [[nodiscard]] const std::string& name(const storage::ManifestEntry& entry) const;
+  [[nodiscard]] std::string name(const storage::ManifestEntry& entry) const;
   [[nodiscard]] std::string read(const storage::ManifestEntry& entry) const { return read_(entry); }
 
   /// What `make` gave for this key, which is kept while there is room.
@@ -54,8 +57,8 @@ class CapturedSite {
   const std::vector<storage::ManifestEntry>& entries_;
   Reader read_;
   const ViewWords& words_;
-  std::unordered_map<std::string_view, const storage::ManifestEntry*> by_url_;
-  std::vector<std::string> names_;
+  UrlIndex by_url_{entries_};
+  std::vector<std::array<char, kViewNameDigits>> names_;
   mutable std::mutex mutex_;
   mutable std::unordered_map<std::string, std::shared_ptr<const Drawing>> drawings_;
   mutable std::size_t drawing_bytes_ = 0;

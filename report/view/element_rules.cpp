@@ -1,6 +1,7 @@
 #include "report/view/element_rules.hpp"
 
 #include "crawler/web/ascii.hpp"
+#include "crawler/web/word_set.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/style_copy.hpp"
 
@@ -17,13 +18,15 @@ void keep_attributes(std::string& out, const web::HtmlToken& tag,
 }  // namespace
 
 bool is_removed_element(std::string_view name) {
-  return name == "script" || name == "noembed" || name == "noframes";
+  static constexpr web::ascii::WordSet kRemoved{"script", "noembed", "noframes"};
+  return kRemoved.has(name);
 }
 
 bool is_unwrapped_element(std::string_view name) {
-  return name.starts_with("sitekeep-") ||
-         web::ascii::is_one_of(name, {"noscript", "base", "meta", "link", "style", "applet",
-                                      "param", "portal", "fencedframe", "bgsound"});
+  static constexpr web::ascii::WordSet kUnwrapped{"noscript",    "base",   "meta",  "link",
+                                                  "style",       "applet", "param", "portal",
+                                                  "fencedframe", "bgsound"};
+  return web::ascii::starts_with(name, "sitekeep-") || kUnwrapped.has(name);
 }
 
 std::string read_element_text(const web::HtmlToken& tag, web::HtmlTokenizer& tokenizer) {

@@ -67,7 +67,10 @@ std::string markup_text(std::string_view text) {
 }
 
 void append_attribute(std::string& out, std::string_view name, std::string_view value) {
-  out.append(" ").append(name).append("=\"");
+  out += ' ';
+  out += name;
+  out += '=';
+  out += '"';
   append_markup_text(out, value);
   out += '"';
 }

@@ -27,6 +27,12 @@ std::string svg_data_url(std::string_view svg) { return "data:image/svg+xml," + 
 
 }  // namespace
 
+std::string_view kept_in(std::pmr::monotonic_buffer_resource& memory, std::string_view text) {
+  if (text.empty()) return {};
+  auto* copy = static_cast<char*>(memory.allocate(text.size(), 1));
+  return {copy, text.copy(copy, text.size())};
+}
+
 void CopyState::spend(std::size_t bytes) {
   if (bytes > budget) throw TooLargeToView{};
   budget -= bytes;
@@ -79,26 +85,34 @@ std::string Linker::note(std::string_view text, std::string_view why_not) {
   return fmt::format("#{}{}", kNoteId, known->second);
 }
 
+/// `text` has no fragment, but may end in "#".
+std::string Linker::link_target(std::string_view text) {
+  const auto target = find(text);
+  if (!target.stored) return note(text.substr(0, text.find('#')), target.why_not);
+  auto url = could_be_live(*target.stored) ? state.site.name(*target.stored) + ".html"
+                                           : original_url(*target.stored);
+  if (target.fragment.size() > 1) url += tamed_url(target.fragment);
+  return url;
+}
+
 std::string Linker::link(std::string_view text) {
   text = web::ascii::trim(text);
   if (text.starts_with('#') && base_.href() == state.entry.url) return local(text);
   // Most links of a large page differ only in their fragments.
   const auto mark = web::ascii::find(text, '#');
-  const auto [known, is_new] = links_.try_emplace(std::string{text.substr(0, mark + 1)});
-  if (is_new) {
-    const auto target = find(known->first);
-    if (target.stored) {
-      const auto path = opening_path(*target.stored);
-      known->second = path.starts_with(kViewFolder) ? path.substr(kViewFolder.size())
-                                                    : original_url(*target.stored);
-      if (target.fragment.size() > 1) known->second += tamed_url(target.fragment);
-    } else {
-      known->second = note(text.substr(0, mark), target.why_not);
-    }
+  const auto address = text.substr(0, mark + 1);
+  if (!links_) links_ = std::make_unique<KnownLinks>();
+  auto known = links_->targets.find(address);
+  if (known == links_->targets.end()) {
+    auto& texts = links_->texts;
+    known = links_->targets.emplace(kept_in(texts, address), kept_in(texts, link_target(address)))
+                .first;
   }
-  state.spend(known->second.size());
-  const bool complete = known->second.empty() || known->second.find('#') != std::string::npos;
-  return complete ? known->second : known->second + tamed_url(text.substr(mark));
+  const auto target = known->second;
+  state.spend(target.size());
+  const bool complete =
+      mark == text.size() || target.empty() || target.find('#') != std::string_view::npos;
+  return complete ? std::string{target} : std::string{target} + tamed_url(text.substr(mark));
 }
 
 std::string Linker::data_url(std::string_view text) {
@@ -121,7 +135,7 @@ std::string Linker::resource(std::string_view text) {
   if (target.stored == &state.entry && target.fragment.size() > 1) return local(target.fragment);
   const auto kind = view_kind(*target.stored);
   if (kind == ViewKind::page || kind == ViewKind::xml) return {};
-  const auto& name = state.site.name(*target.stored);
+  const auto name = state.site.name(*target.stored);
   if (kind == ViewKind::style) return name + ".css";
   return (kind == ViewKind::drawing ? name + ".svg" : original_url(*target.stored)) +
          tamed_url(target.fragment);
@@ -157,7 +171,7 @@ std::string Linker::frame(std::string_view text, bool explain) {
   const auto target = find(text);
   const auto& words = state.site.words();
   if (target.stored) {
-    const auto& name = state.site.name(*target.stored);
+    const auto name = state.site.name(*target.stored);
     const auto fragment = tamed_url(target.fragment);
     const auto kind = view_kind(*target.stored);
     if (kind == ViewKind::drawing) return name + ".svg" + fragment;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory_resource>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -64,6 +65,7 @@ class Linker {
 
  private:
   [[nodiscard]] Destination find(std::string_view text);
+  [[nodiscard]] std::string link_target(std::string_view text);
   [[nodiscard]] std::string local(std::string_view fragment) const;
   [[nodiscard]] std::string note(std::string_view text, std::string_view why_not);
   [[nodiscard]] std::string data_url(std::string_view text);
@@ -72,11 +74,20 @@ class Linker {
   web::Url base_;
   std::string charset_;
   unsigned depth_ = 0;
-  std::unordered_map<std::string, std::string> links_;
+  /// What link() gave for each address up to its "#". Most links of a page are repeats.
+  struct KnownLinks {
+    std::pmr::monotonic_buffer_resource texts;
+    std::pmr::unordered_map<std::string_view, std::string_view> targets{&texts};
+  };
+  std::unique_ptr<KnownLinks> links_;
   std::map<std::string, std::shared_ptr<const Drawing>> used_sprites_;
   std::set<std::string> taken_ids_;
   std::string sprites_;
 };
+
+/// A copy that lasts as long as `memory`.
+[[nodiscard]] std::string_view kept_in(std::pmr::monotonic_buffer_resource& memory,
+                                       std::string_view text);
 
 /// The start of the id of each note.
 inline constexpr std::string_view kNoteId = "sitekeep-note-";

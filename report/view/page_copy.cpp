@@ -1,5 +1,6 @@
 #include "crawler/web/ascii.hpp"
 #include "crawler/web/header_values.hpp"
+#include "crawler/web/word_set.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/element_rules.hpp"
 #include "report/view/escaping.hpp"
@@ -25,6 +26,32 @@ std::string_view copied_name(std::string_view name) {
                     kNameBytes.skip(name) == name.size() && !is_unwrapped_element(name) &&
                     !is_removed_element(name);
   return kept ? name : std::string_view{};
+}
+
+/// The elements that most tags belong to. None of the rules for other elements applies to them.
+bool is_ordinary_element(std::string_view name) {
+  static constexpr web::ascii::WordSet kOrdinary{
+      "a",       "b",    "button", "code",  "dd", "div", "dl", "dt",     "em", "h1",
+      "h2",      "h3",   "h4",     "i",     "li", "nav", "ol", "option", "p",  "pre",
+      "section", "span", "strong", "table", "td", "th",  "tr", "ul"};
+  return kOrdinary.has(name);
+}
+
+/// False only if "<base" is nowhere in the text, in any letter case.
+bool may_have_base(std::string_view text) {
+  constexpr std::size_t kBlock = 64;  // A loop of a fixed length is vectorised.
+  const auto starts_at = [&](std::size_t at) {
+    return static_cast<unsigned char>(static_cast<int>(text[at] == '<') &
+                                      static_cast<int>((text[at + 1] | 0x20) == 'b') &
+                                      static_cast<int>((text[at + 2] | 0x20) == 'a'));
+  };
+  unsigned char found = 0;
+  std::size_t at = 0;
+  for (; at + kBlock + 2 <= text.size(); at += kBlock) {
+    for (std::size_t i = 0; i < kBlock; ++i) found |= starts_at(at + i);
+  }
+  for (; at + 2 < text.size(); ++at) found |= starts_at(at);
+  return found != 0;
 }
 
 class PageCopier {
@@ -54,11 +81,7 @@ class PageCopier {
  private:
   /// The first <base> counts for the whole page, also for what comes before it.
   void read_base(std::string_view text, web::MarkupSyntax syntax) {
-    std::size_t at = text.find('<');
-    while (at != std::string_view::npos && !web::ascii::starts_with(text.substr(at), "<base")) {
-      at = text.find('<', at + 1);
-    }
-    if (at == std::string_view::npos) return;
+    if (!may_have_base(text)) return;
     web::HtmlTokenizer tokenizer{text, syntax};
     std::size_t templates = 0;
     while (const auto* token = tokenizer.next()) {
@@ -75,7 +98,9 @@ class PageCopier {
   }
 
   void copy(const HtmlToken& token) {
-    if (token.kind == TokenKind::start_tag) {
+    if (!token.self_closed && is_ordinary_element(token.name)) {
+      copy_ordinary_tag(token);
+    } else if (token.kind == TokenKind::start_tag) {
       open(token);
     } else if (token.kind == TokenKind::end_tag) {
       close(token.name);
@@ -88,6 +113,21 @@ class PageCopier {
                token.source.rfind('<') == 0) {
       doctype_ = token.source;  // It decides between the standard and the quirks layout.
     }
+  }
+
+  /// A short way to what open() and close() would write.
+  void copy_ordinary_tag(const HtmlToken& tag) {
+    const bool opens = tag.kind == TokenKind::start_tag;
+    if (opens) begin_body();
+    out_ += '<';
+    if (!opens) out_ += '/';
+    for (const char c : tag.name) out_ += c;
+    if (opens && (!tag.attributes.empty() || !target_.empty())) {
+      TagCopy attributes{tag, linker_};
+      if (web::ascii::equals(tag.name, "a")) aim_link(tag, attributes);
+      attributes.append_to(out_);
+    }
+    out_ += '>';
   }
 
   void copy_instruction(std::string_view instruction) {
@@ -105,10 +145,11 @@ class PageCopier {
       append_markup_text(out_, token.content);
       return;
     }
-    for (auto rest = token.content; !rest.empty();) {
-      const bool bracket = rest.find('<') != std::string_view::npos;
-      out_.append(web::ascii::take_until(rest, '<')).append(bracket ? "&lt;" : "");
+    auto rest = token.content;
+    while (rest.find('<') != std::string_view::npos) {
+      out_.append(web::ascii::take_until(rest, '<')).append("&lt;");
     }
+    out_ += rest;
   }
 
   void open(const HtmlToken& tag) {
@@ -172,8 +213,7 @@ class PageCopier {
     const auto href = attributes.get("href");
     if (href.starts_with('#') && href.substr(1).starts_with(kNoteId)) {
       attributes.set("target", "");
-      if (!tag.find("title"))
-        attributes.set("title", std::string{linker_.state.site.words().not_captured});
+      if (!tag.find("title")) attributes.set("title", linker_.state.site.words().not_captured);
     } else if (!target_.empty() && !tag.find("target")) {
       attributes.set("target", target_);
     }

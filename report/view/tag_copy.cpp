@@ -2,6 +2,7 @@
 
 #include "crawler/web/ascii.hpp"
 #include "crawler/web/attribute_references.hpp"
+#include "crawler/web/word_set.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/style_copy.hpp"
@@ -17,13 +18,13 @@ namespace ascii = web::ascii;
 constexpr std::size_t kMaxAttributes = 256;
 
 bool is_dropped_attribute(std::string_view name) {
-  return name.starts_with("on") ||
-         ascii::is_one_of(name,
-                          {"action",     "allow",       "altimg",    "archive",    "attributionsrc",
-                           "cite",       "classid",     "code",      "codebase",   "crossorigin",
-                           "csp",        "download",    "dynsrc",    "formaction", "formmethod",
-                           "http-equiv", "imagesrcset", "integrity", "longdesc",   "lowsrc",
-                           "manifest",   "ping",        "sandbox"});
+  static constexpr ascii::WordSet kDropped{
+      "action",     "allow",       "altimg",    "archive",    "attributionsrc",
+      "cite",       "classid",     "code",      "codebase",   "crossorigin",
+      "csp",        "download",    "dynsrc",    "formaction", "formmethod",
+      "http-equiv", "imagesrcset", "integrity", "longdesc",   "lowsrc",
+      "manifest",   "ping",        "sandbox"};
+  return name.starts_with("on") || kDropped.has(name);
 }
 
 bool holds_css(std::string_view name) {
@@ -66,18 +67,24 @@ bool is_plain_name(std::string_view name) {
 }
 
 TagCopy::TagCopy(const web::HtmlToken& tag, Linker& linker) : tag_{tag}, linker_{linker} {
+  if (!tag.attributes.empty()) attributes_.reserve(std::min(tag.attributes.size(), kMaxAttributes));
   for (std::size_t i = 0; i < std::min(tag.attributes.size(), kMaxAttributes); ++i) {
     const auto& [name, value, source] = tag.attributes[i];
-    if (tag.find(ascii::lowered(name)) != &tag.attributes[i]) continue;
-    std::string decoded{web::Unescaped{value, web::EscapeContext::attribute}.text()};
-    if (!ascii::ends_with(name, ":href")) {
-      copy(name, std::move(decoded));
-    } else if (!tag.find("href")) {
-      copy("href", std::move(decoded));
+    if (i > 0 && tag.find(ascii::lowered(name)) != &tag.attributes[i]) continue;
+    const web::Unescaped unescaped{value, web::EscapeContext::attribute};
+    auto decoded = unescaped.text();
+    if (decoded.data() != value.data()) decoded = kept_in(memory_, decoded);
+    if (ascii::equals(name, "class") || ascii::equals(name, "title")) {
+      attributes_.emplace_back(name, decoded);  // The commonest by far, and harmless.
+    } else if (ascii::equals(name, "href") ||
+               (ascii::ends_with(name, ":href") && !tag.find("href"))) {
+      set("href", copy_href(decoded));
+    } else if (!ascii::ends_with(name, ":href")) {
+      copy(name, decoded);
     }
   }
   load_lazy_content();
-  if (tag.name == "form") set("method", "dialog");  // Such a form is sent nowhere.
+  if (ascii::equals(tag.name, "form")) set("method", "dialog");  // Such a form is sent nowhere.
 }
 
 std::string_view TagCopy::get(std::string_view name) const {
@@ -87,22 +94,21 @@ std::string_view TagCopy::get(std::string_view name) const {
   return {};
 }
 
-void TagCopy::set(std::string_view name, std::string value) {
+void TagCopy::set(std::string_view name, std::string_view value) {
   std::erase_if(attributes_, [&](const auto& attribute) {
     return storage::equal_ignoring_case(attribute.first, name);
   });
-  if (!value.empty()) attributes_.emplace_back(name, std::move(value));
+  if (!value.empty()) attributes_.emplace_back(kept_in(memory_, name), kept_in(memory_, value));
 }
 
 void TagCopy::append_to(std::string& out) const {
   for (const auto& [name, value] : attributes_) append_attribute(out, name, value);
 }
 
-void TagCopy::copy(std::string_view written_name, std::string value) {
-  const auto name = ascii::lowered(written_name);
-  if (name == "href") {
-    set(name, copy_href(value));
-  } else if (name == "src" || (name == "data" && tag_.name == "object")) {
+void TagCopy::copy(std::string_view written_name, std::string_view value) {
+  const auto lowered = ascii::lowered(written_name);
+  const std::string_view name = lowered;
+  if (name == "src" || (name == "data" && tag_.name == "object")) {
     set(name, copy_source(value, name == "src"));
   } else if (name == "poster" || name == "background") {
     set(name, linker_.resource(value));
@@ -111,15 +117,17 @@ void TagCopy::copy(std::string_view written_name, std::string value) {
   } else if (name == "srcdoc") {
     if (auto inner = linker_.nested()) set(name, copy_inner_page(value, *inner));
   } else if (name == "id") {
-    set(name, linker_.id_prefix + value);
+    set(name, linker_.id_prefix + std::string{value});
   } else if (holds_css(name)) {
-    set(name, value.find('(') == std::string::npos ? value : copy_style(value, linker_));
+    set(name,
+        value.find('(') == std::string::npos ? std::string{value} : copy_style(value, linker_));
   } else if (is_plain_name(name) || name == "xml:space" || name == "xml:lang") {
     const bool dropped = is_dropped_attribute(name) || (name == "type" && is_frame(tag_.name)) ||
                          (name == "attributename" && is_unsafe_to_animate(value)) ||
                          (name == "xmlns" && !is_known_namespace(value));
     if (!dropped)
-      attributes_.emplace_back(name.starts_with("xml") ? name : written_name, std::move(value));
+      attributes_.emplace_back(name.starts_with("xml") ? kept_in(memory_, name) : written_name,
+                               value);
   }
 }
 
@@ -161,7 +169,7 @@ std::string TagCopy::copy_srcset(std::string_view value) {
 }
 
 void TagCopy::load_lazy_content() {
-  std::vector<std::pair<std::string, std::string>> lazy;
+  std::vector<std::pair<std::string_view, std::string_view>> lazy;
   for (const auto& [name, value] : attributes_) {
     if (name.starts_with("data-") && web::find_url_attribute(name)) lazy.emplace_back(name, value);
   }
@@ -196,7 +204,7 @@ void TagCopy::load_lazy(std::string_view name, std::string_view value) {
   }
   if (loaded.empty()) return;
   if (target == "src" && get("srcset").starts_with("data:")) set("srcset", "");  // A placeholder.
-  set(target, std::move(loaded));
+  set(target, loaded);
   set(name, "");
   was_lazy_ = true;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <memory_resource>
 #include <string>
 #include <vector>
 
@@ -20,14 +22,14 @@ class TagCopy {
 
   /// Empty if absent.
   [[nodiscard]] std::string_view get(std::string_view name) const;
-  void set(std::string_view name, std::string value);
+  void set(std::string_view name, std::string_view value);
   /// Whether a script was to fill in the image, and we did.
   [[nodiscard]] bool was_lazy() const { return was_lazy_; }
 
   void append_to(std::string& out) const;
 
  private:
-  void copy(std::string_view written_name, std::string value);
+  void copy(std::string_view written_name, std::string_view value);
   [[nodiscard]] std::string copy_href(std::string_view value);
   [[nodiscard]] std::string copy_source(std::string_view value, bool explain);
   [[nodiscard]] std::string copy_srcset(std::string_view value);
@@ -36,7 +38,11 @@ class TagCopy {
 
   const web::HtmlToken& tag_;
   Linker& linker_;
-  std::vector<std::pair<std::string, std::string>> attributes_;
+  /// Names and values are views of the page, or of this memory. Most tags need no more than
+  /// `room_`.
+  std::array<char, 1024> room_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+  std::pmr::vector<std::pair<std::string_view, std::string_view>> attributes_{&memory_};
   bool was_lazy_ = false;
 };
 

@@ -20,20 +20,22 @@ ViewKind view_kind(const storage::ManifestEntry& entry) {
 }
 
 std::string view_path(const storage::ManifestEntry& entry, std::string_view extension) {
-  constexpr std::size_t kDigits = 32;
   const auto key = entry.variant.empty() ? entry.url : entry.url + ' ' + entry.variant;
   return std::string{kViewFolder}
-      .append(storage::sha256_hex(key), 0, kDigits)
+      .append(storage::sha256_hex(key), 0, kViewNameDigits)
       .append(".")
       .append(extension);
 }
 
+bool could_be_live(const storage::ManifestEntry& entry) {
+  const auto kind = view_kind(entry);
+  return kind == ViewKind::page || kind == ViewKind::drawing || kind == ViewKind::xml ||
+         kind == ViewKind::unknown;
+}
+
 std::string opening_path(const storage::ManifestEntry& entry) {
   if (entry.state != storage::State::stored) return {};
-  const auto kind = view_kind(entry);
-  const bool could_be_live = kind == ViewKind::page || kind == ViewKind::drawing ||
-                             kind == ViewKind::xml || kind == ViewKind::unknown;
-  return could_be_live ? view_path(entry) : payload_path(entry.path);
+  return could_be_live(entry) ? view_path(entry) : payload_path(entry.path);
 }
 
 }  // namespace sitekeep::report

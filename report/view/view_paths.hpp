@@ -10,6 +10,7 @@ namespace sitekeep::report {
 
 /// One flat folder of short ASCII names, so that no path in it is longer than an original's.
 inline constexpr std::string_view kViewFolder = "data/view/";
+inline constexpr std::size_t kViewNameDigits = 32;
 
 /// What a browser would make of a stored file, which it tells from the extension.
 enum class ViewKind {
@@ -29,6 +30,9 @@ enum class ViewKind {
 /// a dot and `extension`.
 [[nodiscard]] std::string view_path(const storage::ManifestEntry& entry,
                                     std::string_view extension = "html");
+
+/// Whether a browser could run or load something on opening the stored file itself.
+[[nodiscard]] bool could_be_live(const storage::ManifestEntry& entry);
 
 /// What a link to the entry opens: the original if that is inert, else an HTML page in
 /// kViewFolder. Empty unless the entry is stored.

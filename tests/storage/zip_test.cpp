@@ -84,9 +84,9 @@ TEST_CASE("a ZIP from zip reads back: plain, as ZIP64, streamed, or with a comme
   const ZipContents files{{"a.txt", std::string(5000, 'a')}, {"empty", ""}, {"한글.txt", "b"}};
   const test::TempDir dir;
   for (const auto& [name, bytes] : files) test::write_bytes(dir / name, bytes);
-  const std::string command = GENERATE("zip -q z.zip *", "zip -q -fz z.zip *",
-                                       "zip -q - * | cat >.z && mv .z z.zip",
-                                       "echo Hello | zip -qz z.zip *");
+  const std::string command =
+      GENERATE("zip -q z.zip *", "zip -q -fz z.zip *", "zip -q - * | cat >.z && mv .z z.zip",
+               "echo Hello | zip -qz z.zip *");
   CAPTURE(command);
   REQUIRE(test::run_process({"sh", "-c", command}, {.cwd = dir.path()}).exit_code == 0);
   CHECK(read_test_zip(dir / "z.zip") == files);
