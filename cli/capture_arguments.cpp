@@ -8,6 +8,7 @@
 #include "cli/secret_value.hpp"
 #include "cli/seed_list.hpp"
 #include "crawler/crawl/crawl.hpp"
+#include "crawler/http/service.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -111,9 +112,7 @@ void check_login(crawl::Settings& settings, const web::Url& seed) {
 }  // namespace
 
 std::string CaptureArguments::default_user_agent() {
-  auto name = storage::software_name();
-  std::ranges::replace(name, ' ', '/');
-  return "Mozilla/5.0 (compatible; " + name + ")";
+  return "Mozilla/5.0 (compatible; " + http::service_user_agent() + ")";
 }
 
 std::vector<Option> capture_options(CaptureArguments& arguments) {
@@ -140,6 +139,7 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
   add_group(options, "Signing in (a SECRET may be env:NAME or file:PATH)",
             login_options(arguments.crawl));
   std::ranges::move(signing_options(arguments.signing), std::back_inserter(options));
+  std::ranges::move(delivery_options(arguments.delivery), std::back_inserter(options));
   return options;
 }
 
@@ -167,6 +167,9 @@ std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
   arguments.pack.attestors =
       load_attestors(arguments.signing, settings.ca_file, settings.retry_delay);
   report::check_rules(arguments.ignore);
+  arguments.delivery.settings.ca_file = settings.ca_file;
+  arguments.delivery.settings.stall_timeout = settings.limits.stall_timeout;
+  arguments.destination = load_destination(arguments.delivery);
   return seeds;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/delivery_arguments.hpp"
 #include "cli/option.hpp"
 #include "cli/signing_arguments.hpp"
 #include "crawler/crawl/seeds.hpp"
@@ -26,6 +27,8 @@ struct CaptureArguments {
   report::IgnoreRules ignore;
   std::string operator_name;
   std::string notify;
+  DeliveryArguments delivery;
+  std::shared_ptr<report::Destination> destination;  ///< Set by prepare(); null for none.
   bool new_scope = false;
   bool quiet = false;
   std::chrono::milliseconds resume_within = std::chrono::hours{12};

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/capture_steps.hpp"
+#include "cli/delivery_run.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/notifier.hpp"
 #include "cli/output.hpp"
@@ -22,6 +23,21 @@ void print_capture(const storage::Archive& archive, const CaptureResult& result,
   }
 }
 
+/// The capture stands, whatever becomes of this.
+void deliver_after_capture(const storage::Archive& archive, const CaptureArguments& arguments,
+                           CaptureResult& result, ProgressLine& progress) {
+  try {
+    result.delivery = run_deliveries(archive, *arguments.destination,
+                                     {.attempts = static_cast<int>(arguments.crawl.attempts),
+                                      .retry_delay = arguments.crawl.retry_delay},
+                                     progress);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    result.delivery_error = error.what();
+  }
+}
+
 Exit run_capture(CaptureArguments arguments, const CommonOptions& common) {
   const Notifier notifier{arguments};
   std::optional<storage::Archive> archive;
@@ -31,11 +47,13 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common) {
     archive.emplace(common.archive.empty()
                         ? storage::site_name(seeds.front().url.canonical().href())
                         : common.archive.string());
+    if (arguments.destination) refuse_own_folder(*archive, *arguments.destination);
     defer_interrupts();
     ProgressLine progress{!arguments.quiet};
     result = run_capture_steps(
         *archive, arguments, seeds, progress,
         [&](const CaptureResult& abandoned) { notifier.finished(*archive, abandoned); });
+    if (arguments.destination) deliver_after_capture(*archive, arguments, result, progress);
   } catch (const std::exception& error) {
     notifier.failed(archive ? archive->root() : common.archive, error);
     throw;

@@ -17,6 +17,7 @@
 #include "storage/error.hpp"
 #include "storage/names.hpp"
 #include "storage/open_capture.hpp"
+#include "storage/outbox.hpp"
 #include "storage/text.hpp"
 
 namespace sitekeep::cli {
@@ -175,6 +176,8 @@ class CaptureSteps {
 
   void remove_old_reports() {
     if (arguments_.keep_reports == 0) return;
+    // Reports wait only for the destinations that the outbox knows.
+    if (arguments_.destination) storage::make_known(archive_, arguments_.destination->name());
     const auto keep = static_cast<std::size_t>(arguments_.keep_reports);
     for (const auto& sentence :
          report::remove_old_reports(archive_, keep, fresh_reports_, throw_if_interrupted)) {

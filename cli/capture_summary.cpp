@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "cli/delivery_run.hpp"
 #include "cli/output.hpp"
 #include "cli/signing_arguments.hpp"
 #include "storage/text.hpp"
@@ -56,10 +57,14 @@ void print_field(std::string_view name, const std::string& value) {
 std::vector<std::string> CaptureResult::warnings() const {
   auto all = info.warnings;
   if (report && !report->stamp_failure.empty()) all.push_back(stamp_warning(*report));
+  if (!delivery_error.empty()) all.push_back("The delivery did not finish: " + delivery_error);
   return all;
 }
 
 Exit CaptureResult::exit() const {
+  // Not 75, on which a scheduler would capture the site again.
+  if (!delivery_error.empty()) return Exit::gaps;
+  if (delivery && (delivery->pending > 0 || !delivery->failed.empty())) return Exit::gaps;
   if (report && !report->stamp_failure.empty()) return Exit::gaps;
   return info.counts.gaps > 0 || !info.incomplete_reason.empty() ? Exit::gaps : Exit::done;
 }
@@ -77,6 +82,7 @@ nlohmann::ordered_json summary_json(const storage::Archive& archive, const Captu
           {"complete", info.incomplete_reason.empty()},
           {"counts", Json::parse(storage::to_json(info.counts))},
           {"changes", info.changes},
+          {"delivery", result.delivery ? delivery_json(*result.delivery) : Json{}},
           {"warnings", result.warnings()},
           {"exit", static_cast<int>(result.exit())}};
 }
@@ -113,6 +119,7 @@ void print_summary(const storage::Archive& archive, const CaptureResult& result)
     print_field("Seal:", result.report->seal);
   }
   print_field("Capture digest:", info.digest);
+  if (result.delivery) print_deliveries(*result.delivery);
 }
 
 }  // namespace sitekeep::cli

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "report/delivery/courier.hpp"
 #include "report/pack.hpp"
 #include "storage/archive.hpp"
 
@@ -15,6 +16,8 @@ namespace sitekeep::cli {
 struct CaptureResult {
   storage::CaptureInfo info;
   std::optional<report::Packed> report;
+  std::optional<report::DeliveryRound> delivery;
+  std::string delivery_error;  ///< Why the deliveries that were asked for did not run.
 
   [[nodiscard]] Exit exit() const;
   /// The capture's own, and the report's.

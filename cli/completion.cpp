@@ -27,7 +27,7 @@ Offer offer_for(const Option& option) {
   const bool names_files = std::holds_alternative<std::filesystem::path*>(option.target) ||
                            option.value_name.starts_with("DIR") ||
                            option.value_name.ends_with("PATH") ||
-                           option.value_name.ends_with("FILE");
+                           option.value_name.ends_with("FILE") || option.value_name == "DEST";
   return {names_files ? Offer::Kind::files : Offer::Kind::nothing};
 }
 

@@ -68,7 +68,9 @@ std::size_t secret_start(const Option& option, std::string_view value) {
 
 std::string anchored_value(const Option& option, const std::filesystem::path& folder,
                            const std::string& value) {
-  if (std::holds_alternative<std::filesystem::path*>(option.target)) {
+  const bool is_folder =
+      option.value_name == "DEST" && value.find(':') >= value.find('/');  // Without a scheme.
+  if (is_folder || std::holds_alternative<std::filesystem::path*>(option.target)) {
     return anchored_path(folder, value);
   }
   const auto start = secret_start(option, value);

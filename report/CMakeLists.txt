@@ -14,3 +14,5 @@ target_link_libraries(sitekeep_report PUBLIC sitekeep_signing)
 
 add_subdirectory(wacz)
 target_link_libraries(sitekeep_report PUBLIC sitekeep_wacz)
+
+add_subdirectory(delivery)

@@ -10,6 +10,7 @@
 #include "report/headers_file.hpp"
 #include "report/layout.hpp"
 #include "report/pages/pages.hpp"
+#include "report/report_names.hpp"
 #include "report/signing/attestation.hpp"
 #include "report/spreadsheet.hpp"
 #include "report/verify.hpp"
@@ -138,11 +139,6 @@ class BagFiller {
   CapturedSite site_;
 };
 
-std::string report_file_name(const storage::CaptureInfo& info, std::string_view id) {
-  constexpr std::size_t kSiteBytes = 160;  // Leaves room for the id, a number and ".part".
-  return fmt::format("{}-{}.zip", storage::safe_name(info.site, kSiteBytes), id);
-}
-
 Reservation reserve_report(const storage::Archive& archive, const std::string& name,
                            const PackOptions& options) {
   if (options.output.empty()) return {archive.reports() / name, Reservation::IfTaken::renumber};
@@ -208,9 +204,7 @@ Packed write_unattested_wacz(const storage::Archive& archive, std::string_view i
 Packed pack_report(const storage::Archive& archive, std::string_view id,
                    const PackOptions& options) {
   const auto info = archive.read_info(id);
-  const auto name =
-      std::filesystem::path{report_file_name(info, id)}.replace_extension(options.format);
-  auto reservation = reserve_report(archive, name.string(), options);
+  auto reservation = reserve_report(archive, report_file_name(info, id, options.format), options);
 
   // The capture's folder is checked once; the content is read to pack it, and again from the ZIP.
   const std::uint64_t total = capture_size(archive, id, info) + 2 * info.counts.bytes;

@@ -7,8 +7,10 @@
 
 #include "report/contents.hpp"
 #include "report/pack.hpp"
+#include "report/report_names.hpp"
 #include "report/verify.hpp"
 #include "storage/error.hpp"
+#include "storage/outbox.hpp"
 #include "storage/warc_reader.hpp"
 
 namespace sitekeep::report {
@@ -41,6 +43,12 @@ bool can_be_packed_again(const storage::Archive& archive, const Verdict& report,
 /// Every reason to keep an old report of ours is asked here.
 std::optional<std::string> reason_to_keep(const storage::Archive& archive, const Packed& report,
                                           const storage::Advance& advance) {
+  const auto name = parse_report_name(report.path.filename().native());
+  for (const auto& outbox : storage::list_outboxes(archive)) {
+    if (name && outbox.is_settled(name->plain)) continue;
+    return fmt::format("it awaits delivery to {} (to give that destination up, remove {})",
+                       outbox.destination, outbox.folder.string());
+  }
   const auto verdict = verify_report(report.path, {}, advance);
   if (!verdict.problems.empty()) return "it is no longer as it was packed";
   if (!can_be_packed_again(archive, verdict, advance)) {

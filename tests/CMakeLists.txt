@@ -48,6 +48,9 @@ add_dependencies(pages_tests sitekeep)
 sitekeep_tests(wacz_tests report/wacz sitekeep_wacz)
 add_dependencies(wacz_tests sitekeep)
 
+sitekeep_tests(delivery_tests report/delivery sitekeep_storage)
+add_dependencies(delivery_tests sitekeep fault_shim)
+
 sitekeep_tests(http_tests crawler/http sitekeep_http)
 
 sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)

@@ -16,9 +16,7 @@ constexpr int kServiceAttempts = 3;
 constexpr std::size_t kMaxServiceAnswer = 1'000'000;
 
 ClientOptions service_client_options(const Service& service) {
-  auto name = storage::software_name();
-  std::ranges::replace(name, ' ', '/');
-  ClientOptions options{.user_agent = name,
+  ClientOptions options{.user_agent = service_user_agent(),
                         .ca_file = service.ca_file,
                         .timeout = std::chrono::seconds{30},
                         .max_size = kMaxServiceAnswer,
@@ -37,6 +35,12 @@ bool is_worth_another_post(const Exchange& exchange) {
 }
 
 }  // namespace
+
+std::string service_user_agent() {
+  auto name = storage::software_name();
+  std::ranges::replace(name, ' ', '/');
+  return name;
+}
 
 web::Url parse_service_url(std::string_view flag, std::string_view address) {
   const auto url = web::Url::parse(storage::trim(address));

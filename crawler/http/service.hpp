@@ -23,6 +23,9 @@ struct ServiceError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// "sitekeep/0.1.0".
+[[nodiscard]] std::string service_user_agent();
+
 /// Throws std::invalid_argument, naming `flag` but not the address.
 [[nodiscard]] web::Url parse_service_url(std::string_view flag, std::string_view address);
 

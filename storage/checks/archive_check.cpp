@@ -9,6 +9,7 @@
 #include "storage/checks/catalog_check.hpp"
 #include "storage/checks/chain_check.hpp"
 #include "storage/checks/file_check.hpp"
+#include "storage/checks/outbox_check.hpp"
 #include "storage/checks/record_check.hpp"
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
@@ -47,6 +48,7 @@ class Inspection {
   ArchiveVerdict finish() {
     for (const auto& file : files_.wrong) verdict_.problems.push_back(file.problem);
     if (catalog_.problem) verdict_.problems.push_back(*catalog_.problem);
+    check_outbox(archive_, verdict_);
     std::ranges::stable_sort(verdict_.problems, {}, &Problem::path);
     std::ranges::copy(files_.foreign, std::back_inserter(verdict_.foreign));
     std::ranges::sort(verdict_.foreign);

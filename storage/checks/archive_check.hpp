@@ -24,7 +24,7 @@ struct ArchiveVerdict {
   std::vector<Problem> problems;  ///< After a repair, those that remain.
   std::vector<Loss> losses;
   std::vector<Problem> repaired;        ///< Each with what was done, as its message.
-  std::vector<std::string> foreign;     ///< In captures/, pages/ or assets/, and not on record.
+  std::vector<std::string> foreign;     ///< In a folder of ours, and not on record.
   std::vector<std::string> unfinished;  ///< Capture ids.
   std::vector<std::string> notes;       ///< Sentences on what could not be checked or kept.
   std::string newest_id;

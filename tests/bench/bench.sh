@@ -14,7 +14,7 @@ unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
 
 program=$(readlink -f "$1")
 shift
-(($# > 0)) || set -- python httrack jdk latency https history large
+(($# > 0)) || set -- python httrack jdk latency https history status large
 rounds=${ROUNDS:-5}
 work=$(mktemp -d)
 cp "$(dirname "$0")/nginx.conf" "$work"
@@ -170,6 +170,19 @@ bench_large() {
   timed "1,111,111 pages: verify" "$program" verify archive/reports/*.zip
   show "1,111,111 pages: report"
   show "1,111,111 pages: verify"
+}
+
+# Copies of one archive, by hard links, with a month of reports. All but the last are delivered.
+bench_status() {
+  local url=http://127.0.0.1:18404/1/ site
+  afresh
+  for _ in $(seq 29); do "${capture[@]}" --deliver delivered $url; done
+  "${capture[@]}" $url
+  mkdir sites
+  for site in $(seq 1000); do cp -al archive "sites/$site"; done
+  for _ in $(seq "$rounds"); do timed "status: 1,000 archives" "$program" status sites; done
+  show "status: 1,000 archives"
+  echo
 }
 
 for part in "$@"; do "bench_$part"; done

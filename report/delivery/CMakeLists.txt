@@ -1,0 +1,1 @@
+sitekeep_library(sitekeep_delivery sitekeep_http sitekeep_report PkgConfig::expat)
