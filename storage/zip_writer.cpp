@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 #include "storage/error.hpp"
 #include "storage/zip_format.hpp"
@@ -57,7 +58,8 @@ struct ZipRecord {
 std::string zip_time_and_date(Timestamp time) {
   const auto seconds = std::chrono::system_clock::to_time_t(time);
   std::tm utc{};
-  gmtime_r(&seconds, &utc);
+  if (gmtime_r(&seconds, &utc) == nullptr)
+    throw std::invalid_argument{"a ZIP cannot bear this date"};
   const int date = (std::max(utc.tm_year - 80, 0) << 9) | ((utc.tm_mon + 1) << 5) | utc.tm_mday;
   const int clock = (utc.tm_hour << 11) | (utc.tm_min << 5) | (utc.tm_sec / 2);
   return ZipRecord{}.u16(static_cast<unsigned>(clock)).u16(static_cast<unsigned>(date)).bytes;
