@@ -41,6 +41,9 @@ add_dependencies(view_tests sitekeep)
 sitekeep_tests(integrity_tests integrity sitekeep_storage)
 add_dependencies(integrity_tests sitekeep)
 
+sitekeep_tests(deployment_tests deployment sitekeep_storage)
+add_dependencies(deployment_tests sitekeep)
+
 sitekeep_tests(pages_tests report/pages sitekeep_storage)
 target_sources(pages_tests PRIVATE end_to_end/staged_capture.cpp)
 add_dependencies(pages_tests sitekeep)

@@ -1,0 +1,87 @@
+#include <catch2/catch.hpp>
+
+#include <regex>
+#include <set>
+
+#include "tests/support/process.hpp"
+#include "tests/support/skip.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+std::set<std::string> matches_in(const std::string& text, const char* pattern) {
+  const std::regex expression{pattern};
+  return {std::sregex_token_iterator{text.begin(), text.end(), expression, 1}, {}};
+}
+
+std::set<std::string> command_names() {
+  const auto help = sitekeep({"--help"}).out;
+  auto names = matches_in(help.substr(0, help.find("Example:")), R"(\n  ([a-z]+) )");
+  REQUIRE(names.contains("capture"));
+  return names;
+}
+
+std::set<std::string> described_flags(const std::string& command) {
+  return matches_in(sitekeep({command, "--help-all"}).out, R"(\n  (--[a-z0-9-]+))");
+}
+
+/// What bash offers for the last of the words.
+std::set<std::string> offered_by_bash(const std::string& words) {
+  const auto script =
+      sitekeep({"--completion", "bash"}).out + "COMP_WORDS=(sitekeep " + words + R"()
+    COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+    _sitekeep sitekeep "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}")";
+  return matches_in(run_process({"bash"}, {.input = script}).out, R"((\S+))");
+}
+
+}  // namespace
+
+TEST_CASE("each command's help is short, has an example, and names every flag") {
+  for (const auto& command : command_names()) {
+    INFO(command);
+    const auto help = sitekeep({command, "--help"}).out;
+    CHECK(std::ranges::count(help, '\n') <= 50);
+    CHECK_THAT(help, Catch::Contains("Example:\n  sitekeep " + command));
+    for (const auto& flag : described_flags(command)) CHECK_THAT(help, Catch::Contains(flag));
+  }
+}
+
+TEST_CASE("bash completes commands, flags and choices") {
+  using Words = std::set<std::string>;
+  CHECK(offered_by_bash("ca") == Words{"capture", "cat"});
+  CHECK(offered_by_bash("capture --report ''") == Words{"always", "changed", "never"});
+  CHECK(offered_by_bash("capture --report = ch") == Words{"changed"});
+  CHECK(offered_by_bash("capture --depth ''").empty());
+  for (const auto& command : command_names()) {
+    auto flags = described_flags(command);
+    flags.insert({"--help", "--help-all"});
+    CHECK(offered_by_bash(command + " --json --") == flags);
+  }
+  CHECK(sitekeep({"--completion", "fish"}).exit_code == 2);
+}
+
+TEST_CASE("zsh is given every flag of each command") {
+  if (!find_program("zsh")) SKIP("zsh is missing");
+  const auto script = sitekeep({"--completion", "zsh"}).out;
+  for (const auto& command : command_names()) {
+    const auto start = "_arguments() { print -rl '' $@ }; CURRENT=3; words=(sitekeep " + command;
+    const auto result = run_process({"zsh", "-f", "-c", start + " -)\n" + script});
+    auto flags = described_flags(command);
+    flags.insert({"--help", "--help-all"});
+    CHECK(matches_in(result.out, R"(\n\*?(--[a-z0-9-]+))") == flags);
+    CHECK(result.err.empty());
+  }
+}
+
+TEST_CASE("the manual page is sound, and holds every flag") {
+  if (!find_program("groff")) SKIP("groff is missing");
+  const auto page = run_process({"groff", "-k", "-man", "-ww", "-Tascii", "-P-cbou"},
+                                {.input = sitekeep({"--manual"}).out});
+  CHECK(page.err.empty());
+  for (const auto& command : command_names()) {
+    CHECK_THAT(page.out, Catch::Contains("sitekeep " + command + " [OPTIONS]"));
+    for (const auto& flag : described_flags(command)) CHECK_THAT(page.out, Catch::Contains(flag));
+  }
+}
+
+}  // namespace sitekeep::test
