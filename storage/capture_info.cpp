@@ -6,6 +6,7 @@
 #include "storage/error.hpp"
 #include "storage/json_fields.hpp"
 #include "storage/names.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -62,11 +63,13 @@ void read_info_fields(const Json& json, CaptureInfo& info) {
 std::string software_name() { return "sitekeep " SITEKEEP_VERSION; }
 
 void Counts::add(const ManifestEntry& entry) {
+  if (entry.gap) ++(entry.offsite ? offsite_gaps : gaps);
+  if (entry.state == State::stored) bytes += entry.size;
+  if (is_rendered(entry.variant)) return;  // Its URL has been counted.
   ++urls;
   switch (entry.state) {
     case State::stored:
       ++stored;
-      bytes += entry.size;
       if (entry.source == Source::not_modified) ++not_modified;
       if (entry.source == Source::cache || entry.source == Source::legacy) ++reused;
       break;
@@ -83,7 +86,6 @@ void Counts::add(const ManifestEntry& entry) {
       ++skipped;
       break;
   }
-  if (entry.gap) ++(entry.offsite ? offsite_gaps : gaps);
 }
 
 std::string to_json(const Counts& counts) { return dump_json(counts_json(counts)); }

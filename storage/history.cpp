@@ -4,6 +4,7 @@
 
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -62,13 +63,14 @@ std::vector<std::string> History::update(const Archive& archive) {
 
 void History::index(const std::string& capture, const ManifestEntry& entry) {
   const bool stored = entry.state == State::stored;
-  if (!entry.variant.empty() || (!stored && !shows_absence(entry))) return;
+  if (!stored && !shows_absence(entry)) return;
+  const auto key = entry_key(entry);
   const auto content = content_key(entry);
   std::int64_t version = 0;
   bool same = false;
   catalog_.query(
       "SELECT version, content FROM latest JOIN versions ON id = version WHERE latest.url = ?",
-      {entry.url}, [&](const Row& row) {
+      {key}, [&](const Row& row) {
         version = row.integer(0);
         same = row.text(1) == content;
       });
@@ -81,17 +83,17 @@ void History::index(const std::string& capture, const ManifestEntry& entry) {
         {capture, entry.fetched_at, version});
   } else {
     catalog_.change("INSERT INTO versions VALUES (NULL, ?1, ?2, ?3, ?4, ?3, ?4, ?5)",
-                    {entry.url, content, capture, entry.fetched_at, line});
+                    {key, content, capture, entry.fetched_at, line});
     version = catalog_.integer("SELECT last_insert_rowid()");
   }
   if (stored) {
     catalog_.change(
         "INSERT INTO latest VALUES (?1, ?2, ?3, '', ?4) "
         "ON CONFLICT (url) DO UPDATE SET capture = ?2, line = ?3, absence = '', version = ?4",
-        {entry.url, capture, line, version});
+        {key, capture, line, version});
   } else {
     catalog_.change("UPDATE latest SET absence = ?, version = ? WHERE url = ?",
-                    {line, version, entry.url});
+                    {line, version, key});
   }
 }
 

@@ -11,6 +11,7 @@
 #include "storage/digest.hpp"
 #include "storage/extensions.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -95,6 +96,11 @@ std::string safe_name(std::string_view name, std::size_t max_bytes) {
 }
 
 std::string stored_path(std::string_view url, std::string_view media_type) {
+  return variant_path(url, media_type, {});
+}
+
+std::string variant_path(std::string_view url, std::string_view media_type,
+                         std::string_view variant) {
   const auto parts = split_url(url);
   const bool page = media_type == "text/html" || media_type == "application/xhtml+xml";
 
@@ -106,7 +112,8 @@ std::string stored_path(std::string_view url, std::string_view media_type) {
   stem = safe_name(stem.empty() ? "index" : stem, kMaxPathBytes);
 
   const std::string_view top = page ? "pages/" : "assets/";
-  const auto ending = fmt::format("__{}.{}", sha256_hex(url), extension);
+  const auto ending =
+      fmt::format("__{}{}{}.{}", sha256_hex(url), variant.empty() ? "" : ".", variant, extension);
   const auto room = kMaxPathBytes - top.size() - ending.size() - 1;
 
   auto host = safe_name(parts.host, kMaxFolderBytes);

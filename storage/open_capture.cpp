@@ -86,7 +86,7 @@ void OpenCapture::recover() {
 
   frontier_.each_settled(State::stored, [&](const FrontierItem& item) {
     const auto entry = parse_manifest_line(item.line);
-    const auto latest = history_.latest(entry.url);
+    const auto latest = history_.latest(item.url);
     try {
       stage(stage_file(archive_, entry, latest ? &latest->entry : nullptr, [&](const auto& sink) {
         read_content(archive_, entry.content_record(), entry.sha256, sink);

@@ -10,6 +10,7 @@
 #include "crawler/crawl/robots_gate.hpp"
 #include "crawler/crawl/wants.hpp"
 #include "crawler/web/media_type.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::crawl {
 
@@ -69,7 +70,7 @@ void Sweeps::list_hidden() {
     frontier.each_settled(state, [&](const storage::FrontierItem& item) {
       const auto entry = storage::parse_manifest_line(item.line);
       if (storage::shows_absence(entry) || !capture_.history().latest(item.url)) return;
-      hiders.push_back({item.url, item.url, entry.gap});
+      hiders.push_back({item.url, entry.url, entry.gap});
     });
   }
   // Gaps first, so that a URL below both kinds is a gap.
@@ -78,7 +79,8 @@ void Sweeps::list_hidden() {
     const auto hider = std::move(hiders.back());
     hiders.pop_back();
     const auto job = std::make_shared<Job>(
-        Job{.item = frontier.find(hider.url).value(), .url = web::Url::parse(hider.url).value()});
+        Job{.item = frontier.find(hider.url).value(),
+            .url = web::Url::parse(storage::split_key(hider.url).first).value()});
     const auto earlier = examiner_.reread(job, capture_.history().latest(hider.url)->entry);
     for (const auto& link : earlier.links) {
       const auto& url = link.url.href();
@@ -88,7 +90,7 @@ void Sweeps::list_hidden() {
       const auto phrase =
           fmt::format("an earlier capture reached it through {}, which was not read", hider.cause);
       admission_.list(link.url, skipped_entry(url, "not_reached", phrase, hider.gap),
-                      {hider.url, job->item.depth + 1});
+                      {job->url.href(), job->item.depth + 1});
       hiders.push_back({url, hider.cause, hider.gap});
     }
   }
@@ -98,7 +100,7 @@ void Sweeps::ask_once_more() {
   const auto last_capture = capture_.history().chain_end().id;
   capture_.history().each_latest([&](const storage::Latest& latest) {
     const auto& entry = latest.entry;
-    if (latest.absence || capture_.frontier().find(entry.url)) return;
+    if (latest.absence || !entry.variant.empty() || capture_.frontier().find(entry.url)) return;
     const auto url = web::Url::parse(entry.url).value();
     const bool inside = scope_.is_inside(url);
     // Pages and documents are watched for as long as they answer. Styles, scripts and images,

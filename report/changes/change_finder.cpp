@@ -49,7 +49,7 @@ void ChangeFinder::survey(const std::function<void()>& tick) {
   baseline_.each([&](const storage::Latest& known) {
     tick();
     const auto& entry = known.entry;
-    if (known.absence) return;
+    if (known.absence || !entry.variant.empty()) return;
     if (is_stored_file(entry) && !entry.unlinked) {
       digests_before_[entry.url] = entry.sha256;
       linked_before_[rename_key(entry.url, entry.sha256)] = entry.url;

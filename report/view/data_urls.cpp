@@ -1,9 +1,8 @@
 #include "report/view/data_urls.hpp"
 
-#include <openssl/evp.h>
-
 #include "crawler/web/ascii.hpp"
 #include "crawler/web/url.hpp"
+#include "storage/base64.hpp"
 #include "storage/text.hpp"
 
 namespace sitekeep::report {
@@ -13,18 +12,6 @@ std::string data_url_type(std::string_view url) {
   if (!web::ascii::starts_with(url, "data:")) return {};
   url.remove_prefix(5);
   return web::ascii::lowered(web::ascii::trim(url.substr(0, url.find_first_of(";,"))));
-}
-
-std::string from_base64(std::string text) {
-  std::erase_if(text, [](char c) { return web::ascii::is_space(c) || c == '='; });
-  const auto size = text.size() * 3 / 4;
-  text.append((4 - text.size() % 4) % 4, 'A');
-  std::string bytes(text.size(), '\0');
-  const int written = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                      reinterpret_cast<const unsigned char*>(text.data()),
-                                      static_cast<int>(text.size()));
-  bytes.resize(written < 0 ? 0 : size);
-  return bytes;
 }
 
 }  // namespace
@@ -43,7 +30,8 @@ std::optional<std::string> svg_of_data_url(std::string_view url) {
   if (data_url_type(url) != "image/svg+xml") return std::nullopt;
   const auto head = web::ascii::trim(web::ascii::take_until(url, ','));
   const auto body = web::percent_decode(url.substr(0, url.find('#')));
-  return storage::valid_utf8(web::ascii::ends_with(head, "base64") ? from_base64(body) : body);
+  return storage::valid_utf8(web::ascii::ends_with(head, "base64") ? storage::from_base64(body)
+                                                                   : body);
 }
 
 }  // namespace sitekeep::report

@@ -6,6 +6,7 @@
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
 #include "storage/latest_files.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -26,7 +27,7 @@ void read_catalog_tables(Database& catalog, CatalogFacts& facts) {
   });
   Hasher hasher;
   History{catalog}.each_latest([&](const Latest& latest) {
-    facts.latest[latest.entry.url] = latest;
+    facts.latest[entry_key(latest.entry)] = latest;
     hasher.update(latest.capture + to_json_line(latest.entry));
     if (latest.absence) hasher.update(to_json_line(*latest.absence));
   });
