@@ -1,16 +1,14 @@
 #include "tests/support/browser.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <openssl/evp.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <array>
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <utility>
 
+#include "crawler/browser/chromium_process.hpp"
+#include "crawler/browser/devtools.hpp"
+#include "storage/base64.hpp"
 #include "tests/support/process.hpp"
 
 namespace sitekeep::test {
@@ -30,131 +28,82 @@ std::string unshare_options() {
   return {};
 }
 
-/// Open at both ends, so that neither side waits for the other.
-int make_fifo(const std::filesystem::path& path) {
-  const int descriptor =
-      mkfifo(path.c_str(), 0600) == 0 ? ::open(path.c_str(), O_RDWR | O_CLOEXEC) : -1;
-  if (descriptor < 0) throw std::runtime_error{"cannot make " + path.string()};
-  return descriptor;
-}
-
-std::string decode_browser_data(const std::string& base64) {
-  std::string bytes(base64.size() / 4 * 3, '\0');
-  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                  reinterpret_cast<const unsigned char*>(base64.data()),
-                  static_cast<int>(base64.size()));
-  bytes.resize(bytes.size() - (base64.size() - base64.find_last_not_of('=') - 1));
-  return bytes;
+std::vector<std::string> isolated_chromium(const std::string& prelude) {
+  return {find_program("unshare").value(),
+          unshare_options(),
+          "sh",
+          "-c",
+          "ip link set lo up\n" + prelude + "\nexec chromium \"$@\"",
+          "sh",
+          "--no-sandbox",
+          "--disable-dev-shm-usage",
+          "--disable-features=IsolateSandboxedIframes"};
 }
 
 }  // namespace
 
 class Browser::Connection {
  public:
-  explicit Connection(const std::string& prelude)
-      : chromium_{{"unshare", unshare_options(), "sh", "-c",
-                   "ip link set lo up\n" + prelude +
-                       "\nexec chromium --headless --no-sandbox --disable-gpu --no-first-run "
-                       "--disable-dev-shm-usage --disable-background-networking "
-                       "--disable-component-update --disable-crash-reporter --disable-extensions "
-                       "--disable-site-isolation-trials --disable-features=IsolateSandboxedIframes "
-                       "--user-data-dir=profile --remote-debugging-pipe 3<commands 4>answers"},
-                  without_proxies({.cwd = folder_.path(), .env = {{"HOME", folder_.path()}}})} {
-    const json target = call("Target.createTarget", {{"url", "about:blank"}})["targetId"];
-    session_ =
-        call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}})["sessionId"];
-    for (const char* domain : {"Page", "Network", "Runtime", "Log"}) {
-      call(std::string{domain} + ".enable");
-    }
-    call("Emulation.setDeviceMetricsOverride",
-         {{"width", 1280}, {"height", 800}, {"deviceScaleFactor", 1}, {"mobile", false}});
-  }
-
-  ~Connection() {
-    close(commands_);  // Chromium ends when its pipe does.
+  explicit Connection(const std::string& prelude) : chromium_{isolated_chromium(prelude)} {
     try {
-      chromium_.signal(SIGTERM);
-      chromium_.wait();
-    } catch (const std::exception& error) {
-      fmt::print(stderr, "{}\n", error.what());
+      session_ = devtools_.open_tab(deadline()).first;
+    } catch (const browser::BrowserError&) {
+      throw std::runtime_error{"Chromium does not answer: " + chromium_.last_words()};
     }
-    kill(-chromium_.pid(), SIGKILL);  // What the prelude started.
-    close(answers_);
+    for (const char* domain : {"Network", "Runtime", "Log"}) call(std::string{domain} + ".enable");
   }
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
 
   json call(const std::string& method, const json& parameters = json::object()) {
-    const int id = post(method, parameters);
-    json message = receive();
-    while (message.value("id", 0) != id) message = receive();
-    if (message.contains("error")) throw std::runtime_error{method + ": " + message.dump()};
-    return message["result"];
+    return devtools_.call(session_, method, parameters, deadline());
   }
 
   json evaluate(const std::string& script, bool by_value = true) {
-    json answer =
-        call("Runtime.evaluate",
-             {{"expression", script}, {"awaitPromise", true}, {"returnByValue", by_value}});
-    if (answer.contains("exceptionDetails")) {
-      throw std::runtime_error{script + ": " + answer["result"].dump()};
-    }
-    return answer["result"][by_value ? "value" : "objectId"];
+    return devtools_.evaluate(session_, script, deadline(), by_value);
   }
 
-  std::vector<std::string> requests;
-  std::vector<std::string> dialogs;
-  std::vector<std::string> errors;
+  struct Notes {
+    std::vector<std::string> requests;
+    std::vector<std::string> dialogs;
+    std::vector<std::string> errors;
+  };
+
+  /// As they stand now; the connection's thread goes on adding to its own.
+  const Notes& notes() {
+    const std::scoped_lock lock{mutex_};
+    for (const auto list : {&Notes::requests, &Notes::dialogs, &Notes::errors}) {
+      std::ranges::move(std::exchange(fresh_.*list, {}), std::back_inserter(notes_.*list));
+    }
+    return notes_;
+  }
 
  private:
-  int post(const std::string& method, const json& parameters) {
-    json message{{"id", ++last_id_}, {"method", method}, {"params", parameters}};
-    if (!session_.empty()) message["sessionId"] = session_;
-    const auto text = message.dump() + '\0';
-    if (write(commands_, text.data(), text.size()) != std::ssize(text)) {
-      throw std::runtime_error{"cannot write to Chromium"};
-    }
-    return last_id_;
-  }
+  static browser::Clock::time_point deadline() { return browser::Clock::now() + kBrowserPatience; }
 
-  json receive() {
-    std::array<char, 1U << 16U> piece{};
-    while (pending_.find('\0') == std::string::npos) {
-      pollfd waiting{answers_, POLLIN, 0};
-      const auto size = poll(&waiting, 1, kBrowserPatience.count()) == 1
-                            ? read(answers_, piece.data(), piece.size())
-                            : 0;
-      if (size <= 0) throw std::runtime_error{"Chromium does not answer: " + chromium_.err()};
-      pending_.append(piece.data(), size);
-    }
-    json message = json::parse(pending_.c_str());
-    pending_.erase(0, pending_.find('\0') + 1);
-    if (message.contains("method")) note(message["method"], message["params"]);
-    return message;
-  }
-
-  void note(const std::string& event, json& details) {
+  void note(const std::string& session, const std::string& event, json& details) {
+    const std::scoped_lock lock{mutex_};
     if (event == "Network.requestWillBeSent") {
-      requests.push_back(details["request"]["url"]);
+      fresh_.requests.push_back(details["request"]["url"]);
     } else if (event == "Network.webSocketCreated" || event == "Page.windowOpen") {
-      requests.push_back(details["url"]);
+      fresh_.requests.push_back(details["url"]);
     } else if (event == "Page.javascriptDialogOpening") {
-      dialogs.push_back(details["message"]);
-      post("Page.handleJavaScriptDialog", {{"accept", false}});
+      fresh_.dialogs.push_back(details["message"]);
+      devtools_.post(session, "Page.handleJavaScriptDialog", {{"accept", false}});
     } else if (event == "Runtime.exceptionThrown" ||
                (event == "Runtime.consoleAPICalled" && details["type"] == "error") ||
                (event == "Log.entryAdded" && details["entry"]["level"] == "error")) {
-      errors.push_back(details.dump());
+      fresh_.errors.push_back(details.dump());
     }
   }
 
-  TempDir folder_;
-  int commands_ = make_fifo(folder_ / "commands");
-  int answers_ = make_fifo(folder_ / "answers");
-  Process chromium_;
+  std::mutex mutex_;
+  Notes fresh_;
+  Notes notes_;
   std::string session_;
-  std::string pending_;
-  int last_id_ = 0;
+  browser::ChromiumProcess chromium_;
+  browser::DevTools devtools_{chromium_.socket(),
+                              [this](const auto& session, const auto& event, auto& details) {
+                                note(session, event, details);
+                              }};
 };
 
 std::string Browser::unavailable() {
@@ -239,16 +188,16 @@ std::string Browser::send(const std::string& method, const std::string& paramete
 }
 
 std::string Browser::screenshot() {
-  return decode_browser_data(connection_->call("Page.captureScreenshot")["data"]);
+  return storage::from_base64(connection_->call("Page.captureScreenshot")["data"]);
 }
 
 std::string Browser::print() {
-  return decode_browser_data(connection_->call("Page.printToPDF")["data"]);
+  return storage::from_base64(connection_->call("Page.printToPDF")["data"]);
 }
 
-const std::vector<std::string>& Browser::requests() const { return connection_->requests; }
-const std::vector<std::string>& Browser::dialogs() const { return connection_->dialogs; }
-const std::vector<std::string>& Browser::errors() const { return connection_->errors; }
+const std::vector<std::string>& Browser::requests() const { return connection_->notes().requests; }
+const std::vector<std::string>& Browser::dialogs() const { return connection_->notes().dialogs; }
+const std::vector<std::string>& Browser::errors() const { return connection_->notes().errors; }
 
 std::string file_url(const std::filesystem::path& path) {
   std::string url = "file://";

@@ -1,0 +1,193 @@
+#include "crawler/browser/chromium_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "storage/error.hpp"
+#include "storage/file.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::browser {
+namespace {
+
+/// Reads the browser's process group, then waits for the end of its input. A dying browser may
+/// still add a file, hence the repeats.
+constexpr const char* kGuardianScript = R"sh(trap '' HUP INT TERM
+read -r group && { read -r _; kill -s KILL -- "-$group"; }
+for _ in 1 2 3 4 5 6 7 8 9; do rm -rf -- "$1" && break; sleep 0.2; done)sh";
+
+constexpr std::array kAutomationFlags{"--headless",
+                                      "--remote-debugging-pipe",
+                                      "--no-first-run",
+                                      "--no-startup-window",
+                                      "--disable-gpu",
+                                      "--disable-background-networking",
+                                      "--disable-breakpad",
+                                      "--disable-component-update",
+                                      "--disable-crash-reporter",
+                                      "--disable-default-apps",
+                                      "--disable-extensions",
+                                      "--disable-component-extensions-with-background-pages",
+                                      "--disable-sync",
+                                      "--disable-site-isolation-trials",
+                                      "--password-store=basic"};
+
+bool is_program(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return ::access(path.c_str(), X_OK) == 0 && is_regular_file(path, unreadable);
+}
+
+std::filesystem::path find_in_path(const std::filesystem::path& name) {
+  const char* const folders = std::getenv("PATH");
+  for (const auto folder : storage::split(folders != nullptr ? folders : "", ':')) {
+    if (!folder.empty() && is_program(folder / name)) return absolute(folder / name);
+  }
+  return {};
+}
+
+std::filesystem::path make_profile() {
+  // Chromium puts a socket two folders below this, and a socket's path has at most 107 bytes.
+  constexpr std::size_t kLongestParent = 36;
+  std::error_code unusable;
+  auto parent = std::filesystem::temp_directory_path(unusable);
+  if (!parent.is_absolute() || parent.native().size() > kLongestParent) parent = "/tmp";
+  std::string name = parent / "sitekeep-tabs-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) storage::throw_errno(parent, "make a browser profile");
+  return name;
+}
+
+std::vector<std::string> browser_environment(const std::filesystem::path& profile) {
+  std::vector<std::string> lines{"HOME=" + profile.string(), "TMPDIR=" + profile.string()};
+  for (const char* name : {"PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_FILE",
+                           "FONTCONFIG_PATH", "CHROME_DEVEL_SANDBOX"}) {
+    if (const char* value = std::getenv(name)) lines.push_back(fmt::format("{}={}", name, value));
+  }
+  return lines;
+}
+
+std::vector<char*> as_c_strings(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+/// Runs a program in a session of its own, with `descriptors` as its 0, 1, 2 and so on. If
+/// `announce` is a descriptor, the child first writes its process id there.
+pid_t spawn(std::vector<std::string> command, const std::filesystem::path& profile,
+            std::vector<int> descriptors, int announce) {
+  auto environment = browser_environment(profile);
+  const auto variables = as_c_strings(environment);
+  const auto arguments = as_c_strings(command);
+  const pid_t child = ::fork();
+  if (child < 0) storage::throw_errno(command.front(), "start");
+  if (child > 0) return child;
+
+  ::setsid();
+  if (announce >= 0) {
+    std::array<char, 16> line{};
+    const auto size = fmt::format_to_n(line.data(), line.size(), "{}\n", ::getpid()).size;
+    if (::write(announce, line.data(), size) < 0 || ::chdir(profile.c_str()) != 0) ::_exit(127);
+    ::unshare(CLONE_NEWNET);  // Needs privileges; without them the browser's flags keep it in.
+  }
+  const int count = static_cast<int>(descriptors.size());
+  for (int& descriptor : descriptors) descriptor = ::fcntl(descriptor, F_DUPFD_CLOEXEC, count);
+  for (int target = 0; const int descriptor : descriptors) ::dup2(descriptor, target++);
+  ::execve(arguments.front(), arguments.data(), variables.data());
+  ::_exit(127);
+}
+
+void reap(pid_t child) {
+  while (child > 0 && ::waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+}  // namespace
+
+std::filesystem::path find_browser(const std::filesystem::path& named) {
+  constexpr std::string_view kAdvice =
+      "Install one, as with `sudo apt-get install chromium`, or give its path with --browser";
+  if (!named.empty()) {
+    auto found = named.has_parent_path() ? absolute(named) : find_in_path(named);
+    if (is_program(found)) return found;
+    throw std::invalid_argument{
+        fmt::format("--browser: there is no program {}, and rendering needs Chromium or Chrome. {}",
+                    named.string(), kAdvice)};
+  }
+  for (const char* name : {"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+                           "chrome", "chromium-headless-shell", "chrome-headless-shell"}) {
+    if (auto found = find_in_path(name); !found.empty()) return found;
+  }
+  throw std::invalid_argument{
+      fmt::format("rendering needs Chromium or Chrome, and PATH has neither. {}", kAdvice)};
+}
+
+ChromiumProcess::Descriptor::~Descriptor() {
+  if (number >= 0) ::close(number);
+}
+
+ChromiumProcess::ChromiumProcess(std::vector<std::string> command) : profile_{make_profile()} {
+  try {
+    start(std::move(command));
+  } catch (...) {
+    stop();
+    throw;
+  }
+}
+
+ChromiumProcess::~ChromiumProcess() { stop(); }
+
+void ChromiumProcess::start(std::vector<std::string> command) {
+  const auto connect = [&](Descriptor& ours, Descriptor& theirs) {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+      storage::throw_errno(command.front(), "make a pipe to it");
+    }
+    ours.number = ends[0];
+    theirs.number = ends[1];
+  };
+  Descriptor guardians;
+  Descriptor browsers;
+  connect(lifeline_, guardians);
+  connect(socket_, browsers);
+  const auto nothing = storage::File::open_to_read("/dev/null");
+  const auto errors = storage::File::create(profile_ / "errors");
+  const int null = nothing.descriptor();
+  const int log = errors.descriptor();
+
+  guardian_ = spawn({"/bin/sh", "-c", kGuardianScript, "sitekeep-guardian", profile_}, profile_,
+                    {guardians.number, log, log}, -1);
+  command.insert(command.end(), kAutomationFlags.begin(), kAutomationFlags.end());
+  command.push_back("--user-data-dir=" + (profile_ / "profile").string());
+  browser_ = spawn(std::move(command), profile_, {null, log, log, browsers.number, browsers.number},
+                   lifeline_.number);
+}
+
+void ChromiumProcess::stop() noexcept {
+  ::shutdown(lifeline_.number, SHUT_RDWR);
+  reap(guardian_);
+  if (browser_ > 0) ::kill(-browser_, SIGKILL);  // In case someone has killed the guardian.
+  reap(browser_);
+  std::error_code ignored;
+  std::filesystem::remove_all(profile_, ignored);
+}
+
+std::string ChromiumProcess::last_words() const {
+  const auto log = storage::File::open_to_read(profile_ / "errors");
+  std::string text(std::min<std::uint64_t>(log.size(), 800), '\0');
+  text.resize(log.read_at(log.size() - text.size(), text.data(), text.size()));
+  std::ranges::replace(text, '\n', ' ');
+  return std::string{storage::trim(text)};
+}
+
+}  // namespace sitekeep::browser

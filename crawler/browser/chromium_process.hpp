@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace sitekeep::browser {
+
+/// The browser to run: `named`, as a path or a name in PATH; or, if that is empty, the first of
+/// Chromium's usual names. Throws std::invalid_argument, saying how to install one.
+[[nodiscard]] std::filesystem::path find_browser(const std::filesystem::path& named);
+
+/// A headless Chromium with a fresh profile, which speaks the DevTools protocol on socket().
+/// A guardian process kills it and removes the profile when this object or our process ends, also
+/// by SIGKILL. It gets no variable of ours that could hold a secret and, where we may make one, a
+/// network namespace with no way out.
+class ChromiumProcess {
+ public:
+  /// `command` is the program's path and any flags. Throws StorageError.
+  explicit ChromiumProcess(std::vector<std::string> command);
+  ~ChromiumProcess();
+  ChromiumProcess(const ChromiumProcess&) = delete;
+  ChromiumProcess& operator=(const ChromiumProcess&) = delete;
+
+  [[nodiscard]] int socket() const { return socket_.number; }
+  /// The end of what it has written to standard error.
+  [[nodiscard]] std::string last_words() const;
+
+ private:
+  struct Descriptor {
+    Descriptor() = default;
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor();
+    int number = -1;
+  };
+
+  void start(std::vector<std::string> command);
+  void stop() noexcept;
+
+  std::filesystem::path profile_;
+  Descriptor socket_;
+  Descriptor lifeline_;  ///< The guardian acts when this closes.
+  pid_t guardian_ = -1;
+  pid_t browser_ = -1;
+};
+
+}  // namespace sitekeep::browser

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/header_fields.hpp"
+
+/// What goes into the browser, and what comes out of it.
+namespace sitekeep::browser {
+
+struct Options {
+  std::filesystem::path program;  ///< Empty to look in PATH.
+  std::int64_t tabs = 4;
+  /// For a page to come to rest. A tab that then takes as long again to answer is hung.
+  std::chrono::milliseconds timeout = std::chrono::seconds{30};
+  std::int64_t scrolls = 50;  ///< The most screens to scroll down.
+  std::string wait_for;       ///< A CSS selector, or empty.
+  bool pdf = false;
+};
+
+struct Response {
+  int status = 0;
+  storage::HeaderFields headers;
+  std::string body;  ///< Decoded.
+};
+
+/// Something that a page, a frame or a worker asks of the network.
+struct Request {
+  /// The address being rendered. A shared worker's request is put down to any one of them.
+  std::string page;
+  std::string url;
+  std::string method;
+  /// Chromium's word: "Document", "Script", "XHR", "Fetch", "Media", "Ping", "WebSocket"…
+  std::string kind;
+  bool is_page = false;  ///< It is for `page` itself.
+  storage::HeaderFields headers;
+  /// Nothing if the browser withholds it, as it does a stream.
+  std::optional<std::string> body;
+  /// To be called once, from any thread. Without a response the request fails.
+  std::function<void(const Response*)> answer;
+};
+
+struct Cookie {
+  std::string domain;  ///< With a leading dot if it covers subdomains.
+  std::string path;
+  std::string name;
+  std::string value;
+  bool secure = false;
+};
+
+struct Rendering {
+  std::string url;
+  int attempts = 0;
+  std::string failure;  ///< Why there is no DOM, as a phrase; or empty.
+
+  std::string dom;  ///< UTF-8.
+  std::string media_type;
+  std::string screenshot;  ///< PNG.
+  std::string pdf;
+  /// Where the page went or tried to go by script, and its links to routes in a fragment.
+  std::vector<std::string> routes;
+  std::vector<std::string> warnings;  ///< Sentences.
+  bool lacks_awaited = false;         ///< Nothing matched Options::wait_for.
+};
+
+}  // namespace sitekeep::browser

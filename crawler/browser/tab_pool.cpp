@@ -1,0 +1,177 @@
+#include "crawler/browser/tab_pool.hpp"
+
+#include <fmt/format.h>
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "crawler/browser/tab.hpp"
+
+namespace sitekeep::browser {
+
+class TabPool::Workers {
+ public:
+  Workers(Options options, std::string user_agent, std::function<void()> wake)
+      : options_{std::move(options)},
+        program_{find_browser(options_.program)},
+        user_agent_{std::move(user_agent)},
+        wake_{std::move(wake)} {
+    const auto browser = running_browser();
+    if (!options_.wait_for.empty() && !Tab{browser, options_}.is_selector(options_.wait_for)) {
+      throw std::invalid_argument{
+          fmt::format(R"(--render-wait-for "{}" is no CSS selector)", options_.wait_for)};
+    }
+  }
+
+  ~Workers() {
+    {
+      const std::scoped_lock lock{starting_, mutex_};
+      stopping_ = true;
+    }
+    has_work_.notify_all();
+    if (browser_) browser_->close();
+    threads_.clear();
+    browser_.reset();
+  }
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  /// A tab is opened only once there is a page for it.
+  void add(std::string url, std::size_t under_way) {
+    if (threads_.size() < std::min(under_way, static_cast<std::size_t>(options_.tabs))) {
+      threads_.emplace_back([this] { work(); });
+    }
+    const std::scoped_lock lock{mutex_};
+    urls_.push_back(std::move(url));
+    has_work_.notify_one();
+  }
+
+  std::optional<Event> next() {
+    const std::scoped_lock lock{mutex_};
+    if (error_) std::rethrow_exception(error_);
+    if (events_.empty()) return std::nullopt;
+    std::optional event{std::move(events_.front())};
+    events_.pop_front();
+    return event;
+  }
+
+  void set_cookies(const std::vector<Cookie>& cookies) {
+    const std::scoped_lock lock{starting_};
+    cookies_ = cookies;
+    if (browser_) send_cookies();
+  }
+
+ private:
+  /// Each on its own, since one that the browser refuses would take the others with it.
+  void send_cookies() {
+    for (const auto& cookie : cookies_) {
+      const Json fields{{"name", cookie.name},
+                        {"value", cookie.value},
+                        {"domain", cookie.domain},
+                        {"path", cookie.path},
+                        {"secure", cookie.secure}};
+      browser_->devtools().post("", "Storage.setCookies", {{"cookies", Json::array({fields})}});
+    }
+  }
+
+  std::shared_ptr<Traffic> running_browser() {
+    const std::scoped_lock lock{starting_};
+    if (stopping_) throw BrowserError{"the capture is stopping"};
+    if (browser_ && browser_->devtools().is_open()) return browser_;
+    if (browser_) browser_->close();
+    browser_ = std::make_shared<Traffic>(program_, user_agent_,
+                                         [this](Request request) { emit(std::move(request)); });
+    send_cookies();
+    return browser_;
+  }
+
+  void emit(Event event) {
+    {
+      const std::scoped_lock lock{mutex_};
+      events_.push_back(std::move(event));
+    }
+    wake_();
+  }
+
+  std::optional<std::string> next_url() {
+    std::unique_lock lock{mutex_};
+    has_work_.wait(lock, [&] { return stopping_ || !urls_.empty(); });
+    if (stopping_) return std::nullopt;
+    auto url = std::move(urls_.front());
+    urls_.pop_front();
+    return url;
+  }
+
+  Rendering render(std::optional<Tab>& tab, std::shared_ptr<Traffic>& browser,
+                   const std::string& url) {
+    for (int attempt = 1;; ++attempt) {
+      std::string cause;
+      try {
+        if (!tab) tab.emplace(browser = running_browser(), options_);
+        auto rendering = tab->render(url);
+        rendering.attempts = attempt;
+        return rendering;
+      } catch (const BrowserError& error) {
+        cause = error.what();
+      } catch (const Json::exception&) {
+        cause = "the page kept its content from being read";
+      }
+      // The end of the browser may be another page's doing, so that earns one more attempt.
+      const int attempts = browser && browser->devtools().is_open() ? 2 : 3;
+      tab.reset();
+      browser.reset();
+      if (attempt >= attempts) return {.url = url, .attempts = attempt, .failure = cause};
+    }
+  }
+
+  void work() {
+    try {
+      std::shared_ptr<Traffic> browser;
+      std::optional<Tab> tab;
+      for (std::size_t pages = 1; const auto url = next_url(); ++pages) {
+        emit(render(tab, browser, *url));
+        constexpr std::size_t kPagesPerTab = 100;  // Its process grows with each.
+        if (pages % kPagesPerTab == 0) tab.reset();
+      }
+    } catch (...) {
+      const std::scoped_lock lock{mutex_};
+      error_ = std::current_exception();
+    }
+  }
+
+  const Options options_;
+  const std::filesystem::path program_;
+  const std::string user_agent_;
+  const std::function<void()> wake_;
+
+  std::mutex mutex_;
+  std::condition_variable has_work_;
+  std::deque<std::string> urls_;
+  std::deque<Event> events_;
+  std::exception_ptr error_;
+  bool stopping_ = false;  ///< Set under both locks.
+
+  std::mutex starting_;
+  std::vector<Cookie> cookies_;
+  std::shared_ptr<Traffic> browser_;
+  std::vector<std::jthread> threads_;
+};
+
+TabPool::TabPool(Options options, std::string user_agent, std::function<void()> wake)
+    : workers_{
+          std::make_unique<Workers>(std::move(options), std::move(user_agent), std::move(wake))} {}
+
+TabPool::~TabPool() = default;
+
+void TabPool::render(std::string url) { workers_->add(std::move(url), ++under_way_); }
+
+std::optional<TabPool::Event> TabPool::next() {
+  auto event = workers_->next();
+  if (event && std::holds_alternative<Rendering>(*event)) --under_way_;
+  return event;
+}
+
+void TabPool::set_cookies(const std::vector<Cookie>& cookies) { workers_->set_cookies(cookies); }
+
+}  // namespace sitekeep::browser

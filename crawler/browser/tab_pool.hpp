@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "crawler/browser/rendering.hpp"
+
+namespace sitekeep::browser {
+
+/// Renders pages in several tabs at once. A page whose tab hangs or crashes is tried again in a
+/// new tab, and a browser that has ended is started again. One thread calls it.
+class TabPool {
+ public:
+  using Event = std::variant<Request, Rendering>;
+
+  /// Starts the browser. `wake` is called, from any thread, when next() has something. Throws
+  /// std::invalid_argument for a missing browser or a bad selector, and StorageError if the browser
+  /// does not run.
+  TabPool(Options options, std::string user_agent, std::function<void()> wake);
+  /// Drops the work under way, ends the browser and removes its profile.
+  ~TabPool();
+
+  /// One Rendering will come of it, after the page's requests.
+  void render(std::string url);
+  /// The pages that went in and have not come out.
+  [[nodiscard]] std::size_t size() const { return under_way_; }
+
+  /// Does not wait. Throws what the constructor does, if the browser cannot be started again.
+  [[nodiscard]] std::optional<Event> next();
+
+  /// What scripts find in document.cookie, beside the cookies that they set themselves.
+  void set_cookies(const std::vector<Cookie>& cookies);
+
+ private:
+  class Workers;
+  std::unique_ptr<Workers> workers_;
+  std::size_t under_way_ = 0;
+};
+
+}  // namespace sitekeep::browser

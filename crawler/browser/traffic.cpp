@@ -1,0 +1,238 @@
+#include "crawler/browser/traffic.hpp"
+
+#include <unistd.h>
+
+#include <utility>
+
+#include "storage/base64.hpp"
+#include "storage/digest.hpp"
+#include "storage/error.hpp"
+#include "storage/text.hpp"
+
+namespace sitekeep::browser {
+namespace {
+
+constexpr std::size_t kMostDepartures = 20;
+
+std::vector<std::string> browser_command(const std::filesystem::path& program,
+                                         const std::string& user_agent) {
+  // Without site isolation, a page's frames stay in its process and so in its session.
+  constexpr const char* kFeaturesOff =
+      "--disable-features=IsolateSandboxedIframes,OriginKeyedProcessesByDefault,BackForwardCache,"
+      "RenderDocument,ProactivelySwapBrowsingInstance,ProcessPerSiteUpToMainFrameThreshold,"
+      "SpareRendererForSitePerProcess,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,"
+      "PaintHolding,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,"
+      "WebRtcHideLocalIpsWithMdns,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
+      "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI";
+  std::vector<std::string> command{
+      program,
+      // No name resolves, and no address either.
+      "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server",
+      "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+      "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--block-new-web-contents",
+      kFeaturesOff, "--enable-features=CDPScreenshotNewSurface", "--disable-back-forward-cache",
+      "--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+      "--disable-renderer-backgrounding", "--disable-ipc-flooding-protection",
+      "--disable-field-trial-config", "--disable-client-side-phishing-detection",
+      "--blink-settings=lazyLoadEnabled=false", "--force-color-profile=srgb", "--hide-scrollbars",
+      "--mute-audio", "--user-agent=" + user_agent};
+  if (::geteuid() == 0) command.emplace_back("--no-sandbox");  // Chromium has none for root.
+  return command;
+}
+
+std::optional<std::string> body_of(const Json& request) {
+  if (!request.value("hasPostData", false)) return "";
+  if (!request.contains("postDataEntries")) return std::nullopt;
+  std::string body;
+  for (const auto& part : request["postDataEntries"]) {
+    if (!part.contains("bytes")) return std::nullopt;
+    body += storage::from_base64(part["bytes"].get<std::string>());
+  }
+  return body;
+}
+
+void answer_request(DevTools& devtools, const std::string& session, const std::string& id,
+                    const Response* response) {
+  if (response == nullptr) {
+    // Any other reason would put an error page in place of one that tries to leave.
+    devtools.post(session, "Fetch.failRequest", {{"requestId", id}, {"errorReason", "Aborted"}});
+    return;
+  }
+  std::string head;
+  for (const auto& [name, value] : response->headers.fields) {
+    if (value.find_first_of(std::string_view{"\0\r\n", 3}) != std::string::npos) continue;
+    head.append(name).append(": ").append(value) += '\0';
+  }
+  Json parameters{{"requestId", id},
+                  {"responseCode", response->status},
+                  {"responsePhrase", response->status == 200 ? "OK" : "Status"},
+                  {"binaryResponseHeaders", storage::to_base64(head)}};
+  parameters["body"] = storage::to_base64(response->body);
+  devtools.post(session, "Fetch.fulfillRequest", std::move(parameters));
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> Visit::wait_for_quiet(Clock::time_point deadline) {
+  // A worker's script, for one, is announced in one session and ends in another.
+  constexpr std::chrono::seconds kAnnouncementLasts{2};
+  std::unique_lock lock{mutex_};
+  for (auto now = Clock::now(); now < deadline; now = Clock::now()) {
+    std::erase_if(announced_,
+                  [&](const auto& each) { return now - each.second > kAnnouncementLasts; });
+    if ((unanswered_ == 0 && announced_.empty()) || !loss_.empty()) return activity_;
+    changed_.wait_for(lock, std::chrono::milliseconds{100});
+  }
+  return std::nullopt;
+}
+
+std::uint64_t Visit::activity() {
+  const std::scoped_lock lock{mutex_};
+  return activity_;
+}
+
+std::vector<std::string> Visit::departures() {
+  const std::scoped_lock lock{mutex_};
+  return departures_;
+}
+
+std::string Visit::loss() {
+  const std::scoped_lock lock{mutex_};
+  return loss_;
+}
+
+void Visit::note(const std::function<void()>& step) {
+  const std::scoped_lock lock{mutex_};
+  step();
+  ++activity_;
+  changed_.notify_all();
+}
+
+Traffic::Traffic(const std::filesystem::path& program, const std::string& user_agent,
+                 std::function<void(Request)> on_request)
+    : on_request_{std::move(on_request)},
+      process_{browser_command(program, user_agent)},
+      devtools_{process_.socket(), [this](const auto& session, const auto& event, auto& details) {
+                  on_event(session, event, details);
+                }} {
+  try {
+    devtools_.post("", "Browser.setDownloadBehavior", {{"behavior", "deny"}});
+    // What no tab's own interception catches, as a shared worker's requests.
+    devtools_.call("", "Fetch.enable", Json::object(), Clock::now() + std::chrono::minutes{1});
+  } catch (const BrowserError& error) {
+    const auto said = process_.last_words();
+    throw storage::StorageError{program, std::string{"cannot be run as a headless Chromium: "} +
+                                             error.what() +
+                                             (said.empty() ? "" : ". It said: " + said)};
+  }
+}
+
+void Traffic::watch(const std::string& session) {
+  devtools_.post(session, "Fetch.enable");
+  follow_workers(session);
+}
+
+void Traffic::follow_workers(const std::string& session) {
+  // The browser need keep no bodies for us.
+  devtools_.post(session, "Network.enable",
+                 {{"maxTotalBufferSize", 1}, {"maxResourceBufferSize", 1}, {"maxPostDataSize", 1}});
+  devtools_.post(session, "Target.setAutoAttach",
+                 {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
+}
+
+void Traffic::assign(const std::string& session, std::shared_ptr<Visit> visit) {
+  const std::scoped_lock lock{mutex_};
+  if (visit) {
+    visits_[session] = std::move(visit);
+  } else {
+    visits_.erase(session);
+  }
+}
+
+void Traffic::close() {
+  devtools_.close();
+  const std::scoped_lock lock{mutex_};
+  for (const auto& each : visits_) {
+    each.second->note([&] { each.second->loss_ = "the browser ended"; });
+  }
+}
+
+std::shared_ptr<Visit> Traffic::visit_of(const std::string& session) {
+  const std::scoped_lock lock{mutex_};
+  auto tab = session;
+  while (parents_.contains(tab)) tab = parents_[tab];
+  const auto found = session.empty() ? visits_.begin() : visits_.find(tab);
+  return found == visits_.end() ? nullptr : found->second;
+}
+
+void Traffic::on_event(const std::string& session, const std::string& event, Json& details) {
+  if (event == "Fetch.requestPaused") {
+    on_paused(session, details);
+  } else if (event == "Page.javascriptDialogOpening") {
+    devtools_.post(session, "Page.handleJavaScriptDialog",
+                   {{"accept", details["type"] == "beforeunload"}});
+  } else if (event == "Target.attachedToTarget" && !session.empty()) {
+    const std::string worker = details["sessionId"];
+    {
+      const std::scoped_lock lock{mutex_};
+      parents_[worker] = session;
+    }
+    follow_workers(worker);
+    devtools_.post(worker, "Runtime.runIfWaitingForDebugger");
+  } else if (event == "Target.detachedFromTarget") {
+    const std::scoped_lock lock{mutex_};
+    parents_.erase(details.value("sessionId", ""));
+  } else if (const auto visit = visit_of(session); !visit) {
+    return;
+  } else if (event == "Network.requestWillBeSent") {
+    visit->note([&] { visit->announced_[details["requestId"]] = Clock::now(); });
+  } else if (event == "Network.responseReceived" || event == "Network.loadingFinished" ||
+             event == "Network.loadingFailed") {
+    visit->note([&] { visit->announced_.erase(details["requestId"].get<std::string>()); });
+  } else if (event == "Network.webSocketCreated" || event == "Network.webTransportCreated") {
+    on_request_({.page = visit->url,
+                 .url = details["url"],
+                 .kind = event == "Network.webSocketCreated" ? "WebSocket" : "WebTransport",
+                 .answer = [](const Response*) {}});
+  } else if (event == "Inspector.targetCrashed") {
+    visit->note([&] { visit->loss_ = "the tab crashed"; });
+  }
+}
+
+void Traffic::on_paused(const std::string& session, Json& details) {
+  const std::string id = details["requestId"];
+  auto& asked = details["request"];
+  const auto visit = visit_of(session);
+  Request request{.url = asked["url"], .method = asked["method"], .kind = details["resourceType"]};
+  // The browser itself asks for an icon, at a moment of its own choosing.
+  bool refused = !visit || (request.kind == "Other" && request.url.ends_with("/favicon.ico"));
+  if (!refused) {
+    visit->note([&] {
+      request.is_page = request.kind == "Document" && details["frameId"] == visit->frame;
+      // Until the page has arrived, other requests are those of the page before it.
+      refused = request.is_page ? std::exchange(visit->arrived_, true) : !visit->arrived_;
+      if (!refused) {
+        ++visit->unanswered_;
+      } else if (request.is_page && visit->departures_.size() < kMostDepartures) {
+        visit->departures_.push_back(request.url + asked.value("urlFragment", ""));
+      }
+    });
+  }
+  if (refused) {
+    answer_request(devtools_, session, id, nullptr);
+    return;
+  }
+  request.page = visit->url;
+  if (request.is_page) request.url = visit->url;
+  request.body = body_of(asked);
+  for (const auto& field : asked["headers"].items()) {
+    request.headers.fields.push_back({field.key(), field.value()});
+  }
+  request.answer = [self = weak_from_this(), session, id, visit](const Response* response) {
+    if (const auto traffic = self.lock()) answer_request(traffic->devtools_, session, id, response);
+    visit->note([&] { --visit->unanswered_; });
+  };
+  on_request_(std::move(request));
+}
+
+}  // namespace sitekeep::browser

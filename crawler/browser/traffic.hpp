@@ -1,0 +1,80 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "crawler/browser/chromium_process.hpp"
+#include "crawler/browser/devtools.hpp"
+#include "crawler/browser/rendering.hpp"
+
+namespace sitekeep::browser {
+
+/// The requests of one page in one tab. Any thread may call.
+class Visit {
+ public:
+  Visit(std::string url, std::string frame) : url{std::move(url)}, frame{std::move(frame)} {}
+
+  /// Returns once no request is open, with a number that grows at each sign of traffic; or with
+  /// nothing at the deadline.
+  [[nodiscard]] std::optional<std::uint64_t> wait_for_quiet(Clock::time_point deadline);
+  [[nodiscard]] std::uint64_t activity();
+  /// Where the page tried to navigate to.
+  [[nodiscard]] std::vector<std::string> departures();
+  /// Why its tab is gone, or an empty text.
+  [[nodiscard]] std::string loss();
+
+  const std::string url;
+  const std::string frame;  ///< The id of the main frame.
+
+ private:
+  friend class Traffic;
+
+  /// Runs `step` under the lock, as a sign of traffic.
+  void note(const std::function<void()>& step);
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint64_t activity_ = 0;
+  int unanswered_ = 0;
+  /// Requests that the page has announced, and whose response has not reached it yet.
+  std::map<std::string, Clock::time_point> announced_;
+  bool arrived_ = false;
+  std::vector<std::string> departures_;
+  std::string loss_;
+};
+
+/// A running browser that cannot reach the network: it hands each request to `on_request`, on the
+/// connection's thread. Dialogs are dismissed, downloads refused, and a page stays where it is.
+/// Any thread may call. It must be owned by a shared_ptr.
+class Traffic : public std::enable_shared_from_this<Traffic> {
+ public:
+  /// Throws StorageError if the browser cannot be started, with what it said.
+  Traffic(const std::filesystem::path& program, const std::string& user_agent,
+          std::function<void(Request)> on_request);
+
+  [[nodiscard]] DevTools& devtools() { return devtools_; }
+
+  /// Has the tab's requests, and those of its frames and workers, intercepted.
+  void watch(const std::string& session);
+  /// From now on they count for `visit`. While that is null, they fail.
+  void assign(const std::string& session, std::shared_ptr<Visit> visit);
+  /// Ends the connection, and wakes all who wait.
+  void close();
+
+ private:
+  void on_event(const std::string& session, const std::string& event, Json& details);
+  void on_paused(const std::string& session, Json& details);
+  void follow_workers(const std::string& session);
+  [[nodiscard]] std::shared_ptr<Visit> visit_of(const std::string& session);
+
+  std::function<void(Request)> on_request_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Visit>> visits_;  ///< By a tab's session.
+  std::map<std::string, std::string> parents_;            ///< By a worker's session.
+  ChromiumProcess process_;
+  DevTools devtools_;
+};
+
+}  // namespace sitekeep::browser
