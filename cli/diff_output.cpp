@@ -89,7 +89,9 @@ nlohmann::ordered_json change_json(const report::Change& change,
                                    const report::Difference& difference) {
   using Json = nlohmann::ordered_json;
   auto json = Json::parse(report::to_json_line(change));
-  if (json.contains("before")) json["before"].erase("path");  // It has a meaning only in a report.
+  for (const char* version : {"before", "screenshot_before"}) {
+    if (json.contains(version)) json[version].erase("path");  // It has a meaning only in a report.
+  }
   if (change.kind != report::ChangeKind::changed) return json;
   auto hunks = Json::array();
   for (const auto& hunk : difference.hunks) {

@@ -52,7 +52,11 @@ std::string visible_text(const MediaType& type, std::string_view body) {
     }
     const bool opens = token->kind == TokenKind::start_tag && !token->self_closed;
     hidden = opens && hides_its_text(token->name);
-    if (opens && ascii::equals(token->name, "template")) ++template_depth;
+    // A declarative shadow root is shown.
+    if (opens && ascii::equals(token->name, "template") &&
+        (template_depth > 0 || !token->find("shadowrootmode"))) {
+      ++template_depth;
+    }
     if (template_depth > 0 && token->closes("template")) --template_depth;
     if (template_depth == 0 && breaks_line(token->name)) end_line();
   }

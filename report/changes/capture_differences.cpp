@@ -4,6 +4,7 @@
 
 #include "crawler/web/media_type.hpp"
 #include "report/changes/comparer.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -38,8 +39,9 @@ CaptureDifferences::CaptureDifferences(const storage::Archive& archive,
 CaptureDifferences::~CaptureDifferences() = default;
 
 Difference CaptureDifferences::of(const Change& change) const {
-  const auto* entry = line_for(entries_, change.url);
-  if (!change.before || !entry || entry->state != storage::State::stored) {
+  const auto* entry =
+      storage::find_stored(entries_, change.url, change.rendered ? storage::kDomVariant : "");
+  if (!change.before || !entry) {
     return {.notes = {"There are no two versions to compare."}};
   }
   return comparer_->diff(change.url, *change.before, version_of(*entry));

@@ -25,8 +25,7 @@ ChangeKind parse_kind(const std::string& name) {
   return static_cast<ChangeKind>(found - kKindNames.begin());
 }
 
-void parse_before(const Json& json, Change& change) {
-  auto& before = change.before.emplace();
+void parse_version(const Json& json, Version& before, std::string& path) {
   json.at("sha256").get_to(before.sha256);
   json.at("size").get_to(before.size);
   get_if_set(json, "media_type", before.media_type);
@@ -36,11 +35,20 @@ void parse_before(const Json& json, Change& change) {
   if (!record) throw std::invalid_argument{"the record is not in a capture's folder"};
   before.record = *record;
 
-  auto& path = change.before_path;
   get_if_set(json, "path", path);
   if (!path.empty() && (!path.starts_with("before/") || !storage::stays_inside(path))) {
     throw std::invalid_argument{"the path is not below before/"};
   }
+}
+
+Json version_json(const Version& version, const std::string& path) {
+  Json json{{"sha256", version.sha256}, {"size", version.size}};
+  put_if_set(json, "media_type", version.media_type);
+  put_if_set(json, "charset", version.charset);
+  put_if_set(json, "fetched_at", version.fetched_at);
+  json["record"] = storage::to_string(version.record);
+  put_if_set(json, "path", path);
+  return json;
 }
 
 }  // namespace
@@ -75,16 +83,10 @@ std::string to_json_line(const Change& change) {
   put_if_set(json, "unlinked", change.unlinked);
   put_if_set(json, "same_as", change.same_as);
   put_if_set(json, "message", change.message);
-  if (const auto& version = change.before) {
-    auto& before = json["before"];
-    before["sha256"] = version->sha256;
-    before["size"] = version->size;
-    put_if_set(before, "media_type", version->media_type);
-    put_if_set(before, "charset", version->charset);
-    put_if_set(before, "fetched_at", version->fetched_at);
-    before["record"] = storage::to_string(version->record);
-    put_if_set(before, "path", change.before_path);
-  }
+  put_if_set(json, "rendered", change.rendered);
+  if (change.before) json["before"] = version_json(*change.before, change.before_path);
+  if (change.screenshot)
+    json["screenshot_before"] = version_json(*change.screenshot, change.screenshot_path);
   return storage::dump_json(json);
 }
 
@@ -100,7 +102,13 @@ Change parse_change_line(std::string_view line) {
     get_if_set(json, "unlinked", change.unlinked);
     get_if_set(json, "same_as", change.same_as);
     get_if_set(json, "message", change.message);
-    if (json.contains("before")) parse_before(json.at("before"), change);
+    get_if_set(json, "rendered", change.rendered);
+    if (json.contains("before"))
+      parse_version(json.at("before"), change.before.emplace(), change.before_path);
+    if (json.contains("screenshot_before")) {
+      parse_version(json.at("screenshot_before"), change.screenshot.emplace(),
+                    change.screenshot_path);
+    }
     return change;
   } catch (const Json::exception& error) {
     throw std::invalid_argument{error.what()};

@@ -64,6 +64,11 @@ struct Change {
   /// removed, redirected or inaccessible. Link to it only if EarlierFiles (earlier_files.hpp) has
   /// it.
   std::string before_path;
+
+  bool rendered = false;  ///< The versions are the page's rendered DOMs, not the server's bytes.
+  /// The screenshot that goes with a rendered `before`, and its path beside `before_path`.
+  std::optional<Version> screenshot;
+  std::string screenshot_path;
 };
 
 /// One line of JSON, without the newline.

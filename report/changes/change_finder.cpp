@@ -6,6 +6,7 @@
 
 #include "crawler/web/media_type.hpp"
 #include "report/changes/classify.hpp"
+#include "report/changes/rendered_pages.hpp"
 #include "storage/parallel.hpp"
 
 namespace sitekeep::report {
@@ -40,7 +41,7 @@ void ChangeFinder::survey(const std::function<void()>& tick) {
   std::vector<std::string> met;
   listing_.each([&](const storage::ManifestEntry& entry) {
     tick();
-    if (!entry.variant.empty()) return;
+    if (!is_own_line(entry)) return;
     met.push_back(entry.url);
     if (!is_stored_file(entry)) return;
     digests_after_[entry.url] = entry.sha256;
@@ -49,7 +50,7 @@ void ChangeFinder::survey(const std::function<void()>& tick) {
   baseline_.each([&](const storage::Latest& known) {
     tick();
     const auto& entry = known.entry;
-    if (known.absence || !entry.variant.empty()) return;
+    if (known.absence || !is_own_line(entry)) return;
     if (is_stored_file(entry) && !entry.unlinked) {
       digests_before_[entry.url] = entry.sha256;
       linked_before_[rename_key(entry.url, entry.sha256)] = entry.url;
@@ -82,7 +83,11 @@ void ChangeFinder::settle(Pending& pending) {
   auto& [change, after, damaged] = pending.found;
   if (!after) return;
   const auto finding = comparer_.compare(change.url, *change.before, *after);
-  if (!finding.differs) as_cosmetic(change, *pending.known);
+  if (!finding.differs) {
+    as_cosmetic(change, *pending.known);
+    change.screenshot.reset();
+    change.screenshot_path.clear();
+  }
   change.message = fmt::to_string(fmt::join(finding.notes, " "));
   damaged = finding.damaged;
 }
@@ -104,18 +109,17 @@ void ChangeFinder::run(const std::function<void(const Found&)>& emit,
     batch.clear();
   };
   auto unmet = not_met_.begin();
-  listing_.each([&](const storage::ManifestEntry& entry) {
+  each_page(listing_, [&](const storage::ManifestEntry& served, const storage::ManifestEntry* dom) {
     if (batch.size() >= kBatchSize) flush();
-    for (; unmet != not_met_.end() && unmet->url < entry.url; ++unmet) batch.push_back({{*unmet}});
-    if (!entry.variant.empty()) return;
-    auto known = baseline_.capture.empty() ? std::nullopt : baseline_.find(entry.url);
-    auto change = classify(known, entry);
+    for (; unmet != not_met_.end() && unmet->url < served.url; ++unmet) batch.push_back({{*unmet}});
+    auto page = compared_page(baseline_, served, dom);
+    auto& change = page.change;
     if (!change) return;
     if (change->since.empty()) change->since = baseline_.capture;
-    note_rename(*change, entry);
+    note_rename(*change, served);
     const auto after =
-        change->kind == ChangeKind::changed ? std::optional{version_of(entry)} : std::nullopt;
-    batch.push_back({{std::move(*change), after}, std::move(known)});
+        change->kind == ChangeKind::changed ? std::optional{version_of(*page.now)} : std::nullopt;
+    batch.push_back({{std::move(*change), after}, std::move(page.known)});
   });
   for (; unmet != not_met_.end(); ++unmet) batch.push_back({{*unmet}});
   flush();

@@ -13,21 +13,28 @@ std::string path_in_bag(const std::string& before_path) {
   return std::string{storage::kPayloadFolder} + before_path;
 }
 
+/// Visits what a line puts under data/before.
+void each_earlier_file(const Change& change,
+                       const std::function<void(const Version&, const std::string&)>& visit) {
+  if (!change.before_path.empty()) visit(*change.before, change.before_path);
+  if (!change.screenshot_path.empty()) visit(*change.screenshot, change.screenshot_path);
+}
+
 }  // namespace
 
 EarlierFiles::EarlierFiles(const storage::Archive& archive, const std::vector<Change>& changes,
                            const storage::Advance& advance) {
   std::mutex mutex;
   storage::for_each_parallel(changes.size(), [&](std::size_t index) {
-    const auto& change = changes[index];
-    if (change.before_path.empty()) return;
-    try {
-      storage::read_content(archive, change.before->record, change.before->sha256,
-                            [&](std::string_view) { advance(0); });
-    } catch (const storage::DamageError&) {
-      const std::scoped_lock lock{mutex};
-      damaged_.insert(change.before_path);
-    }
+    each_earlier_file(changes[index], [&](const Version& before, const std::string& path) {
+      try {
+        storage::read_content(archive, before.record, before.sha256,
+                              [&](std::string_view) { advance(0); });
+      } catch (const storage::DamageError&) {
+        const std::scoped_lock lock{mutex};
+        damaged_.insert(path);
+      }
+    });
   });
 }
 
@@ -35,13 +42,13 @@ void EarlierFiles::add_to(storage::BagWriter& bag, const storage::Archive& archi
                           const std::vector<Change>& changes,
                           const storage::Advance& advance) const {
   storage::for_each_parallel(changes.size(), [&](std::size_t index) {
-    const auto& change = changes[index];
-    if (!has(change)) return;
-    const auto& before = *change.before;
-    bag.add(path_in_bag(change.before_path), before.sha256, [&](const storage::ByteSink& sink) {
-      storage::read_content(archive, before.record, before.sha256, [&](std::string_view piece) {
-        sink(piece);
-        advance(0);
+    each_earlier_file(changes[index], [&](const Version& before, const std::string& path) {
+      if (!has(path)) return;
+      bag.add(path_in_bag(path), before.sha256, [&](const storage::ByteSink& sink) {
+        storage::read_content(archive, before.record, before.sha256, [&](std::string_view piece) {
+          sink(piece);
+          advance(0);
+        });
       });
     });
   });
@@ -61,14 +68,14 @@ bool audit_earlier_files(storage::Audit& audit, std::vector<std::string>& unavai
       !is_there(kUnavailableFile) ||
       audit.read_lines(kUnavailableFile, [&](std::string_view line) { excused.emplace(line); });
   const bool changes_whole = audit.read_lines(kChangesFile, [&](std::string_view line) {
-    const auto change = parse_change_line(line);
-    if (change.before_path.empty()) return;
-    const auto path = path_in_bag(change.before_path);
-    if (excused.contains(path) && !is_there(path)) {
-      unavailable.push_back(path);
-    } else {
-      audit.promise(path, kChangesFile, change.before->sha256, change.before->size);
-    }
+    each_earlier_file(parse_change_line(line), [&](const Version& before, const std::string& name) {
+      const auto path = path_in_bag(name);
+      if (excused.contains(path) && !is_there(path)) {
+        unavailable.push_back(path);
+      } else {
+        audit.promise(path, kChangesFile, before.sha256, before.size);
+      }
+    });
   });
   return excuses_whole && changes_whole;
 }

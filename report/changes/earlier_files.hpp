@@ -22,8 +22,10 @@ class EarlierFiles {
                const storage::Advance& advance);
 
   /// Whether the bag gets a file at the line's `before_path`.
-  [[nodiscard]] bool has(const Change& change) const {
-    return !change.before_path.empty() && !damaged_.contains(change.before_path);
+  [[nodiscard]] bool has(const Change& change) const { return has(change.before_path); }
+  /// The same for any path of a line, as its `screenshot_path`.
+  [[nodiscard]] bool has(const std::string& path) const {
+    return !path.empty() && !damaged_.contains(path);
   }
   [[nodiscard]] std::size_t damaged_count() const { return damaged_.size(); }
 

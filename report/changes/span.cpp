@@ -5,6 +5,7 @@
 
 #include "crawler/web/media_type.hpp"
 #include "report/changes/change_finder.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -17,22 +18,23 @@ KnownUrls known_at(storage::Timeline& timeline, const storage::CaptureInfo& capt
   for (auto& change : read_changes(timeline.checked_file(capture, "changes.jsonl"))) {
     if (change.kind != ChangeKind::unchecked || !change.before) continue;
     const auto& version = *change.before;
-    known[change.url] = {change.since,
-                         {.url = change.url,
-                          .state = storage::State::stored,
-                          .media_type = version.media_type,
-                          .charset = version.charset,
-                          .fetched_at = version.fetched_at,
-                          .sha256 = version.sha256,
-                          .size = version.size,
-                          .unlinked = change.unlinked,
-                          .record = version.record}};
+    const std::string variant{change.rendered ? storage::kDomVariant : ""};
+    known[storage::entry_key(change.url, variant)] = {change.since,
+                                                      {.url = change.url,
+                                                       .variant = variant,
+                                                       .state = storage::State::stored,
+                                                       .media_type = version.media_type,
+                                                       .charset = version.charset,
+                                                       .fetched_at = version.fetched_at,
+                                                       .sha256 = version.sha256,
+                                                       .size = version.size,
+                                                       .unlinked = change.unlinked,
+                                                       .record = version.record}};
   }
   storage::read_manifest(timeline.checked_file(capture, "manifest.jsonl"),
                          [&](const storage::ManifestEntry& entry) {
-                           if (entry.state != storage::State::stored || !entry.variant.empty())
-                             return;
-                           known[entry.url] = {capture.id, entry};
+                           if (entry.state != storage::State::stored) return;
+                           known[storage::entry_key(entry)] = {capture.id, entry};
                          });
   return known;
 }
@@ -67,8 +69,8 @@ void find_afresh(const storage::Archive& archive, const std::string& from, const
   const auto find = [&](const std::string& wanted) -> std::optional<storage::Latest> {
     const auto found = known.find(wanted);
     // Other pages are not worth parsing; other files tell which links were only renamed.
-    if (found == known.end() ||
-        (!url.empty() && wanted != url && web::is_html(found->second.entry.media_type))) {
+    if (found == known.end() || (!url.empty() && found->second.entry.url != url &&
+                                 web::is_html(found->second.entry.media_type))) {
       return std::nullopt;
     }
     return found->second;

@@ -12,6 +12,7 @@
 #include "report/view/view_paths.hpp"
 #include "storage/digest.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 #include "storage/warc_reader.hpp"
 
 namespace sitekeep::report {
@@ -85,13 +86,27 @@ void add_versions(Item& item, const Edition& edition, const Change& change) {
   if (!item.name.path.empty()) item.links.push_back({words.say("changes_new"), item.name.path});
 }
 
+void add_screenshots(Item& item, const Edition& edition, const Change& change) {
+  if (edition.contents.earlier.has(change.screenshot_path)) {
+    item.pictures.push_back(
+        {edition.words.say("changes_picture_before"), payload_path(change.screenshot_path)});
+  }
+  if (const auto* now =
+          storage::find_stored(edition.contents.entries, change.url, storage::kScreenshotVariant)) {
+    item.pictures.push_back({edition.words.say("changes_picture_after"), payload_path(now->path)});
+  }
+}
+
 Item change_item(const Edition& edition, const CaptureDifferences& differences,
                  const Change& change) {
   const auto& words = edition.words;
   const auto number = edition.find(change.url);
   const auto entry =
       number ? edition.contents.entries[*number] : storage::ManifestEntry{change.url};
-  auto item = item_for(entry);
+  const auto* dom =
+      storage::find_stored(edition.contents.entries, change.url, storage::kDomVariant);
+  const bool as_rendered = dom != nullptr && (change.rendered || !change.before);
+  auto item = item_for(as_rendered ? *dom : entry);
   item.tag = words.say(kind_key("change_", change.kind));
   item.tone = tone_of(change.kind);
   if (!change.location.empty()) {
@@ -108,6 +123,7 @@ Item change_item(const Edition& edition, const CaptureDifferences& differences,
       return change.message.find(note) != std::string::npos;
     });
     add_difference(item, std::move(difference), words);
+    if (change.rendered) add_screenshots(item, edition, change);
   }
   add_versions(item, edition, change);
   return item;

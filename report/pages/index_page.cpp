@@ -18,6 +18,7 @@
 #include "report/pages/url_rows.hpp"
 #include "report/view/view_paths.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -68,7 +69,10 @@ class IndexWriter {
   std::string home_page() const {
     for (const auto& seed : contents_.info.seeds) {
       const auto number = edition_.find(seed);
-      auto path = number ? opening_path(*redirect_chain(edition_, *number).back()) : "";
+      if (!number) continue;
+      const auto* page = redirect_chain(edition_, *number).back();
+      const auto* dom = storage::find_stored(contents_.entries, page->url, storage::kDomVariant);
+      auto path = opening_path(dom != nullptr ? *dom : *page);
       if (!path.empty()) return path;
     }
     return {};

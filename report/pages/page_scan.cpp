@@ -12,6 +12,7 @@
 #include "crawler/web/visible_text.hpp"
 #include "report/pages/json_text.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -82,7 +83,9 @@ class PageScanner {
         edition_.advance(0);
         const auto& entry = entries_[number];
         const auto body = edition_.options.read_entry(number);
-        if (has_links(entry.media_type) && entry.variant.empty()) read_links(number, body);
+        const auto* dom = storage::find_stored(entries_, entry.url, storage::kDomVariant);
+        const bool is_shown = dom != nullptr ? dom == &entry : entry.variant.empty();
+        if (has_links(entry.media_type) && is_shown) read_links(number, body);
         const auto text = text_of(entry.media_type, entry.charset, body);
         if (!text.empty()) texts.push_back(fmt::format("[{},", number) + script_string(text) + ']');
       }

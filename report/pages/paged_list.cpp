@@ -10,6 +10,7 @@
 #include "report/pages/display.hpp"
 #include "report/view/view_paths.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -96,7 +97,7 @@ class ListPage {
     Fields fields{{"name", item.name.label}, {"open", href(item.name.path)}, {"tag", item.tag},
                   {"tone", item.tone},       {"address", item.address},      {"text", item.text}};
     fields.texts("details", item.details).list("hunks", hunks).list("groups", groups);
-    fields.list("links", link_fields(item.links));
+    fields.list("links", link_fields(item.links)).list("pictures", link_fields(item.pictures));
     return fields;
   }
 
@@ -109,7 +110,8 @@ class ListPage {
 
 Item item_for(const storage::ManifestEntry& entry) {
   auto address = readable_url(entry.url);
-  if (!entry.variant.empty()) address += " (" + entry.variant + ")";
+  if (!entry.variant.empty())
+    address += " (" + (entry.variant == storage::kDomVariant ? "DOM" : entry.variant) + ")";
   if (entry.title.empty()) return {.name = {address, opening_path(entry)}};
   return {.name = {entry.title, opening_path(entry)}, .address = address};
 }

@@ -30,6 +30,7 @@ struct Item {
   std::vector<std::string> details;
   std::vector<Group> groups;
   std::vector<Link> links;
+  std::vector<Link> pictures;
 };
 
 /// The entry by its title and address, leading to where it is opened.

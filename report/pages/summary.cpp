@@ -36,6 +36,7 @@ std::vector<Fields> notices_of(const storage::CaptureInfo& info, const Words& wo
   if (info.counts.reused > 0) add("notice_reused", info.counts.reused);
   for (const auto& [name, value] : json_members(info.settings_json)) {
     if (name == "ignore-robots" && value == "true") add("notice_robots", 0);
+    if (name == "render" && value == "true") add("notice_rendered", 0);
   }
   for (const auto& warning : info.warnings) {
     notices.push_back({{"label", words.say("notice_warning")}, {"text", warning}});

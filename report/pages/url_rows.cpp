@@ -13,6 +13,7 @@
 #include "report/pages/json_text.hpp"
 #include "report/view/view_paths.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -54,6 +55,7 @@ UrlRows::UrlRows(const Edition& edition)
   std::ranges::stable_sort(order_, {}, [&](std::size_t number) {
     const auto& entry = edition.contents.entries[number];
     if (entry.state != storage::State::stored) return 2;
+    if (entry.variant == storage::kDomVariant) return -1;
     return web::is_html(entry.media_type) ? 0 : 1;
   });
   if (is_first(edition.contents.info)) return;
@@ -103,7 +105,9 @@ std::string UrlRows::row_of(std::size_t number) const {
   put("url", entry.url);
   if (const auto shown = readable_url(entry.url); shown != entry.url) put("shown", shown);
   put("title", storage::to_nfc(entry.title));
-  put("variant", entry.variant);
+  put("variant", storage::is_rendered(entry.variant)
+                     ? edition_.words.say("variant_" + entry.variant)
+                     : entry.variant);
   put("state", state_key(entry));
   put("time", readable_time(entry.fetched_at));
   put("location", readable_url(entry.location));

@@ -104,23 +104,23 @@ async function auditCapture(audit, unavailable, onStored) {
     !audit.files.has(UNAVAILABLE_FILE) ||
     (await audit.readLines(UNAVAILABLE_FILE, (line) => excused.add(line)));
 
-  /** @type {Record<string, (line: any) => false | [path: string, sha256: string]>} */
+  /** @type {Record<string, (line: any) => {path?: string, sha256: string}[]>} */
   const promiseOf = {
-    "manifest.jsonl": (line) => line.state === "stored" && [line.path, line.sha256],
-    "legacy.jsonl": (line) => line.report_path && [line.report_path, line.sha256],
-    "changes.jsonl": ({ before }) => before && before.path && [before.path, before.sha256],
+    "manifest.jsonl": (line) => (line.state === "stored" ? [line] : []),
+    "legacy.jsonl": (line) => [{ path: line.report_path, sha256: line.sha256 }],
+    "changes.jsonl": (line) => [line.before, line.screenshot_before].filter(Boolean),
   };
   for (const name of Object.keys(promiseOf).filter((name) => name in files)) {
     const read = await audit.readLines(`data/${name}`, (text) => {
       const line = JSON.parse(text);
-      const promised = promiseOf[name](line);
-      if (!promised) return;
-      if (name === "manifest.jsonl") onStored(line);
-      const path = `data/${promised[0]}`;
-      if (name === "changes.jsonl" && excused.has(path) && !audit.files.has(path)) {
-        unavailable.add(path);
-      } else {
-        audit.promise(path, `data/${name}`, promised[1]);
+      for (const promised of promiseOf[name](line).filter((file) => file.path)) {
+        if (name === "manifest.jsonl") onStored(line);
+        const path = `data/${promised.path}`;
+        if (name === "changes.jsonl" && excused.has(path) && !audit.files.has(path)) {
+          unavailable.add(path);
+        } else {
+          audit.promise(path, `data/${name}`, promised.sha256);
+        }
       }
     });
     whole = whole && read;

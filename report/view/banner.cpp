@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "report/view/escaping.hpp"
+#include "report/view/view_paths.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -23,8 +25,9 @@ std::string_view origin_words(const ViewWords& words, storage::Source source) {
       return words.reused;
     case storage::Source::import:
       return words.imported;
-    case storage::Source::network:
     case storage::Source::browser:
+      return words.rendered;
+    case storage::Source::network:
       break;
   }
   return words.fetched;
@@ -34,6 +37,22 @@ std::string_view origin_words(const ViewWords& words, storage::Source source) {
 std::string banner_time(std::string_view time) {
   if (time.size() < 20) return {};
   return markup_text(fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 8)));
+}
+
+/// From a rendered page to its other forms, and back.
+std::string variant_links(const CapturedSite& site, const storage::ManifestEntry& entry) {
+  std::string links;
+  const auto add = [&](std::string_view variant, std::string_view label) {
+    const auto* other = site.variant(entry.url, variant);
+    if (other == nullptr || other == &entry) return;
+    links += fmt::format(R"(<a href="../../{}">{}</a>)", url_text(opening_path(*other)), label);
+  };
+  add(storage::kDomVariant, site.words().as_rendered);
+  if (entry.variant != storage::kDomVariant) return links;
+  add("", site.words().as_served);
+  add(storage::kScreenshotVariant, site.words().screenshot);
+  add(storage::kPdfVariant, "PDF");
+  return links;
 }
 
 }  // namespace
@@ -56,10 +75,10 @@ std::string banner(const CapturedSite& site, const storage::ManifestEntry& entry
   if (origin == words.reused && !time.empty()) time = '(' + time + ')';
   return fmt::format(
       R"(<sitekeep-bar id="sitekeep-framed" role="note"><a href="../../index.html" target="_top">)"
-      R"({0}</a><span title="{1}">{1}</span>{2}<b>{3} {4}</b></sitekeep-bar>)",
+      R"({0}</a><span title="{1}">{1}</span>{2}{5}<b>{3} {4}</b></sitekeep-bar>)",
       words.report, markup_text(entry.url),
       forward.empty() ? "" : fmt::format(R"(<a href="{}">{}</a>)", forward, words.forwards), origin,
-      time);
+      time, variant_links(site, entry));
 }
 
 std::string banner_holder(const CapturedSite& site, std::string_view content) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "storage/variants.hpp"
+
 namespace sitekeep::report {
 
 CapturedSite::CapturedSite(const std::vector<storage::ManifestEntry>& entries, Reader read,
@@ -15,7 +17,16 @@ CapturedSite::CapturedSite(const std::vector<storage::ManifestEntry>& entries, R
 
 const storage::ManifestEntry* CapturedSite::listed(const web::Url& url) const {
   const auto* entry = by_url_.find(url.canonical(true).href());
-  return entry ? entry : by_url_.find(url.canonical(false).href());
+  if (!entry) entry = by_url_.find(url.canonical(false).href());
+  // Links lead to a page as it was rendered. A URL's variants follow its own line.
+  if (!entry || entry == &entries_.back() || entry[1].variant.empty()) return entry;
+  const auto* dom = variant(entry->url, storage::kDomVariant);
+  return dom ? dom : entry;
+}
+
+const storage::ManifestEntry* CapturedSite::variant(std::string_view url,
+                                                    std::string_view name) const {
+  return storage::find_stored(entries_, url, name);
 }
 
 Destination CapturedSite::find(web::Url url) const {

@@ -43,6 +43,9 @@ class CapturedSite {
 
   [[nodiscard]] const ViewWords& words() const { return words_; }
   [[nodiscard]] Destination find(web::Url url) const;
+  /// The stored variant of a URL, or null. A route's `url` has its fragment.
+  [[nodiscard]] const storage::ManifestEntry* variant(std::string_view url,
+                                                      std::string_view name) const;
   /// The name of the entry's viewing copy in its folder, without the extension.
   [[nodiscard]] std::string name(const storage::ManifestEntry& entry) const;
   [[nodiscard]] std::string read(const storage::ManifestEntry& entry) const { return read_(entry); }

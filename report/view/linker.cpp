@@ -8,6 +8,7 @@
 #include "report/view/markup_copy.hpp"
 #include "report/view/view_paths.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -97,6 +98,13 @@ std::string Linker::link_target(std::string_view text) {
 
 std::string Linker::link(std::string_view text) {
   text = web::ascii::trim(text);
+  if (state.entry.source == storage::Source::browser && text.find('#') != std::string_view::npos) {
+    state.spend(base_.href().size());
+    const auto url = web::Url::parse(text, &base_, charset_);
+    const auto* route = url ? state.site.variant(url->href(), storage::kDomVariant) : nullptr;
+    if (route) return state.site.name(*route) + ".html";
+    if (url && url->fragment() == "#/") return link(url->canonical(true).href());
+  }
   if (text.starts_with('#') && base_.href() == state.entry.url) return local(text);
   // Most links of a large page differ only in their fragments.
   const auto mark = web::ascii::find(text, '#');

@@ -12,6 +12,10 @@ struct ViewWords {
   std::string_view confirmed;
   std::string_view reused;
   std::string_view imported;
+  std::string_view rendered;
+  std::string_view as_rendered;
+  std::string_view as_served;
+  std::string_view screenshot;
   std::string_view forwards;
   std::string_view not_captured;
   std::string_view never_requested;

@@ -30,8 +30,8 @@ std::string surt_key(std::string_view url) {
   return fmt::format("{}?{}", key, fmt::join(parameters, "&"));
 }
 
-std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset,
-                      std::uint64_t length) {
+std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset, std::uint64_t length,
+                      const std::string* post) {
   const auto type = record.warc.first("WARC-Type");
   const auto url = record.warc.first("WARC-Target-URI");
   auto content_type = (type == "resource" ? record.warc : record.http).first("Content-Type");
@@ -42,7 +42,7 @@ std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset,
 
   std::string time{record.warc.first("WARC-Date").substr(0, 19)};
   std::erase_if(time, [](char c) { return !web::ascii::is_digit(c); });
-  const nlohmann::ordered_json fields{
+  nlohmann::ordered_json fields{
       {"url", storage::valid_utf8(url)},
       {"mime", mime.empty() ? "unk" : storage::valid_utf8(mime)},
       {"status", as_ok ? 200 : status},
@@ -50,7 +50,14 @@ std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset,
       {"length", length},
       {"offset", offset},
       {"filename", kWaczWarc.substr(kWaczWarc.find('/') + 1)}};
-  return fmt::format("{} {} {}", surt_key(url), time, fields.dump());
+  std::string address{url};
+  if (post != nullptr) {
+    fields["method"] = "POST";
+    fields["requestBody"] = storage::valid_utf8(*post);
+    address.append(url.find('?') == std::string_view::npos ? "?" : "&");
+    address.append("__wb_method=POST&").append(*post);
+  }
+  return fmt::format("{} {} {}", surt_key(address), time, fields.dump());
 }
 
 }  // namespace sitekeep::report

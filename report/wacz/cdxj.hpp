@@ -13,8 +13,9 @@ namespace sitekeep::report {
 [[nodiscard]] std::string surt_key(std::string_view url);
 
 /// The index line, without its newline, of a record that lies at `offset` in the WACZ's WARC. A 304
-/// is listed as 200, since ReplayWeb.page shows nothing otherwise.
+/// is listed as 200, since ReplayWeb.page shows nothing otherwise. `post` is the post_query() of
+/// the request, for the response to a POST.
 [[nodiscard]] std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset,
-                                    std::uint64_t length);
+                                    std::uint64_t length, const std::string* post = nullptr);
 
 }  // namespace sitekeep::report

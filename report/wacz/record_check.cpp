@@ -4,16 +4,21 @@
 
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "report/wacz/cdxj.hpp"
+#include "report/wacz/post_query.hpp"
 #include "report/wacz/wacz_layout.hpp"
 #include "storage/codec.hpp"
 #include "storage/digest.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 using Kind = storage::Problem::Kind;
+
+constexpr std::size_t kLargestPost = 256'000'000;  // More than the browser's pipe carries.
 
 /// The digests of one record's payload, as it lies there and as the manifest has it.
 class PayloadDigests {
@@ -58,7 +63,11 @@ class RecordCheck {
   RecordCheck(storage::Audit& audit, const std::vector<storage::ManifestEntry>& entries)
       : audit_{audit} {
     for (const auto& entry : entries) {
-      if (is_replayed(entry)) expected_.emplace(entry.url, Expected{&entry});
+      if (is_replayed(entry)) {
+        expected_.emplace(storage::is_post(entry.variant) ? storage::entry_key(entry)
+                                                          : storage::record_target(entry),
+                          Expected{&entry});
+      }
     }
   }
 
@@ -66,13 +75,22 @@ class RecordCheck {
     storage::read_records(
         warc,
         [&](const storage::WarcRecord& record, std::string_view piece) {
-          payload(record).write(piece);
+          if (!answer_) return payload(record).write(piece);
+          if (posted_.size() + piece.size() > kLargestPost)
+            throw storage::DecodeError{"a request is too long"};
+          posted_ += piece;
         },
         [&](const storage::WarcRecord& record, std::uint64_t offset) {
-          index_.insert(cdxj_line(record, offset, record.end - offset));
+          if (answer_) return take_request(record);
+          if (record.warc.first(storage::kVariantField).empty()) {
+            index_.insert(cdxj_line(record, offset, record.end - offset));
+          } else {
+            answer_ = {record, offset};
+          }
           judge(record);
           payload_.reset();
         });
+    if (answer_) note(Kind::changed, key_of(answer_->first), "is not followed by its request");
     for (const auto& [url, expected] : expected_) {
       if (!expected.content_id) note(Kind::missing, url, "has no record in the WARC");
     }
@@ -101,9 +119,26 @@ class RecordCheck {
     audit_.note(kind, fmt::format("{}: {}", kWaczWarc, url), message);
   }
 
+  static std::string key_of(const storage::WarcRecord& record) {
+    return storage::entry_key(record.warc.first("WARC-Target-URI"),
+                              record.warc.first(storage::kVariantField));
+  }
+
+  /// The response to a POST is indexed by its request, which follows it.
+  void take_request(const storage::WarcRecord& request) {
+    const auto [response, offset] = *std::exchange(answer_, {});
+    const auto body = std::exchange(posted_, {});
+    if (request.warc.first("WARC-Type") != "request" ||
+        storage::post_variant(body) != response.warc.first(storage::kVariantField)) {
+      note(Kind::changed, key_of(response), "is not followed by its request");
+    }
+    const auto post = post_query(request.http.first("Content-Type"), body);
+    index_.insert(cdxj_line(response, offset, response.end - offset, &post));
+  }
+
   PayloadDigests& payload(const storage::WarcRecord& record) {
     if (!payload_) {
-      const auto found = expected_.find(record.warc.first("WARC-Target-URI"));
+      const auto found = expected_.find(key_of(record));
       payload_.emplace(record, found == expected_.end() ? 0 : found->second.entry->size);
     }
     return *payload_;
@@ -111,7 +146,7 @@ class RecordCheck {
 
   void judge(const storage::WarcRecord& record) {
     const auto url = record.warc.first("WARC-Target-URI");
-    const auto found = expected_.find(url);
+    const auto found = expected_.find(key_of(record));
     if (found == expected_.end()) {
       note(Kind::added, url, "is no part of the capture");
     } else if (record.warc.first("WARC-Type") != "revisit") {
@@ -138,7 +173,9 @@ class RecordCheck {
   }
 
   storage::Audit& audit_;
-  std::unordered_map<std::string_view, Expected> expected_;
+  std::unordered_map<std::string, Expected> expected_;
+  std::optional<std::pair<storage::WarcRecord, std::uint64_t>> answer_;  ///< To a POST, and where.
+  std::string posted_;
   std::optional<PayloadDigests> payload_;
   std::set<std::string> index_;
 };

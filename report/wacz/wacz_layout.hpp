@@ -19,7 +19,7 @@ inline constexpr std::string_view kWaczManifest = "sitekeep/manifest.jsonl";
 
 /// Whether a WACZ holds the entry's record. A replay would pass a cut response off as a whole one.
 [[nodiscard]] inline bool is_replayed(const storage::ManifestEntry& entry) {
-  return entry.record && entry.variant.empty() && entry.state != storage::State::failed &&
+  return entry.record && entry.state != storage::State::failed &&
          entry.state != storage::State::skipped;
 }
 

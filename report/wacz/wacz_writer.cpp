@@ -6,9 +6,11 @@
 #include "crawler/web/media_type.hpp"
 #include "report/layout.hpp"
 #include "report/wacz/cdxj.hpp"
+#include "report/wacz/post_query.hpp"
 #include "report/wacz/wacz_layout.hpp"
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
+#include "storage/variants.hpp"
 #include "storage/zip_writer.hpp"
 
 namespace sitekeep::report {
@@ -29,7 +31,8 @@ class WaczWriter {
       for (const auto& entry : entries) {
         if (!is_replayed(entry)) continue;
         if (entry.original) copy_record(*entry.original, sink);
-        list_page(entry, copy_record(*entry.record, sink));
+        const auto record = copy_record(*entry.record, sink);
+        if (entry.variant.empty()) list_page(entry, record);
         advance_(entry.size);
       }
     });
@@ -92,19 +95,28 @@ class WaczWriter {
   storage::WarcRecord copy_record(const storage::RecordLocation& location, const ByteSink& sink) {
     constexpr std::uint64_t kPieceBytes = 1U << 20U;
     auto record = storage::read_record(archive_, location);
+    auto end = record.end;
+    std::optional<std::string> post;
+    if (!record.warc.first(storage::kVariantField).empty()) {  // Its request goes with it.
+      std::string body;
+      const auto request = storage::read_record(archive_, {location.file, end},
+                                                [&](std::string_view piece) { body += piece; });
+      post = post_query(request.http.first("Content-Type"), body);
+      end = request.end;
+    }
     const auto warc = storage::File::open_to_read(archive_.captures() / location.file);
     std::string piece;
-    for (auto at = location.offset; at < record.end; at += piece.size()) {
-      piece.resize(std::min(record.end - at, kPieceBytes));
+    for (auto at = location.offset; at < end; at += piece.size()) {
+      piece.resize(std::min(end - at, kPieceBytes));
       if (warc.read_at(at, piece.data(), piece.size()) != piece.size()) {
         throw storage::DamageError{warc.path(), "became shorter while it was read"};
       }
       sink(piece);
       advance_(0);
     }
-    const auto length = record.end - location.offset;
-    index_.push_back(cdxj_line(record, warc_size_, length));
-    warc_size_ += length;
+    index_.push_back(
+        cdxj_line(record, warc_size_, record.end - location.offset, post ? &*post : nullptr));
+    warc_size_ += end - location.offset;
     return record;
   }
 
