@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "cli/ignore_options.hpp"
+#include "cli/render_options.hpp"
 #include "cli/report_options.hpp"
 #include "cli/secret_value.hpp"
 #include "cli/seed_list.hpp"
@@ -135,6 +136,7 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
   add_group(options, "Changes", ignore_options(arguments.ignore));
   add_group(options, "Scope", scope_options(arguments.crawl));
   add_group(options, "Fetching", network_options(arguments.crawl));
+  add_group(options, "Rendering in a browser", render_options(arguments.crawl));
   add_group(options, "Limits", limit_options(arguments.crawl.limits));
   add_group(options, "Signing in (a SECRET may be env:NAME or file:PATH)",
             login_options(arguments.crawl));
@@ -163,6 +165,7 @@ std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
         web::percent_decode(url.username()) + ":" + web::percent_decode(url.password());
   }
   check_login(settings, seeds.front().url);
+  prepare_rendering(settings);
   crawl::check_settings(settings);
   arguments.pack.attestors =
       load_attestors(arguments.signing, settings.ca_file, settings.retry_delay);

@@ -9,6 +9,7 @@
 #include "cli/output.hpp"
 #include "cli/signing_arguments.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -46,6 +47,16 @@ std::string nonzero_counts(const std::vector<std::pair<std::uint64_t, std::strin
     if (count > 0) parts.push_back(storage::format_count(count) + " " + label);
   }
   return fmt::to_string(fmt::join(parts, ", "));
+}
+
+/// Empty for a capture without --render.
+std::string rendered_pages(const storage::Archive& archive, const storage::CaptureInfo& info) {
+  if (!nlohmann::ordered_json::parse(info.settings_json).contains("render")) return {};
+  std::uint64_t pages = 0;
+  storage::read_manifest(archive.manifest(info.id), [&](const storage::ManifestEntry& entry) {
+    if (entry.variant == storage::kDomVariant && entry.state == storage::State::stored) ++pages;
+  });
+  return storage::format_count(pages, "page");
 }
 
 void print_field(std::string_view name, const std::string& value) {
@@ -102,6 +113,7 @@ void print_summary(const storage::Archive& archive, const CaptureResult& result)
   }
   print_field("Of the stored:", nonzero_counts({{counts.not_modified, "confirmed unchanged (304)"},
                                                 {counts.reused, "reused, not fetched"}}));
+  print_field("Rendered:", rendered_pages(archive, info));
   print_field("Also listed:", nonzero_counts({{counts.redirect, "redirected"},
                                               {counts.http_error, "with an HTTP error"},
                                               {counts.failed, "failed"},

@@ -61,6 +61,10 @@ sitekeep_tests(crawl_tests crawler/crawl sitekeep_crawl)
 sitekeep_tests(capture_tests end_to_end/capture PkgConfig::zlib)
 add_dependencies(capture_tests sitekeep fault_shim)
 
+sitekeep_tests(render_tests end_to_end/render sitekeep_view PkgConfig::zlib)
+target_sources(render_tests PRIVATE end_to_end/capture/captured.cpp)
+add_dependencies(render_tests sitekeep)
+
 sitekeep_tests(changes_tests end_to_end/changes sitekeep_cli)
 add_dependencies(changes_tests sitekeep fault_shim)
 

@@ -8,6 +8,7 @@
 #include "crawler/web/header_values.hpp"
 #include "crawler/web/login_form.hpp"
 #include "crawler/web/scan.hpp"
+#include "crawler/web/script_shell.hpp"
 #include "crawler/web/sitemap.hpp"
 #include "crawler/web/visible_text.hpp"
 #include "storage/codec.hpp"
@@ -119,6 +120,10 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
   if (!scan.charset.empty()) entry.charset = std::move(scan.charset);
   outcome.shows_login_form =
       scan.has_password_field && settings.signed_in() && shows_login_form(job.url, type, bytes);
+  constexpr std::size_t kMostLinksOfShell = 60;  // Spares nearly all pages a second reading.
+  outcome.is_script_shell = page && !settings.render && (job.item.wants & want::kAsset) == 0 &&
+                            outcome.links.size() <= kMostLinksOfShell &&
+                            web::looks_like_script_shell(bytes);
   const auto& text = settings.login.logged_in_text;
   outcome.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text);
 }

@@ -22,10 +22,20 @@ class Channel {
     changed_.notify_one();
   }
 
+  /// Makes one pop(), now or next, return without waiting.
+  void wake() {
+    {
+      const std::lock_guard lock{mutex_};
+      woken_ = true;
+    }
+    changed_.notify_one();
+  }
+
   /// Nothing after `patience`, or once the channel is closed. Throws what close() was given.
   [[nodiscard]] std::optional<Item> pop(std::chrono::milliseconds patience) {
     std::unique_lock lock{mutex_};
-    changed_.wait_for(lock, patience, [&] { return !items_.empty() || closed_; });
+    changed_.wait_for(lock, patience, [&] { return !items_.empty() || closed_ || woken_; });
+    woken_ = false;
     if (error_) std::rethrow_exception(error_);
     if (closed_ || items_.empty()) return std::nullopt;
     std::optional item{std::move(items_.front())};
@@ -55,6 +65,7 @@ class Channel {
   std::condition_variable changed_;
   std::deque<Item> items_;
   bool closed_ = false;
+  bool woken_ = false;
   std::exception_ptr error_;
 };
 

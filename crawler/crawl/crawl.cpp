@@ -12,6 +12,7 @@
 #include "crawler/crawl/login.hpp"
 #include "crawler/crawl/outage_watch.hpp"
 #include "crawler/crawl/recorder.hpp"
+#include "crawler/crawl/renderer.hpp"
 #include "crawler/crawl/stop.hpp"
 #include "crawler/crawl/sweeps.hpp"
 #include "crawler/crawl/wants.hpp"
@@ -48,12 +49,18 @@ class Crawl {
  private:
   std::optional<EarlyEnd> loop() {
     for (const auto& sentence : pipeline_.warnings()) capture_.warn(sentence);
+    if (settings_.render) {
+      renderer_.emplace(
+          CrawlParts{settings_, scope_, redactor_, capture_, pipeline_, dispatcher_, admission_},
+          examiner_, follower_, [this](Outcome& outcome) { settle(outcome); });
+    }
     follower_.add_seeds();
     login_.begin();
     collect_cookies();
     while (true) {
+      const bool rendering = renderer_ && renderer_->advance();
       const bool waiting = dispatcher_.fill(admission_, [&](Outcome outcome) { settle(outcome); });
-      if (pipeline_.size() == 0) {
+      if (pipeline_.size() == 0 && !rendering) {
         if (!waiting && !sweeps_.next()) return std::nullopt;
         tick();
         continue;
@@ -76,6 +83,10 @@ class Crawl {
     auto& job = *outcome.job;
     progress_.bytes += outcome.transferred;
     record_outcome(capture_, redactor_, outcome);
+    if (!job.variant.empty()) {  // A page's POST is sent once, and leads nowhere.
+      settle(outcome);
+      return;
+    }
     if (outcome.kind == Outcome::Kind::refetch) {
       job.conditional = false;
       job.item.line.clear();
@@ -133,6 +144,7 @@ class Crawl {
     if (content && entry.state == storage::State::stored) worth_keeping_ = true;
     ++progress_.settled;
     if (content && entry.gap) ++progress_.gaps;
+    if (renderer_) renderer_->on_settled(outcome);
   }
 
   [[nodiscard]] std::optional<EarlyEnd> limit_reached() const {
@@ -182,6 +194,7 @@ class Crawl {
   Sweeps sweeps_{settings_, scope_, capture_, admission_, examiner_};
   OutageWatch outage_{scope_, pipeline_};
   Login login_{settings_, scope_, pipeline_, {settings_, capture_, pipeline_, redactor_}};
+  std::optional<Renderer> renderer_;
 
   Progress progress_;
   bool worth_keeping_ = capture_.run().warc_size > 0;

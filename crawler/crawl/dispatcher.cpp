@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/variant_rows.hpp"
 #include "crawler/crawl/wants.hpp"
 #include "storage/timestamp.hpp"
 
@@ -30,11 +32,12 @@ Dispatcher::Dispatcher(const Settings& settings, storage::OpenCapture& capture, 
       cache_{cache},
       pending_{capture.frontier().count_pending()} {
   for (auto& origin : capture.frontier().pending_origins()) waiting_.insert(std::move(origin));
+  waiting_.erase(std::string{kBrowserQueue});
 }
 
 void Dispatcher::note_pending(const std::string& origin) {
   ++pending_;
-  waiting_.insert(origin);
+  if (origin != kBrowserQueue) waiting_.insert(origin);
 }
 
 bool Dispatcher::fill(Admission& admission, const Refuse& refuse) {
@@ -53,10 +56,19 @@ bool Dispatcher::fill(Admission& admission, const Refuse& refuse) {
     if (std::cmp_less(items.size(), room)) waiting_.erase(current);
     for (auto& item : items) {
       window.last_turn = item.turn;
-      start(std::move(item), refuse);
+      if (!window.hurried.contains(item.turn)) start(std::move(item), refuse);
     }
+    window.hurried.erase(window.hurried.begin(), window.hurried.upper_bound(window.last_turn));
   }
   return !waiting_.empty();
+}
+
+void Dispatcher::hurry(const storage::FrontierItem& item, const Refuse& refuse) {
+  auto& window = windows_[item.origin];
+  if (robots_.knows(item.origin) && item.turn > window.last_turn &&
+      window.hurried.insert(item.turn).second) {
+    start(item, refuse);
+  }
 }
 
 void Dispatcher::ask_robots(const std::string& origin, Admission& admission) {
@@ -75,10 +87,17 @@ void Dispatcher::start(storage::FrontierItem item, const Refuse& refuse) {
   auto job = make_job(std::move(item));
   job->in_window = true;
   ++windows_[job->item.origin].used;
+  if (prepare_) prepare_(*job);
   if (!job->item.line.empty()) {
     pipeline_.reread(std::move(job));
   } else if (auto refusal = robots_.refusal(job->url)) {
+    refusal->variant = job->variant;
     refuse({.job = std::move(job), .entry = std::move(*refusal)});
+  } else if (!job->variant.empty() && !job->body) {  // Left by an earlier run.
+    auto entry =
+        skipped_entry(job->url.href(), "interrupted", "its page did not send it again", false);
+    entry.variant = job->variant;
+    refuse({.job = std::move(job), .entry = std::move(entry)});
   } else if (cache_ != nullptr && (job->item.wants & want::kContent) != want::kProbe &&
              cache_->may_have(job->item.url)) {
     pipeline_.reuse(std::move(job));
@@ -88,11 +107,10 @@ void Dispatcher::start(storage::FrontierItem item, const Refuse& refuse) {
 }
 
 std::shared_ptr<Job> Dispatcher::make_job(storage::FrontierItem item) {
-  auto url = web::Url::parse(item.url).value();
-  auto job = std::make_shared<Job>(Job{.item = std::move(item), .url = std::move(url)});
+  auto job = job_for(std::move(item));
   if (auto latest = capture_.history().latest(job->item.url)) {
-    job->conditional =
-        !settings_.refetch && may_ask_conditionally(latest->entry, storage::current_time());
+    job->conditional = !settings_.refetch && job->variant.empty() &&
+                       may_ask_conditionally(latest->entry, storage::current_time());
     job->previous = std::move(latest->entry);
   }
   return job;

@@ -13,6 +13,9 @@
 
 namespace sitekeep::crawl {
 
+/// In place of an origin: the frontier's queue of pages to render, which is not ours to start.
+inline constexpr std::string_view kBrowserQueue = "browser";
+
 /// Whether a 304 may stand for the body of a URL that was last stored as `previous`.
 [[nodiscard]] bool may_ask_conditionally(const storage::ManifestEntry& previous,
                                          storage::Timestamp now);
@@ -34,6 +37,15 @@ class Dispatcher {
   /// left to start.
   bool fill(Admission& admission, const Refuse& refuse);
 
+  /// Whether some pending URL may not have been started.
+  [[nodiscard]] bool has_waiting() const { return !waiting_.empty(); }
+
+  /// Starts a pending URL ahead of its turn, if it has not started and its robots.txt is known.
+  void hurry(const storage::FrontierItem& item, const Refuse& refuse);
+
+  /// `prepare` may add to each job before it starts.
+  void prepare_jobs_with(std::function<void(Job&)> prepare) { prepare_ = std::move(prepare); }
+
   /// The job takes no more room in its window: it is settled, or waits for a retry.
   void release(Job& job);
 
@@ -45,6 +57,7 @@ class Dispatcher {
     std::int64_t last_turn = 0;
     std::int64_t used = 0;
     bool asked_robots = false;
+    std::set<std::int64_t> hurried;  ///< Turns after `last_turn` that have been started.
   };
 
   void ask_robots(const std::string& origin, Admission& admission);
@@ -59,6 +72,7 @@ class Dispatcher {
   std::map<std::string, Window> windows_;
   std::set<std::string> waiting_;  ///< The origins that may have URLs not yet started.
   std::uint64_t pending_;
+  std::function<void(Job&)> prepare_;
 };
 
 }  // namespace sitekeep::crawl

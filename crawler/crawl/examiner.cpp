@@ -15,6 +15,7 @@
 #include "storage/error.hpp"
 #include "storage/names.hpp"
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -96,6 +97,14 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchan
     if (is_worth_retrying(exchange, storage::current_time()))
       outcome.kind = Outcome::Kind::transient;
   }
+  if (outcome.job->body) {
+    outcome.entry.variant = outcome.job->variant;
+    if (exchange.status / 100 == 2 && outcome.entry.reason == "unrequested_status") {
+      outcome.entry.gap = false;  // A POST need bring nothing back.
+    }
+    record_post(outcome.entry, *outcome.job->body, exchange, redactor_, outcome.records);
+    return outcome;
+  }
   outcome.main_record_offset =
       record_exchange(url, exchange, redactor_, original ? &*original : nullptr, outcome.records);
   return outcome;
@@ -131,6 +140,7 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const http::Exchange& e
       redactor_.finds_secret(body, exchange.request_head, exchange.response_head);
 
   const auto& previous = outcome.job->previous;
+  if (outcome.job->body) return {};
   if (!previous || previous->sha256 != entry.sha256 || !came_from_network(*previous)) return {};
   auto original = read_stored(*previous, nullptr);
   outcome.met_damage = !original;
@@ -225,7 +235,7 @@ void Examiner::store(Outcome& outcome, const storage::HeaderFields& headers,
   entry.state = storage::State::stored;
   entry.size = body.size();
   read_body(outcome, headers, body, settings_);
-  entry.path = storage::stored_path(entry.url, entry.media_type);
+  entry.path = storage::variant_path(entry.url, entry.media_type, job.variant);
   if (job.robots_hops) outcome.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
   if (job.robots_hops > 0) return;  // Where robots.txt redirects to has no line of its own.
   outcome.file = storage::stage_file(archive_, entry, job.previous ? &*job.previous : nullptr,

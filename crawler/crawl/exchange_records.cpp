@@ -3,19 +3,14 @@
 #include <fmt/format.h>
 
 #include "storage/text.hpp"
+#include "storage/variants.hpp"
 #include "storage/warc_writer.hpp"
 
 namespace sitekeep::crawl {
 namespace {
 
-void set_redacted_head(storage::RecordDraft& draft, const http::Redactor& redactor,
-                       std::string_view head, std::string_view request_head) {
-  auto redacted = redactor.redact(head, request_head);
+void set_redacted_head(storage::RecordDraft& draft, http::RedactedHead redacted) {
   draft.head = std::move(redacted.head);
-  if (head.starts_with("POST ")) {  // The only body that we ever send is a login.
-    draft.head += "[redacted]";
-    redacted.fields.emplace_back("body");
-  }
   if (redacted.fields.empty()) return;
   draft.fields.push_back({"Sitekeep-Redacted", fmt::to_string(fmt::join(redacted.fields, ", "))});
 }
@@ -55,29 +50,17 @@ void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& orig
   if (!not_modified) draft.fields.push_back({"WARC-Truncated", "length"});
 }
 
-}  // namespace
-
-std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchange,
-                              const http::Redactor& redactor, const storage::WarcRecord* original,
-                              storage::Spool& out) {
-  if (exchange.response_head.empty()) return out.size();
+storage::RecordDraft response_record(const std::string& url, const http::Exchange& exchange,
+                                     const http::Redactor& redactor,
+                                     const storage::WarcRecord* original) {
   storage::RecordDraft response{.type = "response",
                                 .id = storage::new_record_id(),
                                 .date = storage::format_time(exchange.started_at),
-                                .target = url.href(),
+                                .target = url,
                                 .content_type = "application/http;msgtype=response"};
-  storage::RecordDraft request{.type = "request",
-                               .id = storage::new_record_id(),
-                               .date = response.date,
-                               .target = url.href(),
-                               .content_type = "application/http;msgtype=request",
-                               .fields = {{"WARC-Concurrent-To", response.id}}};
-  set_redacted_head(request, redactor, exchange.request_head, {});
-  storage::encode_record(request, out);
-
   if (!exchange.address.empty()) response.fields.push_back({"WARC-IP-Address", exchange.address});
-  set_redacted_head(response, redactor, without_transfer_encoding(exchange.response_head),
-                    exchange.request_head);
+  set_redacted_head(response, redactor.redact(without_transfer_encoding(exchange.response_head),
+                                              exchange.request_head));
   if (original != nullptr) {
     make_revisit(response, original->warc, exchange.status == 304);
   } else {
@@ -89,9 +72,50 @@ std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchang
       response.fields.push_back({"WARC-Truncated", truncation_cause(exchange.failure->kind)});
     }
   }
+  return response;
+}
+
+/// `body` is what may be shown of a POST's body, and `altered` whether that is not all of it.
+storage::RecordDraft request_record(const storage::RecordDraft& response,
+                                    const http::Exchange& exchange, const http::Redactor& redactor,
+                                    std::string_view body, bool altered) {
+  storage::RecordDraft request{.type = "request",
+                               .id = storage::new_record_id(),
+                               .date = response.date,
+                               .target = response.target,
+                               .content_type = "application/http;msgtype=request",
+                               .fields = {{"WARC-Concurrent-To", response.id}}};
+  auto redacted = redactor.redact(exchange.request_head);
+  redacted.head += body;
+  if (altered) redacted.fields.emplace_back("body");
+  set_redacted_head(request, std::move(redacted));
+  return request;
+}
+
+}  // namespace
+
+std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchange,
+                              const http::Redactor& redactor, const storage::WarcRecord* original,
+                              storage::Spool& out) {
+  if (exchange.response_head.empty()) return out.size();
+  const auto response = response_record(url.href(), exchange, redactor, original);
+  const bool login = exchange.request_head.starts_with("POST ");  // Our only POST of our own.
+  storage::encode_record(
+      request_record(response, exchange, redactor, login ? "[redacted]" : "", login), out);
   const auto offset = out.size();
   storage::encode_record(response, out);
   return offset;
+}
+
+void record_post(const storage::ManifestEntry& entry, std::string_view body,
+                 const http::Exchange& exchange, const http::Redactor& redactor,
+                 storage::Spool& out) {
+  if (exchange.response_head.empty()) return;
+  auto response = response_record(entry.url, exchange, redactor, nullptr);
+  response.fields.push_back({std::string{storage::kVariantField}, entry.variant});
+  storage::encode_record(response, out);
+  const auto shown = redactor.redact_text(body);
+  storage::encode_record(request_record(response, exchange, redactor, shown, shown != body), out);
 }
 
 void record_resource(const std::string& target, const std::string& content_type,

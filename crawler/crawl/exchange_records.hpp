@@ -16,8 +16,14 @@ std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchang
                               const http::Redactor& redactor, const storage::WarcRecord* original,
                               storage::Spool& out);
 
-/// Appends a file from a reused cache as a resource record. `target` is its URL or, where it has
-/// none, a URN.
+/// The same for a POST that a page made, whose `entry` names its URL and variant. The response
+/// comes first, and then the request with its `body`, which a replay needs.
+void record_post(const storage::ManifestEntry& entry, std::string_view body,
+                 const http::Exchange& exchange, const http::Redactor& redactor,
+                 storage::Spool& out);
+
+/// Appends a file from a reused cache, or from the browser, as a resource record. `target` is its
+/// URL or a URN.
 void record_resource(const std::string& target, const std::string& content_type,
                      const storage::Spool& bytes, const std::string& sha256, storage::Spool& out);
 

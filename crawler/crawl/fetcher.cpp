@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <memory>
+#include <utility>
 
 #include "crawler/http/retry_policy.hpp"
 
@@ -18,10 +19,12 @@ std::optional<std::chrono::seconds> requested_pause(const http::Exchange& exchan
   return http::retry_after(exchange.headers, storage::current_time());
 }
 
-Fetcher::Fetcher(http::ClientOptions options, Politeness politeness,
+Fetcher::Fetcher(http::ClientOptions options, Politeness politeness, bool watch_cookies,
                  std::function<void(std::exception_ptr)> on_error)
     : client_{std::move(options)},
       politeness_{std::move(politeness)},
+      watch_cookies_{watch_cookies},
+      cookies_{watch_cookies ? std::optional{client_.cookies()} : std::nullopt},
       thread_{[this, on_error = std::move(on_error)] {
         try {
           run();
@@ -36,8 +39,9 @@ Fetcher::~Fetcher() {
   thread_.join();
 }
 
-void Fetcher::submit(http::Request request, Deliver deliver, Clock::time_point not_before) {
-  enqueue({std::move(request), std::move(deliver)}, not_before, false);
+void Fetcher::submit(http::Request request, Deliver deliver, Clock::time_point not_before,
+                     bool urgent) {
+  enqueue({std::move(request), std::move(deliver)}, not_before, urgent);
 }
 
 http::Exchange Fetcher::fetch_now(http::Request request, const std::function<void()>& tick) {
@@ -72,6 +76,11 @@ void Fetcher::slow_down(const web::Url& url, Clock::duration delay) {
   politeness_.slow_down(std::string{url.host()}, delay);
 }
 
+std::optional<std::vector<std::string>> Fetcher::changed_cookies() {
+  const std::lock_guard lock{mutex_};
+  return std::exchange(cookies_, std::nullopt);
+}
+
 void Fetcher::run() {
   while (!stopping_) {
     for (auto& finished : client_.poll(start_due())) hand_over(std::move(finished));
@@ -99,6 +108,9 @@ void Fetcher::hand_over(http::Client::Finished finished) {
     politeness_.finish(order.host, now, exchange.status == 429 || exchange.status == 503);
     const auto pause = requested_pause(exchange);
     if (pause && *pause <= kLongestPause) politeness_.pause(order.host, now + *pause);
+    if (watch_cookies_ && !exchange.headers.first("Set-Cookie").empty()) {
+      cookies_ = client_.cookies();
+    }
   }
   const std::size_t weight =
       (16U << 10U) + std::min<std::uint64_t>(exchange.body.size(), storage::Spool::kMemoryLimit);

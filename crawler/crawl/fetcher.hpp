@@ -26,12 +26,13 @@ class Fetcher {
   using Deliver = std::function<void(http::Exchange, std::size_t weight)>;
 
   /// `on_error` gets what the thread throws, such as a full disk; nothing is fetched after that.
-  Fetcher(http::ClientOptions options, Politeness politeness,
+  Fetcher(http::ClientOptions options, Politeness politeness, bool watch_cookies,
           std::function<void(std::exception_ptr)> on_error);
   /// Drops the transfers under way.
   ~Fetcher();
 
-  void submit(http::Request request, Deliver deliver, Clock::time_point not_before = {});
+  /// An `urgent` request goes ahead of its host's queue.
+  void submit(http::Request request, Deliver deliver, Clock::time_point not_before, bool urgent);
 
   /// Fetches ahead of the queue, and waits. Calls `tick` meanwhile, which may throw.
   [[nodiscard]] http::Exchange fetch_now(http::Request request, const std::function<void()>& tick);
@@ -42,6 +43,9 @@ class Fetcher {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return client_.warnings(); }
 
   void slow_down(const web::Url& url, Clock::duration delay);
+
+  /// With `watch_cookies`: the lines of the jar, unless nothing was set since the last call.
+  [[nodiscard]] std::optional<std::vector<std::string>> changed_cookies();
 
  private:
   struct Order {
@@ -59,6 +63,8 @@ class Fetcher {
   http::Client client_;
   std::mutex mutex_;
   Politeness politeness_;
+  bool watch_cookies_;
+  std::optional<std::vector<std::string>> cookies_;
   std::unordered_map<std::uint64_t, Order> orders_;
   std::uint64_t last_ticket_ = 0;
   std::atomic<std::size_t> undigested_{0};

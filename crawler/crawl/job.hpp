@@ -32,6 +32,12 @@ struct Job {
   int login_retries = 0;
   /// Set when the URL is asked for as the robots.txt of `item.origin`, perhaps after redirects.
   std::optional<int> robots_hops;
+
+  std::string variant;  ///< Empty for the plain GET.
+  // Where a page in the browser waits for the answer: what it sent with its request.
+  bool urgent = false;
+  std::vector<std::string> headers;
+  std::optional<std::string> body;  ///< Of a POST.
 };
 
 /// What a worker makes of an exchange, a cached file or a stored record.
@@ -62,6 +68,7 @@ struct Outcome {
   bool shows_login_form = false;
   bool lacks_logged_in_text = false;
   bool holds_secret = false;
+  bool is_script_shell = false;
   bool met_damage = false;  ///< The record of the last stored version is damaged.
   std::size_t weight = 0;   ///< For Fetcher::release.
 };

@@ -122,9 +122,9 @@ bool LinkFollower::follow_seed(const web::Url& from, const web::Url& to) {
 
 void LinkFollower::reconsider_skipped() {
   capture_.frontier().each_settled(storage::State::skipped, [&](const storage::FrontierItem& item) {
+    if (item.wants != 0) return;
     const auto url = web::Url::parse(item.url).value();
-    if (item.wants == 0 && scope_.is_site_host(url))
-      admission_.offer({url}, {item.via, item.depth});
+    if (scope_.is_site_host(url)) admission_.offer({url}, {item.via, item.depth});
   });
 }
 

@@ -6,6 +6,7 @@
 #include "crawler/crawl/exchange_records.hpp"
 #include "crawler/crawl/misses.hpp"
 #include "crawler/crawl/wants.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -16,6 +17,10 @@ storage::ManifestEntry final_entry(const storage::FrontierItem& item, const Earl
                                    "it was not fetched, since " + early_end.phrase, true)
                    : storage::parse_manifest_line(item.line);
   entry.via = item.via;
+  if (item.wants == want::kVariant) {
+    std::tie(entry.url, entry.variant) = storage::split_key(item.url);
+    return entry;
+  }
   entry.unlinked = (item.wants & want::kContent) == want::kOnceMore;
   if (item.wants != 0 && (item.wants & want::kContent) == 0) entry.gap = false;
   // Without its seed a capture is not what was asked for, whatever the cause.
@@ -50,7 +55,8 @@ void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cach
   if (same_folder) {
     capture.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
       auto entry = storage::parse_manifest_line(item.line);
-      if (came_from_network(entry) || entry.source == storage::Source::legacy) {
+      if (came_from_network(entry) || entry.source == storage::Source::legacy ||
+          !entry.variant.empty()) {
         fetched.insert(std::move(entry.path));
       }
     });

@@ -9,6 +9,9 @@ namespace {
 
 http::Request request_for(const Job& job) {
   http::Request request{.url = job.url,
+                        .method = job.body ? http::Method::post : http::Method::get,
+                        .headers = job.headers,
+                        .body = job.body.value_or(""),
                         .decline_html = (job.item.wants & ~want::kGuess) == want::kProbe};
   if (!job.conditional) return request;
   if (!job.previous->etag.empty())
@@ -26,7 +29,7 @@ Pipeline::Pipeline(http::ClientOptions options, const Settings& settings, const 
     : examiner_{examiner},
       on_tick_{std::move(on_tick)},
       fetcher_{std::move(options),
-               Politeness{static_cast<int>(settings.concurrency), settings.delay},
+               Politeness{static_cast<int>(settings.concurrency), settings.delay}, settings.render,
                [this](const std::exception_ptr& error) { outcomes_.close(error); }} {
   const auto count = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
   for (unsigned i = 0; i < count; ++i) workers_.emplace_back([this] { work(); });
@@ -48,6 +51,7 @@ void Pipeline::fetch(std::shared_ptr<Job> job, Clock::time_point not_before) {
   ++under_way_;
   job->login = logins_;
   auto request = request_for(*job);
+  const bool urgent = job->urgent;
   const auto deliver = [this, job = std::move(job)](http::Exchange exchange, std::size_t weight) {
     tasks_.push([this, job, weight, held = std::make_shared<http::Exchange>(std::move(exchange))] {
       auto outcome = examiner_.examine(job, *held);
@@ -55,7 +59,7 @@ void Pipeline::fetch(std::shared_ptr<Job> job, Clock::time_point not_before) {
       return outcome;
     });
   };
-  fetcher_.submit(std::move(request), deliver, not_before);
+  fetcher_.submit(std::move(request), deliver, not_before, urgent);
 }
 
 void Pipeline::reuse(std::shared_ptr<Job> job) {

@@ -28,6 +28,8 @@ class Pipeline {
 
   /// Nothing if none comes within `patience`. Throws what another thread threw.
   [[nodiscard]] std::optional<Outcome> next(std::chrono::milliseconds patience);
+  /// Cuts the wait of next() short. Any thread may call.
+  void wake() { outcomes_.wake(); }
   /// The jobs that went in and have not come out.
   [[nodiscard]] std::size_t size() const { return under_way_; }
 
@@ -38,6 +40,9 @@ class Pipeline {
 
   /// Sentences about the credentials, such as expired cookies.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return fetcher_.warnings(); }
+
+  /// With --render: the jar's lines, if they may differ from those of the last call.
+  [[nodiscard]] auto changed_cookies() { return fetcher_.changed_cookies(); }
 
   /// Later requests carry the number in Job::login.
   int count_login() { return ++logins_; }

@@ -37,6 +37,12 @@ void record_outcome(storage::OpenCapture& capture, const http::Redactor& redacto
   if (outcome.met_damage) {
     capture.warn("A record of an earlier capture is damaged. Run `sitekeep verify` on it.");
   }
+  if (outcome.is_script_shell) {
+    add_warning(entry, "It looks like an empty shell that a script fills.");
+    capture.warn(
+        "Some pages look like empty shells that a script fills. To capture what a visitor sees, "
+        "add --render.");
+  }
   for (const auto* address : {&entry.url, &entry.location}) {
     if (redactor.redact_text(*address) != *address) warn_of_secret(capture, redactor, *address);
   }

@@ -74,7 +74,8 @@ Scope::Scope(const ScopeSettings& settings, bool signed_in)
       signed_in_{signed_in},
       start_urls_{settings.seeds},
       includes_{compile_patterns(settings.includes, "include")},
-      excludes_{compile_patterns(settings.excludes, "exclude")} {
+      excludes_{compile_patterns(settings.excludes, "exclude")},
+      rendered_{compile_patterns(settings.render_patterns, "render-matching")} {
   for (const auto& seed : settings.seeds) {
     named_hosts_.insert({std::string{seed.hostname()}, www_twin(seed.hostname())});
     Root root{std::string{seed.host()}, folder_of(seed)};
@@ -133,6 +134,10 @@ bool Scope::is_site_host(const web::Url& url) const {
          std::ranges::any_of(extra_hosts_, [&](const std::string& host) {
            return url.host() == host || url.hostname() == host;
          });
+}
+
+bool Scope::may_render(const web::Url& url) const {
+  return rendered_.empty() || matches_any(rendered_, url);
 }
 
 bool Scope::follow_seed(const web::Url& from, const web::Url& to) {

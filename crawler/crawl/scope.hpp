@@ -40,6 +40,8 @@ class Scope {
   /// Whether the URL lies where pages are captured, so that all its links count.
   [[nodiscard]] bool is_inside(const web::Url& url) const;
   [[nodiscard]] bool is_site_host(const web::Url& url) const;
+  /// Whether --render-matching lets the page through.
+  [[nodiscard]] bool may_render(const web::Url& url) const;
 
   /// Whether a link leads to a page of an unrelated site. Such links are not even listed: a manual
   /// has ten for each of its pages, and every night's manifest would repeat them.
@@ -70,6 +72,7 @@ class Scope {
   std::vector<web::Url> start_urls_;
   Patterns includes_;
   Patterns excludes_;
+  Patterns rendered_;
 };
 
 /// Whether the path ends as a PDF, an office file, an archive, an image or the like does.

@@ -45,6 +45,13 @@ Json deciding_settings(const Settings& settings) {
   storage::put_if_set(json, "login-field", names_before(settings.login.fields, '='));
   storage::put_if_set(json, "logged-in-text", settings.login.logged_in_text);
   storage::put_if_set(json, "follow-traps", limits.follow_traps);
+  if (settings.render) {
+    json["render"] = true;
+    storage::put_if_set(json, "render-matching", scope.render_patterns);
+    storage::put_if_set(json, "render-wait-for", settings.browser.wait_for);
+    storage::put_if_set(json, "render-pdf", settings.browser.pdf);
+    json["render-scrolls"] = settings.browser.scrolls;
+  }
   json["max-size"] = limits.max_size;
   json["max-decoded-size"] = limits.max_decoded_size;
   json["max-scan-size"] = limits.max_scan_size;
@@ -74,6 +81,10 @@ std::string settings_json(const Settings& settings) {
   json["delay"] = in_seconds(settings.delay);
   json["attempts"] = settings.attempts;
   json["retry-delay"] = in_seconds(settings.retry_delay);
+  if (settings.render) {
+    json["render-timeout"] = in_seconds(settings.browser.timeout);
+    json["render-tabs"] = settings.browser.tabs;
+  }
   storage::put_if_set(json, "ca-file", settings.ca_file.filename().string());
   return storage::dump_json(json);
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "crawler/browser/rendering.hpp"
 #include "crawler/http/credentials.hpp"
 #include "crawler/web/url.hpp"
 
@@ -19,6 +20,7 @@ struct ScopeSettings {
   std::int64_t depth = -1;  ///< Negative for any.
   bool no_offsite_assets = false;
   bool keep_session_ids = false;
+  std::vector<std::string> render_patterns;  ///< Empty for all pages.
 };
 
 /// Passing one costs a URL or ends the crawl, and is a gap.
@@ -62,6 +64,9 @@ struct Settings {
 
   bool refetch = false;
   std::filesystem::path reuse_cache;
+
+  bool render = false;
+  browser::Options browser;
 
   /// Whether the crawl acts as someone, and so must not sign out or store a login page.
   [[nodiscard]] bool signed_in() const;

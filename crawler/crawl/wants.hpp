@@ -12,6 +12,7 @@ inline constexpr unsigned kSitemap = 1U << 4U;
 inline constexpr unsigned kGuess = 1U << 5U;  ///< /sitemap.xml, which need not exist.
 inline constexpr unsigned kRobots = 1U << 6U;
 inline constexpr unsigned kOnceMore = 1U << 7U;  ///< An earlier capture stored it.
+inline constexpr unsigned kVariant = 1U << 8U;   ///< The row is for a variant of its URL.
 
 /// The reasons that make a URL part of the site, so that missing it is a gap.
 inline constexpr unsigned kContent = kSeed | kPage | kAsset | kProbe | kSitemap | kOnceMore;

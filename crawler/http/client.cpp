@@ -75,6 +75,16 @@ Client::~Client() = default;
 
 const std::vector<std::string>& Client::warnings() const { return state_->session.warnings(); }
 
+std::vector<std::string> Client::cookies() {
+  const auto& handle = state_->idle.emplace_back(state_->take_handle());
+  curl_slist* first = nullptr;
+  curl_easy_getinfo(handle.get(), CURLINFO_COOKIELIST, &first);
+  const std::unique_ptr<curl_slist, CurlFree> list{first};
+  std::vector<std::string> lines;
+  for (const auto* item = first; item != nullptr; item = item->next) lines.emplace_back(item->data);
+  return lines;
+}
+
 void Client::start(std::uint64_t ticket, Request request) {
   State::Running next{ticket, std::make_unique<CurlTransfer>(state_->session, state_->take_handle(),
                                                              std::move(request))};

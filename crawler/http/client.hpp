@@ -45,6 +45,9 @@ class Client {
   /// Sentences about options that are usable but look wrong, such as expired cookies.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
+  /// The jar, as the lines of a cookies.txt.
+  [[nodiscard]] std::vector<std::string> cookies();
+
   /// Begins a transfer, which poll() later returns with the same `ticket`.
   void start(std::uint64_t ticket, Request request);
 

@@ -14,8 +14,9 @@ unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
 
 program=$(readlink -f "$1")
 shift
-(($# > 0)) || set -- python httrack jdk latency https history status large
+(($# > 0)) || set -- python httrack jdk latency https history status render large
 rounds=${ROUNDS:-5}
+here=$(dirname "$(readlink -f "$0")")
 work=$(mktemp -d)
 cp "$(dirname "$0")/nginx.conf" "$work"
 cd "$work"
@@ -157,6 +158,27 @@ bench_history() {
   done
   for name in list history cat; do show "history: $name"; done
   echo
+}
+
+# 200 pages of the Python manual, in four tabs. Peak memory leaves out the browser's.
+bench_render() {
+  export NODE_PATH=$here/../../build/tools/npm/node_modules
+  if [[ ! -d $NODE_PATH/playwright-core ]]; then
+    echo "render: skipped, since playwright-core is not installed"
+    return
+  fi
+  local pages=$work/pages.txt ours theirs
+  find /usr/share/doc/python3.11/html/ -name '*.html' -size -100k -printf 'http://127.0.0.1:18401/%P\n' |
+    sort | sed -n 1,200p >"$pages"
+  for _ in $(seq "$rounds"); do
+    fetching "render: capture" "${capture[@]}" --report never --seeds "$pages" --depth 0 \
+      --render --render-tabs 4
+    ours=$(find archive/assets -name '*.screenshot.png' | wc -l)
+    fetching "render: Playwright" node "$here/playwright_peer.js" "$pages" 4
+    theirs=$(find . -name '*.png' | wc -l)
+  done
+  compare "render: capture" "render: Playwright"
+  printf 'render: screenshots: ours %d, theirs %d\n\n' "$ours" "$theirs"
 }
 
 bench_large() {

@@ -61,7 +61,8 @@ Captured capture(const std::string& seed, const std::filesystem::path& archive, 
   result.summary = Json::parse(result.process.out, nullptr, false);
   if (result.summary.contains("manifest")) {
     for (const auto& line : json_lines(result.file("manifest.jsonl"))) {
-      result.manifest[line.at("url")] = line;
+      const auto variant = line.value("variant", "");
+      result.manifest[line.value("url", "") + (variant.empty() ? "" : " " + variant)] = line;
     }
   }
   return result;

@@ -21,7 +21,7 @@ struct Captured {
   ProcessResult process;
   std::filesystem::path archive;
   Json summary;
-  std::map<std::string, Json> manifest;  ///< By URL. Empty if no capture finished.
+  std::map<std::string, Json> manifest;  ///< By URL, or "URL variant". Empty if unfinished.
 
   [[nodiscard]] int exit() const { return process.exit_code; }
   /// A field of the URL's line, as text; "" if the field is absent, "unlisted" if the line is.

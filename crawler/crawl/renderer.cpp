@@ -1,0 +1,205 @@
+#include "crawler/crawl/renderer.hpp"
+
+#include <fmt/format.h>
+
+#include "crawler/crawl/body_reader.hpp"
+#include "crawler/crawl/exchange_records.hpp"
+#include "crawler/crawl/misses.hpp"
+#include "crawler/crawl/recorder.hpp"
+#include "crawler/crawl/wants.hpp"
+#include "storage/digest.hpp"
+#include "storage/variants.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+constexpr std::size_t kMostPageWarnings = 8;
+
+/// As routers write them: "#/about" or "#!about". "#/" is the page itself.
+bool is_route(std::string_view fragment) {
+  return (fragment.starts_with("#/") || fragment.starts_with("#!")) &&
+         fragment.find_first_not_of("#!/") != std::string_view::npos;
+}
+
+std::string without_fragment(std::string_view address) {
+  return std::string{address.substr(0, address.find_first_of("# "))};
+}
+
+}  // namespace
+
+Renderer::Renderer(const CrawlParts& crawl, const Examiner& examiner, LinkFollower& follower,
+                   VariantRows::Settle settle)
+    : crawl_{crawl},
+      examiner_{examiner},
+      follower_{follower},
+      rows_{crawl.settings.limits, crawl.capture.frontier(), crawl.dispatcher, std::move(settle)},
+      tabs_{crawl.settings.browser, crawl.settings.user_agent,
+            [&pipeline = crawl.pipeline] { pipeline.wake(); }} {
+  crawl_.dispatcher.prepare_jobs_with([this](Job& job) { requests_.prepare(job); });
+}
+
+bool Renderer::advance() {
+  while (auto event = tabs_.next()) {
+    std::visit([this](auto& each) { take(std::move(each)); }, *event);
+  }
+  // Fetching goes first, so that a page's time limit is not spent behind a long queue.
+  if (!crawl_.dispatcher.has_waiting()) start_pages();
+  return may_have_more_ || tabs_.size() > 0;
+}
+
+void Renderer::start_pages() {
+  const auto room = crawl_.settings.browser.tabs - static_cast<std::int64_t>(tabs_.size());
+  if (!may_have_more_ || room <= 0) return;
+  requests_.share_cookies();
+  const auto rows = crawl_.capture.frontier().pending(kBrowserQueue, last_turn_, room);
+  may_have_more_ = !rows.empty();
+  for (const auto& row : rows) {
+    last_turn_ = row.turn;
+    const auto [address, variant] = storage::split_key(row.url);
+    if (variant == storage::kDomVariant) {
+      open_pages_.emplace(address, Page{row});
+      tabs_.render(std::string{address});
+    } else {  // Its record was lost in a crash, and so was the DOM's, which will bring a new one.
+      rows_.settle(row, skipped_entry(row.url, "interrupted", "its record was lost", false));
+    }
+  }
+}
+
+void Renderer::on_settled(const Outcome& outcome) {
+  requests_.on_settled(outcome);
+  const auto& job = *outcome.job;
+  const auto& entry = outcome.entry;
+  if (!job.variant.empty() || entry.state != storage::State::stored ||
+      !web::is_html(entry.media_type) || !crawl_.scope.may_render(job.url)) {
+    return;
+  }
+  const bool watched =
+      (job.item.wants & want::kOnceMore) != 0 &&
+      crawl_.capture.history().latest(storage::entry_key(entry.url, storage::kDomVariant));
+  if ((job.item.wants & (want::kSeed | want::kPage)) == 0 && !watched) return;
+
+  auto row = rows_.enter(entry.url, storage::kDomVariant, kBrowserQueue, {.depth = job.item.depth});
+  may_have_more_ = true;
+  if (row.pending()) return;
+  // The page is nearer to a seed than was thought, or is linked after all.
+  auto dom = examiner_.reread(job_for(row), storage::parse_manifest_line(row.line));
+  follow(dom, {});
+}
+
+void Renderer::take(browser::Request request) {
+  const auto page = open_pages_.find(request.page);
+  if (page == open_pages_.end()) {
+    request.answer(nullptr);
+    return;
+  }
+  auto warning = requests_.take(std::move(request), page->second.row.depth);
+  auto& warnings = page->second.warnings;
+  if (!warning.empty() && warnings.size() < kMostPageWarnings) {
+    warnings.push_back(std::move(warning));
+  }
+}
+
+void Renderer::take(browser::Rendering rendering) {
+  const auto page = std::move(open_pages_.extract(rendering.url).mapped());
+  if (!rendering.failure.empty()) {
+    take_failure(page.row, rendering);
+    return;
+  }
+  // The DOM comes last: once that is committed, the page counts as rendered.
+  const auto add = [&](std::string_view variant, const char* media_type, std::string_view bytes) {
+    if (bytes.empty()) return;
+    auto outcome = store(rows_.enter(rendering.url, variant, kBrowserQueue, {}), media_type, bytes);
+    rows_.settle(outcome);
+  };
+  add(storage::kScreenshotVariant, "image/png", rendering.screenshot);
+  add(storage::kPdfVariant, "application/pdf", rendering.pdf);
+
+  auto dom = store(page.row, rendering.media_type, rendering.dom);
+  auto& entry = dom.entry;
+  entry.attempts = rendering.attempts;
+  for (const auto* sentences : {&std::as_const(rendering.warnings), &page.warnings}) {
+    for (const auto& each : *sentences) add_warning(entry, crawl_.redactor.redact_text(each));
+  }
+  if (dom.shows_login_form) {
+    add_warning(entry, "The rendered page shows a login form, though the crawl was signed in.");
+    crawl_.capture.warn(fmt::format("Rendered, {} shows a login form.", entry.url));
+  }
+  if (rendering.lacks_awaited) {
+    entry.gap = true;
+    entry.reason = "render_incomplete";
+    entry.message = "It is stored as it was, but nothing in it matched --render-wait-for in time.";
+  }
+  follow(dom, rendering.routes);
+  rows_.settle(dom);
+}
+
+void Renderer::take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering) {
+  storage::ManifestEntry entry{.fetched_at = storage::format_time(storage::current_time()),
+                               .attempts = rendering.attempts};
+  mark_failed(entry, "render_failed", "it could not be rendered: " + rendering.failure);
+  // A route in the fragment of an address that turned out to be no page is not missed.
+  const auto page = crawl_.capture.frontier().find(without_fragment(rendering.url));
+  if (page && !page->line.empty()) {
+    const auto served = storage::parse_manifest_line(page->line);
+    entry.gap = served.state == storage::State::stored && web::is_html(served.media_type);
+  }
+  rows_.settle(row, std::move(entry));
+}
+
+Outcome Renderer::store(const storage::FrontierItem& row, const std::string& media_type,
+                        std::string_view bytes) {
+  const auto& archive = crawl_.capture.archive();
+  Outcome outcome{.job = job_for(row), .records = storage::Spool{archive.tmp()}};
+  const auto& url = outcome.job->url.href();
+  const auto& variant = outcome.job->variant;
+  auto& entry = outcome.entry;
+  entry = {.url = url,
+           .variant = variant,
+           .state = storage::State::stored,
+           .media_type = media_type,
+           .fetched_at = storage::format_time(storage::current_time()),
+           .path = storage::variant_path(url, media_type, variant),
+           .sha256 = storage::sha256_hex(bytes),
+           .size = bytes.size(),
+           .source = storage::Source::browser};
+  storage::Spool body{archive.tmp()};
+  body.append(bytes);
+  const auto type = variant == storage::kDomVariant ? media_type + "; charset=utf-8" : media_type;
+  if (variant == storage::kDomVariant) {
+    read_body(outcome, {.fields = {{"Content-Type", type}}}, body, crawl_.settings);
+    outcome.holds_secret =
+        crawl_.settings.signed_in() && crawl_.redactor.finds_secret(body, {}, {});
+  }
+  record_resource(storage::record_target(entry), type, body, entry.sha256, outcome.records);
+  const auto previous = crawl_.capture.history().latest(row.url);
+  outcome.file = storage::stage_file(archive, entry, previous ? &previous->entry : nullptr,
+                                     [&](const storage::ByteSink& sink) { sink(bytes); });
+  record_outcome(crawl_.capture, crawl_.redactor, outcome);
+  return outcome;
+}
+
+void Renderer::follow(Outcome& dom, const std::vector<std::string>& routes) {
+  const auto& row = dom.job->item;
+  const auto address = without_fragment(row.url);
+  // The links count as those of the page that was served.
+  auto page = crawl_.capture.frontier().find(address).value();
+  if (!dom.job->url.fragment().empty()) page.depth = row.depth;
+  Outcome links{.job = job_for(page), .entry = dom.entry, .links = std::move(dom.links)};
+  const bool linked = (page.wants & want::kContent) != want::kOnceMore;
+  for (const auto& text : routes) {
+    const auto route = web::Url::parse(text);
+    if (!route) continue;
+    const auto base = route->canonical(crawl_.settings.scope.keep_session_ids);
+    links.links.push_back({base});
+    if (linked && is_route(route->fragment()) && crawl_.scope.is_inside(base) &&
+        crawl_.scope.check({*route}, page.depth + 1) == Verdict::page &&
+        crawl_.scope.may_render(*route)) {
+      rows_.admit(base.href() + std::string{route->fragment()}, storage::kDomVariant, kBrowserQueue,
+                  {address, page.depth + 1});
+      may_have_more_ = true;
+    }
+  }
+  follower_.follow(links);
+}
+
+}  // namespace sitekeep::crawl

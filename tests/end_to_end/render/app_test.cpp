@@ -1,0 +1,162 @@
+#include "tests/end_to_end/render/script_app.hpp"
+#include "tests/report/wacz/replay_page.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+using Catch::Contains;
+
+std::uint32_t png_height(const std::string& png) {
+  std::uint32_t height = 0;
+  for (const unsigned char byte : png.substr(20, 4)) height = height << 8U | byte;
+  return height;
+}
+
+void check_verifies(const std::filesystem::path& path) {
+  const auto result = sitekeep({"verify", path});
+  INFO(result.out << result.err);
+  CHECK(result.exit_code == 0);
+  CHECK_THAT(result.out, !Contains("foreign"));
+}
+
+void check_app_report(ScriptApp& app) {
+  app.unpack();
+  Browser browser;
+  browser.open(file_url(app.bag / "index.html"));
+  browser.click("#query");
+  browser.type("\"In the shadow\"");
+  browser.wait_until("rows.children.length == 1 && rows.innerText.includes('In the shadow')");
+  CHECK_THAT(browser.evaluate("rows.innerText"), Contains("Rendered in a browser"));
+  browser.follow("#home");
+  CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("Ferry timetable 시간표") &&
+                                                              Contains("rendered in a browser") &&
+                                                              !Contains("Turn scripts on"));
+  CHECK(browser.evaluate("getComputedStyle(document.querySelector('h1')).color") == "rgb(0, 7, 0)");
+  CHECK(browser.evaluate("getComputedStyle(document.querySelector('x-card')).color") ==
+        "rgb(0, 0, 9)");
+  browser.follow("#route");
+  CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("Fares in a fragment"));
+}
+
+void check_app_replay(ScriptApp& app) {
+  const auto wacz = app.dir / "site.wacz";
+  const auto packed =
+      sitekeep({"report", "--archive", app.archive, "--format", "wacz", "--output", wacz});
+  INFO(packed.err);
+  REQUIRE(packed.exit_code == 0);
+  NEED_NPM_TOOLS();
+  Browser browser{replay_server(app.dir)};
+  for (const auto& [path, text] : {std::pair{"/", "first answer and second answer"},
+                                   {"/lazy", "Imported late"},
+                                   {"/feed", "Entry 1"}}) {
+    replay(browser, app.server.url(path));
+    browser.wait_until(fmt::format("replayed().body.innerText.includes('{}')", text));
+  }
+  browser.wait_until(
+      "(replayed().defaultView.scrollBy(0, 400), replayed().body.innerText.includes('Entry 3'))");
+}
+
+}  // namespace
+
+TEST_CASE("an app is captured as its scripts draw it, read in the report, and replayed") {
+  NEED_BROWSER();
+  ScriptApp app;
+  const auto run = app.render({"--render-pdf"});
+  INFO(run.process.err << run.file("manifest.jsonl"));
+  REQUIRE(run.exit() == 0);
+  app.server.stop();
+
+  CHECK(run.bytes(app.server.url()) ==
+        ScriptApp::shell("") + "<script type=module src=/main.js></script>");
+  CHECK(run.field(app.dom_key("/"), "source") == "browser");
+  CHECK_THAT(run.bytes(app.dom_key("/")), Contains("Ferry timetable 시간표") &&
+                                              Contains("first answer and second answer") &&
+                                              Contains("In the shadow"));
+  CHECK_THAT(run.bytes(app.dom_key("/lazy")),
+             Contains("Imported late") && Contains("Worker timetable"));
+  CHECK_THAT(run.bytes(app.dom_key("/feed")), Contains("Entry 3"));
+  CHECK_THAT(run.bytes(app.dom_key("/#/fares")), Contains("Fares in a fragment"));
+  CHECK(png_height(run.bytes(app.server.url("/feed screenshot"))) > 4500);
+  CHECK(run.bytes(app.server.url("/ pdf")).starts_with("%PDF"));
+  for (const char* shared : {"/", "/main.js", "/api/home"}) CHECK(app.server.count(shared) == 1);
+  CHECK(app.server.count("/api/ask") == 2);
+  CHECK_THAT(run.file("00000.warc.gz"),
+             Contains("urn:dom:" + app.server.url()) && Contains(R"({"query":{"id":2}})"));
+
+  check_verifies(app.archive);
+  const auto dom = run.bytes(app.dom_key("/"));
+  write_bytes(app.archive / run.field(app.dom_key("/"), "path"), "altered");
+  CHECK(sitekeep({"verify", app.archive}).exit_code == 1);
+  CHECK(sitekeep({"verify", app.archive, "--repair"}).exit_code == 0);
+  CHECK(run.bytes(app.dom_key("/")) == dom);
+
+  check_app_report(app);
+  check_app_replay(app);
+}
+
+TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no secret is recorded") {
+  NEED_BROWSER();
+  ScriptSite site;
+  site.server.handle("/login", [](const Request& request) {
+    if (!has(request.body, "pass=opensesame")) {
+      return html("<form method=post><input name=user><input type=password name=pass></form>");
+    }
+    return Reply{
+        302,
+        {"Location: /", "Set-Cookie: session=s3ss10n-value; HttpOnly", "Set-Cookie: csrf=t0k3n"}};
+  });
+  site.server.serve("/", ScriptSite::shell(R"(
+    document.cookie = 'theme=dark';
+    fetch('/logout');
+    fetch('/api/me', {headers: {'X-Token': /csrf=(\w+)/.exec(document.cookie)[1]}})
+      .then(r => r.json()).then(me => show(`<p>Hello ${me.name}, ${document.cookie.includes('session')}`));)"));
+  site.server.handle("/api/me", [](const Request& request) {
+    const auto cookies = request.header("Cookie");
+    const bool known = has(cookies, "session=s3ss10n-value") && has(cookies, "theme=dark") &&
+                       request.header("X-Token") == "t0k3n";
+    return Reply{known ? 200 : 400, {"Content-Type: application/json"}, R"({"name": "Mina"})"};
+  });
+  const auto run = site.render(
+      {"--login-url", "/login", "--login-user", "mina", "--login-password", "opensesame"});
+  INFO(run.process.err);
+  REQUIRE(run.exit() == 0);
+  CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina, false"));
+  CHECK(site.server.count("/logout") == 0);
+  CHECK_THAT(run.file("00000.warc.gz"), !Contains("opensesame") && !Contains("s3ss10n-value"));
+}
+
+TEST_CASE("a change that only a script shows is found, with screenshots before and after") {
+  NEED_BROWSER();
+  ScriptSite site;
+  const auto page = ScriptSite::shell(
+      "fetch('/fare').then(r => r.json()).then(n => show(`<p>A ticket costs ${n} euros`))");
+  site.server.serve("/", page);
+  site.serve_json("/fare", "10");
+  REQUIRE(site.render().exit() == 0);
+  site.serve_json("/fare", "12");
+  const auto run = site.render();
+  const auto changes = json_lines(run.file("changes.jsonl"));
+  REQUIRE(changes.size() == 2);
+  CHECK(changes[0]["change"] == "changed");
+  CHECK(changes[0]["rendered"] == true);
+  CHECK_THAT(sitekeep({"diff", "--archive", site.archive}).out, Contains("A ticket costs"));
+
+  site.unpack();
+  check_verifies(site.bag);
+  check_verifies(site.archive);
+  Browser browser;
+  browser.open(file_url(site.bag / "index.html"));
+  CHECK(browser.evaluate("document.querySelector('#changes ins').innerText") == "12");
+  browser.evaluate("document.querySelector('.pictures').scrollIntoView()");
+  browser.wait_until(
+      "[...document.images].filter(image => image.naturalWidth == 1280).length == 2");
+  browser.open(file_url(site.bag / "verify.html"));
+  browser.choose("#folder", site.bag);
+  browser.wait_until("document.querySelector('#outcome p')");
+  CHECK(browser.evaluate("document.querySelectorAll('#problems .head').length") == "0");
+
+  // Without a browser the page is compared by its bytes, which are as they were.
+  CHECK(capture(site.server.url(), site.archive).summary["changes"] == Json{{"unlinked", 1}});
+}
+
+}  // namespace sitekeep::test
