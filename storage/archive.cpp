@@ -1,41 +1,11 @@
 #include "storage/archive.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include "storage/digest.hpp"
-#include "storage/error.hpp"
-#include "storage/text.hpp"
-#include "storage/timestamp.hpp"
 
 namespace sitekeep::storage {
-namespace {
-
-File open_lock_file(const Archive& archive) {
-  make_folders(archive.tmp());
-  return File::open_to_append(archive.root() / ".sitekeep-lock");
-}
-
-void remove_temporaries(const std::filesystem::path& tmp) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator item{tmp, error}, end; item != end;
-       item.increment(error)) {
-    const auto name = item->path().filename().string();
-    if (name.starts_with("sitekeep-") && name.ends_with(".tmp")) ::unlink(item->path().c_str());
-  }
-}
-
-std::string this_host() {
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
-
-}  // namespace
 
 Archive::Archive(const std::filesystem::path& root)
     : root_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))} {
@@ -81,23 +51,5 @@ bool is_capture_id(std::string_view name) {
          digits(name.substr(9, 6)) && name[15] == 'Z' &&
          (name.size() == 16 || (name[16] == '-' && digits(name.substr(17))));
 }
-
-ArchiveLock::ArchiveLock(const Archive& archive, std::string_view job)
-    : tmp_{archive.tmp()}, file_{open_lock_file(archive)} {
-  if (!file_.try_lock()) {
-    std::string holder(200, '\0');
-    holder.resize(file_.read_at(0, holder.data(), holder.size()));
-    throw ArchiveBusy{fmt::format("{} is busy: it is held by {}. Try again when that has ended.",
-                                  archive.root().string(),
-                                  holder.empty() ? "another sitekeep" : trim(holder))};
-  }
-  // First, since on a full disk these may be what frees the room to go on.
-  remove_temporaries(tmp_);
-  file_.truncate(0);
-  file_.write(fmt::format("sitekeep {}, process {} on {}, since {}\n", job, ::getpid(), this_host(),
-                          format_time(current_time())));
-}
-
-ArchiveLock::~ArchiveLock() { remove_temporaries(tmp_); }
 
 }  // namespace sitekeep::storage

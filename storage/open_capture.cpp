@@ -6,6 +6,7 @@
 #include <future>
 #include <utility>
 
+#include "storage/archive_lock.hpp"
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
 #include "storage/warc_reader.hpp"
@@ -64,6 +65,7 @@ OpenCapture::OpenCapture(const Archive& archive, Database& catalog, Run run)
       run_{std::move(run)},
       frontier_{catalog},
       history_{catalog} {
+  confirm_lock(archive_);
   if (!is_closed()) recover();
 }
 
@@ -111,6 +113,7 @@ void OpenCapture::warn(const std::string& sentence) {
 }
 
 RecordLocation OpenCapture::append(const Spool& records) {
+  confirm_lock(archive_);
   return {fmt::format("{}/{}", run_.info.id, kWarcName), warc_->append(records)};
 }
 
@@ -126,6 +129,7 @@ void OpenCapture::commit() {
 }
 
 void OpenCapture::save_run() {
+  confirm_lock(archive_);
   run_.updated_at = current_time();
   catalog_.change(
       "UPDATE run SET info = ?, updated_at = ?, warc_size = ?, sweeps = ?, listed = ?",
@@ -150,6 +154,7 @@ void OpenCapture::write_lines(std::string_view name,
     file.write(line);
     file.write("\n");
   });
+  confirm_lock(archive_);
   file.commit();
 }
 
@@ -195,6 +200,7 @@ CaptureInfo OpenCapture::close() {
     sync_file_system(folder);
     AtomicFile file{folder / "capture.json", archive_.temporary_name()};
     file.write(to_json(info));
+    confirm_lock(archive_);
     file.commit();
   }
   history_.update(archive_);
@@ -202,12 +208,14 @@ CaptureInfo OpenCapture::close() {
 }
 
 void OpenCapture::finish() {
+  confirm_lock(archive_);
   frontier_.clear();
   catalog_.change("DELETE FROM run");
   catalog_.commit();
 }
 
 void OpenCapture::discard() {
+  confirm_lock(archive_);
   catalog_.roll_back();
   for (auto& file : std::exchange(staged_, {})) discard_file(file);
   warc_.reset();

@@ -62,10 +62,10 @@ TEST_CASE("bash completes commands, flags and choices") {
 
 TEST_CASE("zsh is given every flag of each command") {
   if (!find_program("zsh")) SKIP("zsh is missing");
-  const auto script = sitekeep({"--completion", "zsh"}).out;
+  const auto script = "_arguments() { print -rl '' $@ }; CURRENT=3; words=(sitekeep $1 -)\n" +
+                      sitekeep({"--completion", "zsh"}).out;
   for (const auto& command : command_names()) {
-    const auto start = "_arguments() { print -rl '' $@ }; CURRENT=3; words=(sitekeep " + command;
-    const auto result = run_process({"zsh", "-f", "-c", start + " -)\n" + script});
+    const auto result = run_process({"zsh", "-f", "-c", script, "zsh", command});
     auto flags = described_flags(command);
     flags.insert({"--help", "--help-all"});
     CHECK(matches_in(result.out, R"(\n\*?(--[a-z0-9-]+))") == flags);
