@@ -46,9 +46,21 @@ void find_archives(const std::string& folder, FoundArchives& found) {
 }
 
 std::optional<storage::CaptureInfo> last_own_capture(const storage::Archive& archive) {
-  const auto ids = archive.finished_ids();
-  if (ids.empty()) return std::nullopt;
-  return archive.read_info(ids.back());
+  // Archive::finished_ids would look into every capture's folder.
+  std::vector<std::string> ids;
+  if (!is_directory(archive.captures())) return std::nullopt;
+  for (const auto& folder : std::filesystem::directory_iterator{archive.captures()}) {
+    ids.push_back(folder.path().filename());
+  }
+  std::erase_if(ids, std::not_fn(storage::is_capture_id));
+  std::ranges::sort(ids, std::greater{}, [](std::string_view id) {
+    return std::tuple{id.substr(0, id.find('-')), id.size(), id};
+  });
+  for (const auto& id : ids) {
+    if (!exists(archive.capture(id) / "capture.json")) continue;
+    return archive.read_info(id);
+  }
+  return std::nullopt;
 }
 
 void count_undelivered(const storage::Archive& archive, SiteStatus& status) {

@@ -10,6 +10,7 @@
 #include "cli/pasted_digest.hpp"
 #include "cli/problem_list.hpp"
 #include "cli/verify_archive.hpp"
+#include "cli/verify_plain_bag.hpp"
 #include "report/verify.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/text.hpp"
@@ -98,7 +99,13 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
                     "report again",
                     path.string())};
   }
-  const auto verdict = report::verify_report(path, expected, [](std::uint64_t) {}, arguments.trust);
+  const auto files = report::open_report(path);
+  if (auto plain = report::verify_plain_bag(*files)) {
+    const bool wants_report = !expected.empty() || !arguments.trust.empty();
+    return conclude_plain_bag(std::move(*plain), path, wants_report, common.json);
+  }
+  const auto verdict =
+      report::verify_report(*files, path, expected, [](std::uint64_t) {}, arguments.trust);
   if (common.json) {
     print_json(verdict_json(verdict, path));
   } else {

@@ -20,15 +20,6 @@ namespace {
 using storage::Audit;
 using storage::Problem;
 
-std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path) {
-  std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (error) throw storage::StorageError{path, "cannot open: " + error.message()};
-  if (is_regular_file(status)) return storage::open_zip(path);
-  if (!is_directory(status)) throw storage::StorageError{path, "is neither a file nor a folder"};
-  return storage::open_folder(path);
-}
-
 std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit) {
   const auto text = audit.read_text(kCaptureFile);
   if (!text) return std::nullopt;
@@ -109,18 +100,32 @@ Verdict verify_bag(const storage::FileSet& files, const std::string& root,
 
 }  // namespace
 
+std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (error) throw storage::StorageError{path, "cannot open: " + error.message()};
+  if (is_regular_file(status)) return storage::open_zip(path);
+  if (!is_directory(status)) throw storage::StorageError{path, "is neither a file nor a folder"};
+  return storage::open_folder(path);
+}
+
 Verdict verify_report(const std::filesystem::path& path, const std::vector<std::string>& expected,
                       const storage::Advance& advance, const std::filesystem::path& trust) {
-  const auto files = open_report(path);
-  const auto root = storage::find_bag(*files);
-  if (!root && !is_wacz(*files)) {
+  return verify_report(*open_report(path), path, expected, advance, trust);
+}
+
+Verdict verify_report(const storage::FileSet& files, const std::filesystem::path& path,
+                      const std::vector<std::string>& expected, const storage::Advance& advance,
+                      const std::filesystem::path& trust) {
+  const auto root = storage::find_bag(files);
+  if (!root && !is_wacz(files)) {
     throw storage::StorageError{path, "is not a report: it holds no bagit.txt"};
   }
 
-  auto verdict = root ? verify_bag(*files, *root, advance, trust) : verify_wacz(*files, advance);
+  auto verdict = root ? verify_bag(files, *root, advance, trust) : verify_wacz(files, advance);
   const auto name = path.string();
-  if (!files->flaw().empty()) {
-    verdict.problems.push_back({Problem::Kind::malformed, name, files->flaw()});
+  if (!files.flaw().empty()) {
+    verdict.problems.push_back({Problem::Kind::malformed, name, files.flaw()});
   }
   if (!trust.empty() && verdict.problems.empty() && !verdict.attestations.signature.trusted &&
       !verdict.attestations.stamp.trusted) {

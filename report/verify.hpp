@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/signing/attestation_check.hpp"
+#include "storage/file_set.hpp"
 #include "storage/parallel.hpp"
 #include "storage/problem.hpp"
 
@@ -34,5 +35,15 @@ struct Verdict {
     const std::filesystem::path& path, const std::vector<std::string>& expected = {},
     const storage::Advance& advance = [](std::uint64_t) {},
     const std::filesystem::path& trust = {});
+
+/// The ZIP or the folder at `path`. Throws StorageError.
+[[nodiscard]] std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path);
+
+/// verify_report for what open_report gave.
+[[nodiscard]] Verdict verify_report(const storage::FileSet& files,
+                                    const std::filesystem::path& path,
+                                    const std::vector<std::string>& expected,
+                                    const storage::Advance& advance,
+                                    const std::filesystem::path& trust);
 
 }  // namespace sitekeep::report

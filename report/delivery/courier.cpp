@@ -64,10 +64,9 @@ class Courier {
 
   void enqueue(const std::string& name, const WaitingReport& report) {
     const auto known = states().find(name);
-    if (known != states().end() &&
-        !(options_.retry_failed && known->second == DeliveryState::failed)) {
-      return;
-    }
+    const bool is_due = known == states().end() ||
+                        (options_.retry_failed && known->second == DeliveryState::failed);
+    if (!is_due) return;
     outbox_.save({.name = name,
                   .capture_id = report.capture_id,
                   .key = key_of(report.capture_digest, report.format)},

@@ -196,7 +196,7 @@ bench_large() {
 
 # Copies of one archive, by hard links, with a month of reports. All but the last are delivered.
 bench_status() {
-  local url=http://127.0.0.1:18404/1/ site
+  local url=http://127.0.0.1:18404/2/ site
   afresh
   for _ in $(seq 29); do "${capture[@]}" --deliver delivered $url; done
   "${capture[@]}" $url

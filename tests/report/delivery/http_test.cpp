@@ -69,7 +69,7 @@ TEST_CASE("a PUT over HTTPS carries its key, its digest and secrets that are sto
   CHECK(put.target == "/in/" + site.name + "?token=hush2");
   CHECK((put.body == read_bytes(site.report)));
   CHECK(put.header("Content-Digest") == "sha-256=:" + digest.out + ":");
-  CHECK(put.header("Idempotency-Key") == answer["sent"][0]["key"]);
+  CHECK(answer["sent"][0]["key"] == put.header("Idempotency-Key"));
   CHECK(put.header("If-None-Match") == "*");
   CHECK(put.header("X-Key") == "hush3");
   CHECK(put.header("Authorization") == "Basic " + storage::to_base64("me:hush1"));
