@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -107,8 +108,9 @@ pid_t spawn(std::vector<std::string> command, const std::filesystem::path& profi
   ::_exit(127);
 }
 
-void reap(pid_t child) {
-  while (child > 0 && ::waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+/// Waits for a child or, if `children` is negative, for all our children in that group.
+void reap(pid_t children) {
+  while (children != 0 && (::waitpid(children, nullptr, 0) > 0 || errno == EINTR)) {
   }
 }
 
@@ -174,10 +176,14 @@ void ChromiumProcess::start(std::vector<std::string> command) {
 }
 
 void ChromiumProcess::stop() noexcept {
+  // The browser's own children fall to us for now, so that we can wait until they are gone.
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   ::shutdown(lifeline_.number, SHUT_RDWR);
   reap(guardian_);
   if (browser_ > 0) ::kill(-browser_, SIGKILL);  // In case someone has killed the guardian.
   reap(browser_);
+  reap(-browser_);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 0);
   std::error_code ignored;
   std::filesystem::remove_all(profile_, ignored);
 }

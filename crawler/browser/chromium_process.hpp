@@ -43,8 +43,8 @@ class ChromiumProcess {
   std::filesystem::path profile_;
   Descriptor socket_;
   Descriptor lifeline_;  ///< The guardian acts when this closes.
-  pid_t guardian_ = -1;
-  pid_t browser_ = -1;
+  pid_t guardian_ = 0;
+  pid_t browser_ = 0;
 };
 
 }  // namespace sitekeep::browser

@@ -125,7 +125,8 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
                             outcome.links.size() <= kMostLinksOfShell &&
                             web::looks_like_script_shell(bytes);
   const auto& text = settings.login.logged_in_text;
-  outcome.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text);
+  outcome.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
+                                 !(settings.render && web::looks_like_script_shell(bytes));
 }
 
 }  // namespace sitekeep::crawl

@@ -10,6 +10,7 @@
 #include "crawler/crawl/stop.hpp"
 #include "crawler/crawl/wants.hpp"
 #include "crawler/web/login_form.hpp"
+#include "crawler/web/script_shell.hpp"
 #include "storage/text.hpp"
 
 namespace sitekeep::crawl {
@@ -129,7 +130,11 @@ std::optional<std::string> Login::sign_of_loss(const OpenedPage& page) const {
   }
   if (!web::is_html(page.type.essence)) return std::nullopt;
   if (!text.empty()) {
-    if (page_shows(page.type, page.body, text)) return std::nullopt;
+    // What a script draws is checked once it is rendered.
+    if (page_shows(page.type, page.body, text) ||
+        (settings_.render && web::looks_like_script_shell(page.body))) {
+      return std::nullopt;
+    }
     return fmt::format("{} does not show \"{}\"", address, text);
   }
   if (!shows_login_form(page.url, page.type, page.body)) return std::nullopt;

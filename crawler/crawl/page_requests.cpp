@@ -38,22 +38,29 @@ std::string unsent_variant(const browser::Request& request) {
   return "unsent-" + web::ascii::lowered(request.method.substr(0, kLongestMethod));
 }
 
+std::string lack_sentence(std::string_view url, std::string_view why) {
+  return fmt::format(
+      "The page did not get {}. {}", storage::cut_text(url, 200),
+      why.empty() ? "It is too large for the browser, or its record is damaged." : why);
+}
+
 }  // namespace
 
-PageRequests::PageRequests(const CrawlParts& crawl, VariantRows& rows, browser::TabPool& tabs)
-    : crawl_{crawl}, rows_{rows}, tabs_{tabs} {}
+PageRequests::PageRequests(const CrawlParts& crawl, VariantRows& rows, browser::TabPool& tabs,
+                           Warn warn)
+    : crawl_{crawl}, rows_{rows}, tabs_{tabs}, warn_{std::move(warn)} {}
 
-std::string PageRequests::take(browser::Request request, int depth) {
+void PageRequests::take(browser::Request request, int depth) {
   const auto given = as_web_address(request.url);
   if (!given) {
     request.answer(nullptr);
-    return {};
+    return;
   }
   if (request.method == "OPTIONS" &&
       !request.headers.first("Access-Control-Request-Method").empty()) {
     const auto response = preflight_answer(request.headers);
     request.answer(&response);
-    return {};
+    return;
   }
   const auto url = given->canonical(crawl_.settings.scope.keep_session_ids);
   const Admission::Lead lead{request.page.substr(0, request.page.find('#')), depth};
@@ -63,9 +70,8 @@ std::string PageRequests::take(browser::Request request, int depth) {
     const auto variant = unsent_variant(request);
     const auto row = rows_.admit(address, variant, kBrowserQueue, lead);
     if (row.pending()) rows_.settle(row, *entry);
-    if (variant == "beacon") return {};
-    return fmt::format("The page's request to {} was not made: {}.",
-                       storage::cut_text(address, 200), as_phrase(entry->message));
+    if (variant != "beacon") warn_(request.page, lack_sentence(address, entry->message));
+    return;
   }
   if (request.method == "POST") {
     const auto variant = storage::post_variant(crawl_.redactor.redact_text(*request.body));
@@ -75,7 +81,7 @@ std::string PageRequests::take(browser::Request request, int depth) {
       row = crawl_.capture.frontier().find(row.url).value();
     }
     await(std::move(request), row);
-    return {};
+    return;
   }
   if (!request.is_page) {
     const bool framed_page =
@@ -90,7 +96,6 @@ std::string PageRequests::take(browser::Request request, int depth) {
   } else {
     request.answer(nullptr);
   }
-  return {};
 }
 
 std::optional<storage::ManifestEntry> PageRequests::refusal(const browser::Request& request,
@@ -170,6 +175,8 @@ void PageRequests::answer(const std::vector<browser::Request>& requests,
       response->headers.fields.push_back(
           {"Access-Control-Allow-Origin", std::string{request.headers.first("Origin")}});
     }
+    if (!response || (entry.gap && entry.state != storage::State::stored))
+      warn_(request.page, lack_sentence(entry.url, entry.message));
     request.answer(response ? &*response : nullptr);
   }
 }

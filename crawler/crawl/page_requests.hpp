@@ -25,11 +25,14 @@ struct CrawlParts {
 /// queue, and is answered from its record in the WARC. So it is fetched once, by the crawl's rules.
 class PageRequests {
  public:
-  /// The arguments must outlive the object.
-  PageRequests(const CrawlParts& crawl, VariantRows& rows, browser::TabPool& tabs);
+  /// Gets a sentence about something that a page asked for, and did not get.
+  using Warn = std::function<void(const std::string& page, std::string sentence)>;
 
-  /// `depth` is that of the page. Returns a sentence for the page's warnings, or an empty text.
-  std::string take(browser::Request request, int depth);
+  /// The arguments must outlive the object.
+  PageRequests(const CrawlParts& crawl, VariantRows& rows, browser::TabPool& tabs, Warn warn);
+
+  /// `depth` is that of the page.
+  void take(browser::Request request, int depth);
 
   /// Gives a job what the page sent with its request.
   void prepare(Job& job) const;
@@ -55,6 +58,7 @@ class PageRequests {
   CrawlParts crawl_;
   VariantRows& rows_;
   browser::TabPool& tabs_;
+  Warn warn_;
   std::map<std::string, Awaited> awaited_;  ///< By key in the frontier.
   std::set<std::string> jar_names_;
 };

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include "crawler/crawl/body_reader.hpp"
+#include "crawler/crawl/browser_messages.hpp"
 #include "crawler/crawl/exchange_records.hpp"
 #include "crawler/crawl/misses.hpp"
 #include "crawler/crawl/recorder.hpp"
 #include "crawler/crawl/wants.hpp"
+#include "crawler/web/script_shell.hpp"
 #include "storage/digest.hpp"
 #include "storage/variants.hpp"
 
@@ -34,7 +36,10 @@ Renderer::Renderer(const CrawlParts& crawl, const Examiner& examiner, LinkFollow
       follower_{follower},
       rows_{crawl.settings.limits, crawl.capture.frontier(), crawl.dispatcher, std::move(settle)},
       tabs_{crawl.settings.browser, crawl.settings.user_agent,
-            [&pipeline = crawl.pipeline] { pipeline.wake(); }} {
+            [&pipeline = crawl.pipeline] { pipeline.wake(); }},
+      requests_{crawl_, rows_, tabs_, [this](const std::string& page, std::string sentence) {
+                  warn(page, std::move(sentence));
+                }} {
   crawl_.dispatcher.prepare_jobs_with([this](Job& job) { requests_.prepare(job); });
 }
 
@@ -92,10 +97,13 @@ void Renderer::take(browser::Request request) {
     request.answer(nullptr);
     return;
   }
-  auto warning = requests_.take(std::move(request), page->second.row.depth);
-  auto& warnings = page->second.warnings;
-  if (!warning.empty() && warnings.size() < kMostPageWarnings) {
-    warnings.push_back(std::move(warning));
+  requests_.take(std::move(request), page->second.row.depth);
+}
+
+void Renderer::warn(const std::string& address, std::string sentence) {
+  const auto page = open_pages_.find(address);
+  if (page != open_pages_.end() && page->second.warnings.size() < kMostPageWarnings) {
+    page->second.warnings.push_back(std::move(sentence));
   }
 }
 
@@ -103,6 +111,13 @@ void Renderer::take(browser::Rendering rendering) {
   const auto page = std::move(open_pages_.extract(rendering.url).mapped());
   if (!rendering.failure.empty()) {
     take_failure(page.row, rendering);
+    return;
+  }
+  if (is_signed_out(rendering)) {
+    storage::ManifestEntry entry{.fetched_at = storage::format_time(storage::current_time())};
+    mark_failed(entry, "login_required",
+                "rendered, it does not show --logged-in-text, so we seem to be signed out");
+    rows_.settle(page.row, std::move(entry));
     return;
   }
   // The DOM comes last: once that is committed, the page counts as rendered.
@@ -144,6 +159,23 @@ void Renderer::take_failure(const storage::FrontierItem& row, const browser::Ren
     entry.gap = served.state == storage::State::stored && web::is_html(served.media_type);
   }
   rows_.settle(row, std::move(entry));
+}
+
+bool Renderer::is_signed_out(const browser::Rendering& rendering) {
+  const auto& text = crawl_.settings.login.logged_in_text;
+  const web::MediaType type{rendering.media_type, "utf-8"};
+  if (text.empty() || page_shows(type, rendering.dom, text)) return false;
+  const auto url = web::Url::parse(rendering.url).value();
+  if (url != crawl_.scope.start_urls().front()) {
+    return url.href() != crawl_.settings.login.url && shows_login_form(url, type, rendering.dom);
+  }
+  // Login has left the seed to us if it is an empty shell.
+  const auto seed = crawl_.capture.frontier().find(url.href()).value();
+  const auto served =
+      seed.line.empty()
+          ? std::nullopt
+          : recorded_response(crawl_.capture.archive(), storage::parse_manifest_line(seed.line));
+  return served && web::looks_like_script_shell(served->body);
 }
 
 Outcome Renderer::store(const storage::FrontierItem& row, const std::string& media_type,

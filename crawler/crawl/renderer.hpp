@@ -30,9 +30,12 @@ class Renderer {
   };
 
   void start_pages();
+  void warn(const std::string& address, std::string sentence);
   void take(browser::Request request);
   void take(browser::Rendering rendering);
   void take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering);
+  /// Whether the DOM lacks --logged-in-text where it should have it.
+  [[nodiscard]] bool is_signed_out(const browser::Rendering& rendering);
   /// Appends the bytes to the WARC, and stages their file.
   [[nodiscard]] Outcome store(const storage::FrontierItem& row, const std::string& media_type,
                               std::string_view bytes);
@@ -43,7 +46,7 @@ class Renderer {
   LinkFollower& follower_;
   VariantRows rows_;
   browser::TabPool tabs_;
-  PageRequests requests_{crawl_, rows_, tabs_};
+  PageRequests requests_;
   std::map<std::string, Page> open_pages_;  ///< By address.
   std::int64_t last_turn_ = 0;
   bool may_have_more_ = true;

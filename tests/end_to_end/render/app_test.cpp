@@ -108,7 +108,8 @@ TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no sec
   site.server.serve("/", ScriptSite::shell(R"(
     document.cookie = 'theme=dark';
     fetch('/logout');
-    fetch('/api/me', {headers: {'X-Token': /csrf=(\w+)/.exec(document.cookie)[1]}})
+    fetch('/api/me', {headers: {'X-Token': 't0k3n'}});
+    fetch('/api/me', {method: 'POST', body: 'again=open' + 'sesame', headers: {'X-Token': /csrf=(\w+)/.exec(document.cookie)[1]}})
       .then(r => r.json()).then(me => show(`<p>Hello ${me.name}, ${document.cookie.includes('session')}`));)"));
   site.server.handle("/api/me", [](const Request& request) {
     const auto cookies = request.header("Cookie");
@@ -116,13 +117,20 @@ TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no sec
                        request.header("X-Token") == "t0k3n";
     return Reply{known ? 200 : 400, {"Content-Type: application/json"}, R"({"name": "Mina"})"};
   });
-  const auto run = site.render(
-      {"--login-url", "/login", "--login-user", "mina", "--login-password", "opensesame"});
+  const auto run = site.render({"--login-url", "/login", "--login-user", "mina", "--login-password",
+                                "opensesame", "--logged-in-text", "Hello Mina"});
   INFO(run.process.err);
   REQUIRE(run.exit() == 0);
   CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina, false"));
+  CHECK(run.field(site.server.url("/api/me"), "state") == "stored");
   CHECK(site.server.count("/logout") == 0);
   CHECK_THAT(run.file("00000.warc.gz"), !Contains("opensesame") && !Contains("s3ss10n-value"));
+
+  site.serve_json("/api/me", R"({"name": "guest"})");
+  const auto signed_out = site.render({"--logged-in-text", "Hello Mina"});
+  CHECK(signed_out.exit() == 3);
+  CHECK(signed_out.field(site.dom_key("/"), "reason") == "login_required");
+  CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina"));
 }
 
 TEST_CASE("a change that only a script shows is found, with screenshots before and after") {

@@ -44,6 +44,8 @@ TEST_CASE("the browser's requests obey the crawl's rules, and what is not sent i
   CHECK(has(run.bytes(site.dom_key("/frame")), "Framed text"));
   CHECK(has(run.bytes(site.dom_key("/")), "<p id=\"done\">"));
   CHECK(has(run.field(site.dom_key("/"), "warnings"), "tried to go on to"));
+  CHECK(
+      has(run.field(site.dom_key("/"), "warnings"), "did not get " + site.server.url("/closed/a")));
   site.unpack();
 }
 
