@@ -7,6 +7,7 @@
 #include "cli/delivery_run.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/output.hpp"
+#include "storage/catalog.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -26,6 +27,7 @@ Exit run_deliver(DeliverArguments arguments, const CommonOptions& common) {
     throw std::invalid_argument{"name the destination, as in: sitekeep deliver --to /mnt/audit"};
   }
   const auto archive = existing_archive(common);
+  storage::require_known_format(archive);
   defer_interrupts();
   ProgressLine progress{!arguments.quiet};
   arguments.courier.attempts = static_cast<int>(arguments.attempts);

@@ -137,7 +137,7 @@ TEST_CASE("verify names damaged and foreign files in the outbox") {
   static_cast<void>(site.verify(0));
 }
 
-TEST_CASE("an unusable destination is refused before anything is written") {
+TEST_CASE("an unusable destination or archive is refused before anything is written") {
   const Sender site;
   const std::string out = site.dir / "out";
   const Texts endpoint{"--s3-endpoint", site.server.origin()};
@@ -156,6 +156,8 @@ TEST_CASE("an unusable destination is refused before anything is written") {
     CAPTURE(to);
     CHECK(site.deliver(to, 2, options).contains("error"));
   }
+  replace_in(site.folder(0) / "capture.json", "\"format\": ", "\"format\": 9");
+  CHECK_THAT(site.deliver(out, 1)["error"], Catch::Contains("newer sitekeep"));
   CHECK(!exists(site.root / "outbox"));
 }
 
