@@ -78,6 +78,7 @@ add_subdirectory(crawler/http)
 add_subdirectory(crawler/ingest)
 add_subdirectory(crawler/browser)
 add_subdirectory(crawler/crawl)
+add_subdirectory(crawler/ingest/import)
 add_subdirectory(report)
 add_subdirectory(cli)
 

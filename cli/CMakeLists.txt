@@ -1,5 +1,6 @@
 sitekeep_library(sitekeep_cli
-  sitekeep_checks sitekeep_crawl sitekeep_delivery sitekeep_report PkgConfig::tomlplusplus)
+  sitekeep_checks sitekeep_crawl sitekeep_delivery sitekeep_import sitekeep_report
+  PkgConfig::tomlplusplus)
 
 # main.cpp stays out of the library, so that tests can link the rest.
 get_target_property(sources sitekeep_cli SOURCES)

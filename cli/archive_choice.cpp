@@ -7,6 +7,7 @@
 
 #include "storage/error.hpp"
 #include "storage/header_fields.hpp"
+#include "storage/timeline.hpp"
 
 namespace sitekeep::cli {
 
@@ -27,7 +28,7 @@ storage::CaptureInfo choose_capture(const storage::Archive& archive, std::string
     throw storage::StorageError{archive.root(),
                                 "has no finished capture; run 'sitekeep capture' to finish one"};
   }
-  if (id.empty()) return archive.read_info(ids.back());
+  if (id.empty()) return archive.read_info(storage::Timeline{archive}.captures().back().id);
 
   // A shell completes an id as its folder, "captures/<id>/".
   if (id.ends_with('/')) id.remove_suffix(1);

@@ -55,7 +55,7 @@ class CaptureSteps {
     const auto ids = archive_.finished_ids();
     for (const auto& id : ids | std::views::reverse) {
       try {
-        return archive_.read_info(id).seeds;
+        if (auto info = archive_.read_info(id); !info.imported) return std::move(info.seeds);
       } catch (const storage::DamageError& error) {
         progress_.note(fmt::format("Warning: {}. Run `sitekeep verify`.", error.what()));
       }

@@ -37,8 +37,8 @@ std::string last_version_hint(const std::vector<storage::Sighting>& sightings,
   std::string hint;
   for (const auto& sighting : sightings) {
     if (sighting.capture > end || sighting.entry.state != storage::State::stored) continue;
-    hint = fmt::format("; for its last version before, of {}, use --capture {}", sighting.time,
-                       sighting.capture->id);
+    hint = fmt::format("; for its last version before, of {}, use --capture {}",
+                       time_or_unknown(sighting.time), sighting.capture->id);
   }
   return hint;
 }
@@ -57,7 +57,12 @@ ChosenVersion version_in(storage::Timeline& timeline, const storage::CaptureInfo
 ChosenVersion version_by(storage::Timeline& timeline, const std::string& moment,
                          const std::string& url) {
   const auto by_then = [&](const std::string& time) { return moment.empty() || time <= moment; };
-  const auto sightings = timeline.sightings(url);
+  auto sightings = timeline.sightings(url);
+  if (!moment.empty() &&
+      std::erase_if(sightings, [](const auto& seen) { return seen.time.empty(); }) > 0 &&
+      sightings.empty()) {
+    throw std::runtime_error{fmt::format("{} was imported without a date; leave out --at", url)};
+  }
   const auto later = std::ranges::partition_point(sightings, by_then, &storage::Sighting::time);
   if (later == sightings.begin()) {
     print_notes(damage_notes(timeline));
@@ -79,10 +84,11 @@ ChosenVersion version_by(storage::Timeline& timeline, const std::string& moment,
            by_then(capture.digest.empty() ? capture.started_at : capture.finished_at);
   });
   if (missed > 0) {
-    chosen.notes.push_back(fmt::format(
-        "This is the version of {}. {} did not check the URL, so it may have changed "
-        "or gone by the time asked for.",
-        last.time, storage::format_count(static_cast<std::uint64_t>(missed), "later capture")));
+    chosen.notes.push_back(
+        fmt::format("This is the version of {}. {} did not check the URL, so it may have changed "
+                    "or gone by the time asked for.",
+                    time_or_unknown(last.time),
+                    storage::format_count(static_cast<std::uint64_t>(missed), "later capture")));
   }
   return chosen;
 }
@@ -135,6 +141,9 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
   const auto& entry = chosen.sighting.entry;
   if (storage::is_from_cache(entry)) {
     chosen.notes.emplace_back("These bytes were taken from a cache, not fetched by the capture.");
+  }
+  if (const auto& imported = chosen.sighting.capture->imported) {
+    chosen.notes.push_back(fmt::format("These bytes were imported from {}.", imported->name));
   }
 
   if (common.json) {

@@ -48,6 +48,7 @@ using CommandTable = std::function<std::vector<Command>()>;
 [[nodiscard]] Command list_command();
 [[nodiscard]] Command history_command();
 [[nodiscard]] Command cat_command();
+[[nodiscard]] Command import_command();
 [[nodiscard]] Command deliver_command();
 [[nodiscard]] Command status_command();
 

@@ -79,14 +79,14 @@ std::string moment_of(std::string_view typed_date) {
 const storage::CaptureInfo& capture_at(const storage::Timeline& timeline,
                                        std::string_view typed_date) {
   const auto moment = moment_of(typed_date);
+  std::string first;
   for (const auto& capture : std::views::reverse(timeline.captures())) {
+    if (site_time(capture).empty()) continue;
     if (capture.started_at <= moment) return capture;
+    first = capture.started_at;
   }
-  throw std::runtime_error{
-      fmt::format("no capture had begun by {}{}", moment,
-                  timeline.captures().empty()
-                      ? ""
-                      : "; the first began at " + timeline.captures().front().started_at)};
+  throw std::runtime_error{fmt::format("no capture had begun by {}{}", moment,
+                                       first.empty() ? "" : "; the first began at " + first)};
 }
 
 const storage::CaptureInfo& capture_by(const storage::Archive& archive,
@@ -130,6 +130,10 @@ std::string known_url(const storage::Timeline& timeline, std::string_view typed)
   });
   throw std::runtime_error{fmt::format("no finished capture met '{}'{}", text,
                                        hint == near.end() ? "" : "; did you mean " + *hint + "?")};
+}
+
+std::string time_or_unknown(std::string_view time) {
+  return std::string{time.empty() ? "unknown date" : time};
 }
 
 std::string describe_absence(const storage::ManifestEntry& entry) {

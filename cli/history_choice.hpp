@@ -37,4 +37,7 @@ namespace sitekeep::cli {
 /// Writes each to standard error.
 void print_notes(const std::vector<std::string>& notes);
 
+/// An import may have no dates.
+[[nodiscard]] std::string time_or_unknown(std::string_view time);
+
 }  // namespace sitekeep::cli

@@ -40,10 +40,17 @@ std::vector<Period> periods_of(const std::vector<storage::Sighting>& sightings) 
 
 nlohmann::ordered_json period_json(const Period& period) {
   const auto& entry = period.last->entry;
-  nlohmann::ordered_json json{
-      {"state", storage::to_string(entry.state)}, {"first_seen", period.first->time},
-      {"last_seen", period.last->time},           {"first_capture", period.first->capture->id},
-      {"last_capture", period.last->capture->id}, {"captures", period.captures}};
+  const auto time_of = [](const storage::Sighting* sighting) {
+    return sighting->time.empty() ? nlohmann::ordered_json{}
+                                  : nlohmann::ordered_json(sighting->time);
+  };
+  nlohmann::ordered_json json{{"state", storage::to_string(entry.state)},
+                              {"first_seen", time_of(period.first)},
+                              {"last_seen", time_of(period.last)},
+                              {"first_capture", period.first->capture->id},
+                              {"last_capture", period.last->capture->id},
+                              {"captures", period.captures},
+                              {"imported", period.last->capture->imported.has_value()}};
   if (entry.state == storage::State::stored) {
     json.update({{"sha256", entry.sha256},
                  {"size", entry.size},
@@ -63,12 +70,14 @@ void print_periods(const std::string& url, const std::vector<Period>& periods) {
   print_line(fmt::format(kRow, "First seen", "Last seen", "First capture", "Version"));
   for (const auto& period : periods) {
     const auto& entry = period.last->entry;
-    print_line(fmt::format(
-        kRow, period.first->time, period.last->time, period.first->capture->id,
-        entry.state != storage::State::stored
-            ? describe_absence(entry)
-            : fmt::format("{}  {}{}", entry.sha256.substr(0, 12), storage::format_size(entry.size),
-                          storage::is_from_cache(entry) ? ", from a cache" : "")));
+    const auto* remark = storage::is_from_cache(entry) ? ", from a cache" : "";
+    if (period.last->capture->imported) remark = ", imported";
+    print_line(fmt::format(kRow, time_or_unknown(period.first->time),
+                           time_or_unknown(period.last->time), period.first->capture->id,
+                           entry.state != storage::State::stored
+                               ? describe_absence(entry) + remark
+                               : fmt::format("{}  {}{}", entry.sha256.substr(0, 12),
+                                             storage::format_size(entry.size), remark)));
   }
 }
 

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <memory>
 
 #include "cli/archive_choice.hpp"
 #include "cli/history_choice.hpp"
+#include "cli/import_output.hpp"
 #include "cli/output.hpp"
 #include "storage/text.hpp"
 
@@ -14,34 +16,53 @@ namespace {
 struct ListArguments {
   std::string capture;
   std::string at;
+  bool imports = false;
 };
 
-std::string capture_remarks(const storage::CaptureInfo& info) {
+/// The import that replaces this one, or an empty text.
+std::string superseded_by(const storage::Timeline& timeline, const storage::CaptureInfo& info) {
+  const auto& captures = timeline.captures();
+  const auto found = std::ranges::find_if(captures, [&](const storage::CaptureInfo& other) {
+    return other.imported && std::ranges::count(other.imported->supersedes, info.id) > 0;
+  });
+  return found == captures.end() ? "" : found->id;
+}
+
+std::string capture_remarks(const storage::Timeline& timeline, const storage::CaptureInfo& info) {
   std::vector<std::string> parts;
+  if (info.imported) parts.push_back("imported from " + info.imported->name);
+  if (const auto id = superseded_by(timeline, info); !id.empty())
+    parts.push_back("superseded by " + id);
   if (!info.incomplete_reason.empty()) parts.emplace_back("incomplete");
   for (const auto& [change, count] : info.changes) {
     parts.push_back(storage::format_count(count) + " " + change);
   }
-  if (info.changes.empty()) parts.emplace_back("none");
+  if (info.changes.empty() && !info.imported) parts.emplace_back("none");
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-nlohmann::ordered_json listed_capture(const storage::CaptureInfo& info) {
+nlohmann::ordered_json listed_capture(const storage::Timeline& timeline,
+                                      const storage::CaptureInfo& info) {
   if (info.digest.empty()) return {{"capture_id", info.id}, {"damaged", true}};
-  return {{"capture_id", info.id},
-          {"sequence", info.sequence},
-          {"started_at", info.started_at},
-          {"finished_at", info.finished_at},
-          {"complete", info.incomplete_reason.empty()},
-          {"capture_digest", info.digest},
-          {"counts", nlohmann::ordered_json::parse(storage::to_json(info.counts))},
-          {"changes", info.changes}};
+  nlohmann::ordered_json json{
+      {"capture_id", info.id},
+      {"sequence", info.sequence},
+      {"started_at", info.started_at},
+      {"finished_at", info.finished_at},
+      {"complete", info.incomplete_reason.empty()},
+      {"capture_digest", info.digest},
+      {"counts", nlohmann::ordered_json::parse(storage::to_json(info.counts))},
+      {"changes", info.changes}};
+  if (info.imported)
+    json["imported"] = nlohmann::ordered_json::parse(storage::to_json(info))["imported"];
+  if (const auto id = superseded_by(timeline, info); !id.empty()) json["superseded_by"] = id;
+  return json;
 }
 
 void list_captures(const storage::Archive& archive, const storage::Timeline& timeline, bool json) {
   if (json) {
     auto captures = nlohmann::ordered_json::array();
-    for (const auto& info : timeline.captures()) captures.push_back(listed_capture(info));
+    for (const auto& info : timeline.captures()) captures.push_back(listed_capture(timeline, info));
     print_json({{"archive", archive.root().string()}, {"captures", std::move(captures)}});
     return;
   }
@@ -53,12 +74,12 @@ void list_captures(const storage::Archive& archive, const storage::Timeline& tim
   print_line(fmt::format(kRow, "Capture", "Started", "Stored", "Size", "Gaps", "Changes"));
   for (const auto& info : timeline.captures()) {
     const auto& counts = info.counts;
-    print_line(info.digest.empty()
-                   ? fmt::format(kRow, info.id, info.started_at, "", "", "", "damaged")
-                   : fmt::format(kRow, info.id, info.started_at,
-                                 storage::format_count(counts.stored),
-                                 storage::format_size(counts.bytes),
-                                 storage::format_count(counts.gaps), capture_remarks(info)));
+    print_line(
+        info.digest.empty()
+            ? fmt::format(kRow, info.id, info.started_at, "", "", "", "damaged")
+            : fmt::format(kRow, info.id, time_or_unknown(site_time(info)),
+                          storage::format_count(counts.stored), storage::format_size(counts.bytes),
+                          storage::format_count(counts.gaps), capture_remarks(timeline, info)));
   }
 }
 
@@ -77,12 +98,13 @@ void list_urls(storage::Timeline& timeline, const storage::CaptureInfo& info, bo
     }
   });
   if (!json) return;
-  auto answer = listed_capture(info);
+  auto answer = listed_capture(timeline, info);
   answer["urls"] = std::move(urls);
   print_json(answer);
 }
 
 Exit run_list(const ListArguments& arguments, const CommonOptions& common) {
+  if (arguments.imports) return list_imports(common);
   const auto archive = existing_archive(common);
   storage::Timeline timeline{archive};
   if (!arguments.capture.empty() || !arguments.at.empty()) {
@@ -103,7 +125,8 @@ Command list_command() {
           "List the captures, or the URLs of one",
           "sitekeep list --archive example.com",
           {{"capture", "ID", "List the URLs of this capture", &arguments->capture},
-           {"at", "DATE", "List the URLs of the last capture by then", &arguments->at}},
+           {"at", "DATE", "List the URLs of the last capture by then", &arguments->at},
+           {"imports", "", "List each import, with the result of each step", &arguments->imports}},
           [arguments](const CommonOptions& common) { return run_list(*arguments, common); }};
 }
 

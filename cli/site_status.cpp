@@ -58,7 +58,7 @@ std::optional<storage::CaptureInfo> last_own_capture(const storage::Archive& arc
   });
   for (const auto& id : ids) {
     if (!exists(archive.capture(id) / "capture.json")) continue;
-    return archive.read_info(id);
+    if (auto info = archive.read_info(id); !info.imported) return info;
   }
   return std::nullopt;
 }

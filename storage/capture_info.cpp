@@ -34,6 +34,17 @@ Json counts_json(const Counts& counts) {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json{} : Json(text); }
 
+void each_import_fact(auto& facts, const auto& visit) {
+  visit("at", facts.at);
+  visit("format", facts.format);
+  visit("name", facts.name);
+  visit("sha256", facts.sha256);
+  visit("size", facts.size);
+  visit("software", facts.software);
+  visit("dated", facts.dated);
+  visit("supersedes", facts.supersedes);
+}
+
 void read_info_fields(const Json& json, CaptureInfo& info) {
   json.at("id").get_to(info.id);
   json.at("site").get_to(info.site);
@@ -52,6 +63,11 @@ void read_info_fields(const Json& json, CaptureInfo& info) {
   each_count(info.counts, [&](const char* key, std::uint64_t& value) {
     get_if_set(json.at("counts"), key, value);
   });
+  if (json.contains("imported")) {
+    each_import_fact(info.imported.emplace(), [&](const char* key, auto& value) {
+      get_if_set(json.at("imported"), key, value);
+    });
+  }
   for (const auto& [origin, facts] : json.at("hosts").items()) {
     get_if_set(facts, "addresses", info.hosts[origin].addresses);
     get_if_set(facts, "certificates", info.hosts[origin].certificates);
@@ -88,6 +104,10 @@ void Counts::add(const ManifestEntry& entry) {
   }
 }
 
+std::string_view site_time(const CaptureInfo& info) {
+  return info.imported && !info.imported->dated ? std::string_view{} : info.started_at;
+}
+
 std::string to_json(const Counts& counts) { return dump_json(counts_json(counts)); }
 
 std::string to_json(const CaptureInfo& info) {
@@ -95,24 +115,28 @@ std::string to_json(const CaptureInfo& info) {
   for (const auto& [origin, facts] : info.hosts) {
     hosts[origin] = {{"addresses", facts.addresses}, {"certificates", facts.certificates}};
   }
-  const Json json{{"format", info.format},
-                  {"id", info.id},
-                  {"site", info.site},
-                  {"software", info.software},
-                  {"seeds", info.seeds},
-                  {"operator", text_or_null(info.operator_name)},
-                  {"started_at", info.started_at},
-                  {"finished_at", info.finished_at},
-                  {"complete", info.incomplete_reason.empty()},
-                  {"incomplete_reason", text_or_null(info.incomplete_reason)},
-                  {"sequence", info.sequence},
-                  {"previous", text_or_null(info.previous)},
-                  {"settings", Json::parse(info.settings_json)},
-                  {"counts", counts_json(info.counts)},
-                  {"changes", info.changes},
-                  {"warnings", info.warnings},
-                  {"hosts", hosts},
-                  {"files", info.files}};
+  Json json{{"format", info.format},
+            {"id", info.id},
+            {"site", info.site},
+            {"software", info.software},
+            {"seeds", info.seeds},
+            {"operator", text_or_null(info.operator_name)},
+            {"started_at", info.started_at},
+            {"finished_at", info.finished_at},
+            {"complete", info.incomplete_reason.empty()},
+            {"incomplete_reason", text_or_null(info.incomplete_reason)},
+            {"sequence", info.sequence},
+            {"previous", text_or_null(info.previous)},
+            {"settings", Json::parse(info.settings_json)},
+            {"counts", counts_json(info.counts)},
+            {"changes", info.changes},
+            {"warnings", info.warnings},
+            {"hosts", hosts},
+            {"files", info.files}};
+  if (info.imported) {
+    each_import_fact(*info.imported,
+                     [&](const char* key, const auto& value) { json["imported"][key] = value; });
+  }
   return dump_json(json, 2) + "\n";
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,19 @@ struct HostFacts {
   std::vector<std::string> certificates;  ///< PEM, the server's own first. Empty without TLS.
 };
 
+/// Where a capture came from that `sitekeep import` made.
+struct ImportFacts {
+  std::string at;      ///< When it was imported.
+  std::string format;  ///< As "warc" or "httrack".
+  std::string name;    ///< Of the file or folder.
+  std::string sha256;
+  std::uint64_t size = 0;
+  std::string software;  ///< What made the input, by its own word.
+  /// False if the input has no dates. The capture's own are then those of the import.
+  bool dated = true;
+  std::vector<std::string> supersedes;  ///< Captures from the same file, before it grew.
+};
+
 /// capture.json; docs/archive-format.md describes each field.
 struct CaptureInfo {
   int format = kFormatVersion;
@@ -62,10 +76,14 @@ struct CaptureInfo {
   std::map<std::string, HostFacts> hosts;        ///< By origin.
   std::vector<std::string> warnings;
   std::map<std::string, std::string> files;  ///< Name to SHA-256, of each file beside this one.
+  std::optional<ImportFacts> imported;
 
   /// The capture digest: the SHA-256 of capture.json. Set by parsing; not part of the file.
   std::string digest;
 };
+
+/// When the capture began to read the site. Empty, and so before all others, if that is unknown.
+[[nodiscard]] std::string_view site_time(const CaptureInfo& info);
 
 [[nodiscard]] std::string to_json(const CaptureInfo& info);
 [[nodiscard]] std::string to_json(const Counts& counts);

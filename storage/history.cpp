@@ -33,6 +33,12 @@ bool shows_absence(const ManifestEntry& entry) {
                                                entry.status == 404 || entry.status == 410));
 }
 
+bool is_newer_import(const ManifestEntry& imported, const ManifestEntry& known) {
+  const bool rival = known.state == State::stored && known.source == Source::import;
+  if (imported.fetched_at.empty() || (known.fetched_at.empty() && !rival)) return false;
+  return rival ? imported.fetched_at >= known.fetched_at : imported.fetched_at > known.fetched_at;
+}
+
 std::vector<std::string> History::update(const Archive& archive) {
   std::vector<std::string> problems;
   std::vector<CaptureInfo> infos;
@@ -50,7 +56,9 @@ std::vector<std::string> History::update(const Archive& archive) {
     const auto manifest = archive.manifest(info.id);
     if (std::filesystem::exists(manifest) &&
         sha256_of_file(manifest) == info.files["manifest.jsonl"]) {
-      read_manifest(manifest, [&](const ManifestEntry& entry) { index(info.id, entry); });
+      read_manifest(manifest, [&](const ManifestEntry& entry) {
+        info.imported ? index_import(info.id, entry) : index(info.id, entry);
+      });
     } else {
       problems.push_back(manifest.string() + ": the file is missing or has changed");
     }
@@ -95,6 +103,36 @@ void History::index(const std::string& capture, const ManifestEntry& entry) {
     catalog_.change("UPDATE latest SET absence = ?, version = ? WHERE url = ?",
                     {line, version, key});
   }
+}
+
+void History::index_import(const std::string& capture, const ManifestEntry& entry) {
+  const auto key = entry_key(entry);
+  const auto known = latest(key);
+  if (known && !is_newer_import(entry, known->entry)) return;
+  if (!known || !known->absence || is_newer_import(entry, *known->absence)) {
+    index(capture, entry);
+  } else if (entry.state == State::stored) {
+    // The last version before the URL went.
+    catalog_.change("UPDATE latest SET capture = ?, line = ? WHERE url = ?",
+                    {capture, to_json_line(entry), key});
+  }
+}
+
+std::string History::last_crawl(const Archive& archive) {
+  std::vector<std::string> ids;
+  catalog_.query("SELECT id FROM captures ORDER BY sequence DESC", {},
+                 [&](const Row& row) { ids.emplace_back(row.text(0)); });
+  std::optional<CaptureInfo> newest;
+  for (const auto& id : ids) {
+    try {
+      auto info = archive.read_info(id);
+      if (!info.imported) return id;
+      if (!newest || site_time(info) > site_time(*newest)) newest = std::move(info);
+    } catch (const StorageError&) {
+      return id;
+    }
+  }
+  return newest ? newest->id : "";
 }
 
 History::ChainEnd History::chain_end() {

@@ -30,6 +30,10 @@ struct Latest {
 /// Equal for two entries that give the same answer: the same bytes, or the same status and target.
 [[nodiscard]] std::string content_key(const ManifestEntry& entry);
 
+/// Whether an imported entry is known to be newer than `known`. Within one second, what sitekeep
+/// fetched itself stands.
+[[nodiscard]] bool is_newer_import(const ManifestEntry& imported, const ManifestEntry& known);
+
 /// The catalog's index of the finished captures. It keeps each URL's versions as intervals, so
 /// an unchanged capture adds one row.
 class History {
@@ -48,6 +52,9 @@ class History {
   std::vector<std::string> update(const Archive& archive);
 
   [[nodiscard]] ChainEnd chain_end();
+  /// The id of the capture that the next one follows up: the last that is no import or, failing
+  /// that, the import with the newest dates. Empty in a new archive.
+  [[nodiscard]] std::string last_crawl(const Archive& archive);
   [[nodiscard]] std::optional<Latest> latest(std::string_view url);
   /// The last version that did not come from a cache, unless the URL was gone after it.
   [[nodiscard]] std::optional<Latest> last_fetched(std::string_view url);
@@ -56,6 +63,7 @@ class History {
 
  private:
   void index(const std::string& capture, const ManifestEntry& entry);
+  void index_import(const std::string& capture, const ManifestEntry& entry);
 
   Database& catalog_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
@@ -63,6 +64,16 @@ Timeline::Timeline(const Archive& archive) : archive_{archive} {
     if (expected && capture.previous != *expected) breaks_.insert(capture.id);
     expected = capture.digest;
   }
+  // Crawls keep their order, even if the clock was set back between them.
+  const auto imports = std::ranges::stable_partition(
+      captures_, [](const CaptureInfo& capture) { return !capture.imported; });
+  for (auto moved = imports.begin(); moved != imports.end(); ++moved) {
+    const auto place = std::find_if(captures_.begin(), moved, [&](const CaptureInfo& capture) {
+      return capture.imported ? site_time(capture) > site_time(*moved)
+                              : site_time(capture) >= site_time(*moved);
+    });
+    std::rotate(place, moved, moved + 1);
+  }
 }
 
 std::filesystem::path Timeline::checked_file(const CaptureInfo& capture, const std::string& name) {
@@ -112,13 +123,20 @@ std::vector<Sighting> Timeline::sightings(std::string_view url) {
       last_answer = std::move(answer);
       if (!entry || (entry->state != State::stored && !shows_absence(*entry))) continue;
       if (!digests.insert(entry->sha256).second && is_from_cache(*entry)) continue;
-      auto time = entry->fetched_at.empty() ? capture.started_at : entry->fetched_at;
+      auto time =
+          entry->fetched_at.empty() && !capture.imported ? capture.started_at : entry->fetched_at;
       found.push_back({&capture, std::move(*entry), std::move(time)});
     } catch (const DamageError&) {
       damaged_.insert(capture.id);
     }
   }
-  std::ranges::stable_sort(found, {}, &Sighting::time);
+  // Ties fall as in is_newer_import, so that the last one is the file in pages/.
+  std::ranges::stable_sort(found, {}, [](const Sighting& sighting) {
+    const auto& capture = *sighting.capture;
+    const auto place = sighting.time.empty() ? ~capture.sequence : capture.sequence;
+    return std::tuple{std::string_view{sighting.time}, !capture.imported,
+                      capture.imported ? place : 0};
+  });
   return found;
 }
 

@@ -16,7 +16,8 @@ namespace sitekeep::storage {
 struct Sighting {
   const CaptureInfo* capture = nullptr;
   ManifestEntry entry;
-  /// When the server said so. For a reused file of unknown age, when the capture began.
+  /// When the server said so. For a reused file of unknown age, when the capture began; for an
+  /// imported one, empty.
   std::string time;
 };
 
@@ -27,8 +28,8 @@ class Timeline {
   /// `archive` must outlive the timeline. Throws StorageError if its format is newer than ours.
   explicit Timeline(const Archive& archive);
 
-  /// The finished captures, oldest first. One whose capture.json is damaged has no `digest`, and
-  /// only its id and start.
+  /// The finished captures, oldest first; an import stands at its original date. One whose
+  /// capture.json is damaged has no `digest`, and only its id and start.
   [[nodiscard]] const std::vector<CaptureInfo>& captures() const { return captures_; }
 
   /// The path of a capture's file, once it has matched capture.json. Throws DamageError.
@@ -46,7 +47,7 @@ class Timeline {
 
   [[nodiscard]] const std::set<std::string>& damaged() const { return damaged_; }
 
-  /// The captures whose `previous` is not the digest of the one before them in captures().
+  /// The captures whose `previous` is not the digest of the one written before them.
   [[nodiscard]] const std::set<std::string>& breaks() const { return breaks_; }
 
   /// Whether neither damage nor a break has been met so far.

@@ -70,4 +70,7 @@ add_dependencies(changes_tests sitekeep fault_shim)
 
 sitekeep_tests(ingest_tests crawler/ingest sitekeep_ingest)
 
+sitekeep_tests(import_tests end_to_end/import sitekeep_import)
+add_dependencies(import_tests sitekeep fault_shim)
+
 add_subdirectory(fuzz)

@@ -34,22 +34,6 @@ std::string truncation_cause(http::FetchError error) {
   return error == http::FetchError::cut_body ? "disconnect" : "unspecified";
 }
 
-void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& original,
-                  bool not_modified) {
-  draft.type = "revisit";
-  const auto copy = [&](const char* name, std::string_view from) {
-    draft.fields.push_back({name, std::string{original.first(from)}});
-  };
-  draft.fields.push_back(
-      {"WARC-Profile", std::string{"http://netpreserve.org/warc/1.1/revisit/"} +
-                           (not_modified ? "server-not-modified" : "identical-payload-digest")});
-  copy("WARC-Refers-To", "WARC-Record-ID");
-  copy("WARC-Refers-To-Target-URI", "WARC-Target-URI");
-  copy("WARC-Refers-To-Date", "WARC-Date");
-  copy("WARC-Payload-Digest", "WARC-Payload-Digest");
-  if (!not_modified) draft.fields.push_back({"WARC-Truncated", "length"});
-}
-
 storage::RecordDraft response_record(const std::string& url, const http::Exchange& exchange,
                                      const http::Redactor& redactor,
                                      const storage::WarcRecord* original) {
@@ -93,6 +77,22 @@ storage::RecordDraft request_record(const storage::RecordDraft& response,
 }
 
 }  // namespace
+
+void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& original,
+                  bool not_modified) {
+  draft.type = "revisit";
+  const auto copy = [&](const char* name, std::string_view from) {
+    draft.fields.push_back({name, std::string{original.first(from)}});
+  };
+  draft.fields.push_back(
+      {"WARC-Profile", std::string{"http://netpreserve.org/warc/1.1/revisit/"} +
+                           (not_modified ? "server-not-modified" : "identical-payload-digest")});
+  copy("WARC-Refers-To", "WARC-Record-ID");
+  copy("WARC-Refers-To-Target-URI", "WARC-Target-URI");
+  copy("WARC-Refers-To-Date", "WARC-Date");
+  copy("WARC-Payload-Digest", "WARC-Payload-Digest");
+  if (!not_modified) draft.fields.push_back({"WARC-Truncated", "length"});
+}
 
 std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchange,
                               const http::Redactor& redactor, const storage::WarcRecord* original,

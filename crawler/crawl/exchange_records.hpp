@@ -6,6 +6,7 @@
 #include "crawler/http/transfer.hpp"
 #include "storage/spool.hpp"
 #include "storage/warc_reader.hpp"
+#include "storage/warc_writer.hpp"
 
 namespace sitekeep::crawl {
 
@@ -26,5 +27,9 @@ void record_post(const storage::ManifestEntry& entry, std::string_view body,
 /// URL or a URN.
 void record_resource(const std::string& target, const std::string& content_type,
                      const storage::Spool& bytes, const std::string& sha256, storage::Spool& out);
+
+/// Turns a response without a payload into a revisit of the record whose WARC head is `original`.
+void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& original,
+                  bool not_modified);
 
 }  // namespace sitekeep::crawl

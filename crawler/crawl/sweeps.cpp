@@ -97,7 +97,7 @@ void Sweeps::list_hidden() {
 }
 
 void Sweeps::ask_once_more() {
-  const auto last_capture = capture_.history().chain_end().id;
+  const auto last_capture = capture_.history().last_crawl(capture_.archive());
   capture_.history().each_latest([&](const storage::Latest& latest) {
     const auto& entry = latest.entry;
     if (latest.absence || !entry.variant.empty() || capture_.frontier().find(entry.url)) return;

@@ -53,17 +53,9 @@ std::optional<std::chrono::minutes> parse_utc_offset(std::string_view text) {
   return std::chrono::minutes{(value / 100 * 60 + value % 100) * (text.front() == '-' ? -1 : 1)};
 }
 
-/// ISO 8601 with a zone. Any other time could be hours or months off, so it counts as unknown.
 std::string parse_fetch_time(std::string_view text) {
-  constexpr std::size_t kLocalLength = 19;
-  if (text.size() <= kLocalLength) return {};
-  std::string local{text.substr(0, kLocalLength)};
-  local[10] = 'T';
-  const auto zone =
-      text[kLocalLength] == '.' ? ascii::kDigits.skip(text, kLocalLength + 1) : kLocalLength;
-  const auto time = storage::parse_time(local + "Z");
-  const auto offset = parse_utc_offset(ascii::trim(text.substr(zone)));
-  return time && offset ? storage::format_time(*time - *offset) : "";
+  const auto time = parse_zoned_time(text);
+  return time ? storage::format_time(*time) : "";
 }
 
 /// Cells that spreadsheets and data frames write for "no value".
@@ -103,6 +95,18 @@ CacheRecord record_from_row(const Row& row, std::string_view manifest) {
 }
 
 }  // namespace
+
+std::optional<storage::Timestamp> parse_zoned_time(std::string_view text) {
+  constexpr std::size_t kLocalLength = 19;
+  if (text.size() <= kLocalLength) return std::nullopt;
+  std::string local{text.substr(0, kLocalLength)};
+  local[10] = 'T';
+  const auto zone =
+      text[kLocalLength] == '.' ? ascii::kDigits.skip(text, kLocalLength + 1) : kLocalLength;
+  const auto time = storage::parse_time(local + "Z");
+  const auto offset = parse_utc_offset(ascii::trim(text.substr(zone)));
+  return time && offset ? std::optional{*time - *offset} : std::nullopt;
+}
 
 bool is_legacy_manifest(std::string_view name) {
   return ascii::is_one_of(name, {"manifest.json", "manifest.jsonl", "manifest.csv"});

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "storage/timestamp.hpp"
+
 namespace sitekeep::ingest {
 
 /// What a cache says of one of its files. An empty field is one that it does not give.
@@ -32,5 +34,8 @@ struct CacheRecord {
 
 /// The same, from a file of at most 100 MB. Also throws StorageError.
 [[nodiscard]] std::vector<CacheRecord> read_legacy_manifest(const std::filesystem::path& file);
+
+/// ISO 8601 with a zone. Any other time could be hours or months off, so it counts as unknown.
+[[nodiscard]] std::optional<storage::Timestamp> parse_zoned_time(std::string_view text);
 
 }  // namespace sitekeep::ingest

@@ -64,7 +64,8 @@ const Claim* contradicted(const Claim& claim, const Claims& others, const Measur
   return found == others.end() ? nullptr : *found;
 }
 
-/// For the types that sniffing the bytes cannot be relied on to find.
+}  // namespace
+
 std::string type_by_extension(const std::filesystem::path& file) {
   static const std::map<std::string, std::string> kTypes{
       {".css", "text/css"},          {".htm", "text/html"},
@@ -74,8 +75,6 @@ std::string type_by_extension(const std::filesystem::path& file) {
   const auto found = kTypes.find(web::ascii::lowered(file.extension().native()));
   return found == kTypes.end() ? "" : found->second;
 }
-
-}  // namespace
 
 struct ReusableCache::State {
   State(const std::filesystem::path& root, bool keep_session_ids) : folder{root} {

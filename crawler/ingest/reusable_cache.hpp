@@ -64,4 +64,7 @@ class ReusableCache {
   std::unique_ptr<const State> state_;
 };
 
+/// For the types that sniffing the bytes cannot be relied on to find; else empty.
+[[nodiscard]] std::string type_by_extension(const std::filesystem::path& file);
+
 }  // namespace sitekeep::ingest

@@ -12,7 +12,7 @@
 namespace sitekeep::report {
 namespace {
 
-Baseline baseline_in(storage::History& history) {
+Baseline baseline_in(const storage::Archive& archive, storage::History& history) {
   const auto find = [&history](const std::string& url) {
     auto known = history.latest(url);
     // A copy from a cache would hide what the site has changed since it was last asked.
@@ -22,7 +22,7 @@ Baseline baseline_in(storage::History& history) {
     }
     return known;
   };
-  return {history.chain_end().id, find,
+  return {history.last_crawl(archive), find,
           [&history](const auto& visit) { history.each_latest(visit); }};
 }
 
@@ -50,7 +50,7 @@ void write_changes(storage::OpenCapture& capture, const IgnoreRules& rules,
   const auto manifest = capture.archive().manifest(info.id);
   ChangeFinder finder{capture.archive(),
                       rules,
-                      baseline_in(capture.history()),
+                      baseline_in(capture.archive(), capture.history()),
                       {[&](const auto& visit) { storage::read_manifest(manifest, visit); },
                        info.incomplete_reason.empty()}};
   std::map<std::string, std::uint64_t> totals;
@@ -76,10 +76,13 @@ void write_changes(storage::OpenCapture& capture, const IgnoreRules& rules,
 bool has_news(const storage::Archive& archive, const storage::CaptureInfo& info) {
   if (has_real_change(info.changes)) return true;
   const auto ids = archive.finished_ids();
-  const auto place = std::ranges::find(ids, info.id);
+  auto place = std::ranges::find(ids, info.id);
   if (place == ids.begin()) return true;
   if (info.counts.gaps == 0 && !info.changes.contains("unchecked")) return false;
   try {
+    while (archive.read_info(*(place - 1)).imported) {
+      if (--place == ids.begin()) return true;
+    }
     // An abandoned capture missed much, and may have had no report.
     if (archive.read_info(*(place - 1)).incomplete_reason != info.incomplete_reason) return true;
     return !std::ranges::includes(blind_spots(archive, *(place - 1)),

@@ -12,10 +12,24 @@ namespace {
 
 using KnownUrls = std::map<std::string, storage::Latest>;
 
+/// An import has none: what comes before it depends on what else is imported.
+std::vector<Change> recorded_changes(storage::Timeline& timeline,
+                                     const storage::CaptureInfo& capture) {
+  if (capture.imported) return {};
+  return read_changes(timeline.checked_file(capture, "changes.jsonl"));
+}
+
+/// Whether the changes that `to` recorded are those since `from`.
+bool follows_directly(const storage::Timeline& timeline, const storage::CaptureInfo& from,
+                      const storage::CaptureInfo& to) {
+  // Neighbours in captures/ need not be neighbours in the chain: one between may be gone.
+  return &from + 1 == &to && !timeline.breaks().contains(to.id) && !from.imported && !to.imported;
+}
+
 /// What a capture stored, and the last version of what it could not check.
 KnownUrls known_at(storage::Timeline& timeline, const storage::CaptureInfo& capture) {
   KnownUrls known;
-  for (auto& change : read_changes(timeline.checked_file(capture, "changes.jsonl"))) {
+  for (auto& change : recorded_changes(timeline, capture)) {
     if (change.kind != ChangeKind::unchecked || !change.before) continue;
     const auto& version = *change.before;
     const std::string variant{change.rendered ? storage::kDomVariant : ""};
@@ -46,7 +60,7 @@ void add_ends_between(storage::Timeline& timeline, const storage::CaptureInfo& f
   std::map<std::string, Change> by_url;
   for (auto& change : span.changes) by_url.emplace(change.url, change);
   for (const auto* capture = &from + 1; capture < &to; ++capture) {
-    for (auto& change : read_changes(timeline.checked_file(*capture, "changes.jsonl"))) {
+    for (auto& change : recorded_changes(timeline, *capture)) {
       const auto earlier = known.find(change.url);
       const bool ends = change.unlinked || change.status != 0;
       if (!ends || change.kind == ChangeKind::unchecked || earlier == known.end() ||
@@ -94,8 +108,11 @@ Span changes_between(const storage::Archive& archive, storage::Timeline& timelin
   storage::read_manifest(
       timeline.checked_file(to, "manifest.jsonl"),
       [&](storage::ManifestEntry entry) { span.entries.push_back(std::move(entry)); });
-  // Neighbours in captures/ need not be neighbours in the chain: one between may be gone.
-  if (!from || (from + 1 == &to && !timeline.breaks().contains(to.id) && more.empty())) {
+  if (!from && to.imported) {
+    find_afresh(archive, "", {}, url, span);
+    return span;
+  }
+  if (!from || (follows_directly(timeline, *from, to) && more.empty())) {
     span.changes = read_changes(timeline.checked_file(to, "changes.jsonl"));
     return span;
   }

@@ -42,16 +42,19 @@ std::string site_heading(const storage::CaptureInfo& info) {
 }
 
 Fields main_facts(const storage::CaptureInfo& info, const Words& words) {
-  const auto started = readable_time(info.started_at);
+  const bool dated = !site_time(info).empty();
+  const auto started = dated ? readable_time(info.started_at) : words.say("fact_undated");
   const auto finished = readable_time(info.finished_at);
-  Fields facts{{"site", site_heading(info)},
-               {"id", info.id},
-               {"digest", info.digest},
-               {"previous", info.previous},
-               {"software", info.software},
-               {"operator", info.operator_name},
-               {"started", started},
-               {"period", words.say("period", {{"start", started}, {"end", finished}})}};
+  Fields facts{
+      {"site", site_heading(info)},
+      {"id", info.id},
+      {"digest", info.digest},
+      {"previous", info.previous},
+      {"software", info.software},
+      {"operator", info.operator_name},
+      {"started", started},
+      {"period", dated ? words.say("period", {{"start", started}, {"end", finished}}) : started}};
+  if (info.imported) facts.text("imported", readable_time(info.imported->at));
   std::vector<std::string> seeds(info.seeds.size());
   std::ranges::transform(info.seeds, seeds.begin(), readable_url);
   facts.texts("seeds", seeds);

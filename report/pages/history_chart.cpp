@@ -32,7 +32,8 @@ CaptureTotals totals_of(const storage::CaptureInfo& info) {
 std::vector<CaptureTotals> captures_up_to(const storage::Archive& archive,
                                           const storage::CaptureInfo& last) {
   std::vector captures{totals_of(last)};
-  auto wanted = last.previous;
+  // The chart follows the chain, in which an import does not stand at its date.
+  auto wanted = last.imported ? "" : last.previous;
   auto newest_first = archive.finished_ids();
   std::ranges::reverse(newest_first);
   for (const auto& id : newest_first) {
@@ -40,7 +41,7 @@ std::vector<CaptureTotals> captures_up_to(const storage::Archive& archive,
     try {
       const auto info = archive.read_info(id);
       if (info.digest != wanted) continue;
-      captures.push_back(totals_of(info));
+      if (!info.imported) captures.push_back(totals_of(info));
       wanted = info.previous;
     } catch (const storage::StorageError&) {
       continue;  // Damage to another capture must not keep this one from its report.

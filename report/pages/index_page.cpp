@@ -83,7 +83,7 @@ class IndexWriter {
   }
 
   std::string_view changes_intro() const {
-    if (is_first(contents_.info)) return "changes_first";
+    if (is_first(contents_.info) && !contents_.info.imported) return "changes_first";
     if (!was_compared()) return "changes_not_compared";
     return changes_.size == 0 ? "changes_none" : "changes_intro";
   }
@@ -98,7 +98,8 @@ class IndexWriter {
           {{"anchor", anchor}, {"count", storage::format_count(count)}, {"label", label}});
     };
     add("urls", "tile_stored", info.counts.stored);
-    add("changes", is_first(info) ? "tile_first" : "tile_changes", real_changes(info));
+    add("changes", is_first(info) && !info.imported ? "tile_first" : "tile_changes",
+        real_changes(info));
     if (!was_compared()) tiles.back().text("count", "–");
     add("gaps", "tile_gaps", gaps_.size);
     add("findings", "tile_findings", findings_.count);

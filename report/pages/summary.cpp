@@ -25,6 +25,7 @@ Fields verdict_of(const storage::CaptureInfo& info, const Words& words) {
   }
   if (counts.gaps > 0) return verdict("bad", "verdict_gaps", counts.gaps + counts.offsite_gaps);
   if (counts.offsite_gaps > 0) return verdict("note", "verdict_offsite", counts.offsite_gaps);
+  if (info.imported) return verdict("note", "verdict_imported", 0);
   return verdict("good", "verdict_complete", 0);
 }
 
@@ -33,6 +34,13 @@ std::vector<Fields> notices_of(const storage::CaptureInfo& info, const Words& wo
   const auto add = [&](const std::string& key, std::uint64_t count) {
     notices.push_back({{"label", words.say(key)}, {"text", words.count(key + "_detail", count)}});
   };
+  if (const auto& imported = info.imported) {
+    notices.push_back(
+        {{"label", words.say("notice_imported")},
+         {"text", words.say("notice_imported_detail", {{"name", imported->name},
+                                                       {"time", readable_time(imported->at)},
+                                                       {"sha256", imported->sha256}})}});
+  }
   if (info.counts.reused > 0) add("notice_reused", info.counts.reused);
   for (const auto& [name, value] : json_members(info.settings_json)) {
     if (name == "ignore-robots" && value == "true") add("notice_robots", 0);

@@ -59,6 +59,10 @@ class WaczWriter {
                          {"title", info_.site + ' ' + info_.id},
                          {"created", info_.finished_at},
                          {"software", storage::software_name()}};
+    if (const auto& imported = info_.imported) {
+      package["created"] = imported->at;
+      package["description"] = "Imported from " + imported->name + ", not fetched by sitekeep.";
+    }
     if (!main_page_.is_null()) package.update(main_page_);
     package["resources"] = resources_;
     const auto text = package.dump(2);

@@ -1,0 +1,1 @@
+sitekeep_library(sitekeep_import sitekeep_crawl)
