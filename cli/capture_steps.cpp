@@ -52,8 +52,9 @@ class CaptureSteps {
 
  private:
   std::vector<std::string> last_seeds() {
-    const auto ids = archive_.finished_ids();
+    const auto ids = archive_.begun_ids();
     for (const auto& id : ids | std::views::reverse) {
+      if (!archive_.is_finished(id)) continue;
       try {
         if (auto info = archive_.read_info(id); !info.imported) return std::move(info.seeds);
       } catch (const storage::DamageError& error) {

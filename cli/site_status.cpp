@@ -46,18 +46,9 @@ void find_archives(const std::string& folder, FoundArchives& found) {
 }
 
 std::optional<storage::CaptureInfo> last_own_capture(const storage::Archive& archive) {
-  // Archive::finished_ids would look into every capture's folder.
-  std::vector<std::string> ids;
-  if (!is_directory(archive.captures())) return std::nullopt;
-  for (const auto& folder : std::filesystem::directory_iterator{archive.captures()}) {
-    ids.push_back(folder.path().filename());
-  }
-  std::erase_if(ids, std::not_fn(storage::is_capture_id));
-  std::ranges::sort(ids, std::greater{}, [](std::string_view id) {
-    return std::tuple{id.substr(0, id.find('-')), id.size(), id};
-  });
-  for (const auto& id : ids) {
-    if (!exists(archive.capture(id) / "capture.json")) continue;
+  const auto ids = archive.begun_ids();
+  for (const auto& id : ids | std::views::reverse) {
+    if (!archive.is_finished(id)) continue;
     if (auto info = archive.read_info(id); !info.imported) return info;
   }
   return std::nullopt;

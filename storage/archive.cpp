@@ -1,5 +1,7 @@
 #include "storage/archive.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -16,19 +18,38 @@ std::filesystem::path Archive::temporary_name() const {
   return tmp() / ("sitekeep-" + to_hex(random_bytes(8)) + ".tmp");
 }
 
-std::vector<std::string> Archive::finished_ids() const {
+std::vector<std::string> Archive::begun_ids() const {
   std::vector<std::string> ids;
   if (!std::filesystem::is_directory(captures())) return ids;
   for (const auto& folder : std::filesystem::directory_iterator{captures()}) {
     auto id = folder.path().filename().string();
-    if (is_capture_id(id) && std::filesystem::exists(folder.path() / "capture.json")) {
-      ids.push_back(std::move(id));
-    }
+    if (is_capture_id(id)) ids.push_back(std::move(id));
   }
   // The suffix "-10" comes after "-9".
   std::ranges::sort(
       ids, {}, [](std::string_view id) { return std::tuple{id.substr(0, 16), id.size(), id}; });
   return ids;
+}
+
+bool Archive::is_finished(std::string_view id) const {
+  return std::filesystem::exists(capture(id) / "capture.json");
+}
+
+std::vector<std::string> Archive::finished_ids() const {
+  auto ids = begun_ids();
+  std::erase_if(ids, [&](const std::string& id) { return !is_finished(id); });
+  return ids;
+}
+
+std::string Archive::free_id(std::string_view time,
+                             const std::function<bool(const std::string&)>& is_taken) const {
+  std::string start{time};
+  std::erase_if(start, [](char c) { return c == '-' || c == ':'; });
+  auto id = start;
+  for (int number = 2; exists(capture(id)) || (is_taken && is_taken(id)); ++number) {
+    id = fmt::format("{}-{}", start, number);
+  }
+  return id;
 }
 
 CaptureInfo Archive::read_info(std::string_view id) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -32,8 +33,14 @@ class Archive {
   /// A new name in tmp/. The next holder of the ArchiveLock removes a file left under it.
   [[nodiscard]] std::filesystem::path temporary_name() const;
 
-  /// The ids of the captures that have a capture.json, in the order of their start.
+  /// The ids of all captures, in the order of their start. It looks into no capture's folder.
+  [[nodiscard]] std::vector<std::string> begun_ids() const;
+  /// Whether the capture has a capture.json.
+  [[nodiscard]] bool is_finished(std::string_view id) const;
   [[nodiscard]] std::vector<std::string> finished_ids() const;
+  /// An id for a capture that starts at `time`, which has no folder and is not taken otherwise.
+  [[nodiscard]] std::string free_id(
+      std::string_view time, const std::function<bool(const std::string&)>& is_taken = {}) const;
   /// Throws as parse_capture_info does.
   [[nodiscard]] CaptureInfo read_info(std::string_view id) const;
   /// All finished captures by `sequence`. Throws as parse_capture_info does.

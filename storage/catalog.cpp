@@ -53,9 +53,10 @@ Database open_catalog(const std::filesystem::path& path) {
 }
 
 void require_known_format(const Archive& archive) {
-  const auto ids = archive.finished_ids();
+  const auto ids = archive.begun_ids();
   // No older sitekeep writes after a newer one, so the last capture speaks for all.
   for (const auto& id : ids | std::views::reverse) {
+    if (!archive.is_finished(id)) continue;
     try {
       static_cast<void>(archive.read_info(id));
       return;

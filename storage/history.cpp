@@ -1,6 +1,7 @@
 #include "storage/history.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
@@ -42,8 +43,11 @@ bool is_newer_import(const ManifestEntry& imported, const ManifestEntry& known) 
 std::vector<std::string> History::update(const Archive& archive) {
   std::vector<std::string> problems;
   std::vector<CaptureInfo> infos;
-  for (const auto& id : archive.finished_ids()) {
-    if (catalog_.integer("SELECT 1 FROM captures WHERE id = ?", {id}) != 0) continue;
+  std::set<std::string> indexed;
+  catalog_.query("SELECT id FROM captures", {},
+                 [&](const Row& row) { indexed.emplace(row.text(0)); });
+  for (const auto& id : archive.begun_ids()) {
+    if (indexed.contains(id) || !archive.is_finished(id)) continue;
     try {
       infos.push_back(archive.read_info(id));
       infos.back().id = id;

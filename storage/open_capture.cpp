@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 #include "storage/archive_lock.hpp"
@@ -15,6 +14,7 @@ namespace sitekeep::storage {
 namespace {
 
 constexpr std::size_t kMaxWarnings = 500;
+constexpr std::uint64_t kFlushEvery = 8 << 20;  ///< Bytes of the WARC.
 
 /// The size of the sound records at the start of the file, up to `committed`.
 std::uint64_t sound_size(const std::filesystem::path& path, std::uint64_t committed) {
@@ -45,14 +45,9 @@ std::optional<Run> unfinished_run(Database& catalog) {
 }
 
 Run begin_run(const Archive& archive, Database& catalog, CaptureInfo info, std::string resume_key) {
-  auto start = info.started_at;
-  std::erase_if(start, [](char c) { return c == '-' || c == ':'; });
-  info.id = start;
-  for (int number = 2; std::filesystem::exists(archive.capture(info.id)) ||
-                       catalog.integer("SELECT 1 FROM captures WHERE id = ?", {info.id}) != 0;
-       ++number) {
-    info.id = fmt::format("{}-{}", start, number);
-  }
+  info.id = archive.free_id(info.started_at, [&](const std::string& id) {
+    return catalog.integer("SELECT 1 FROM captures WHERE id = ?", {id}) != 0;
+  });
   catalog.change("INSERT INTO run VALUES (?, ?, ?, 0, 0, 0)",
                  {to_json(info), resume_key, info.started_at});
   catalog.commit();
@@ -69,9 +64,7 @@ OpenCapture::OpenCapture(const Archive& archive, Database& catalog, Run run)
   if (!is_closed()) recover();
 }
 
-bool OpenCapture::is_closed() const {
-  return std::filesystem::exists(archive_.capture(run_.info.id) / "capture.json");
-}
+bool OpenCapture::is_closed() const { return archive_.is_finished(run_.info.id); }
 
 void OpenCapture::recover() {
   const auto folder = archive_.capture(run_.info.id);
@@ -126,6 +119,16 @@ void OpenCapture::commit() {
   run_.warc_size = warc_->size();
   save_run();
   publish_staged();
+  if (run_.warc_size >= flushed_at_ + kFlushEvery) start_flush();
+}
+
+void OpenCapture::start_flush() {
+  if (flush_.valid()) {
+    if (flush_.wait_for(std::chrono::seconds{0}) != std::future_status::ready) return;
+    flush_.get();
+  }
+  flushed_at_ = run_.warc_size;
+  flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
 }
 
 void OpenCapture::save_run() {
@@ -161,8 +164,7 @@ void OpenCapture::write_lines(std::string_view name,
 void OpenCapture::write_manifest(
     const std::function<ManifestEntry(const FrontierItem&)>& entry_of) {
   commit();
-  // The disk can take the captured files meanwhile, which leaves little for close() to wait for.
-  auto flushed = std::async(std::launch::async, sync_file_system, archive_.root());
+  start_flush();
   Counts counts;
   write_lines("dead-letters.jsonl", [&](const ByteSink& dead_letters) {
     write_lines("manifest.jsonl", [&](const ByteSink& manifest) {
@@ -176,7 +178,6 @@ void OpenCapture::write_manifest(
       });
     });
   });
-  flushed.get();
   run_.info.counts = counts;
   run_.listed = true;
   save_run();
@@ -197,6 +198,7 @@ CaptureInfo OpenCapture::close() {
     info.previous = end.digest;
     info.finished_at = format_time(run_.updated_at);
     // From here on nothing checks pages/ and assets/ against this capture.
+    if (flush_.valid()) flush_.get();
     sync_file_system(folder);
     AtomicFile file{folder / "capture.json", archive_.temporary_name()};
     file.write(to_json(info));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -79,6 +80,8 @@ class OpenCapture {
   void recover();
   void publish_staged();
   void save_run();
+  /// Has the disk take the published files meanwhile, which leaves little for close() to wait for.
+  void start_flush();
 
   const Archive& archive_;
   Database& catalog_;
@@ -87,6 +90,8 @@ class OpenCapture {
   History history_;
   std::optional<WarcWriter> warc_;
   std::vector<StagedFile> staged_;
+  std::future<void> flush_;
+  std::uint64_t flushed_at_ = 0;
 };
 
 }  // namespace sitekeep::storage

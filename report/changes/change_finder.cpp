@@ -3,14 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "crawler/web/media_type.hpp"
 #include "report/changes/classify.hpp"
 #include "report/changes/rendered_pages.hpp"
+#include "storage/digest.hpp"
 #include "storage/parallel.hpp"
 
 namespace sitekeep::report {
 namespace {
+
+/// Stands for a URL where millions are held.
+using UrlPrint = std::array<char, 16>;
+
+UrlPrint print_of(std::string_view url) {
+  storage::Hasher hasher;
+  hasher.update(url);
+  UrlPrint print{};
+  hasher.raw().copy(print.data(), print.size());
+  return print;
+}
 
 bool is_stored_file(const storage::ManifestEntry& entry) {
   return entry.state == storage::State::stored && !web::is_html(entry.media_type);
@@ -38,15 +51,16 @@ ChangeFinder::ChangeFinder(const storage::Archive& archive, const IgnoreRules& r
                  [this](const std::string& url) { return value_or_empty(digests_after_, url); }}} {}
 
 void ChangeFinder::survey(const std::function<void()>& tick) {
-  std::vector<std::string> met;
+  std::vector<UrlPrint> met;
   listing_.each([&](const storage::ManifestEntry& entry) {
     tick();
     if (!is_own_line(entry)) return;
-    met.push_back(entry.url);
+    met.push_back(print_of(entry.url));
     if (!is_stored_file(entry)) return;
     digests_after_[entry.url] = entry.sha256;
     if (!entry.unlinked) linked_after_[rename_key(entry.url, entry.sha256)] = entry.url;
   });
+  std::ranges::sort(met);
   baseline_.each([&](const storage::Latest& known) {
     tick();
     const auto& entry = known.entry;
@@ -55,7 +69,7 @@ void ChangeFinder::survey(const std::function<void()>& tick) {
       digests_before_[entry.url] = entry.sha256;
       linked_before_[rename_key(entry.url, entry.sha256)] = entry.url;
     }
-    if (std::ranges::binary_search(met, entry.url)) return;
+    if (std::ranges::binary_search(met, print_of(entry.url))) return;
     // A finished crawl leaves out what has left the scope, and files that nothing links to.
     const bool expected = listing_.complete ? !entry.unlinked && known.capture == baseline_.capture
                                             : !entry.unlinked || web::is_html(entry.media_type);
@@ -100,8 +114,13 @@ void ChangeFinder::run(const std::function<void(const Found&)>& emit,
   std::vector<Pending> batch;
   std::mutex mutex;
   const auto flush = [&] {
-    storage::for_each_parallel(batch.size(), [&](std::size_t index) {
-      settle(batch[index]);
+    tick();
+    std::vector<Pending*> doubtful;
+    for (auto& pending : batch) {
+      if (pending.found.after) doubtful.push_back(&pending);
+    }
+    storage::for_each_parallel(doubtful.size(), [&](std::size_t index) {
+      settle(*doubtful[index]);
       const std::scoped_lock lock{mutex};
       tick();
     });

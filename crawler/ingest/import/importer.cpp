@@ -42,7 +42,7 @@ class Import {
   }
 
   void run() {
-    const auto id = free_capture_id(archive_, attempt_.at);
+    const auto id = archive_.free_id(attempt_.at);
     storage::make_folders(staging_.capture(id));
     Collector collector{staging_, id, crawl_, settings_.tick};
     const auto reading = is_directory(path_) ? read_folder(path_, collector) : read_file(collector);

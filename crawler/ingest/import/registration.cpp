@@ -170,8 +170,7 @@ void prepare_for_import(const storage::Archive& archive) {
   if (!exists(archive.catalog())) return;
   auto catalog = storage::open_catalog(archive.catalog());
   const auto run = storage::unfinished_run(catalog);
-  if (run && !exists(archive.capture(run->info.id) / "capture.json") &&
-      (run->warc_size > 0 || run->listed)) {
+  if (run && !archive.is_finished(run->info.id) && (run->warc_size > 0 || run->listed)) {
     throw storage::ArchiveBusy{
         fmt::format("capture {} is unfinished. Run `sitekeep capture` to finish it, then import.",
                     run->info.id)};
@@ -192,17 +191,6 @@ void prepare_for_import(const storage::Archive& archive) {
     }
   });
   finish_publishing(archive);
-}
-
-std::string free_capture_id(const storage::Archive& archive, std::string_view time,
-                            const std::vector<std::string>& taken) {
-  std::string start{time};
-  std::erase_if(start, [](char c) { return c == '-' || c == ':'; });
-  auto id = start;
-  for (int number = 2; exists(archive.capture(id)) || std::ranges::count(taken, id) > 0; ++number) {
-    id = fmt::format("{}-{}", start, number);
-  }
-  return id;
 }
 
 std::vector<std::string> captures_holding(const storage::Archive& archive, const Visit& visit) {
@@ -252,11 +240,14 @@ Registered register_visits(const storage::Archive& archive, const storage::Archi
   }
 
   auto end = history.chain_end();
-  std::vector<std::string> ids;
+  std::set<std::string> ids;
   for (auto& visit : visits) {
     auto& capture = registered.captures.emplace_back(info);
-    if (!ids.empty()) capture.id = free_capture_id(archive, info.imported->at, ids);
-    ids.push_back(capture.id);
+    if (!ids.empty()) {
+      capture.id =
+          archive.free_id(info.imported->at, [&](const auto& id) { return ids.contains(id); });
+    }
+    ids.insert(capture.id);
     capture.sequence = ++end.sequence;
     capture.previous = end.digest;
     place_on_site(visit, capture, site);

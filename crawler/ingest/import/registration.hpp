@@ -14,10 +14,6 @@ namespace sitekeep::ingest {
 /// catalog does not know yet. Completes pages/ after an import that was killed.
 void prepare_for_import(const storage::Archive& archive);
 
-/// An id for a capture that begins now, which is none of `taken`.
-[[nodiscard]] std::string free_capture_id(const storage::Archive& archive, std::string_view time,
-                                          const std::vector<std::string>& taken = {});
-
 /// The captures that hold, between them, every answer of the visit with its date, and every file
 /// that it does not adopt. Empty if the visit has anything new.
 [[nodiscard]] std::vector<std::string> captures_holding(const storage::Archive& archive,
