@@ -93,6 +93,11 @@ bool LinkFollower::follow_redirect(Outcome& outcome) {
       target.path().find("sitemap") != std::string_view::npos) {
     admission_.offer({target, web::LinkKind::sitemap}, lead, want::kGuess);
   }
+  if ((wants & want::kProbe) != 0 &&
+      scope_.check({target}, lead.depth) == Verdict::outside_folder) {
+    // A download link may lead to an address that gives no hint of its own.
+    admission_.want_url(target, want::kProbe, lead);
+  }
   if ((wants & (want::kPage | want::kProbe | want::kOnceMore)) != 0) {
     const bool document = looks_like_document(job.url);
     if (document && !scope_.is_site_host(target)) {

@@ -35,6 +35,16 @@ TEST_CASE("the scope is the seed's folder, its documents on that host, and asset
     CHECK(run.field(site.url("/docs/a.html"), "via") == site.url("/docs/"));
     CHECK(site.count("/blog/") + other.count("/page") + other.count("/y.pdf") == 0);
   }
+  SECTION("behind the redirects of download links") {
+    site.redirect("/get?id=1", "/store/8f3a");
+    site.serve("/store/8f3a", "%PDF-3", "application/pdf");
+    site.redirect("/get?id=2", "/blog/");
+    const auto run = capture(site.url("/docs/"), dir.path());
+    CHECK(run.exit() == 0);
+    CHECK(run.bytes(site.url("/store/8f3a")) == "%PDF-3");
+    CHECK(run.field(site.url("/blog/"), "reason") == "outside_folder");
+    CHECK(site.count("/blog/post") == 0);
+  }
   SECTION("narrowed") {
     const auto run =
         capture(site.url("/docs/"), dir.path(), {"--no-offsite-assets", "--exclude", "\\.pdf$"});
