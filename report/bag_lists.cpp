@@ -51,7 +51,7 @@ BagDeclaration parse_bag_declaration(std::string_view bytes) {
                     kVersion, kEncoding)};
   }
   const auto version = lines[0].substr(kVersion.size());
-  if (version != "1.0" && !(version.size() == 4 && version >= "0.93" && version <= "0.97")) {
+  if (version != "1.0" && (version.size() != 4 || version < "0.93" || version > "0.97")) {
     throw std::invalid_argument{
         fmt::format("names the version '{:.20}', not 1.0 or one from 0.93 to 0.97", version)};
   }

@@ -155,7 +155,7 @@ CaptureInfo parse_capture_info(std::string_view json, const std::filesystem::pat
     }
     read_info_fields(parsed, info);
   } catch (const Json::exception& error) {
-    throw DamageError{name, fmt::format("the file is damaged: {}", error.what())};
+    throw DamageError{name, fmt::format("the file is damaged: {}", json_fault(error))};
   }
   const auto require_plain = [&](const std::string& text) {
     if (stays_inside(text) && text.find('/') == std::string::npos) return;

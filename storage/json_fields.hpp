@@ -14,6 +14,12 @@ using Json = nlohmann::ordered_json;
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// The error's message without the library's label, as "[json.exception.parse_error.101]".
+[[nodiscard]] inline std::string json_fault(const std::exception& error) {
+  const std::string_view message = error.what();
+  return std::string{message.substr(message.starts_with("[json.") ? message.find(' ') + 1 : 0)};
+}
+
 /// Leaves out a value that is empty, zero or false.
 template <typename Value>
 void put_if_set(Json& json, const char* key, const Value& value) {

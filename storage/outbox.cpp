@@ -101,7 +101,7 @@ Delivery read_delivery(const std::filesystem::path& path) {
           {attempt.at("at").get<std::string>(), attempt.at("message").get<std::string>()});
     }
   } catch (const Json::exception& error) {
-    throw DamageError{path, fmt::format("the file is damaged: {}", error.what())};
+    throw DamageError{path, fmt::format("the file is damaged: {}", json_fault(error))};
   }
   if (delivery.name != path.stem()) throw DamageError{path, "the file is of another report"};
   return delivery;

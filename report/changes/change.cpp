@@ -111,7 +111,7 @@ Change parse_change_line(std::string_view line) {
     }
     return change;
   } catch (const Json::exception& error) {
-    throw std::invalid_argument{error.what()};
+    throw std::invalid_argument{storage::json_fault(error)};
   }
 }
 

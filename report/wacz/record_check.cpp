@@ -75,13 +75,19 @@ class RecordCheck {
     storage::read_records(
         warc,
         [&](const storage::WarcRecord& record, std::string_view piece) {
-          if (!answer_) return payload(record).write(piece);
+          if (!answer_) {
+            payload(record).write(piece);
+            return;
+          }
           if (posted_.size() + piece.size() > kLargestPost)
             throw storage::DecodeError{"a request is too long"};
           posted_ += piece;
         },
         [&](const storage::WarcRecord& record, std::uint64_t offset) {
-          if (answer_) return take_request(record);
+          if (answer_) {
+            take_request(record);
+            return;
+          }
           if (record.warc.first(storage::kVariantField).empty()) {
             index_.insert(cdxj_line(record, offset, record.end - offset));
           } else {

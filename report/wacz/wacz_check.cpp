@@ -1,13 +1,13 @@
 #include "report/wacz/wacz_check.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "report/layout.hpp"
 #include "report/wacz/record_check.hpp"
 #include "report/wacz/wacz_layout.hpp"
 #include "storage/capture_info.hpp"
 #include "storage/error.hpp"
+#include "storage/json_fields.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -26,7 +26,7 @@ bool read_package_json(storage::Audit& audit, std::string_view path,
     }));
     return true;
   } catch (const nlohmann::json::exception& error) {
-    audit.note(ProblemKind::malformed, path, std::string{"cannot be understood: "} + error.what());
+    audit.note(ProblemKind::malformed, path, "cannot be understood: " + storage::json_fault(error));
   } catch (const std::invalid_argument& error) {
     audit.note(ProblemKind::malformed, path, std::string{"cannot be understood: "} + error.what());
   }

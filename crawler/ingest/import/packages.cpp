@@ -23,7 +23,7 @@ namespace {
 template <typename Read>
 auto understood(const std::string& name, const Read& read) {
   const auto refuse = [&](const std::exception& error) {
-    return BadInput{Step::check, fmt::format("{} cannot be understood: {}", name, error.what())};
+    return BadInput{Step::check, fmt::format("{} cannot be understood: {}", name, storage::json_fault(error))};
   };
   try {
     return read();
