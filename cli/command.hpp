@@ -50,6 +50,6 @@ using CommandTable = std::function<std::vector<Command>()>;
 [[nodiscard]] Command cat_command();
 [[nodiscard]] Command import_command();
 [[nodiscard]] Command deliver_command();
-[[nodiscard]] Command status_command();
+[[nodiscard]] Command status_command(const CommandTable& commands);
 
 }  // namespace sitekeep::cli

@@ -24,7 +24,8 @@ Exit run_deliver(DeliverArguments arguments, const CommonOptions& common) {
   if (!arguments.to.empty()) arguments.delivery.addresses = arguments.to;
   const auto destination = load_destination(arguments.delivery);
   if (!destination) {
-    throw std::invalid_argument{"name the destination, as in: sitekeep deliver --to /mnt/audit"};
+    throw std::invalid_argument{
+        "name the destination, as in: sitekeep deliver --to /mnt/audit/sites"};
   }
   const auto archive = existing_archive(common);
   storage::require_known_format(archive);
@@ -49,7 +50,7 @@ Command deliver_command() {
   const auto arguments = std::make_shared<DeliverArguments>();
   auto& settings = arguments->delivery.settings;
   std::vector<Option> options{
-      {"to", "DEST", "A folder, or an https, http, sftp or s3 URL; may be a SECRET",
+      {"to", "DEST", "A folder or an http(s), sftp or s3 URL; a SECRET; overrides --deliver",
        &arguments->to},
       {"retry-failed", "", "Queue the reports that were given up again",
        &arguments->courier.retry_failed},

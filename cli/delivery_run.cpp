@@ -86,8 +86,9 @@ void print_deliveries(const report::DeliveryRound& round) {
                            round.down, storage::format_count(round.pending, "report")));
   }
   if (round.dead_letters > 0) {
-    print_line(fmt::format("Given up for {}: {}. `sitekeep deliver --retry-failed` tries again.",
-                           round.destination, storage::format_count(round.dead_letters, "report")));
+    print_line(
+        fmt::format("Given up for {}: {}. To try again, add --retry-failed to `sitekeep deliver`.",
+                    round.destination, storage::format_count(round.dead_letters, "report")));
   }
 }
 

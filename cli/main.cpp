@@ -10,9 +10,18 @@ namespace sitekeep::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {capture_command(), report_command(),  verify_command(), diff_command(),
-          list_command(),    history_command(), cat_command(),    import_command(),
-          init_command(),    deliver_command(), status_command(), schedule_command(all_commands)};
+  return {capture_command(),
+          report_command(),
+          verify_command(),
+          diff_command(),
+          list_command(),
+          history_command(),
+          cat_command(),
+          import_command(),
+          init_command(),
+          deliver_command(),
+          status_command(all_commands),
+          schedule_command(all_commands)};
 }
 
 Exit run_program(const std::vector<std::string>& arguments) {

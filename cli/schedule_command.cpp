@@ -39,6 +39,10 @@ void check_job_name(const std::string& name) {
 }
 
 std::string slurm_job(const ScheduleArguments& arguments, const std::vector<ScheduledSite>& sites) {
+  if (arguments.cron != ScheduleArguments{}.cron) {
+    throw std::invalid_argument{
+        "--cron is for Kubernetes; for Slurm, put this command into a crontab"};
+  }
   std::string list;
   for (const auto& site : sites) list += "\n  " + shell_word(site.settings.string());
   const auto program = arguments.program.empty() ? std::filesystem::canonical("/proc/self/exe")

@@ -98,6 +98,7 @@ void apply_settings(const std::vector<Setting>& settings, const OptionsByKey& op
     auto key = storage::to_lower(storage::trim(setting.key, "-"));
     std::ranges::replace(key, '_', '-');
     try {
+      if (key == "to") throw std::invalid_argument{"is no setting; did you mean deliver?"};
       const auto [first, last] = options.equal_range(key);
       if (first == last) {
         throw std::invalid_argument{"is no setting; " + advice_on_key(key, options)};

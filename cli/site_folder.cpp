@@ -18,8 +18,7 @@ std::vector<std::filesystem::path> settings_files_in(const std::filesystem::path
   std::vector<std::filesystem::path> files;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator{folder, error}) {
-    const auto name = entry.path().filename().string();
-    if (name.starts_with('.') || !storage::to_lower(name).ends_with(".toml")) continue;
+    if (!is_settings_name(entry.path())) continue;
     if (!entry.is_regular_file()) {
       throw std::invalid_argument{entry.path().string() + " is not a file, nor a link to one"};
     }
@@ -45,6 +44,13 @@ bool has_seeds(const std::vector<Command>& commands) {
          !value_text(*std::ranges::find(options, "seeds", &Option::name)).empty();
 }
 
+}  // namespace
+
+bool is_settings_name(const std::filesystem::path& file) {
+  const auto name = file.filename().string();
+  return !name.starts_with('.') && storage::to_lower(name).ends_with(".toml");
+}
+
 ScheduledSite read_scheduled_site(const std::filesystem::path& file,
                                   const std::vector<Command>& commands) {
   CommonOptions common;
@@ -54,8 +60,6 @@ ScheduledSite read_scheduled_site(const std::filesystem::path& file,
   }
   return {file, storage::Archive{common.archive}.root()};
 }
-
-}  // namespace
 
 std::vector<ScheduledSite> read_site_folder(const std::filesystem::path& folder,
                                             const CommandTable& commands) {

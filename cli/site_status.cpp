@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "cli/site_folder.hpp"
 #include "report/delivery/backlog.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/error.hpp"
@@ -24,7 +25,7 @@ std::string obstacle_to_entering(const std::filesystem::path& folder) {
   return error ? "cannot be opened: " + error.message() : "";
 }
 
-void find_archives(const std::string& folder, FoundArchives& found) {
+void find_archives(const std::string& folder, const CommandTable& commands, FoundArchives& found) {
   const auto add = [&](const std::filesystem::path& path, const std::string& obstacle) {
     found.emplace(obstacle.empty() ? storage::Archive{path}.root() : absolute(path), obstacle);
   };
@@ -36,6 +37,14 @@ void find_archives(const std::string& folder, FoundArchives& found) {
   bool has_any = false;
   std::error_code error;
   for (const auto& item : std::filesystem::directory_iterator{folder, error}) {
+    if (is_settings_name(item.path())) {
+      has_any = true;
+      try {
+        add(read_scheduled_site(absolute(item.path()), commands()).archive, "");
+      } catch (const std::exception& wrong) {
+        add(item.path(), fmt::format("cannot be used: {}", wrong.what()));
+      }
+    }
     if (!item.is_directory(error) || item.path().filename() == "lost+found") continue;
     const auto obstacle = obstacle_to_entering(item.path());
     if (obstacle.empty() && !storage::looks_like_archive(item.path())) continue;
@@ -59,9 +68,9 @@ void count_undelivered(const storage::Archive& archive, SiteStatus& status) {
   std::set<std::string> given_up;
   for (const auto& outbox : storage::list_outboxes(archive)) {
     ++status.destinations;
-    for (const auto& [name, report] : report::find_backlog(archive, outbox)) {
-      undelivered.insert(name);
-    }
+    const auto backlog = report::find_backlog(archive, outbox);
+    if (!backlog.empty()) status.lagging.push_back(outbox.destination);
+    for (const auto& [name, report] : backlog) undelivered.insert(name);
     for (const auto& [name, state] : outbox.states) {
       if (state == storage::DeliveryState::failed) given_up.insert(name);
     }
@@ -88,9 +97,10 @@ void fill_status(SiteStatus& status, storage::Timestamp now,
 }  // namespace
 
 std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
-                                      std::chrono::milliseconds overdue_after) {
+                                      std::chrono::milliseconds overdue_after,
+                                      const CommandTable& commands) {
   FoundArchives found;
-  for (const auto& folder : folders) find_archives(folder.empty() ? "." : folder, found);
+  for (const auto& folder : folders) find_archives(folder.empty() ? "." : folder, commands, found);
   if (std::ranges::none_of(found | std::views::values, &std::string::empty)) {
     const auto& [path, obstacle] = *found.begin();
     throw std::invalid_argument{fmt::format("{} {}", path.string(), obstacle)};

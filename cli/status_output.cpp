@@ -48,6 +48,7 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
           {"changes", last ? Json(last->changes) : Json{}},
           {"gaps", last ? Json(last->counts.gaps) : Json{}},
           {"destinations", status.destinations},
+          {"lagging", status.lagging},
           {"undelivered", status.undelivered},
           {"dead_letters", status.dead_letters},
           {"overdue", status.is_overdue},
@@ -78,6 +79,10 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
   }
   for (const auto& status : statuses) {
     if (!status.error.empty()) print_line(status.error);
+    for (const auto& destination : status.lagging) {
+      print_line(
+          fmt::format("{} has reports that {} lacks.", status.archive.string(), destination));
+    }
   }
   const auto overdue = std::ranges::count_if(statuses, &SiteStatus::is_overdue);
   print_line(fmt::format("{}, {} overdue.", storage::format_count(statuses.size(), "site"),

@@ -121,7 +121,7 @@ Command verify_command() {
   return {"verify",
           "Check that an archive or a report is whole and unaltered",
           "sitekeep verify audit.zip --expect SEAL",
-          {{"path", "PATH", "An archive, a report's ZIP, or the folder unpacked from it",
+          {{"path", "PATH", "An archive, a report (zipped or unpacked), a WACZ, or any BagIt bag",
             &arguments->path, true},
            {"expect", "DIGEST", "A seal or capture digest that you got separately",
             &arguments->expected},

@@ -31,6 +31,7 @@ struct RemoteError : std::runtime_error {
   RemoteError(Kind error_kind, const std::string& message)
       : std::runtime_error{message}, kind{error_kind} {}
   Kind kind;
+  std::chrono::seconds asked_wait{0};  ///< By a Retry-After header.
 };
 
 /// Called at least once a second during a transfer. It may throw to abort.

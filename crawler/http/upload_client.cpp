@@ -38,8 +38,11 @@ void set_upload_credentials(CURL* handle, const UploadOptions& options) {
 RemoteError UploadAnswer::refusal(std::string_view method, std::string_view detail) const {
   Exchange exchange;
   exchange.status = status;
-  return remote_error(exchange, fmt::format("the server answered {} with status {}{}{}", method,
-                                            status, detail.empty() ? "" : ": ", detail));
+  auto error =
+      remote_error(exchange, fmt::format("the server answered {} with status {}{}{}", method,
+                                         status, detail.empty() ? "" : ": ", detail));
+  error.asked_wait = retry_after(headers, storage::current_time()).value_or(error.asked_wait);
+  return error;
 }
 
 UploadClient::UploadClient(UploadOptions options)

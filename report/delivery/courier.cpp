@@ -19,6 +19,14 @@ namespace {
 
 using storage::DeliveryState;
 
+/// A destination that asks for a longer pause is left to the next run.
+constexpr std::chrono::seconds kLongestAskedWait{60};
+
+struct SoundReport {
+  Parcel parcel;
+  int attestations = 0;  ///< Its signature and its time-stamp.
+};
+
 std::string_view proof_name(Receipt::Proof proof) {
   switch (proof) {
     case Receipt::Proof::checksum:
@@ -90,8 +98,8 @@ class Courier {
   }
 
   /// Throws StorageError if the file is not the capture's sound report.
-  [[nodiscard]] Parcel verified(const std::filesystem::path& path, const std::string& name,
-                                const WaitingReport& report) const {
+  [[nodiscard]] SoundReport verified(const std::filesystem::path& path, const std::string& name,
+                                     const WaitingReport& report) const {
     Parcel parcel{storage::File::open_to_read(path), name};
     parcel.size = parcel.file.size();
     // First, so that no byte can change after its check unnoticed.
@@ -107,19 +115,26 @@ class Courier {
       throw storage::DamageError{path, "is the report of another capture"};
     }
     parcel.key = key_of(verdict.capture_digest, report.format);
-    return parcel;
+    const auto& attested = verdict.attestations;
+    return {std::move(parcel),
+            (attested.signature.by.empty() ? 0 : 1) + (attested.stamp.at.empty() ? 0 : 1)};
   }
 
-  /// The first sound file. If there is none, the delivery is given up.
+  /// Of the sound files, the one that an earlier attempt may have sent, or else the first of the
+  /// best attested. If there is none, the delivery is given up.
   std::optional<Parcel> wrap(storage::Delivery& delivery, const WaitingReport& report) {
     std::string flaw = "the report is no longer in reports/";
+    std::optional<SoundReport> best;
     for (const auto& path : report.files) {
       try {
-        return verified(path, delivery.name, report);
+        auto sound = verified(path, delivery.name, report);
+        if (storage::to_hex(sound.parcel.sha256) == delivery.sha256) return std::move(sound.parcel);
+        if (!best || sound.attestations > best->attestations) best.emplace(std::move(sound));
       } catch (const storage::StorageError& error) {
         flaw = error.what();
       }
     }
+    if (best) return std::move(best->parcel);
     note_failure(delivery,
                  fmt::format("{}; `sitekeep report --capture {} --format {}` packs it again", flaw,
                              report.capture_id, report.format),
@@ -136,22 +151,30 @@ class Courier {
     delivery.key = parcel->key;
     delivery.sha256 = storage::to_hex(parcel->sha256);
     delivery.size = parcel->size;
+    outbox_.save(delivery, DeliveryState::pending);
 
     const http::RetryPolicy policy{options_.attempts, options_.retry_delay};
     while (!std::exchange(has_failed_, false) || is_up()) {
       options_.progress("Sending the report of " + report.capture_id);
       const int number = static_cast<int>(delivery.attempts.size()) + 1;
+      auto wait = policy.backoff(number, std::uniform_real_distribution{}(random_));
       try {
         settle(delivery, destination_.put(*parcel));
         return;
       } catch (const http::RemoteError& error) {
-        const bool is_last =
-            error.kind == http::RemoteError::Kind::lasting || number >= policy.attempts;
+        const bool lasting = error.kind == http::RemoteError::Kind::lasting;
+        if (!lasting && error.asked_wait > kLongestAskedWait) {
+          round_.down = fmt::format("{}, and asks for a pause of {} seconds", error.what(),
+                                    error.asked_wait.count());
+          return;
+        }
+        const bool is_last = lasting || number >= policy.attempts;
+        wait = std::max<std::chrono::milliseconds>(wait, error.asked_wait);
         note_failure(delivery, error.what(), is_last);
         has_failed_ = true;
         if (is_last) return;
       }
-      pause(policy.backoff(number, std::uniform_real_distribution{}(random_)));
+      pause(wait);
     }
   }
 

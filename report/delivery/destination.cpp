@@ -32,6 +32,18 @@ class WatchedDestination : public Destination {
   http::UploadClient client_;
 };
 
+void check_lock(const S3Settings& s3, std::string_view scheme) {
+  if (s3.retain_for.count() == 0) {
+    if (s3.lock_mode == S3Settings{}.lock_mode) return;
+    throw std::invalid_argument{"--lock-mode needs --retain-for, as 365d"};
+  }
+  if (scheme != "s3") throw std::invalid_argument{"--retain-for needs an s3:// destination"};
+  if (s3.retain_for < std::chrono::days{1}) {
+    throw std::invalid_argument{
+        "--retain-for is less than a day; a bare number means seconds, so write days as 365d"};
+  }
+}
+
 std::unique_ptr<Destination> open_by_scheme(const DestinationSettings& settings) {
   const auto address = storage::trim(settings.address);
   if (address.empty() || storage::printable(address) != address) {
@@ -39,9 +51,7 @@ std::unique_ptr<Destination> open_by_scheme(const DestinationSettings& settings)
   }
   const auto end = address.find("://");
   const auto scheme = end == std::string::npos ? "" : storage::to_lower(address.substr(0, end));
-  if (settings.s3.retain_for.count() > 0 && scheme != "s3") {
-    throw std::invalid_argument{"--retain-for needs an s3:// destination"};
-  }
+  check_lock(settings.s3, scheme);
   if (scheme.empty()) {
     if (address.substr(0, address.find('/')).find(':') != std::string_view::npos) {
       throw std::invalid_argument{

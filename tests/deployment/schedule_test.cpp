@@ -70,6 +70,7 @@ TEST_CASE_METHOD(SiteFolder, "a folder that cannot be scheduled is refused, with
   add("a.toml", "a");
   CHECK_THAT(refusal({}), Catch::Contains("--for"));
   CHECK_THAT(refusal({"--for", "slurm", "--job-name", "a\nb"}), Catch::Contains("--job-name"));
+  CHECK_THAT(refusal({"--for", "slurm", "--cron", "0 3 * * *"}), Catch::Contains("crontab"));
   add("b.toml", "x/../a/");
   CHECK_THAT(refusal(), Catch::Contains("share the archive"));
   add("b.toml", "b", "dpth = 2");

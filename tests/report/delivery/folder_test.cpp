@@ -3,6 +3,7 @@
 #include "storage/digest.hpp"
 #include "storage/outbox.hpp"
 #include "tests/report/delivery/sender.hpp"
+#include "tests/support/certificates.hpp"
 #include "tests/support/faults.hpp"
 
 namespace sitekeep::test {
@@ -55,6 +56,24 @@ TEST_CASE("a damaged report does not leave, and one packed again goes in its pla
   const std::string again = answer_of({"report", "--archive", site.root})["report"];
   site.deliver(out, 0, {"--retry-failed"});
   CHECK((read_tree(out) == Tree{{site.name, read_bytes(again)}}));
+}
+
+TEST_CASE("a signed report goes in place of a plain one, unless that may have arrived") {
+  const Sender site;
+  const auto tried = site.dir / "tried";
+  create_directory(tried);
+  sitekeep(site.command(tried), with_fault({.folder = tried, .at = 3, .calls = "sync"}));
+  REQUIRE(exists(tried / site.name));
+  REQUIRE(site.record("settled").is_null());
+
+  TestAuthority authority;
+  const auto signer = authority.issue("operator.test");
+  const std::string with_signature =
+      answer_of({"report", "--archive", site.root, "--sign-key", signer.key, "--sign-cert",
+                 signer.certificate})["report"];
+  site.deliver(site.dir / "out");
+  CHECK((read_tree(site.dir / "out") == Tree{{site.name, read_bytes(with_signature)}}));
+  CHECK(site.deliver(tried)["sent"][0]["was_there"] == true);
 }
 
 TEST_CASE("a folder that has vanished is down, and a report removed meanwhile is a dead letter") {
@@ -152,10 +171,13 @@ TEST_CASE("an unusable destination or archive is refused before anything is writ
            {site.root / "reports", {}},
            {out, {"--to", out + "2"}},
            {out, {"--retain-for", "1d"}},
+           {out, {"--lock-mode", "compliance"}},
            {site.server.url(), {"--deliver-header", "A: b\r\nC: d"}}}) {
     CAPTURE(to);
     CHECK(site.deliver(to, 2, options).contains("error"));
   }
+  CHECK_THAT(site.deliver("s3://bucket/", 2, {"--retain-for", "365"})["error"],
+             Catch::Contains("365d"));
   replace_in(site.folder(0) / "capture.json", "\"format\": ", "\"format\": 9");
   CHECK_THAT(site.deliver(out, 1)["error"], Catch::Contains("newer sitekeep"));
   CHECK(!exists(site.root / "outbox"));

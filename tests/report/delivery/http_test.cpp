@@ -94,6 +94,19 @@ TEST_CASE("five failed attempts back off, share one key, and make one dead lette
   CHECK(letter["attempts"].size() == 5);
 }
 
+TEST_CASE("Retry-After is waited for, and a long one is left to the next run") {
+  const Sender site;
+  FixtureServer receiver;
+  take_blindly(receiver, {429, {"Retry-After: 3600"}});
+  CHECK_THAT(site.deliver(receiver.url(), 75)["down"], Catch::Contains("3600 seconds"));
+  CHECK(site.record("pending")["attempts"].empty());
+  take_blindly(receiver, {429, {"Retry-After: 1"}});
+  site.deliver(receiver.url(), 3, {"--attempts", "2"});
+  const auto puts = puts_at(receiver);
+  REQUIRE(puts.size() == 3);
+  CHECK(puts[2].time - puts[1].time >= std::chrono::seconds{1});
+}
+
 TEST_CASE("a destination that is down uses up no attempt") {
   const Sender site;
   FixtureServer receiver;

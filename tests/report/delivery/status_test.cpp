@@ -20,12 +20,31 @@ TEST_CASE("status shows the last capture, its changes and gaps, and undelivered 
   CHECK(sites[0]["gaps"] == 1);
   CHECK(sites[0]["undelivered"] == 1);
   CHECK(sites[0]["dead_letters"] == 0);
-  CHECK_THAT(sitekeep({"status"}, {.cwd = site.dir.path()}).out,
-             Catch::Matches(R"(State.*\nok +\S+Z +\d+ min +\d +1 +1  my archive.*\n1 site.*\n)"));
+  CHECK(sites[0]["lagging"] == Texts{site.dir / "out"});
+  CHECK_THAT(
+      sitekeep({"status"}, {.cwd = site.dir.path()}).out,
+      Catch::Matches(
+          R"(State.*\nok +\S+Z +\d+ min +\d +1 +1  my archive.*\n.*/out lacks.\n1 site.*\n)"));
 
   write_bytes(site.dir / "out" / second.filename(), "theirs");
   site.deliver(site.dir / "out", 3);
   CHECK(answer_of({"status", "--archive", site.root})["sites"][0]["dead_letters"] == 1);
+}
+
+TEST_CASE("a folder of settings shows the sites that have never been captured") {
+  const Sender site;
+  const auto sites = site.dir / "sites";
+  const auto url = "url = '" + site.server.url() + "'\n";
+  write_bytes(sites / "a.toml", url + "archive = '" + site.root.string() + "'");
+  write_bytes(sites / "b.toml", url + "archive = 'b'");
+  write_bytes(sites / "c.toml", url + "to = 'out'");
+  const auto rows = answer_of({"status", sites}, 3)["sites"];
+  REQUIRE(rows.size() == 3);
+  CHECK(rows[0]["overdue"] == false);
+  CHECK(rows[1]["archive"] == (sites / "b").string());
+  CHECK(rows[1]["overdue"] == true);
+  CHECK(rows[1]["error"].is_null());
+  CHECK_THAT(rows[2]["error"], Catch::Contains("did you mean deliver?"));
 }
 
 TEST_CASE("an old, empty, damaged or missing archive is overdue, and hides no other") {
