@@ -67,8 +67,11 @@ DiffRange choose_range(const DiffArguments& arguments, const storage::Archive& a
 
   std::ranges::sort(named);
   DiffRange range{named.front(), named.back()};
-  if (named.size() == 1)
-    range.from = range.to == timeline.captures().data() ? nullptr : range.to - 1;
+  if (named.size() == 1) {
+    do {
+      range.from = range.from == timeline.captures().data() ? nullptr : range.from - 1;
+    } while (range.from != nullptr && !timeline.superseded_by(*range.from).empty());
+  }
   if (!urls.empty()) range.url = known_url(timeline, urls.front());
   return range;
 }

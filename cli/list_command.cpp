@@ -19,19 +19,10 @@ struct ListArguments {
   bool imports = false;
 };
 
-/// The import that replaces this one, or an empty text.
-std::string superseded_by(const storage::Timeline& timeline, const storage::CaptureInfo& info) {
-  const auto& captures = timeline.captures();
-  const auto found = std::ranges::find_if(captures, [&](const storage::CaptureInfo& other) {
-    return other.imported && std::ranges::count(other.imported->supersedes, info.id) > 0;
-  });
-  return found == captures.end() ? "" : found->id;
-}
-
 std::string capture_remarks(const storage::Timeline& timeline, const storage::CaptureInfo& info) {
   std::vector<std::string> parts;
   if (info.imported) parts.push_back("imported from " + info.imported->name);
-  if (const auto id = superseded_by(timeline, info); !id.empty())
+  if (const auto id = timeline.superseded_by(info); !id.empty())
     parts.push_back("superseded by " + id);
   if (!info.incomplete_reason.empty()) parts.emplace_back("incomplete");
   for (const auto& [change, count] : info.changes) {
@@ -55,7 +46,7 @@ nlohmann::ordered_json listed_capture(const storage::Timeline& timeline,
       {"changes", info.changes}};
   if (info.imported)
     json["imported"] = nlohmann::ordered_json::parse(storage::to_json(info))["imported"];
-  if (const auto id = superseded_by(timeline, info); !id.empty()) json["superseded_by"] = id;
+  if (const auto id = timeline.superseded_by(info); !id.empty()) json["superseded_by"] = id;
   return json;
 }
 

@@ -9,6 +9,7 @@
 #include "storage/digest.hpp"
 #include "storage/error.hpp"
 #include "storage/history.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -76,6 +77,13 @@ Timeline::Timeline(const Archive& archive) : archive_{archive} {
   }
 }
 
+std::string Timeline::superseded_by(const CaptureInfo& capture) const {
+  const auto found = std::ranges::find_if(captures_, [&](const CaptureInfo& other) {
+    return other.imported && std::ranges::count(other.imported->supersedes, capture.id) > 0;
+  });
+  return found == captures_.end() ? "" : found->id;
+}
+
 std::filesystem::path Timeline::checked_file(const CaptureInfo& capture, const std::string& name) {
   const auto folder = archive_.capture(capture.id);
   auto path = folder / name;
@@ -99,7 +107,7 @@ std::optional<ManifestEntry> Timeline::find(const CaptureInfo& capture,
   for (auto high = manifest.size(); low < high;) {
     const auto middle = low + (high - low) / 2;
     const auto entry = entry_from(manifest, middle);
-    if (entry && entry->url == url && entry->variant.empty()) return entry;
+    if (entry && entry->url == url && is_own_line(*entry)) return entry;
     if (entry && entry->url < url) {
       low = middle + 1;
     } else {

@@ -32,11 +32,14 @@ class Timeline {
   /// capture.json is damaged has no `digest`, and only its id and start.
   [[nodiscard]] const std::vector<CaptureInfo>& captures() const { return captures_; }
 
+  /// The import of the same file after it had grown, or an empty text.
+  [[nodiscard]] std::string superseded_by(const CaptureInfo& capture) const;
+
   /// The path of a capture's file, once it has matched capture.json. Throws DamageError.
   std::filesystem::path checked_file(const CaptureInfo& capture, const std::string& name);
 
-  /// The capture's line for the URL's plain GET. Unproven without checked_file(). Throws
-  /// DamageError.
+  /// The capture's own line for the URL: its plain GET, or a route's DOM. Unproven without
+  /// checked_file(). Throws DamageError.
   [[nodiscard]] std::optional<ManifestEntry> find(const CaptureInfo& capture,
                                                   std::string_view url) const;
 

@@ -10,6 +10,11 @@ bool is_rendered(std::string_view variant) {
   return variant == kDomVariant || variant == kScreenshotVariant || variant == kPdfVariant;
 }
 
+bool is_own_line(const ManifestEntry& entry) {
+  return entry.variant.empty() ||
+         (entry.variant == kDomVariant && entry.url.find('#') != std::string::npos);
+}
+
 bool is_post(std::string_view variant) { return variant.starts_with("post-"); }
 
 std::string post_variant(std::string_view body) { return "post-" + sha256_hex(body).substr(0, 16); }

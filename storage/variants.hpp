@@ -19,6 +19,9 @@ inline constexpr std::string_view kVariantField = "Sitekeep-Variant";
 /// Whether a browser made it, so that no server ever sent these bytes.
 [[nodiscard]] bool is_rendered(std::string_view variant);
 
+/// Whether the entry stands for its URL: a plain line, or the DOM of a route in a fragment.
+[[nodiscard]] bool is_own_line(const ManifestEntry& entry);
+
 [[nodiscard]] bool is_post(std::string_view variant);
 /// "post-", and the first 16 digits of the body's SHA-256.
 [[nodiscard]] std::string post_variant(std::string_view body);

@@ -10,6 +10,7 @@
 #include "report/changes/rendered_pages.hpp"
 #include "storage/digest.hpp"
 #include "storage/parallel.hpp"
+#include "storage/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -94,16 +95,19 @@ void ChangeFinder::note_rename(Change& change, const storage::ManifestEntry& now
 }
 
 void ChangeFinder::settle(Pending& pending) {
-  auto& [change, after, damaged] = pending.found;
-  if (!after) return;
-  const auto finding = comparer_.compare(change.url, *change.before, *after);
-  if (!finding.differs) {
-    as_cosmetic(change, *pending.known);
+  for (auto* next = &pending; next != nullptr && next->found.after; next = next->served.get()) {
+    auto& [change, after, damaged] = next->found;
+    const auto finding = comparer_.compare(change.url, *change.before, *after);
+    change.message = fmt::to_string(fmt::join(finding.notes, " "));
+    damaged = finding.damaged;
+    if (finding.differs) {
+      if (next != &pending) pending.found = std::move(next->found);
+      return;
+    }
+    as_cosmetic(change, *next->known);
     change.screenshot.reset();
     change.screenshot_path.clear();
   }
-  change.message = fmt::to_string(fmt::join(finding.notes, " "));
-  damaged = finding.damaged;
 }
 
 void ChangeFinder::run(const std::function<void(const Found&)>& emit,
@@ -131,14 +135,18 @@ void ChangeFinder::run(const std::function<void(const Found&)>& emit,
   each_page(listing_, [&](const storage::ManifestEntry& served, const storage::ManifestEntry* dom) {
     if (batch.size() >= kBatchSize) flush();
     for (; unmet != not_met_.end() && unmet->url < served.url; ++unmet) batch.push_back({{*unmet}});
-    auto page = compared_page(baseline_, served, dom);
-    auto& change = page.change;
-    if (!change) return;
-    if (change->since.empty()) change->since = baseline_.capture;
-    note_rename(*change, served);
-    const auto after =
-        change->kind == ChangeKind::changed ? std::optional{version_of(*page.now)} : std::nullopt;
-    batch.push_back({{std::move(*change), after}, std::move(page.known)});
+    const auto pending_of = [&](ComparedPage& page) {
+      auto& change = *page.change;
+      if (change.since.empty()) change.since = baseline_.capture;
+      note_rename(change, served);
+      const auto after =
+          change.kind == ChangeKind::changed ? std::optional{version_of(*page.now)} : std::nullopt;
+      return Pending{{std::move(change), after}, std::move(page.known)};
+    };
+    auto pages = compared_page(baseline_, served, dom);
+    if (!pages.front().change) return;
+    batch.push_back(pending_of(pages.front()));
+    if (pages.size() > 1) batch.back().served = std::make_unique<Pending>(pending_of(pages.back()));
   });
   for (; unmet != not_met_.end(); ++unmet) batch.push_back({{*unmet}});
   flush();

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -47,6 +48,8 @@ class ChangeFinder {
   struct Pending {
     Found found;
     std::optional<storage::Latest> known;
+    /// The page as served, which decides if its DOMs say the same.
+    std::unique_ptr<Pending> served;
   };
 
   void survey(const std::function<void()>& tick);

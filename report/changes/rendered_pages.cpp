@@ -18,11 +18,6 @@ void mark_rendered(Change& change, const Baseline& baseline) {
 
 }  // namespace
 
-bool is_own_line(const storage::ManifestEntry& entry) {
-  return entry.variant.empty() ||
-         (entry.variant == storage::kDomVariant && entry.url.find('#') != std::string::npos);
-}
-
 void each_page(const Listing& listing,
                const std::function<void(const storage::ManifestEntry& served,
                                         const storage::ManifestEntry* dom)>& visit) {
@@ -42,20 +37,21 @@ void each_page(const Listing& listing,
   if (held) visit(*held, nullptr);
 }
 
-ComparedPage compared_page(const Baseline& baseline, const storage::ManifestEntry& served,
-                           const storage::ManifestEntry* dom) {
+std::vector<ComparedPage> compared_page(const Baseline& baseline,
+                                        const storage::ManifestEntry& served,
+                                        const storage::ManifestEntry* dom) {
   ComparedPage page{.now = &served};
   if (!baseline.capture.empty()) page.known = baseline.find(storage::entry_key(served));
   page.change = classify(page.known, served);
-  if (dom == nullptr || !page.known) return page;
+  if (dom == nullptr || !page.known) return {page};
   if (dom == &served) {
     if (page.change) mark_rendered(*page.change, baseline);
-    return page;
+    return {page};
   }
   auto known = baseline.find(storage::entry_key(*dom));
   const bool bytes_differ = page.change && page.change->kind == ChangeKind::changed;
   const bool whole = dom->state == storage::State::stored && !dom->gap;
-  if (!known || storage::is_from_cache(served) || (!whole && page.change)) return page;
+  if (!known || storage::is_from_cache(served) || (!whole && page.change)) return {page};
 
   // Whether the page is linked, or was gone, is known of the served line alone.
   known->entry.unlinked = page.known->entry.unlinked;
@@ -63,12 +59,12 @@ ComparedPage compared_page(const Baseline& baseline, const storage::ManifestEntr
   auto now = *dom;
   now.unlinked = served.unlinked;
   if (!whole) now.state = storage::State::failed;
-  if (auto change = classify(known, now)) {
-    mark_rendered(*change, baseline);
-    return {std::move(change), std::move(known), dom};
-  }
-  if (bytes_differ) as_cosmetic(*page.change, *page.known);
-  return page;
+  auto change = classify(known, now);
+  if (!change || (bytes_differ && change->kind != ChangeKind::changed)) return {page};
+  mark_rendered(*change, baseline);
+  ComparedPage rendered{std::move(change), std::move(known), dom};
+  if (bytes_differ) return {rendered, page};
+  return {rendered};
 }
 
 }  // namespace sitekeep::report

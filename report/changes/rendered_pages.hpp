@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "report/changes/change_finder.hpp"
 
@@ -9,10 +10,7 @@
 
 namespace sitekeep::report {
 
-/// Whether the entry stands for its URL: a plain line, or the DOM of a route in a fragment.
-[[nodiscard]] bool is_own_line(const storage::ManifestEntry& entry);
-
-/// Visits each such entry with the line for its DOM, or null.
+/// Visits each URL's own line with the line for its DOM, or null.
 void each_page(const Listing& listing,
                const std::function<void(const storage::ManifestEntry& served,
                                         const storage::ManifestEntry* dom)>& visit);
@@ -24,8 +22,9 @@ struct ComparedPage {
 };
 
 /// Classifies a URL by its rendered DOM where the baseline has one too, else by the server's bytes.
-[[nodiscard]] ComparedPage compared_page(const Baseline& baseline,
-                                         const storage::ManifestEntry& served,
-                                         const storage::ManifestEntry* dom);
+/// If both differ, the bytes come second, for the case that the DOMs say the same.
+[[nodiscard]] std::vector<ComparedPage> compared_page(const Baseline& baseline,
+                                                      const storage::ManifestEntry& served,
+                                                      const storage::ManifestEntry* dom);
 
 }  // namespace sitekeep::report

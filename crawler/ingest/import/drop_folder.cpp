@@ -14,8 +14,8 @@ namespace {
 
 /// Temporary names, and the files that speak of another.
 bool is_no_input(std::string_view name) {
-  constexpr std::array kEndings{".part",       ".partial", ".filepart", ".tmp",   ".temp",
-                                ".crdownload", ".open",    ".done",     ".sha256"};
+  constexpr std::array kEndings{".part",       ".partial", ".filepart", ".tmp",    ".temp",
+                                ".crdownload", ".open",    ".done",     ".sha256", ".sha256sum"};
   return name.starts_with('.') || name == "lost+found" ||
          std::ranges::any_of(kEndings,
                              [&](const char* end) { return web::ascii::ends_with(name, end); });

@@ -45,6 +45,10 @@ class HttrackReader {
     const auto after = cache_.read(offset_, 4);
     if (after != "PK\1\2" && after != "PK\5\6") refuse_as_cut();
     read_errors();
+    if (input_.has("hts-cache/old.zip")) {
+      collector_.warn(
+          "hts-cache/old.zip holds HTTrack's run before this one, and is not imported.");
+    }
     return {fmt::format("its cache ends after {}", storage::format_count(count_, "URL")),
             "every entry of the cache matches its CRC"};
   }
@@ -87,7 +91,8 @@ class HttrackReader {
         if (*time + passed < *last - std::chrono::hours{2}) ++passed;
         last = time = *time + passed;
       }
-      logged_[web::percent_decode(cells[7])] = time;
+      // `httrack --continue` takes a URL from its cache without asking the server.
+      logged_[web::percent_decode(cells[7])] = cells[2] == "------" ? std::nullopt : time;
     }
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "crawler/ingest/import/formats.hpp"
@@ -30,6 +31,26 @@ struct Staging : storage::Archive {
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 };
+
+/// Of a folder of WARCs, only those at its top are read.
+void note_unread_files(const Input& input, const std::vector<std::string>& read,
+                       Collector& collector) {
+  auto unread = input.names();
+  std::erase_if(unread, [&](const auto& name) { return std::ranges::binary_search(read, name); });
+  if (unread.empty()) return;
+  const auto others = std::ranges::stable_partition(unread, [](const std::string& name) {
+    const auto dotted = storage::to_lower(name) + ".";
+    return std::ranges::any_of(std::array{".warc.", ".arc.", ".wacz."}, [&](const char* ending) {
+      return dotted.find(ending) != std::string::npos &&
+             dotted.find(".sha256") == std::string::npos && !dotted.ends_with(".done.");
+    });
+  });
+  const auto sentence = fmt::format(
+      "Only the WARCs at the top of the folder were read, and not {}, such as {}.",
+      storage::format_count(unread.size(), "other file"), storage::valid_utf8(unread.front()));
+  collector.warn(sentence);
+  if (others.begin() != unread.begin()) collector.haul.info.incomplete_reason = sentence;
+}
 
 class Import {
  public:
@@ -142,6 +163,7 @@ class Import {
     for (const auto& name : found.names) {
       warcs.push_back({name, [&input, name](const auto& sink) { input.read(name, sink); }});
     }
+    note_unread_files(input, found.names, collector);
     return read_warcs(warcs, archive_, collector);
   }
 

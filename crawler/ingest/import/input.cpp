@@ -27,6 +27,15 @@ std::string file_stamp(const std::filesystem::path& path) {
                      facts.st_mtim.tv_nsec, facts.st_mode, facts.st_uid);
 }
 
+/// NAME.sha256, as the sender's tool spelled it.
+std::filesystem::path side_file_of(const std::filesystem::path& path) {
+  for (const auto* ending : {".SHA256", ".sha256sum"}) {
+    if (std::error_code absent; std::filesystem::exists(path.string() + ending, absent))
+      return path.string() + ending;
+  }
+  return path.string() + ".sha256";
+}
+
 struct SideLine {
   std::string sha256;
   std::string name;  ///< May be empty.
@@ -161,7 +170,7 @@ std::string stamp_of(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
   const auto own = file_stamp(path);
   if (own.empty()) return {};
-  std::set<std::string> stamps{file_stamp(path.string() + ".sha256")};
+  std::set<std::string> stamps{file_stamp(side_file_of(path))};
   std::error_code error;
   fs::recursive_directory_iterator file{path, fs::directory_options::skip_permission_denied, error};
   if (error) stamps.insert(own);
@@ -172,7 +181,7 @@ std::string stamp_of(const std::filesystem::path& path) {
 }
 
 bool check_side_file(const std::filesystem::path& path, const std::string& sha256) {
-  const std::filesystem::path side = path.string() + ".sha256";
+  const auto side = side_file_of(path);
   if (!exists(side)) return false;
   const auto name = side.filename().string();
   try {

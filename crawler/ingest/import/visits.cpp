@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <span>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "crawler/crawl/misses.hpp"
 #include "crawler/ingest/report_paths.hpp"
@@ -23,6 +23,20 @@ bool is_pause_between(const storage::ManifestEntry& before, const storage::Manif
   const auto from = storage::parse_time(before.fetched_at);
   const auto to = storage::parse_time(after.fetched_at);
   return from && to && *to - *from > kLongestPause;
+}
+
+/// Each URL of a visit, with the place of its first answer.
+using VisitSoFar = std::unordered_map<std::string, std::size_t>;
+
+/// A tool that watches a page makes no pauses, but the page changes.
+bool is_later_version(const storage::ManifestEntry& entry, const VisitSoFar& met,
+                      const Entries& answers) {
+  const auto place = met.find(entry.url);
+  if (place == met.end() || !web::is_html(entry.media_type)) return false;
+  const auto& first = answers[place->second];
+  return entry.state == storage::State::stored && first.state == entry.state &&
+         entry.variant == first.variant && entry.sha256 != first.sha256 &&
+         is_pause_between(first, entry);
 }
 
 /// Content outweighs the server's word that there is none, and that outweighs a failure.
@@ -92,16 +106,20 @@ std::vector<Visit> divide_into_visits(Entries entries,
     return std::pair{entry.fetched_at.empty(), std::string_view{entry.fetched_at}};
   });
   std::vector<Visit> visits(1);
-  std::unordered_set<std::string> met;
+  VisitSoFar met;
+  const auto begin_visit = [&] {
+    visits.emplace_back();
+    met.clear();
+  };
   for (auto first = entries.begin(); first != entries.end();) {
     auto end = std::adjacent_find(first, entries.end(), is_pause_between);
     if (end != entries.end()) ++end;
     if (std::any_of(first, end, [&](const auto& entry) { return met.contains(entry.url); })) {
-      visits.emplace_back();
-      met.clear();
+      begin_visit();
     }
     for (; first != end; ++first) {
-      met.insert(first->url);
+      if (is_later_version(*first, met, visits.back().entries)) begin_visit();
+      met.emplace(first->url, visits.back().entries.size());
       visits.back().entries.push_back(std::move(*first));
     }
   }

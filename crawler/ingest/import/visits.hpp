@@ -16,7 +16,8 @@ struct Visit {
 };
 
 /// Divides an input into its visits to the site, oldest first. A new one begins where a pause of
-/// more than an hour is followed by a URL that has come before. Within a visit, a URL's last
+/// more than an hour is followed by a URL that has come before, or where a page has other
+/// content than it had more than an hour earlier. Within a visit, a URL's last
 /// content stands, and any other content of it is kept as not adopted.
 [[nodiscard]] std::vector<Visit> divide_into_visits(std::vector<storage::ManifestEntry> entries,
                                                     std::vector<storage::LegacyEntry> unadopted);

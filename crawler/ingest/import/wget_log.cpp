@@ -2,7 +2,9 @@
 
 #include <re2/re2.h>
 
+#include <array>
 #include <map>
+#include <utility>
 
 #include "crawler/ingest/import/local_time.hpp"
 #include "crawler/ingest/table_reader.hpp"
@@ -12,7 +14,8 @@
 namespace sitekeep::ingest {
 namespace {
 
-/// Matches bytes, since a file name need not be UTF-8. "DATE" and "PATH" stand for captures.
+/// Matches bytes, since a file name need not be UTF-8. "DATE" stands for a capture, and "LABEL" for
+/// the words up to a colon.
 class LogPattern : public RE2 {
  public:
   explicit LogPattern(const std::string& pattern) : RE2{spelled_out(pattern), RE2::Latin1} {}
@@ -20,10 +23,45 @@ class LogPattern : public RE2 {
  private:
   static std::string spelled_out(std::string pattern) {
     RE2::Replace(&pattern, "DATE", R"((\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d))");
-    RE2::Replace(&pattern, "PATH", "(?:‘|“|„|« ?|»|`|'|\")(.+?)(?:’|”|“| ?»|«|'|\")");
+    RE2::Replace(&pattern, "LABEL", "[^ 0-9][^:]*?(?:: |：)");
     return pattern;
   }
 };
+
+struct Quoted {
+  std::string_view text;
+  bool is_all = false;  ///< Nothing stands around the quotes.
+};
+
+/// What the outermost quotation marks hold, in any of wget's languages.
+std::optional<Quoted> find_quoted(std::string_view words) {
+  constexpr std::array<std::array<std::string_view, 2>, 13> kMarks{{{"‘", "’"},
+                                                                    {"“", "”"},
+                                                                    {"”", "”"},
+                                                                    {"„", "“"},
+                                                                    {"„", "”"},
+                                                                    {"«\u00A0", "\u00A0»"},
+                                                                    {"« ", " »"},
+                                                                    {"«", "»"},
+                                                                    {"»", "«"},
+                                                                    {"「", "」"},
+                                                                    {"`", "'"},
+                                                                    {"\"", "\""},
+                                                                    {"'", "'"}}};
+  std::optional<Quoted> found;
+  auto first = words.size();
+  for (const auto& [open, close] : kMarks) {
+    const auto from = words.find(open);
+    const auto to = words.rfind(close);
+    if (from >= first || to == std::string_view::npos || to <= from + open.size()) continue;
+    // An apostrophe may be part of a word, or stand around other marks.
+    if (found && open == "'") continue;
+    first = from;
+    found = {words.substr(from + open.size(), to - from - open.size()),
+             from == 0 && to + close.size() == words.size()};
+  }
+  return found;
+}
 
 /// wget writes bytes that the locale cannot show as "\355", and a backslash twice.
 std::string unescaped_path(std::string_view text) {
@@ -46,7 +84,14 @@ class WgetLogParser {
  public:
   void take(std::string_view text) {
     const re2::StringPiece line{text.data(), text.size()};
-    if (!take_request(line) && !log_.fetches.empty()) take_detail(line, log_.fetches.back());
+    if (take_request(line)) return;
+    if (text.starts_with("  ") && (log_.brief || log_.fetches.empty())) {
+      // With -nv, the headers of -S come before their URL.
+      if (text.starts_with("  HTTP/")) head_ = {};
+      take_detail(line, head_);
+    } else if (!log_.fetches.empty()) {
+      take_detail(line, log_.fetches.back());
+    }
   }
 
   WgetLog finish() { return std::move(log_); }
@@ -76,11 +121,17 @@ class WgetLogParser {
     std::string url;
     std::string path;
     std::uint64_t size = 0;
-    if (RE2::FullMatch(line, kRequest, &date, &url) || RE2::FullMatch(line, kBriefFailure, &url)) {
+    if (RE2::FullMatch(line, kRequest, &date, &url)) {
       begin(url, date);
+      log_.brief = false;
+    } else if (RE2::FullMatch(line, kBriefFailure, &url)) {
+      begin(url, date);
+      log_.brief = true;
     } else if (RE2::FullMatch(line, kBrief, &date, &url, &size, &path)) {
       auto& fetch = begin(url, date);
+      fetch.content_type = std::exchange(head_, {}).content_type;
       note_saved(fetch, path, size);
+      log_.brief = true;
     } else {
       return false;
     }
@@ -88,21 +139,22 @@ class WgetLogParser {
   }
 
   void take_detail(const re2::StringPiece& line, WgetFetch& fetch) {
-    static const LogPattern kStatus{R"((?:[^ ].*\.\.\. |  HTTP/[\d.]+ )([1-5]\d\d)(?: .*)?)"};
-    static const LogPattern kError{R"(DATE \S+ ([45]\d\d): .*)"};
+    static const LogPattern kStatus{
+        R"((?:[^ ].*(?:\.\.\.|…) ?|  HTTP/[\d.]+ )([1-5]\d\d)(?: .*)?)"};
+    static const LogPattern kError{R"(DATE [^(\d]*([45]\d\d)\D.*)"};
     static const LogPattern kLocation{R"((?:  )?[Ll]ocation: (.+?)(?: \[following\])?)"};
-    static const LogPattern kFollowed{R"([^ :]+ ?: (\S+) \[[^\]/]+\])"};
+    static const LogPattern kFollowed{R"(LABEL(\S+) \[[^\]/]+\])"};
     static const LogPattern kType{R"((?i)  content-type: (.*))"};
-    static const LogPattern kLength{R"([^ :]+ ?: .*\[([\w.+-]+/[\w.+-]+)\])"};
-    static const LogPattern kSaving{R"([^ \d][^:'"]*: PATH)"};
-    static const LogPattern kSaved{R"(DATE \([^)]*\) - PATH [^\[\]]*\[(\d+)(?:/\d+)?\].?)"};
+    static const LogPattern kLength{R"(LABEL.*\[([\w.+-]+/[\w.+-]+)\])"};
+    static const LogPattern kSaving{"LABEL(.+)"};
+    static const LogPattern kSaved{R"(DATE \([^)]*\)(.+)\[(\d+)(?:/\d+)?\].?)"};
     static const LogPattern kConverted{R"(Converting (?:links in )?(.+)\.\.\. \d.*)"};
-    static const LogPattern kFinished{R"(\S+ --DATE--)"};
+    static const LogPattern kFinished{R"([^ \d-]\D*(?:--|—)\D{0,3}DATE\D{0,3}(?:--|—))"};
     std::string date;
     std::string text;
     std::uint64_t size = 0;
     if (RE2::FullMatch(line, kSaved, &date, &text, &size)) {
-      note_saved(fetch, text, size);
+      if (const auto path = find_quoted(text)) note_saved(fetch, path->text, size);
     } else if (RE2::FullMatch(line, kConverted, &text)) {
       const auto writer = last_writer_.find(text);
       if (writer != last_writer_.end()) log_.fetches[writer->second].converted = true;
@@ -110,18 +162,18 @@ class WgetLogParser {
       if (!fetch.time) fetch.time = parse_local_time(date, "%Y-%m-%d %H:%M:%S");
     } else if (RE2::FullMatch(line, kFinished)) {
       log_.finished = true;
-    } else if (RE2::FullMatch(line, kSaving, &text)) {
-      set_path(fetch, text);
     } else if (RE2::FullMatch(line, kType, &text) || RE2::FullMatch(line, kLength, &text)) {
       if (fetch.content_type.empty()) fetch.content_type = text;
     } else if (RE2::FullMatch(line, kLocation, &text) || RE2::FullMatch(line, kFollowed, &text)) {
       fetch.location = text;
-    } else {
-      RE2::FullMatch(line, kStatus, &fetch.status);
+    } else if (!RE2::FullMatch(line, kStatus, &fetch.status) &&
+               RE2::FullMatch(line, kSaving, &text)) {
+      if (const auto path = find_quoted(text); path && path->is_all) set_path(fetch, path->text);
     }
   }
 
   WgetLog log_;
+  WgetFetch head_;
   std::map<std::string, std::size_t> last_writer_;
 };
 

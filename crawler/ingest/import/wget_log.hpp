@@ -23,6 +23,7 @@ struct WgetFetch {
 
 struct WgetLog {
   std::vector<WgetFetch> fetches;
+  bool brief = false;     ///< It is in the -nv form.
   bool finished = false;  ///< wget wrote its closing line after the last download.
 };
 

@@ -38,6 +38,9 @@ class WgetMirror {
       finished &= log.finished || std::ranges::count_if(log.fetches, [](const auto& fetch) {
                                     return !fetch.path.empty();
                                   }) <= 1;
+      if (log.brief) {
+        collector_.warn("An -nv log names no URL that gave no answer, so there may be more gaps.");
+      }
       std::ranges::move(log.fetches, std::back_inserter(fetches_));
       used_.insert(name);
     }
@@ -67,6 +70,10 @@ class WgetMirror {
         return input_.has(without_folders(fetch.path, dropped));
       });
       if (found > most) std::tie(best, most) = std::pair{dropped, found};
+    }
+    if (std::ranges::all_of(fetches_, &std::string::empty, &WgetFetch::path)) {
+      throw BadInput{Step::convert,
+                     "the log shows no download; keep the logs of earlier runs beside it"};
     }
     if (most == 0) {
       throw BadInput{Step::complete,
@@ -137,7 +144,7 @@ class WgetMirror {
       refuse("shared",
              fmt::format("wget saved both {} and {} as {}.", url.href(), *rival, fetch.path));
     } else if (writers.last != &fetch) {
-      return;  // A later download has replaced it.
+      collector_.add_gap(url, time, "missing", "a later download has replaced its file");
     } else if (!fetch.size) {
       refuse("cut_body", fmt::format("wget did not finish {}.", fetch.path));
     } else if (const auto file = unconverted_file(fetch); !file.empty()) {

@@ -64,6 +64,42 @@ TEST_CASE("a wget mirror is read by its log, and a file that two URLs claim is n
   CHECK(site.take(site.mirror / "log")["outcome"] == "duplicate");
 }
 
+TEST_CASE("wget's log is read in other languages, whatever the marks in a file's name") {
+  const std::string language =
+      GENERATE("en", "ca", "cs", "de", "fi", "fr", "hu", "ko", "nl", "pl", "zh_CN", "zh_TW");
+  CAPTURE(language);
+  MirroredSite site;
+  site.server.serve("/new.html", "<a href=\"kids'%20%5B1%5D\">x</a>");
+  site.server.serve("/kids'%20%5B1%5D", "<p>Toys");
+  site.fetch({"env", "LANGUAGE=" + language, "wget", "-r", "-o", "log"});
+  if (language != "en" && holds(read_bytes(site.mirror / "log"), "Saving to"))
+    SKIP("wget's translations are not installed");
+  site.take(site.mirror);
+  CHECK(site.file(site.server.url("/kids'%20%5B1%5D")) == "<p>Toys");
+  CHECK(site.entry(site.server.url("/old"))["location"] == site.server.url("/new.html"));
+  CHECK(site.entry(site.server.url("/gone"))["status"] == 404);
+}
+
+TEST_CASE("the headers in an -nv log belong to the URL below them") {
+  MirroredSite site;
+  site.fetch({"wget", "-r", "-nv", "-S", "-o", "log"});
+  CHECK(holds(site.take(site.mirror)["warnings"].dump(), "-nv"));
+  CHECK(site.entry(site.server.url("/gone"))["status"] == 404);
+  CHECK(site.entry(site.server.url("/guide"))["media_type"] == "text/html");
+  CHECK(site.entry(site.server.url("/logo.png"))["media_type"] == "image/png");
+}
+
+TEST_CASE("a version that a later run of wget overwrote is a gap") {
+  MirroredSite site;
+  site.fetch({"faketime", "2020-01-01", "wget", "-r", "-a", "log"});
+  site.fetch({"wget", "-r", "-a", "log"});
+  const auto captures = site.take(site.mirror, 3)["captures"];
+  REQUIRE(captures.size() == 2);
+  CHECK(site.file(site.server.url("/guide")) == "<p>One");
+  site.last["capture_id"] = captures[0];
+  CHECK(site.entry(site.server.url("/guide"))["reason"] == "missing");
+}
+
 TEST_CASE("a page that wget rewrote, or a link out of the mirror, is not taken for the site's") {
   MirroredSite site;
   site.fetch({"wget", "-m", "-k", "-nH", "-o", "log"});
@@ -98,6 +134,14 @@ TEST_CASE("an HTTrack project is read from its cache, not from its rewritten pag
   CHECK(site.entry(site.server.url("/old"))["location"] == site.server.url("/new.html"));
   CHECK(site.entry(site.server.url())["fetched_at"].is_string());
   site.check_common_files();
+
+  // This asks the server for nothing that the cache holds.
+  site.fetch(
+      {"httrack", "-q", "-O", site.mirror, "--continue", "-%c100", "--disable-security-limits"});
+  Importing later;
+  CHECK(holds(later.take(site.mirror)["warnings"].dump(), "old.zip"));
+  CHECK(later.entry(site.server.url("/guide"))["fetched_at"].is_null());
+  CHECK(later.file(site.server.url("/guide")) == "<p>One");
 
   resize_file(site.mirror / "hts-cache/new.zip", 700);
   CHECK(holds(site.take(site.mirror, 1)["message"].get<std::string>(), "breaks off"));

@@ -111,6 +111,29 @@ TEST_CASE("visits become captures, and no version of a URL is lost") {
   CHECK(run_process({"unzip", "-p", site.require_sound(), "*/data/legacy/*"}).out == "<p>Costs 11");
 }
 
+TEST_CASE("a page that was watched without a pause keeps each day's version") {
+  Importing site;
+  std::string warc;
+  for (int step = 0; step < 3 * 48; ++step) {
+    warc += foreign_page(
+        kFares,
+        fmt::format("2020-05-0{}T{:02}:{}0:00Z", 1 + step / 48, step % 48 / 2, step % 2 * 3),
+        fmt::format("<p>Costs {}", step / 48));
+  }
+  CHECK(site.take_bytes(warc)["captures"].size() == 3);
+  CHECK(site.cat(kFares, "2020-05-02") == "<p>Costs 1");
+}
+
+TEST_CASE("the archives in a folder that are not read are named") {
+  Importing site;
+  write_bytes(site.dir / "in/a.warc", two_pages());
+  write_bytes(site.dir / "in/a.cdx", "an index");
+  write_bytes(site.dir / "in/2020/b.warc", foreign_page(kFares, kIn2020, "<p>Costs 11"));
+  CHECK(holds(site.take(site.dir / "in", 3)["warnings"].dump(),
+              "2 other files, such as 2020/b.warc"));
+  site.require_sound();
+}
+
 TEST_CASE("a revisit is a gap until its original is in the archive") {
   Importing site;
   const auto revisit = foreign_revisit(kHome, "HTTP/1.1 304 Not Modified\r\n\r\n", "<p>Home");

@@ -95,6 +95,7 @@ TEST_CASE("the file of a writer that stalls is taken whole later") {
   const auto captures = site.run({"list"})["captures"];
   CHECK(captures[0]["superseded_by"] == whole["capture_id"]);
   CHECK(captures[1]["counts"]["stored"] == 2);
+  CHECK(site.run({"diff"})["from"].is_null());
   CHECK(answer_of({"verify", site.root})["ok"] == true);
 }
 
