@@ -26,6 +26,8 @@ std::vector<std::string> readings_of(const std::string& text, const std::vector<
       if (!url) return;
       for (const bool keep_session_ids : {true, false}) {
         auto href = url->canonical(keep_session_ids).href();
+        // A rendered route is a page of its own.
+        if (!url->fragment().empty()) urls.push_back(href + std::string{url->fragment()});
         if (std::ranges::count(urls, href) == 0) urls.push_back(std::move(href));
       }
     }

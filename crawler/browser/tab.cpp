@@ -128,6 +128,10 @@ void Tab::scroll(Rendering& rendering) {
 
 void Tab::take_pictures(Rendering& rendering) {
   const auto size = run("pageSize", nullptr);
+  if (size.is_null()) {
+    rendering.warnings.emplace_back("The page stopped before its body, so it has no screenshot.");
+    return;
+  }
   const int width = size.at("width");
   const int height = size.at("height");
   if (width > kWidestScreenshot || height > kTallestScreenshot) {

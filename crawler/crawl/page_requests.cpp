@@ -83,12 +83,7 @@ void PageRequests::take(browser::Request request, int depth) {
     await(std::move(request), row);
     return;
   }
-  if (!request.is_page) {
-    const bool framed_page =
-        request.kind == "Document" && crawl_.scope.check({url}, depth) == Verdict::page;
-    crawl_.admission.offer({url, web::LinkKind::asset}, lead,
-                           framed_page ? want::kAsset | want::kPage : 0);
-  }
+  if (!request.is_page) offer(request, url, lead);
   // Sound and video are captured, but a page does not wait for them.
   const auto row = crawl_.capture.frontier().find(url.href());
   if (row && request.kind != "Media") {
@@ -96,6 +91,27 @@ void PageRequests::take(browser::Request request, int depth) {
   } else {
     request.answer(nullptr);
   }
+}
+
+void PageRequests::offer(const browser::Request& request, const web::Url& url,
+                         const Admission::Lead& lead) {
+  auto wants = want::kAsset;
+  if (request.kind == "Document") {
+    const auto verdict = crawl_.scope.check({url}, lead.depth);
+    if (verdict == Verdict::page || verdict == Verdict::probe ||
+        verdict == Verdict::outside_folder) {
+      wants |= want::kPage;
+    }
+  }
+  const auto known = crawl_.capture.frontier().find(url.href());
+  if (is_scripted(request) && (!known || known->wants == 0)) wants |= want::kScripted;
+  crawl_.admission.offer({url, web::LinkKind::asset}, lead, wants);
+}
+
+bool PageRequests::fetch_again_with_fields(const storage::FrontierItem& row) {
+  if (fetched_without_fields_.erase(row.url) == 0) return false;
+  crawl_.admission.fetch_again(row);
+  return true;
 }
 
 std::optional<storage::ManifestEntry> PageRequests::refusal(const browser::Request& request,
@@ -125,7 +141,10 @@ bool PageRequests::comes_from_site(const browser::Request& request) const {
   return origin && crawl_.scope.is_site_host(*origin);
 }
 
-void PageRequests::await(browser::Request request, const storage::FrontierItem& row) {
+void PageRequests::await(browser::Request request, storage::FrontierItem row) {
+  if (!row.pending() && fetch_again_with_fields(row)) {
+    row = crawl_.capture.frontier().find(row.url).value();
+  }
   if (!row.pending()) {
     answer({std::move(request)}, storage::parse_manifest_line(row.line));
     return;
@@ -139,9 +158,14 @@ void PageRequests::await(browser::Request request, const storage::FrontierItem& 
   crawl_.dispatcher.hurry(row, [this](Outcome refused) { rows_.settle(refused); });
 }
 
-void PageRequests::prepare(Job& job) const {
+void PageRequests::prepare(Job& job) {
   const auto found = awaited_.find(job.item.url);
-  if (found == awaited_.end()) return;
+  if (found == awaited_.end()) {
+    if ((job.item.wants & want::kScripted) != 0 && job.item.line.empty()) {
+      fetched_without_fields_.insert(job.item.url);
+    }
+    return;
+  }
   job.headers = found->second.headers;
   job.body = found->second.body;
   job.urgent = true;
@@ -152,7 +176,8 @@ void PageRequests::on_settled(const Outcome& outcome) {
   const auto found = awaited_.find(key);
   if (found == awaited_.end()) return;
   auto& frontier = crawl_.capture.frontier();
-  if (const auto row = frontier.find(key).value(); row.line.empty()) return;  // It is asked anew.
+  const auto row = frontier.find(key).value();
+  if (row.line.empty() || fetch_again_with_fields(row)) return;  // It is asked anew.
   auto awaited = std::move(found->second);
   awaited_.erase(found);
   // The crawl follows a redirect before the browser does, and needs the same fields for that.

@@ -35,7 +35,7 @@ class PageRequests {
   void take(browser::Request request, int depth);
 
   /// Gives a job what the page sent with its request.
-  void prepare(Job& job) const;
+  void prepare(Job& job);
   /// Answers those who wait for this outcome.
   void on_settled(const Outcome& outcome);
 
@@ -52,7 +52,10 @@ class PageRequests {
   [[nodiscard]] std::optional<storage::ManifestEntry> refusal(const browser::Request& request,
                                                               const web::Url& url) const;
   [[nodiscard]] bool comes_from_site(const browser::Request& request) const;
-  void await(browser::Request request, const storage::FrontierItem& row);
+  void offer(const browser::Request& request, const web::Url& url, const Admission::Lead& lead);
+  /// Returns whether the settled row is one of fetched_without_fields_, and so pending again.
+  bool fetch_again_with_fields(const storage::FrontierItem& row);
+  void await(browser::Request request, storage::FrontierItem row);
   void answer(const std::vector<browser::Request>& requests, const storage::ManifestEntry& entry);
 
   CrawlParts crawl_;
@@ -60,6 +63,9 @@ class PageRequests {
   browser::TabPool& tabs_;
   Warn warn_;
   std::map<std::string, Awaited> awaited_;  ///< By key in the frontier.
+  /// What a script had asked for before an interruption. Its fields may be secret, and are not
+  /// kept.
+  std::set<std::string> fetched_without_fields_;
   std::set<std::string> jar_names_;
 };
 

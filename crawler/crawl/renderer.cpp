@@ -2,15 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "crawler/crawl/body_reader.hpp"
 #include "crawler/crawl/browser_messages.hpp"
 #include "crawler/crawl/exchange_records.hpp"
 #include "crawler/crawl/misses.hpp"
 #include "crawler/crawl/recorder.hpp"
 #include "crawler/crawl/wants.hpp"
+#include "crawler/web/ascii.hpp"
 #include "crawler/web/script_shell.hpp"
 #include "storage/digest.hpp"
+#include "storage/text.hpp"
 #include "storage/variants.hpp"
+#include "storage/warc_reader.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -25,6 +30,15 @@ bool is_route(std::string_view fragment) {
 
 std::string without_fragment(std::string_view address) {
   return std::string{address.substr(0, address.find_first_of("# "))};
+}
+
+/// Whether the server's answer varies with a field that scripts set, as HX-Request.
+bool depends_on_asker(const storage::Archive& archive, const storage::ManifestEntry& entry) {
+  const auto names = storage::read_record(archive, entry.record.value()).http.joined("Vary");
+  return std::ranges::any_of(storage::split(names, ','), [](std::string_view name) {
+    return !web::ascii::is_one_of(storage::trim(name), {"", "accept-encoding", "accept-language",
+                                                        "cookie", "origin", "user-agent"});
+  });
 }
 
 }  // namespace
@@ -82,6 +96,12 @@ void Renderer::on_settled(const Outcome& outcome) {
       (job.item.wants & want::kOnceMore) != 0 &&
       crawl_.capture.history().latest(storage::entry_key(entry.url, storage::kDomVariant));
   if ((job.item.wants & (want::kSeed | want::kPage)) == 0 && !watched) return;
+  if ((job.item.wants & want::kScripted) != 0 &&
+      depends_on_asker(crawl_.capture.archive(), entry)) {
+    crawl_.capture.warn(fmt::format(
+        "{} is stored as a script fetched it; by its Vary header, a link may give another page.",
+        entry.url));
+  }
 
   auto row = rows_.enter(entry.url, storage::kDomVariant, kBrowserQueue, {.depth = job.item.depth});
   may_have_more_ = true;

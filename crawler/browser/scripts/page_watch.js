@@ -96,6 +96,36 @@ for (const name of ["Worker", "SharedWorker"].filter((name) => name in window)) 
   });
 }
 
+/** @returns {Storage} An empty one, so that a page does not depend on those rendered before it. */
+function freshStorage() {
+  /** @type {Record<string | symbol, unknown>} */
+  const items = Object.create(Storage.prototype);
+  const keys = () => Object.keys(items);
+  /** @type {Record<string | symbol, (key: any, value: unknown) => unknown>} */
+  const methods = Object.assign(Object.create(null), {
+    getItem: (/** @type {unknown} */ key) =>
+      Object.getOwnPropertyDescriptor(items, String(key))?.value ?? null,
+    setItem: (/** @type {unknown} */ key, /** @type {unknown} */ value) =>
+      void Object.defineProperty(items, String(key), {
+        value: String(value),
+        enumerable: true,
+        configurable: true,
+      }),
+    removeItem: (/** @type {unknown} */ key) => void delete items[String(key)],
+    clear: () => keys().forEach((key) => delete items[key]),
+    key: (/** @type {number} */ index) => keys()[index] ?? null,
+  });
+  /** @type {ProxyHandler<any>} */
+  const handler = {
+    get: (_, name) => (name === "length" ? keys().length : methods[name] ?? items[name]),
+    set: (_, name, value) => (methods.setItem(name, value), true),
+  };
+  return new Proxy(items, handler);
+}
+
+for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { value: freshStorage(), configurable: true });
+}
 window.open = (address) => (noteRoute(address), null);
 window.print = () => {};
 // The browser has no network of its own, and would say so.
@@ -217,9 +247,11 @@ async function scrollDown(screens) {
 
 /**
  * Scrolls back to the top.
- * @returns {Promise<{width: number, height: number, overflows: boolean}>}
+ * @returns {Promise<{width: number, height: number, overflows: boolean} | null>}
+ *   Null for a page that a script left before its body: the browser never paints that.
  */
 async function pageSize() {
+  if (!document.body && document.contentType === "text/html") return null;
   for (const box of scrolled) box.scrollTo({ top: 0, behavior: /** @type {any} */ ("instant") });
   if (scrolled.size > 0) await nextFrame();
   const page = document.scrollingElement || document.documentElement;

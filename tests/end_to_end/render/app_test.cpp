@@ -133,6 +133,51 @@ TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no sec
   CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina"));
 }
 
+TEST_CASE("a change is found in served text that a script hides, in a frame, and on a route") {
+  NEED_BROWSER();
+  ScriptSite site;
+  const auto capture_with = [&](const std::string& fare) {
+    site.server.serve(
+        "/app/", "<p id=tab>Fine: " + fare + "</p><iframe src=/widget></iframe><a href=#/b>b</a>" +
+                     ScriptSite::shell("tab.remove(); if (location.hash) fetch('/fare', {method: "
+                                       "'POST'}).then(r => r.text()).then(show)"));
+    site.server.serve(
+        "/widget",
+        ScriptSite::shell("fetch('/fare', {method: 'POST'}).then(r => r.text()).then(show)"));
+    site.server.handle("/fare", [fare](const Request&) {
+      return Reply{200, {"Content-Type: text/plain"}, "Fare: " + fare};
+    });
+    return capture(site.server.url("/app/"), site.archive, {"--render"});
+  };
+  REQUIRE(capture_with("10").exit() == 0);
+  std::map<std::string, bool> changed;
+  for (const auto& line : json_lines(capture_with("20").file("changes.jsonl"))) {
+    if (line["change"] == "changed") changed[line["url"]] = line.value("rendered", false);
+  }
+  CHECK(changed == std::map<std::string, bool>{{site.server.url("/app/"), false},
+                                               {site.server.url("/app/#/b"), true},
+                                               {site.server.url("/widget"), true}});
+  CHECK_THAT(sitekeep({"cat", "/app/#/b", "--archive", site.archive}).out, Contains("Fare: 20"));
+  CHECK_THAT(sitekeep({"diff", "/app/#/b", "--archive", site.archive}).out, Contains("Fare:"));
+}
+
+TEST_CASE("a page sees nothing that another left in its storage") {
+  NEED_BROWSER();
+  ScriptSite site;
+  const auto page = links({"a"}) + ScriptSite::shell(R"(
+    for (const box of [localStorage, sessionStorage]) {
+      show(`[${box.getItem('n')} ${box.length} `);
+      box.setItem('n', 1), box.m = 2, box.key2 = 3, box.removeItem('key2');
+      show(`${box.n + box.getItem('m')} ${Object.keys(box)} ${box.key(1)}]`);
+    })");
+  site.server.serve("/", page);
+  site.server.serve("/a", page);
+  const auto run = site.render({"--render-tabs", "1"});
+  for (const auto* path : {"/", "/a"}) {
+    CHECK_THAT(run.bytes(site.dom_key(path)), Contains("[null 0 12 n,m m][null 0 12 n,m m]"));
+  }
+}
+
 TEST_CASE("a change that only a script shows is found, with screenshots before and after") {
   NEED_BROWSER();
   ScriptSite site;

@@ -53,8 +53,9 @@ struct TracedBrowser {
   }
 };
 
-const std::string kFetchingPage =
-    ScriptSite::shell("fetch('/word').then(r => r.text()).then(word => show('Came ' + word))");
+const std::string kFetchingPage = ScriptSite::shell(
+    "fetch('/word', {headers: {'X-Key': 'k'}}).then(r => r.text()).then(word => show('Came ' + "
+    "word))");
 
 }  // namespace
 
@@ -70,6 +71,27 @@ TEST_CASE("a page that hangs its tab costs only itself") {
   CHECK(run.field(site.dom_key("/hangs"), "attempts") == "2");
   CHECK(run.field(site.server.url("/hangs"), "state") == "stored");
   CHECK(has(run.bytes(site.dom_key("/later")), "Still here"));
+}
+
+TEST_CASE("a page that leaves before its body is kept, and so is its goal") {
+  NEED_BROWSER();
+  ScriptSite site;
+  site.server.serve("/", "<head><script>location.href = '/e' + 'n'</script></head><body>Wait");
+  site.server.serve("/en", ScriptSite::shell("show('In ' + 'English')"));
+  const auto run = site.render();
+  CHECK(run.exit() == 0);
+  CHECK(has(run.bytes(site.dom_key("/en")), "In English"));
+}
+
+TEST_CASE("a linked page that a script fetched as a part gets a warning") {
+  NEED_BROWSER();
+  ScriptSite site;
+  site.server.serve("/",
+                    ScriptSite::shell("const to = '/pa' + 'rt'; fetch(to, {headers: {'HX-Request': "
+                                      "'true'}}).then(() => show(`<a href=${to}>More</a>`))"));
+  site.server.serve("/part",
+                    Reply{200, {"Content-Type: text/html", "Vary: HX-Request"}, "<b>Part"});
+  CHECK(has(site.render().process.err, "/part is stored as a script fetched it"));
 }
 
 TEST_CASE("a page is rendered again after its tab or the browser has died") {
@@ -112,7 +134,9 @@ TEST_CASE("no browser or profile outlives sitekeep, and the capture resumes") {
   CHECK(process.wait().exit_code == 128 + signal);
   CHECK(browser.leaves_nothing());
 
-  site.server.serve("/word", "again", "text/plain");
+  site.server.handle("/word", [](const Request& request) {
+    return Reply{request.header("X-Key") == "k" ? 200 : 401, {"Content-Type: text/plain"}, "again"};
+  });
   const auto run = site.render();
   CHECK(run.exit() == 0);
   CHECK(has(run.bytes(site.dom_key("/")), "Came again"));
