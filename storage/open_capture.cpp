@@ -14,7 +14,6 @@ namespace sitekeep::storage {
 namespace {
 
 constexpr std::size_t kMaxWarnings = 500;
-constexpr std::uint64_t kFlushEvery = 8 << 20;  ///< Bytes of the WARC.
 
 /// The size of the sound records at the start of the file, up to `committed`.
 std::uint64_t sound_size(const std::filesystem::path& path, std::uint64_t committed) {
@@ -119,16 +118,6 @@ void OpenCapture::commit() {
   run_.warc_size = warc_->size();
   save_run();
   publish_staged();
-  if (run_.warc_size >= flushed_at_ + kFlushEvery) start_flush();
-}
-
-void OpenCapture::start_flush() {
-  if (flush_.valid()) {
-    if (flush_.wait_for(std::chrono::seconds{0}) != std::future_status::ready) return;
-    flush_.get();
-  }
-  flushed_at_ = run_.warc_size;
-  flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
 }
 
 void OpenCapture::save_run() {
@@ -164,7 +153,8 @@ void OpenCapture::write_lines(std::string_view name,
 void OpenCapture::write_manifest(
     const std::function<ManifestEntry(const FrontierItem&)>& entry_of) {
   commit();
-  start_flush();
+  // The disk can take the captured files meanwhile, which leaves little for close() to wait for.
+  flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
   Counts counts;
   write_lines("dead-letters.jsonl", [&](const ByteSink& dead_letters) {
     write_lines("manifest.jsonl", [&](const ByteSink& manifest) {

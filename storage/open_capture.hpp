@@ -80,8 +80,6 @@ class OpenCapture {
   void recover();
   void publish_staged();
   void save_run();
-  /// Has the disk take the published files meanwhile, which leaves little for close() to wait for.
-  void start_flush();
 
   const Archive& archive_;
   Database& catalog_;
@@ -91,7 +89,6 @@ class OpenCapture {
   std::optional<WarcWriter> warc_;
   std::vector<StagedFile> staged_;
   std::future<void> flush_;
-  std::uint64_t flushed_at_ = 0;
 };
 
 }  // namespace sitekeep::storage
