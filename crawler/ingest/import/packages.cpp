@@ -23,7 +23,8 @@ namespace {
 template <typename Read>
 auto understood(const std::string& name, const Read& read) {
   const auto refuse = [&](const std::exception& error) {
-    return BadInput{Step::check, fmt::format("{} cannot be understood: {}", name, storage::json_fault(error))};
+    return BadInput{Step::check,
+                    fmt::format("{} cannot be understood: {}", name, storage::json_fault(error))};
   };
   try {
     return read();
