@@ -29,7 +29,7 @@ const storage::ManifestEntry* CapturedSite::variant(std::string_view url,
   return storage::find_stored(entries_, url, name);
 }
 
-Destination CapturedSite::find(web::Url url) const {
+LinkGoal CapturedSite::find(web::Url url) const {
   constexpr int kMaxRedirects = 20;
   std::string fragment{url.fragment()};
   for (int hops = 0; hops <= kMaxRedirects; ++hops) {

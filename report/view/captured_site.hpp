@@ -26,7 +26,7 @@ struct Drawing {
 };
 
 /// Where an address leads, after redirects.
-struct Destination {
+struct LinkGoal {
   const storage::ManifestEntry* stored = nullptr;
   std::string fragment;  ///< With its "#", or empty.
   std::string why_not;   ///< A sentence, unless stored.
@@ -42,7 +42,7 @@ class CapturedSite {
                std::string_view language);
 
   [[nodiscard]] const ViewWords& words() const { return words_; }
-  [[nodiscard]] Destination find(web::Url url) const;
+  [[nodiscard]] LinkGoal find(web::Url url) const;
   /// The stored variant of a URL, or null. A route's `url` has its fragment.
   [[nodiscard]] const storage::ManifestEntry* variant(std::string_view url,
                                                       std::string_view name) const;

@@ -56,7 +56,7 @@ void Linker::set_base(std::string_view href) {
   if (auto base = web::Url::parse(href, &base_, charset_)) base_ = *std::move(base);
 }
 
-Destination Linker::find(std::string_view text) {
+LinkGoal Linker::find(std::string_view text) {
   state.spend(base_.href().size());
   if (auto url = web::Url::parse(text, &base_, charset_)) return state.site.find(*std::move(url));
   return {.why_not = std::string{state.site.words().no_web_address}};
@@ -156,7 +156,7 @@ std::string Linker::style_sheet(std::string_view text) {
 
 std::string Linker::mask(std::string_view text) {
   constexpr std::size_t kMaxBytes = std::size_t{128} << 10U;
-  const auto target = in_drawing || text.starts_with('#') ? Destination{} : find(text);
+  const auto target = in_drawing || text.starts_with('#') ? LinkGoal{} : find(text);
   const auto* image = target.stored;
   // A mask is not worth the last of the budget.
   if (!image || image->size > kMaxBytes || state.budget < 64 * kMaxBytes) return resource(text);

@@ -64,7 +64,7 @@ class Linker {
   bool in_drawing = false;
 
  private:
-  [[nodiscard]] Destination find(std::string_view text);
+  [[nodiscard]] LinkGoal find(std::string_view text);
   [[nodiscard]] std::string link_target(std::string_view text);
   [[nodiscard]] std::string local(std::string_view fragment) const;
   [[nodiscard]] std::string note(std::string_view text, std::string_view why_not);
