@@ -20,6 +20,11 @@ RemoteTransfer::RemoteTransfer(CURL* handle, const storage::ByteSink& received, 
   }
 }
 
+RemoteTransfer::~RemoteTransfer() {
+  curl_easy_setopt(handle_, CURLOPT_COOKIEFILE, nullptr);  // libcurl 7.88's reset would leak it.
+  curl_easy_reset(handle_);
+}
+
 void RemoteTransfer::send(const Upload& upload) {
   unsent_ = upload;
   set_option(handle_, CURLOPT_UPLOAD, 1L);

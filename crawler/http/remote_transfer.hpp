@@ -15,7 +15,7 @@ class RemoteTransfer {
  public:
   /// All must outlive the transfer. `received` gets the body.
   RemoteTransfer(CURL* handle, const storage::ByteSink& received, const Tick& tick);
-  ~RemoteTransfer() { curl_easy_reset(handle_); }
+  ~RemoteTransfer();
   RemoteTransfer(const RemoteTransfer&) = delete;
   RemoteTransfer& operator=(const RemoteTransfer&) = delete;
 
