@@ -37,17 +37,21 @@ find_library(CSV_LIBRARY csv REQUIRED)
 add_library(ground INTERFACE)
 target_include_directories(ground INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ground INTERFACE fmt::fmt Threads::Threads)
-set(last_room ground)
 
-# A library of every source file in and below `folder`: storage_base for storage/base. It is linked
-# to the given libraries and to the rooms before it, which alone it may include.
-macro(room folder)
-  string(REPLACE "/" "_" name ${folder})
+# room(FOLDER [USES room...] [LINKS library...]) makes a library of every source file in and below
+# the folder: common_base for common/base. Its files may include only the rooms that it USES, which
+# must stand before it and go by their last names. `./run lint` checks that.
+function(room folder)
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "USES;LINKS")
+  string(REPLACE "/" "_" target ${folder})
+  cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC ${last_room} ${ARGN})
-  set(last_room ${name})
-endmacro()
+  add_library(${target} STATIC ${sources})
+  add_library(room::${name} ALIAS ${target})
+  list(TRANSFORM room_USES PREPEND room::)
+  target_link_libraries(${target} PUBLIC ground ${room_USES} ${room_LINKS})
+  set(last_room ${target} PARENT_SCOPE)
+endfunction()
 
 # Builds the files that match the patterns into the last room. For list.html, the header
 # "embedded/list_html.hpp" defines the std::string_view sitekeep::embedded::kListHtml.
@@ -79,58 +83,78 @@ inline constexpr std::string_view @constant@{"@bytes@", @size@};
   target_include_directories(${last_room} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
 
-room(storage/base PkgConfig::icu-uc PkgConfig::libbrotlidec PkgConfig::libcrypto PkgConfig::libisal
-                  PkgConfig::libzstd PkgConfig::zlib)
-room(storage/formats PkgConfig::libdeflate PkgConfig::libzip)
-room(storage/record)
-room(storage/catalog PkgConfig::sqlite3)
-room(storage/writer)
-room(storage/checks)
-room(storage/custody PkgConfig::re2)
+room(common/base
+  LINKS PkgConfig::icu-uc PkgConfig::libbrotlidec PkgConfig::libcrypto PkgConfig::libisal
+        PkgConfig::libzstd PkgConfig::zlib)
+room(common/formats USES base LINKS PkgConfig::libdeflate PkgConfig::libzip)
+room(common/web USES base LINKS PkgConfig::expat)
+room(common/content
+  USES base formats web
+  LINKS PkgConfig::gumbo PkgConfig::libolecf PkgConfig::libturbojpeg PkgConfig::libwebp
+        PkgConfig::spng)
+room(common/net USES base formats web LINKS PkgConfig::libcurl PkgConfig::libssl)
 
-room(crawler/web PkgConfig::expat)
-room(crawler/content PkgConfig::gumbo PkgConfig::libolecf PkgConfig::libturbojpeg
-                     PkgConfig::libwebp PkgConfig::spng)
-room(crawler/http PkgConfig::libcurl PkgConfig::libssl)
-room(crawler/browser)
+room(storage/record USES base formats web)
+room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
+room(storage/writer USES base formats record catalog)
+room(storage/checks USES base formats record catalog writer)
+room(storage/custody
+  USES base formats web content record catalog writer checks
+  LINKS PkgConfig::re2)
+
+room(crawler/browser USES base formats web content record)
 embed(crawler/browser/scripts/*.js)
-room(crawler/rules)
+room(crawler/rules USES base web content net record catalog browser)
 embed(crawler/rules/*.txt)
-room(crawler/response)
-room(crawler/cache ${CSV_LIBRARY})
-room(crawler/stages)
-room(crawler/render)
-room(crawler/crawl)
-room(crawler/import)
+room(crawler/response USES base formats web content net record catalog writer rules)
+room(crawler/cache USES base formats web record LINKS ${CSV_LIBRARY})
+room(crawler/stages USES base formats web content net record writer rules response cache)
+room(crawler/render USES base web net record browser rules response stages)
+room(crawler/crawl USES base web net record writer browser rules response cache stages render)
+room(crawler/import USES base formats web net record catalog writer custody rules response cache)
 
-room(report/changes)
-room(report/contents)
-room(report/words)
+room(report/changes USES base web content net record writer)
+room(report/contents USES base formats web content record writer custody changes)
+room(report/words USES base web record contents)
 embed(report/words/messages/*)
-room(report/search)
-room(report/view)
+room(report/search USES base web content record catalog changes contents words)
+room(report/view USES base formats web content record contents words)
 embed(report/view/*.css)
-room(report/signing)
-room(report/pages)
+room(report/signing USES base formats web net)
+room(report/pages
+  USES base formats web content record writer response changes contents words view signing)
 embed(report/pages/templates/* report/pages/scripts/*.js)
-room(report/wacz)
-room(report/verify)
-room(report/pack)
-room(report/send)
-room(report/serve PkgConfig::libmicrohttpd PkgConfig::libxcrypt)
-embed(report/serve/templates/*)
+room(report/wacz USES base formats web record)
+room(report/verify USES base formats web record contents view signing wacz)
+room(report/pack
+  USES base formats web content record writer custody browser changes contents view signing pages
+       wacz verify)
+room(report/send
+  USES base web net record writer checks custody changes contents words view pages verify)
 
-room(cli/input PkgConfig::tomlplusplus)
-room(cli/options)
-room(cli/output)
+room(server
+  USES base web content net record custody changes contents words search view pages pack
+  LINKS PkgConfig::libmicrohttpd PkgConfig::libxcrypt)
+embed(server/templates/*)
+
+room(cli/input USES base web rules cache LINKS PkgConfig::tomlplusplus)
+room(cli/options
+  USES base formats web content net record checks browser rules crawl search signing pack send
+       input)
+room(cli/output
+  USES base record writer custody crawl import changes view signing pack input options)
 embed(cli/output/*.html)
-room(cli/help)
+room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
-room(cli/jobs)
-room(cli/commands)
+room(cli/jobs
+  USES base web net record catalog writer checks custody rules crawl changes contents search verify
+       pack send input options output)
+room(cli/commands
+  USES base web content record catalog writer checks custody browser rules import changes contents
+       words search verify pack server input options output help jobs)
 embed(packaging/cronjob.yaml packaging/slurm_job.sh)
 
-target_compile_definitions(storage_record PRIVATE SITEKEEP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(common_base PRIVATE SITEKEEP_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to compile, so its one file builds beside the others.
 set_source_files_properties(cli/commands/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

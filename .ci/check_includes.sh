@@ -1,20 +1,31 @@
 #!/usr/bin/env bash
-# Fails if a source file lies in no room, or includes a room that CMakeLists.txt lists after its own.
+# Fails if a source file lies in no room, or includes a room that CMakeLists.txt does not give it.
+# The headers in storage/record/raw/ read past the Snapshot, so only storage/ may include them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # shellcheck disable=SC2016  # The $ are awk's.
-find cli crawler report storage -name '*.[ch]pp' -not -path cli/main.cpp -print0 |
-  xargs -0 awk -F '["()]' '
-    function room_of(path, parts) { split(path, parts, "/"); return parts[1] "/" parts[2] }
+find cli common crawler report server storage -name '*.[ch]pp' -not -path cli/main.cpp -print0 |
+  xargs -0 awk '
+    function room_of(path, parts) {
+      split(path, parts, "/")
+      return parts[1] in name ? parts[1] : parts[1] "/" parts[2]
+    }
     function refuse(message) { print FILENAME ":" FNR ": " message; failed = 1 }
     FILENAME == "CMakeLists.txt" {
-      if ($1 == "room" && split($2, words, " ")) place[words[1]] = ++rooms
+      if (!sub(/^room\(/, "")) next
+      while (!sub(/\).*/, "") && (getline more) > 0) $0 = $0 " " more
+      name[$1] = $1
+      sub(/.*\//, "", name[$1])
+      for (word = 2; word <= NF; ++word) uses[$1, $word] = 1
       next
     }
-    FNR == 1 && !(room_of(FILENAME) in place) { refuse("lies in no room"); nextfile }
-    /^#include "/ && $2 !~ /^embedded\// {
-      if (!(room_of($2) in place) || place[room_of($2)] > place[room_of(FILENAME)])
-        refuse(room_of(FILENAME) " may not include " $2)
+    FNR == 1 && !((own = room_of(FILENAME)) in name) { refuse("lies in no room"); nextfile }
+    /^#include "/ && split($0, quoted, "\"") && quoted[2] !~ /^embedded\// {
+      other = room_of(quoted[2])
+      if (other != own && !(other in name && (own, name[other]) in uses))
+        refuse(own " does not name the room of " quoted[2] " among those that it USES")
+      if (quoted[2] ~ /^storage\/record\/raw\// && own !~ /^storage\//)
+        refuse(own " must read through the Snapshot, and not through " quoted[2])
     }
     END { exit failed }' CMakeLists.txt

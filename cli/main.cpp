@@ -5,8 +5,8 @@
 #include "cli/commands/commands.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
-#include "crawler/content/documents/document_child.hpp"
-#include "crawler/content/page_parser.hpp"
+#include "common/content/documents/document_child.hpp"
+#include "common/content/page_parser.hpp"
 
 namespace sitekeep::cli {
 namespace {

@@ -23,9 +23,11 @@ endfunction()
 add_subdirectory(support)
 
 pkg_check_modules(libbrotlienc REQUIRED IMPORTED_TARGET libbrotlienc)
-sitekeep_tests(storage_tests storage storage_writer PkgConfig::libbrotlienc)
+sitekeep_tests(formats_tests common/formats common_formats PkgConfig::libbrotlienc)
 
-sitekeep_tests(web_tests crawler/web crawler_content)
+sitekeep_tests(storage_tests storage storage_writer)
+
+sitekeep_tests(web_tests common/web common_content)
 
 sitekeep_tests(cli_tests cli cli_commands)
 
@@ -52,7 +54,7 @@ add_dependencies(wacz_tests sitekeep)
 sitekeep_tests(send_tests report/send)
 add_dependencies(send_tests sitekeep fault_shim)
 
-sitekeep_tests(http_tests crawler/http crawler_http)
+sitekeep_tests(net_tests common/net common_net)
 
 sitekeep_tests(crawl_tests crawler/crawl crawler_crawl)
 

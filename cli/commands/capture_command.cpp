@@ -13,7 +13,7 @@
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
 #include "storage/record/names.hpp"
 
 namespace sitekeep::cli {
@@ -77,7 +77,7 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
 void record_failure(const storage::Archive& archive, const CaptureArguments& arguments,
                     const std::exception& error) {
   if (exit_for(error) == Exit::usage || dynamic_cast<const storage::ArchiveBusy*>(&error) ||
-      dynamic_cast<const storage::StorageError*>(&error))
+      dynamic_cast<const StorageError*>(&error))
     return;
   try {
     auto entry = LedgerArguments{message_of(error), arguments.operator_name}.entry(

@@ -10,10 +10,11 @@
 #include "cli/options/archive_choice.hpp"
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
-#include "crawler/content/document.hpp"
-#include "crawler/web/mime/charset.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/content/document.hpp"
+#include "common/web/mime/charset.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/stored_bytes.hpp"
 
@@ -33,9 +34,9 @@ struct CatArguments {
 
 /// Nothing in it can act on a terminal.
 void print_readable(std::string_view text) {
-  auto shown = storage::replace_controls(text, [](std::string_view control) {
+  auto shown = replace_controls(text, [](std::string_view control) {
     if (control == "\r") return std::string{};
-    return control == "\n" || control == "\t" ? std::string{control} : storage::printable(control);
+    return control == "\n" || control == "\t" ? std::string{control} : printable(control);
   });
   print_text(shown.ends_with('\n') ? shown : shown + "\n");
 }
@@ -43,10 +44,9 @@ void print_readable(std::string_view text) {
 std::string text_of(const storage::Archive& archive, const storage::ManifestEntry& entry) {
   const auto document =
       entry.size > content::kMaxDocumentBytes
-          ? content::Document{.unread = "it is larger than " +
-                                        storage::format_size(content::kMaxDocumentBytes)}
-          : content::read_words({entry.media_type, entry.charset},
-                                storage::read_content(archive, entry));
+          ? content::Document{.unread =
+                                  "it is larger than " + format_size(content::kMaxDocumentBytes)}
+          : content::read_words({entry.media_type, entry.charset}, read_content(archive, entry));
   if (!document.unread.empty())
     throw std::runtime_error{fmt::format("{} has no text to show: {}", entry.url, document.unread)};
   return document.title.empty() ? document.text : document.title + "\n\n" + document.text;
@@ -56,11 +56,10 @@ void print_on_terminal(const storage::Archive& archive, const storage::ManifestE
   if (!content::is_text_type(entry.media_type) || entry.size > kMaxHeldBytes) {
     throw std::invalid_argument{
         fmt::format("{} of {} is not for a terminal; send it to a file, with > FILE",
-                    storage::format_size(entry.size), entry.media_type)};
+                    format_size(entry.size), entry.media_type)};
   }
   const auto text =
-      web::decode_body({entry.media_type, entry.charset}, storage::read_content(archive, entry))
-          .text;
+      web::decode_body({entry.media_type, entry.charset}, read_content(archive, entry)).text;
   print_readable(text);
 }
 
@@ -69,10 +68,8 @@ void print_version_json(const storage::Archive& archive, const ChosenVersion& ch
   const auto& entry = chosen.sighting.entry;
   if (entry.size > kMaxHeldBytes) {
     throw std::invalid_argument{fmt::format("--json holds a file of at most {}, and this has {}",
-                                            storage::format_size(kMaxHeldBytes),
-                                            storage::format_size(entry.size))};
+                                            format_size(kMaxHeldBytes), format_size(entry.size))};
   }
-  using Json = nlohmann::ordered_json;
   Json json{{"url", entry.url},
             {"capture_id", chosen.sighting.capture->id},
             {"fetched_at", entry.fetched_at.empty() ? Json{} : Json(entry.fetched_at)},
@@ -80,7 +77,7 @@ void print_version_json(const storage::Archive& archive, const ChosenVersion& ch
             {"size", entry.size},
             {"sha256", entry.sha256},
             {"notes", chosen.notes},
-            {"content_base64", storage::to_base64(storage::read_content(archive, entry))}};
+            {"content_base64", to_base64(read_content(archive, entry))}};
   if (with_text) json["text"] = text_of(archive, entry);
   print_json(json);
 }
@@ -95,7 +92,7 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
   const auto url = known_url(history, arguments.url);
   auto chosen = [&] {
     if (!arguments.variant.empty())
-      return variant_by(history, capture, moment, url, storage::to_lower(arguments.variant));
+      return variant_by(history, capture, moment, url, to_lower(arguments.variant));
     return capture ? version_in(history, *capture, url) : version_by(history, moment, url);
   }();
   const auto& entry = chosen.sighting.entry;
@@ -115,8 +112,8 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
     print_on_terminal(archive, entry);
   } else {
     // Twice, so that no byte leaves before all have been checked, however many there are.
-    storage::read_content(archive, entry.content_record(), entry.sha256, [](std::string_view) {});
-    storage::read_content(archive, entry.content_record(), entry.sha256, print_text);
+    read_content(archive, entry.content_record(), entry.sha256, [](std::string_view) {});
+    read_content(archive, entry.content_record(), entry.sha256, print_text);
   }
   print_notes(chosen.notes);
   return capture || history.is_whole() ? Exit::done : Exit::gaps;

@@ -5,9 +5,9 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/change_log.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/error.hpp"
 #include "report/changes/capture_differences.hpp"
 #include "report/changes/changes_between.hpp"
-#include "storage/base/error.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -61,7 +61,7 @@ Exit run_changes(const ChangesArguments& arguments, const CommonOptions& common)
       continue;
     try {
       log_capture(archive, history, capture, earlier, url, log);
-    } catch (const storage::DamageError& error) {
+    } catch (const DamageError& error) {
       notes.push_back(
           fmt::format("The changes of capture {} are missing here: {}", capture.id, error.what()));
     }

@@ -9,6 +9,7 @@
 #include "cli/help/help_text.hpp"
 #include "cli/help/manual_page.hpp"
 #include "cli/options/settings_file.hpp"
+#include "common/base/programs.hpp"
 #include "storage/record/capture_info.hpp"
 
 namespace sitekeep::cli {
@@ -108,7 +109,7 @@ Invocation parse_command(const std::vector<Command>& commands, const Command& co
 Invocation parse_command_line(const std::vector<Command>& commands,
                               const std::vector<std::string>& arguments) {
   const auto first = arguments.empty() ? std::string{} : arguments.front();
-  if (first == "--version") return {.text = storage::software_name() + "\n"};
+  if (first == "--version") return {.text = software_name() + "\n"};
   if (first == "--manual") return {.text = describe_commands(commands, manual_page)};
   if (first == "--completion") return {.text = completion_for(commands, arguments.back())};
   if (first == "help" && arguments.size() > 1) {

@@ -10,9 +10,10 @@
 #include "cli/options/ignore_options.hpp"
 #include "cli/output/diff_output.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/capture_differences.hpp"
 #include "report/changes/changes_between.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -35,7 +36,7 @@ struct DiffRange {
 
 /// A shell completes an id as its folder, "captures/<id>/".
 bool names_capture(std::string_view word) {
-  word = storage::trim(word, "/");
+  word = trim(word, "/");
   std::string name{word.substr(word.rfind('/') + 1)};
   std::ranges::replace(name, 't', 'T');
   std::ranges::replace(name, 'z', 'Z');
@@ -90,8 +91,7 @@ void print_diff_heading(const DiffRange& range,
   }
   std::vector<std::string> parts;
   parts.reserve(totals.size());
-  for (const auto& [kind, count] : totals)
-    parts.push_back(storage::format_count(count) + " " + kind);
+  for (const auto& [kind, count] : totals) parts.push_back(format_count(count) + " " + kind);
   print_line(fmt::format(
       "{}{}: {}.", range.from ? fmt::format("From {} to ", range.from->id) : "The first capture, ",
       range.to->id, parts.empty() ? "no changes" : fmt::to_string(fmt::join(parts, ", "))));
@@ -128,7 +128,6 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
                                                       : report::Difference{};
   };
   if (common.json) {
-    using Json = nlohmann::ordered_json;
     auto changes = Json::array();
     for (const auto* change : shown)
       changes.push_back(change_json(*change, difference_of(*change)));

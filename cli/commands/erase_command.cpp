@@ -12,9 +12,10 @@
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress_line.hpp"
-#include "crawler/content/erased_content.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "report/contents/report_names.hpp"
-#include "storage/base/text.hpp"
+#include "storage/custody/erased_content.hpp"
 #include "storage/custody/erasure.hpp"
 #include "storage/custody/upkeep.hpp"
 #include "storage/record/variants.hpp"
@@ -55,7 +56,6 @@ std::map<std::string, std::vector<std::string>> copies_elsewhere(const storage::
 }
 
 nlohmann::ordered_json erasure_json(const storage::Archive& archive, const Erasure& erasure) {
-  using Json = nlohmann::ordered_json;
   const auto& plan = erasure.plan;
   auto erased = Json::array();
   for (const auto& [url, digests] : plan.versions)
@@ -75,11 +75,11 @@ nlohmann::ordered_json erasure_json(const storage::Archive& archive, const Erasu
 void print_erasure(const storage::Archive& archive, const Erasure& erasure, bool address_too) {
   const auto& plan = erasure.plan;
   print_line(fmt::format("{} {} in {}, and {}.", erasure.entry ? "Erased" : "Would erase",
-                         storage::format_count(plan.records.size(), "record"),
-                         storage::format_count(plan.captures.size(), "capture"),
-                         storage::format_count(plan.reports.size(), "report")));
+                         format_count(plan.records.size(), "record"),
+                         format_count(plan.captures.size(), "capture"),
+                         format_count(plan.reports.size(), "report")));
   for (const auto& [url, digests] : plan.versions)
-    print_line(fmt::format("  {}  ({})", url, storage::format_count(digests.size(), "version")));
+    print_line(fmt::format("  {}  ({})", url, format_count(digests.size(), "version")));
   for (const auto& url : plan.same_bytes)
     print_line("The same bytes stay under another address: " + url);
   for (const auto& [url, why] : plan.unread)
@@ -87,7 +87,7 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure, bool
   if (!address_too && !plan.lists.empty())
     print_line(
         fmt::format("An address or a title in {} holds it too; --address-too rewrites those.",
-                    storage::format_count(plan.lists.size(), "list")));
+                    format_count(plan.lists.size(), "list")));
   for (const auto& [destination, reports] : copies_elsewhere(archive, plan)) {
     print_line(reports.empty()
                    ? fmt::format("The replica at {} follows at the next `sitekeep replicate`.",

@@ -10,7 +10,7 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/custody/retention.hpp"
 
 namespace sitekeep::cli {
@@ -28,13 +28,13 @@ void refuse_if_all_is_kept(const storage::Archive& archive, const storage::Expir
   if (!plan.held.empty())
     throw storage::Forbidden{fmt::format("the hold \"{}\" keeps {}; nothing has expired",
                                          plan.held.begin()->second,
-                                         storage::format_count(plan.held.size(), "capture"))};
+                                         format_count(plan.held.size(), "capture"))};
   if (plan.retained.empty()) return;
   const auto& retention = *storage::InForce{archive.removals().ledger()}.retention;
   throw storage::Forbidden{
       fmt::format("the retention period of {} (entry {}) keeps {}; nothing has expired",
                   period_in_words(retention), retention.sequence,
-                  storage::format_count(plan.retained.size(), "capture"))};
+                  format_count(plan.retained.size(), "capture"))};
 }
 
 Exit run_expire(const ExpireArguments& arguments, const CommonOptions& common) {

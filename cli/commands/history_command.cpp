@@ -7,8 +7,8 @@
 #include "cli/options/archive_choice.hpp"
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/periods.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/latest.hpp"
 
 namespace sitekeep::cli {
@@ -29,15 +29,14 @@ nlohmann::ordered_json period_json(const Period& period) {
     return sighting->time.empty() ? nlohmann::ordered_json{}
                                   : nlohmann::ordered_json(sighting->time);
   };
-  nlohmann::ordered_json json{
-      {"state", is_erased(entry) ? "erased" : storage::to_string(entry.state)},
-      {"first_seen", time_of(period.first)},
-      {"last_seen", time_of(period.last)},
-      {"first_capture", period.first->capture->id},
-      {"last_capture", period.last->capture->id},
-      {"captures", period.captures},
-      {"cosmetic", period.cosmetic},
-      {"imported", period.last->capture->imported.has_value()}};
+  nlohmann::ordered_json json{{"state", is_erased(entry) ? "erased" : to_string(entry.state)},
+                              {"first_seen", time_of(period.first)},
+                              {"last_seen", time_of(period.last)},
+                              {"first_capture", period.first->capture->id},
+                              {"last_capture", period.last->capture->id},
+                              {"captures", period.captures},
+                              {"cosmetic", period.cosmetic},
+                              {"imported", period.last->capture->imported.has_value()}};
   if (entry.reason == Reason::erased) json["message"] = entry.message;
   if (entry.state == storage::State::stored) {
     json.update({{"sha256", entry.sha256},
@@ -63,13 +62,13 @@ void print_periods(const std::string& url, const std::vector<Period>& periods) {
     if (period.last->capture->imported) remark = ", imported";
     if (is_redacted(entry)) remark += ". " + entry.message;
     if (period.cosmetic > 0)
-      remark += ", after " + storage::format_count(period.cosmetic, "cosmetic change");
+      remark += ", after " + format_count(period.cosmetic, "cosmetic change");
     print_line(fmt::format(kRow, time_or_unknown(period.first->time),
                            time_or_unknown(period.last->time), period.first->capture->id,
                            entry.state != storage::State::stored
                                ? describe_absence(entry) + remark
                                : fmt::format("{}  {}{}", entry.sha256.substr(0, 12),
-                                             storage::format_size(entry.size), remark)));
+                                             format_size(entry.size), remark)));
   }
 }
 
@@ -93,7 +92,7 @@ Exit run_history(const HistoryArguments& arguments, const CommonOptions& common)
   }
   if (!history.expired().empty())
     notes.push_back(fmt::format("What {} saw has expired, and is not listed.",
-                                storage::format_count(history.expired().size(), "capture")));
+                                format_count(history.expired().size(), "capture")));
   if (common.json) {
     auto versions = nlohmann::ordered_json::array();
     for (const auto& period : periods) versions.push_back(period_json(period));

@@ -9,7 +9,7 @@
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/custody/ledger_writer.hpp"
 #include "storage/custody/retention.hpp"
 
@@ -40,7 +40,7 @@ Exit run_hold(const HoldArguments& arguments, const CommonOptions& common) {
   const auto archive = existing_archive(common);
   const bool is_limited =
       !arguments.from.empty() || !arguments.to.empty() || !arguments.url.empty();
-  const std::string name{storage::trim(arguments.name)};
+  const std::string name{trim(arguments.name)};
   if (name.empty() && (is_limited || arguments.release || !arguments.ledger.reason.empty()))
     throw std::invalid_argument{"a hold needs a NAME"};
   if (name.empty()) return show_holds(archive, common.json);

@@ -11,10 +11,10 @@
 #include "cli/output/import_output.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress_line.hpp"
+#include "common/base/error.hpp"
 #include "crawler/import/drop_folder.hpp"
 #include "crawler/import/importer.hpp"
 #include "report/verify/verify.hpp"
-#include "storage/base/error.hpp"
 #include "storage/writer/archive_lock.hpp"
 
 namespace sitekeep::cli {
@@ -113,7 +113,7 @@ class FolderWatch {
         if (!std::exchange(was_busy_, true))
           progress_.note(fmt::format("Waiting: {}", error.what()));
         return;
-      } catch (const storage::StorageError& error) {
+      } catch (const StorageError& error) {
         // As a full disk: that may pass, and a smaller input may still fit.
         progress_.note(fmt::format("{} was not imported: {}", input.string(), error.what()));
         not_before_[input] = Clock::now() + std::chrono::minutes{10};

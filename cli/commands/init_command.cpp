@@ -5,10 +5,10 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/text.hpp"
 #include "crawler/rules/seeds.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/names.hpp"
 
 namespace sitekeep::cli {
@@ -39,7 +39,7 @@ struct InitArguments {
 
 /// JSON's escapes are TOML's too.
 std::string toml_text(const std::string& text) {
-  return nlohmann::ordered_json(storage::valid_utf8(text)).dump();
+  return nlohmann::ordered_json(valid_utf8(text)).dump();
 }
 
 Exit run_init(const InitArguments& arguments, const CommonOptions& common) {
@@ -59,11 +59,11 @@ Exit run_init(const InitArguments& arguments, const CommonOptions& common) {
                            ? common.archive
                            : proximate(absolute(common.archive), path.parent_path());
   if (exists(symlink_status(path))) {
-    throw storage::StorageError{arguments.file,
-                                "is there already; edit it, or name another file with --config"};
+    throw StorageError{arguments.file,
+                       "is there already; edit it, or name another file with --config"};
   }
-  storage::make_folders(path.parent_path());
-  storage::File::create(path).write(
+  make_folders(path.parent_path());
+  File::create(path).write(
       fmt::format(kSettingsTemplate, toml_text(url),
                   toml_text(archive.empty() ? storage::site_name(href) : archive.string())));
 

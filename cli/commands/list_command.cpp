@@ -9,7 +9,7 @@
 #include "cli/output/import_output.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -27,7 +27,7 @@ std::string capture_remarks(const storage::History& history, const storage::Capt
     parts.push_back("superseded by " + id);
   if (!info.incomplete_reason.empty()) parts.emplace_back("incomplete");
   for (const auto& [change, count] : info.changes) {
-    parts.push_back(storage::format_count(count) + " " + change);
+    parts.push_back(format_count(count) + " " + change);
   }
   if (info.changes.empty() && !info.imported) parts.emplace_back("none");
   return fmt::to_string(fmt::join(parts, ", "));
@@ -84,12 +84,11 @@ void list_captures(const storage::Archive& archive, const storage::History& hist
   for (const auto& info : history.captures()) {
     print_failed_until(site_time(info));
     const auto& counts = info.counts;
-    print_line(
-        info.digest.empty()
-            ? fmt::format(kRow, info.id, info.started_at, "", "", "", "damaged")
-            : fmt::format(kRow, info.id, time_or_unknown(site_time(info)),
-                          storage::format_count(counts.stored), storage::format_size(counts.bytes),
-                          storage::format_count(counts.gaps), capture_remarks(history, info)));
+    print_line(info.digest.empty()
+                   ? fmt::format(kRow, info.id, info.started_at, "", "", "", "damaged")
+                   : fmt::format(kRow, info.id, time_or_unknown(site_time(info)),
+                                 format_count(counts.stored), format_size(counts.bytes),
+                                 format_count(counts.gaps), capture_remarks(history, info)));
   }
   print_failed_until("9999");
 }
@@ -104,8 +103,8 @@ void list_urls(storage::History& history, const storage::CaptureInfo& info, bool
     } else {
       const bool stored = entry.state == storage::State::stored;
       print_line(fmt::format("{:<11}{:>10}  {}{}",
-                             is_erased(entry) ? "erased" : storage::to_string(entry.state),
-                             stored ? storage::format_size(entry.size) : "", entry.url,
+                             is_erased(entry) ? "erased" : to_string(entry.state),
+                             stored ? format_size(entry.size) : "", entry.url,
                              stored ? "" : "  " + describe_absence(entry)));
     }
   });

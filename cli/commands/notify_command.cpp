@@ -5,7 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/jobs/notifier.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -24,7 +24,7 @@ Exit run_notify(const NotifyArguments& arguments, const CommonOptions& common) {
   if (common.json) {
     print_json({{"sent", sent}, {"failed", missed}});
   } else {
-    print_line("Sent " + storage::format_count(sent, "test message") + '.');
+    print_line("Sent " + format_count(sent, "test message") + '.');
   }
   return missed == 0 ? Exit::done : Exit::failed;
 }

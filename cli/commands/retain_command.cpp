@@ -45,7 +45,7 @@ Exit run_retain(const RetainArguments& arguments, const CommonOptions& common) {
   entry.days = period.days;
   storage::LedgerWriter ledger{archive.root()};
   const auto* earlier = storage::InForce{ledger.archive().removals().ledger()}.retention;
-  const auto now = storage::current_time();
+  const auto now = current_time();
   entry.shortened =
       earlier != nullptr && start_of_period(entry, now) > start_of_period(*earlier, now);
   if (entry.shortened && !arguments.shorten) {

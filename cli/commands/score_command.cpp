@@ -9,6 +9,7 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress_line.hpp"
+#include "common/base/json.hpp"
 #include "crawler/browser/chromium_process.hpp"
 #include "report/pack/copy_scores.hpp"
 
@@ -34,7 +35,6 @@ Exit run_score(ScoreArguments arguments, const CommonOptions& common) {
     throw std::runtime_error{fmt::format(
         "capture {} has no screenshot to score against; capture with --render", capture.id)};
   }
-  using Json = nlohmann::ordered_json;
   auto listed = Json::array();
   for (const auto& [url, percent] : scores) {
     listed.push_back({{"url", url}, {"score", percent ? Json(*percent) : Json{}}});

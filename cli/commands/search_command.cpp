@@ -9,9 +9,10 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress_line.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "report/search/searcher.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -26,7 +27,6 @@ struct SearchArguments {
 };
 
 void print_search_json(const report::SearchResult& result) {
-  using Json = nlohmann::ordered_json;
   auto hits = Json::array();
   for (const auto& hit : result.hits) {
     hits.push_back({{"url", hit.url},
@@ -56,8 +56,8 @@ void print_hits(const report::SearchResult& result, const storage::History& hist
                            hit.apart ? "; the words stand apart" : ""));
     print_line(fmt::format("  {}[{}]{}", hit.snippet.before, hit.snippet.match, hit.snippet.after));
   }
-  print_line(fmt::format("{} in {}{}.", storage::format_count(result.total, "hit"),
-                         storage::format_count(history.captures().size(), "capture"),
+  print_line(fmt::format("{} in {}{}.", format_count(result.total, "hit"),
+                         format_count(history.captures().size(), "capture"),
                          result.total > result.hits.size() ? "; --limit shows more" : ""));
   for (std::size_t at = 0; at < std::min(kMostNamed, result.unsearched.size()); ++at) {
     const auto& [url, capture, reason] = result.unsearched[at];

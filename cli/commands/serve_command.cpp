@@ -12,10 +12,10 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/output.hpp"
+#include "common/web/url/url.hpp"
 #include "crawler/browser/chromium_process.hpp"
-#include "crawler/web/url/url.hpp"
-#include "report/serve/http_server.hpp"
-#include "report/serve/reading_room.hpp"
+#include "server/http_server.hpp"
+#include "server/reading_room.hpp"
 
 namespace sitekeep::cli {
 namespace {

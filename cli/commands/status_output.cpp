@@ -7,8 +7,9 @@
 
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/change.hpp"
-#include "storage/base/text.hpp"
 #include "storage/custody/retention.hpp"
 
 namespace sitekeep::cli {
@@ -37,7 +38,7 @@ void print_custody(const SiteStatus& status) {
   std::vector<std::string> parts;
   if (!status.failed_runs.empty()) {
     parts.push_back(fmt::format("{} since the last capture, the last at {}: {}",
-                                storage::format_count(status.failed_runs.size(), "failed run"),
+                                format_count(status.failed_runs.size(), "failed run"),
                                 status.failed_runs.back().at, status.failed_runs.back().reason));
   }
   if (status.retention) parts.push_back("kept for " + period_in_words(*status.retention));
@@ -51,7 +52,6 @@ void print_custody(const SiteStatus& status) {
 }
 
 nlohmann::ordered_json status_json(const SiteStatus& status) {
-  using Json = nlohmann::ordered_json;
   const auto& last = status.last;
   const auto or_null = [](const std::string& text) { return text.empty() ? Json{} : Json(text); };
   auto replicas = Json::array();
@@ -85,7 +85,7 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
 
 /// JSON's escapes for a backslash and a quote are Prometheus's too, and no other is left to make.
 std::string metric_label(const std::string& text) {
-  return nlohmann::ordered_json(storage::printable(text)).dump();
+  return nlohmann::ordered_json(printable(text)).dump();
 }
 
 }  // namespace
@@ -98,12 +98,12 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
   for (const auto& status : statuses) {
     const auto& last = status.last;
     const auto below = status.archive.lexically_proximate(here).string();
-    print_line(fmt::format(
-        kRow, state_word(status), last ? last->started_at : "none",
-        last ? age_text(status.age) : "-", last ? storage::format_count(real_changes(*last)) : "-",
-        last ? storage::format_count(last->counts.gaps) : "-",
-        status.destinations > 0 ? storage::format_count(status.undelivered) : "-",
-        below.starts_with('.') ? status.archive.string() : below));
+    print_line(fmt::format(kRow, state_word(status), last ? last->started_at : "none",
+                           last ? age_text(status.age) : "-",
+                           last ? format_count(real_changes(*last)) : "-",
+                           last ? format_count(last->counts.gaps) : "-",
+                           status.destinations > 0 ? format_count(status.undelivered) : "-",
+                           below.starts_with('.') ? status.archive.string() : below));
     print_custody(status);
   }
   for (const auto& status : statuses) {
@@ -114,8 +114,8 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
     }
   }
   const auto overdue = std::ranges::count_if(statuses, &SiteStatus::is_overdue);
-  print_line(fmt::format("{}, {} overdue.", storage::format_count(statuses.size(), "site"),
-                         storage::format_count(static_cast<std::uint64_t>(overdue))));
+  print_line(fmt::format("{}, {} overdue.", format_count(statuses.size(), "site"),
+                         format_count(static_cast<std::uint64_t>(overdue))));
 }
 
 void print_status_json(const std::vector<SiteStatus>& statuses) {

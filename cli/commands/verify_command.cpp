@@ -12,8 +12,8 @@
 #include "cli/output/attestation_lines.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/problem_list.hpp"
+#include "common/base/text.hpp"
 #include "report/verify/verify.hpp"
-#include "storage/base/text.hpp"
 #include "storage/checks/archive_check.hpp"
 
 namespace sitekeep::cli {
@@ -53,14 +53,13 @@ std::string_view assurance(const report::Verdict& verdict,
 
 void print_verdict(const report::Verdict& verdict, const std::vector<std::string>& expected) {
   print_problems(verdict.problems);
-  const auto files = storage::format_count(verdict.files, "file");
+  const auto files = format_count(verdict.files, "file");
   if (!verdict.problems.empty()) {
     print_line(fmt::format("FAILED: {} in a report of {}.",
-                           storage::format_count(verdict.problems.size(), "problem"), files));
+                           format_count(verdict.problems.size(), "problem"), files));
     return;
   }
-  print_line(fmt::format("OK: {} ({}) match their manifests.", files,
-                         storage::format_size(verdict.bytes)));
+  print_line(fmt::format("OK: {} ({}) match their manifests.", files, format_size(verdict.bytes)));
   for (const auto& path : verdict.unavailable) {
     print_line("Left out, as damaged in the archive when the report was packed: " + path);
   }

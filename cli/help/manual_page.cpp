@@ -4,6 +4,7 @@
 
 #include "cli/help/help_text.hpp"
 #include "cli/output/fill_template.hpp"
+#include "common/base/programs.hpp"
 #include "embedded/manual_man.hpp"
 #include "storage/record/capture_info.hpp"
 
@@ -43,7 +44,7 @@ std::string manual_page(const std::vector<Command>& commands) {
   std::string sections;
   for (const auto& command : commands) sections += manual_section(command);
   return fill_template(embedded::kManualMan,
-                       {{"software", storage::software_name()}, {"commands", sections}});
+                       {{"software", software_name()}, {"commands", sections}});
 }
 
 }  // namespace sitekeep::cli

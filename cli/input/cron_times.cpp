@@ -7,7 +7,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -49,15 +49,15 @@ void check_cron_times(std::string_view times) {
   static const RE2 kWord{
       "@(yearly|annually|monthly|weekly|daily|midnight|hourly|every (\\d+[hms])+)"};
   if (RE2::FullMatch(std::string{times}, kWord)) return;
-  const auto text = storage::replace_all(storage::to_lower(times), "\t", " ");
-  auto fields = storage::split(text, ' ');
+  const auto text = replace_all(to_lower(times), "\t", " ");
+  auto fields = split(text, ' ');
   std::erase(fields, "");
   if (fields.size() != kCronFields.size()) {
     throw std::invalid_argument{
         "--cron expects a minute, an hour, a day, a month and a weekday, as '17 2 * * *'"};
   }
   for (std::size_t index = 0; const auto& field : kCronFields) {
-    for (const auto range : storage::split(fields[index++], ',')) {
+    for (const auto range : split(fields[index++], ',')) {
       if (is_cron_range(field, range)) continue;
       throw std::invalid_argument{fmt::format("--cron: '{}' is no {}, which runs from {} to {}",
                                               range, field.name, field.least, field.most)};

@@ -24,8 +24,8 @@ void throw_if_interrupted() {
   if (deferred_signal != 0) throw Interrupted{deferred_signal};
 }
 
-storage::Progress interruptible() {
-  return storage::Progress{[](const auto&) { throw_if_interrupted(); }};
+Progress interruptible() {
+  return Progress{[](const auto&) { throw_if_interrupted(); }};
 }
 
 }  // namespace sitekeep::cli

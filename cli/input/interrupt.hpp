@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 
 namespace sitekeep::cli {
 
@@ -20,6 +20,6 @@ void defer_interrupts();
 void throw_if_interrupted();
 
 /// Shows nothing, and stops the work as throw_if_interrupted does.
-[[nodiscard]] storage::Progress interruptible();
+[[nodiscard]] Progress interruptible();
 
 }  // namespace sitekeep::cli

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/encoding.hpp"
 
 namespace sitekeep::cli {
 namespace {

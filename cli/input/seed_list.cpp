@@ -7,10 +7,10 @@
 #include <array>
 
 #include "cli/input/text_file.hpp"
+#include "common/base/text.hpp"
 #include "crawler/cache/tables/csv_parser.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
 #include "crawler/rules/seeds.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -43,7 +43,7 @@ class SeedListReader {
  public:
   void read(std::string_view line) {
     const auto bare = ingest::trim_cell(line);
-    if (!in_row_ && storage::trim(bare, " ,;\t|\"").empty()) return;
+    if (!in_row_ && trim(bare, " ,;\t|\"").empty()) return;
     const bool is_comment = bare.starts_with('#') && (started_ || !is_header(line));
     if (!in_row_ && is_comment) return;
     if (!started_ && !holds_address(line) && !opens_long_cell(line)) {
@@ -132,8 +132,8 @@ class SeedListReader {
   void add(std::string_view address) {
     if (address.empty()) return;
     if (!holds_address(address)) {
-      throw std::invalid_argument{fmt::format("\"{}\" is no address; start a comment with #",
-                                              storage::cut_text(address, 80))};
+      throw std::invalid_argument{
+          fmt::format("\"{}\" is no address; start a comment with #", cut_text(address, 80))};
     }
     static_cast<void>(crawl::parse_seed(address));
     seeds_.emplace_back(address);

@@ -8,9 +8,9 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "common/base/text.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::cli {
 
@@ -23,7 +23,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
   for (std::array<char, 16384> buffer{}; file;) {
     file.read(buffer.data(), buffer.size());
     bytes.append(buffer.data(), static_cast<std::size_t>(file.gcount()));
-    if (bytes.size() > max_bytes) refuse("is larger than " + storage::format_size(max_bytes));
+    if (bytes.size() > max_bytes) refuse("is larger than " + format_size(max_bytes));
   }
   if (!file.eof()) refuse("cannot read: " + std::generic_category().message(errno));
 

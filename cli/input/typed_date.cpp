@@ -8,7 +8,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -39,19 +39,16 @@ constexpr std::array<std::pair<std::string_view, int>, 16> kZoneHours{{{"z", 0},
 /// Takes the zone, then the time, out of the text, and reads the rest as a day.
 class DateReader {
  public:
-  DateReader(std::string_view typed, storage::Timestamp now, bool to_start)
-      : typed_{storage::trim(typed)},
-        text_{storage::to_lower(typed)},
-        now_{now},
-        to_start_{to_start} {}
+  DateReader(std::string_view typed, Timestamp now, bool to_start)
+      : typed_{trim(typed)}, text_{to_lower(typed)}, now_{now}, to_start_{to_start} {}
 
-  storage::Timestamp read() {
+  Timestamp read() {
     respell();
     if (text_ == "now") return now_;
     take_zone();
     const auto time = take_time();
     rewrite(R"([\s,()]+)", " ");
-    text_ = std::string{storage::trim(text_, " .")};
+    text_ = std::string{trim(text_, " .")};
     const auto day = read_day(time.has_value());
     if (!day.ok()) fail("is no day of the calendar");
     const auto wall =
@@ -80,7 +77,7 @@ class DateReader {
     rewrite(R"([\p{Pd}−])", "-");
     rewrite("／", "/");
     rewrite("：", ":");
-    text_ = std::string{storage::trim(text_)};
+    text_ = std::string{trim(text_)};
     rewrite(R"(^(\d{4})(\d\d)(\d\d)t?(\d\d)(\d\d)(\d\d))", R"(\1-\2-\3 \4:\5:\6)");
     rewrite(R"(^(\d{4})(\d\d)(\d\d)\b)", R"(\1-\2-\3)");
     rewrite(R"((\d)t(\d))", R"(\1 \2)");
@@ -186,7 +183,7 @@ class DateReader {
 
   unsigned month_number(const std::string& name) const {
     for (unsigned i = 0; i < kMonthNames.size(); ++i) {
-      if (name.size() >= 3 && storage::to_lower(kMonthNames.at(i)).starts_with(name)) return i + 1;
+      if (name.size() >= 3 && to_lower(kMonthNames.at(i)).starts_with(name)) return i + 1;
     }
     fail_unknown();
   }
@@ -198,12 +195,12 @@ class DateReader {
     return chrono::floor<chrono::days>(now_ + offset_.value_or(chrono::seconds{local.tm_gmtoff}));
   }
 
-  storage::Timestamp from_local(storage::Timestamp wall) const {
+  Timestamp from_local(Timestamp wall) const {
     const auto seconds = static_cast<std::time_t>(wall.time_since_epoch().count());
     std::tm fields{};
     if (!gmtime_r(&seconds, &fields)) fail("is out of range");
     fields.tm_isdst = -1;
-    return storage::Timestamp{chrono::seconds{std::mktime(&fields)}};
+    return Timestamp{chrono::seconds{std::mktime(&fields)}};
   }
 
   [[noreturn]] void fail_unknown() const {
@@ -215,18 +212,18 @@ class DateReader {
 
   std::string_view typed_;
   std::string text_;
-  storage::Timestamp now_;
+  Timestamp now_;
   bool to_start_;  ///< The first second of a period, not the last.
   std::optional<chrono::seconds> offset_;
 };
 
 }  // namespace
 
-storage::Timestamp parse_typed_date(std::string_view typed, storage::Timestamp now) {
+Timestamp parse_typed_date(std::string_view typed, Timestamp now) {
   return DateReader{typed, now, false}.read();
 }
 
-storage::Timestamp parse_period_start(std::string_view typed, storage::Timestamp now) {
+Timestamp parse_period_start(std::string_view typed, Timestamp now) {
   return DateReader{typed, now, true}.read();
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 
@@ -17,8 +17,7 @@ TypedPeriod parse_typed_period(std::string_view typed) {
   std::string years;
   std::string months;
   std::string weeks;
-  if (RE2::FullMatch(storage::to_lower(storage::trim(typed)), kPeriod, &count, &years, &months,
-                     &weeks) &&
+  if (RE2::FullMatch(to_lower(trim(typed)), kPeriod, &count, &years, &months, &weeks) &&
       count > 0) {
     if (years.empty() && months.empty()) return {.days = weeks.empty() ? count : 7 * count};
     if (const int total = years.empty() ? count : 12 * count; total <= kMostMonths)

@@ -6,12 +6,13 @@
 #include <utility>
 
 #include "cli/input/interrupt.hpp"
+#include "common/base/error.hpp"
+#include "common/base/programs.hpp"
 #include "crawler/crawl/crawl.hpp"
 #include "crawler/crawl/listing.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/compare_step.hpp"
 #include "report/pack/old_reports.hpp"
-#include "storage/base/error.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/custody/removal.hpp"
 #include "storage/record/names.hpp"
@@ -65,7 +66,7 @@ class CaptureSteps {
       try {
         if (!archive_.is_finished(link.id)) continue;
         if (auto info = archive_.read_info(link.id); !info.imported) return info;
-      } catch (const storage::DamageError& error) {
+      } catch (const DamageError& error) {
         progress_.note(fmt::format("Warning: {}. Run `sitekeep verify`.", error.what()));
       }
     }
@@ -87,7 +88,7 @@ class CaptureSteps {
 
   [[nodiscard]] std::optional<std::string> obstacle_to_resuming(const storage::Run& run) const {
     if (run.resume_key != crawl::resume_key(arguments_.crawl)) return "had other settings";
-    const auto idle = storage::current_time() - run.updated_at;
+    const auto idle = current_time() - run.updated_at;
     if (idle >= arguments_.resume_within) return "came too late";
     return std::nullopt;
   }
@@ -107,7 +108,7 @@ class CaptureSteps {
       if (const auto& report = result.report) {
         progress_.note(fmt::format("The report of capture {} is {}", id, report->path.string()));
       }
-    } catch (const storage::StorageError& error) {
+    } catch (const StorageError& error) {
       // A report that can never be packed must not stop every later capture.
       if (!capture.is_closed()) throw;
       result.info = capture.close();
@@ -122,10 +123,10 @@ class CaptureSteps {
   storage::Run begin() {
     return storage::begin_run(archive_, catalog_,
                               {.site = storage::site_name(seeds_.front()),
-                               .software = storage::software_name(),
+                               .software = software_name(),
                                .seeds = seeds_,
                                .operator_name = arguments_.operator_name,
-                               .started_at = storage::format_time(storage::current_time()),
+                               .started_at = format_time(current_time()),
                                .settings_json = crawl::settings_json(arguments_.crawl)},
                               crawl::resume_key(arguments_.crawl));
   }
@@ -133,7 +134,7 @@ class CaptureSteps {
   void crawl(storage::OpenCapture& capture) {
     try {
       crawl::run_crawl(arguments_.crawl, capture, progress_.watch());
-    } catch (const storage::StorageError&) {
+    } catch (const StorageError&) {
       throw;  // Nothing more is written after our own machine has failed.
     } catch (...) {
       if (capture.run().warc_size == 0) {
@@ -186,7 +187,7 @@ class CaptureSteps {
     options.follows_capture = true;
     try {
       return report::pack_report(archive_, capture.run().info.id, options);
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       capture.finish();  // No later try can pack it, and the next capture fetches what is damaged.
       throw;
     }

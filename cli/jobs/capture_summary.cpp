@@ -10,7 +10,8 @@
 #include "cli/jobs/url_patterns.hpp"
 #include "cli/options/signing_arguments.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::cli {
@@ -32,12 +33,12 @@ void print_gaps(const std::filesystem::path& manifest, bool offsite) {
   });
   for (const auto& [key, cause] : causes) {
     for (const auto& entry : cause.examples) {
-      print_line(fmt::format("  {}", storage::cut_text(entry.url, 200)));
+      print_line(fmt::format("  {}", cut_text(entry.url, 200)));
       print_line("    " + entry.message);
     }
     if (cause.count > kExamplesPerCause) {
       print_line(fmt::format("  and {} more of this kind ({})",
-                             storage::format_count(cause.count - kExamplesPerCause), key.first));
+                             format_count(cause.count - kExamplesPerCause), key.first));
     }
   }
 }
@@ -46,7 +47,7 @@ void print_gaps(const std::filesystem::path& manifest, bool offsite) {
 std::string nonzero_counts(const std::vector<std::pair<std::uint64_t, std::string>>& counts) {
   std::vector<std::string> parts;
   for (const auto& [count, label] : counts) {
-    if (count > 0) parts.push_back(storage::format_count(count) + " " + label);
+    if (count > 0) parts.push_back(format_count(count) + " " + label);
   }
   return fmt::to_string(fmt::join(parts, ", "));
 }
@@ -58,7 +59,7 @@ std::string rendered_pages(const storage::Archive& archive, const storage::Captu
   storage::read_manifest(archive.manifest(info.id), [&](const storage::ManifestEntry& entry) {
     if (entry.variant == storage::kDomVariant && entry.state == storage::State::stored) ++pages;
   });
-  return storage::format_count(pages, "page");
+  return format_count(pages, "page");
 }
 
 std::vector<UrlPattern> left_out(const storage::Archive& archive,
@@ -92,7 +93,7 @@ std::vector<std::string> CaptureResult::warnings() const {
   std::ranges::move(errors_of(*this), std::back_inserter(all));
   if (const auto& unread = phrases.unread; !unread.empty()) {
     all.push_back(fmt::format("--alert-on could not read a version of {}, as {}.",
-                              storage::format_count(unread.size(), "changed URL"), unread.front()));
+                              format_count(unread.size(), "changed URL"), unread.front()));
   }
   return all;
 }
@@ -113,7 +114,6 @@ Exit CaptureResult::exit() const {
 }
 
 nlohmann::ordered_json summary_json(const storage::Archive& archive, const CaptureResult& result) {
-  using Json = nlohmann::ordered_json;
   const auto& info = result.info;
   auto alerts = Json::array();
   for (const auto& event : result.phrases.events)
@@ -142,13 +142,12 @@ void print_summary(const storage::Archive& archive, const CaptureResult& result)
   const auto& info = result.info;
   const auto& counts = info.counts;
   print_line(fmt::format("Captured {}: {} stored ({}), {}.", info.site,
-                         storage::format_count(counts.stored, "URL"),
-                         storage::format_size(counts.bytes),
-                         counts.gaps == 0 ? "no gaps" : storage::format_count(counts.gaps, "gap")));
+                         format_count(counts.stored, "URL"), format_size(counts.bytes),
+                         counts.gaps == 0 ? "no gaps" : format_count(counts.gaps, "gap")));
   if (!info.incomplete_reason.empty()) print_line("It is incomplete. " + info.incomplete_reason);
   if (counts.gaps > 0) print_gaps(archive.manifest(info.id), false);
   if (counts.offsite_gaps > 0) {
-    print_line(storage::format_count(counts.offsite_gaps, "gap") + " on other hosts:");
+    print_line(format_count(counts.offsite_gaps, "gap") + " on other hosts:");
     print_gaps(archive.manifest(info.id), true);
   }
   print_field("Of the stored:", nonzero_counts({{counts.not_modified, "confirmed unchanged (304)"},

@@ -4,7 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -39,7 +40,6 @@ Exit exit_of(const report::DeliveryRound& round) {
 }
 
 nlohmann::ordered_json delivery_json(const report::DeliveryRound& round) {
-  using Json = nlohmann::ordered_json;
   auto sent = Json::array();
   for (const auto& [delivery, was_there] : round.sent) {
     sent.push_back({{"name", delivery.name},
@@ -71,22 +71,21 @@ void print_deliveries(const report::DeliveryRound& round) {
   for (const auto& [delivery, was_there] : round.sent) {
     print_line(fmt::format("{} {} {} ({}, {}).", delivery.name,
                            was_there ? "was already at" : "is delivered to", round.destination,
-                           storage::format_size(delivery.size),
-                           proof_phrase(delivery.confirmed_by)));
+                           format_size(delivery.size), proof_phrase(delivery.confirmed_by)));
   }
   for (const auto& delivery : round.failed) {
     print_line(fmt::format("{} is given up after {}: {}", delivery.name,
-                           storage::format_count(delivery.attempts.size(), "attempt"),
+                           format_count(delivery.attempts.size(), "attempt"),
                            delivery.attempts.back().message));
   }
   if (!round.down.empty()) {
     print_line(fmt::format("{} is down: {}. Left for the next run: {}.", round.destination,
-                           round.down, storage::format_count(round.pending, "report")));
+                           round.down, format_count(round.pending, "report")));
   }
   if (round.dead_letters > 0) {
     print_line(
         fmt::format("Given up for {}: {}. To try again, add --retry-failed to `sitekeep deliver`.",
-                    round.destination, storage::format_count(round.dead_letters, "report")));
+                    round.destination, format_count(round.dead_letters, "report")));
   }
 }
 

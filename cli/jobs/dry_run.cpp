@@ -5,9 +5,9 @@
 #include "cli/jobs/capture_steps.hpp"
 #include "cli/jobs/url_patterns.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/scratch_folder.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/json.hpp"
+#include "common/base/scratch_folder.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -31,7 +31,7 @@ bool is_past_the_sample(const UrlPattern& urls) {
 
 Exit run_dry(CaptureArguments arguments, const std::vector<crawl::TypedSeed>& seeds, bool json) {
   make_it_a_sample(arguments);
-  const storage::ScratchFolder folder;
+  const ScratchFolder folder;
   const storage::Archive archive{folder.path()};
   const auto info = [&] {
     ProgressLine progress{!arguments.quiet};
@@ -56,7 +56,7 @@ Exit run_dry(CaptureArguments arguments, const std::vector<crawl::TypedSeed>& se
     return Exit::done;
   }
   print_line(fmt::format("A sample of {}: {} fetched, and nothing stored.", info.site,
-                         storage::format_count(info.counts.stored, "URL")));
+                         format_count(info.counts.stored, "URL")));
   const auto section = [](std::string_view heading, const std::vector<UrlPattern>& patterns) {
     if (!patterns.empty()) print_line(heading);
     print_patterns(patterns, 25);

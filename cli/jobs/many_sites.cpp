@@ -12,16 +12,14 @@
 
 #include "cli/input/interrupt.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
+#include "common/base/scratch_folder.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/change.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/scratch_folder.hpp"
-#include "storage/base/text.hpp"
 #include "storage/checks/archive_check.hpp"
 
 namespace sitekeep::cli {
 namespace {
-
-using storage::Json;
 
 /// An archive is named after its site, so "example.com" may well be a folder and still an address.
 bool names_settings(const std::string& word) {
@@ -58,8 +56,7 @@ class Children {
     const int error =
         posix_spawn(&child, "/proc/self/exe", &actions, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0)
-      throw storage::StorageError{words.front(), std::generic_category().message(error)};
+    if (error != 0) throw StorageError{words.front(), std::generic_category().message(error)};
     running_[child] = place;
   }
 
@@ -72,7 +69,7 @@ class Children {
       std::this_thread::sleep_for(std::chrono::milliseconds{20});
     }
     const auto place = running_.extract(child).mapped();
-    auto answer = Json::parse(storage::read_file(answer_file(place)), nullptr, false);
+    auto answer = Json::parse(read_file(answer_file(place)), nullptr, false);
     if (!answer.is_object())
       answer = {{"error", fmt::format("it ended without an answer (wait status {})", status)},
                 {"exit", 1}};
@@ -84,7 +81,7 @@ class Children {
     return answers_.path() / std::to_string(place);
   }
 
-  storage::ScratchFolder answers_;
+  ScratchFolder answers_;
   std::map<pid_t, std::size_t> running_;
 };
 
@@ -106,7 +103,7 @@ void print_sites(const Json& answers, bool quiet) {
   for (const auto& answer : answers) {
     if (quiet && answer.at("exit") == 0) continue;
     const auto count = [&](const char* name) {
-      return answer.contains("counts") ? storage::format_count(answer["counts"].at(name)) : "-";
+      return answer.contains("counts") ? format_count(answer["counts"].at(name)) : "-";
     };
     std::uint64_t changes = 0;
     for (const auto& [kind, total] :
@@ -114,7 +111,7 @@ void print_sites(const Json& answers, bool quiet) {
       if (report::has_real_change({{kind, total}})) changes += total;
     }
     print_line(fmt::format(kRow, answer.at("exit").get<int>(), count("stored"), count("gaps"),
-                           answer.contains("changes") ? storage::format_count(changes) : "-",
+                           answer.contains("changes") ? format_count(changes) : "-",
                            answer.at("config").get<std::string>()));
     if (answer.contains("error")) print_line("      " + answer["error"].get<std::string>());
     for (const auto& warning : answer.value("warnings", std::vector<std::string>{}))

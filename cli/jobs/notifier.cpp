@@ -6,10 +6,10 @@
 #include "cli/input/secret_value.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/progress_line.hpp"
-#include "crawler/http/upload/remote.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/net/upload/remote.hpp"
 #include "report/changes/compare_step.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/writer/outbox.hpp"
 
@@ -24,7 +24,7 @@ void warn_undelivered(const report::Channel& channel, std::string_view cause,
 
 /// Sorts among the ids of captures.
 std::string new_alert_name() {
-  auto time = storage::format_time(storage::current_time());
+  auto time = format_time(current_time());
   std::erase_if(time, [](char c) { return c == '-' || c == ':'; });
   return fmt::format("{}-run-{}", time, ::getpid());
 }
@@ -51,18 +51,17 @@ void Notifier::keep(const storage::Archive& archive, const CaptureResult& result
     // A program gets the same gaps every night, and a person only new ones.
     if (is_news || (result.exit() != Exit::done && !options.phrases_only &&
                     !recipient.channel.is_for_people()))
-      keep_for(recipient, archive.root(), result.info.id,
-               storage::dump_json(summary_json(archive, result)));
+      keep_for(recipient, archive.root(), result.info.id, dump_json(summary_json(archive, result)));
   }
 }
 
 void Notifier::keep_failure(const std::filesystem::path& archive, const std::exception& error) {
-  storage::Json summary{{"error", message_of(error)},
-                        {"exit", static_cast<int>(exit_for(error))},
-                        {"at", storage::format_time(storage::current_time())}};
+  Json summary{{"error", message_of(error)},
+               {"exit", static_cast<int>(exit_for(error))},
+               {"at", format_time(current_time())}};
   if (!archive.empty()) summary["archive"] = archive.string();
   for (auto& recipient : recipients_)
-    keep_for(recipient, archive, new_alert_name(), storage::dump_json(summary));
+    keep_for(recipient, archive, new_alert_name(), dump_json(summary));
 }
 
 void Notifier::keep_for(Recipient& recipient, const std::filesystem::path& archive,
@@ -103,10 +102,10 @@ void Notifier::send_outbox(const report::Channel& channel,
     try {
       if (!alert.summary.empty() && state == storage::DeliveryState::pending)
         send(channel, name, alert.summary);
-    } catch (const http::RemoteError& error) {
-      if (error.kind == http::RemoteError::Kind::transient) throw;
+    } catch (const net::RemoteError& error) {
+      if (error.kind == net::RemoteError::Kind::transient) throw;
       warn_undelivered(channel, error.what(), ". It is given up.");
-      alert.attempts.push_back({storage::format_time(storage::current_time()), error.what()});
+      alert.attempts.push_back({format_time(current_time()), error.what()});
       alert.summary.clear();
       outbox.save(alert, storage::DeliveryState::failed);
     }
@@ -127,7 +126,7 @@ std::size_t Notifier::send_now(const nlohmann::ordered_json& summary,
   std::size_t missed = 0;
   for (const auto& recipient : recipients_) {
     try {
-      recipient.channel.send(storage::dump_json(summary), message, new_alert_name());
+      recipient.channel.send(dump_json(summary), message, new_alert_name());
     } catch (const std::runtime_error& error) {
       warn_undelivered(recipient.channel, error.what());
       ++missed;

@@ -10,7 +10,7 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 
@@ -29,8 +29,7 @@ bool Consent::is_given(const std::function<bool()>& show) const {
   std::cerr << "This cannot be undone. Type yes to go on: ";
   std::string answer;
   std::getline(std::cin, answer);
-  if (!storage::equal_ignoring_case(storage::trim(answer), "yes"))
-    throw std::runtime_error{"nothing was removed"};
+  if (!equal_ignoring_case(trim(answer), "yes")) throw std::runtime_error{"nothing was removed"};
   return true;
 }
 
@@ -61,20 +60,18 @@ void print_expiry(const Expiry& expiry) {
   if (plan.expired.empty()) {
     print_line("No capture is due to expire.");
   } else {
-    print_line(
-        fmt::format("{} {}, {} to {}, and {}: {}.", expiry.entry ? "Expired" : "Would expire",
-                    storage::format_count(plan.expired.size(), "capture"), plan.expired.front(),
-                    plan.expired.back(), storage::format_count(plan.reports.size(), "report"),
-                    storage::format_size(plan.freed)));
+    print_line(fmt::format(
+        "{} {}, {} to {}, and {}: {}.", expiry.entry ? "Expired" : "Would expire",
+        format_count(plan.expired.size(), "capture"), plan.expired.front(), plan.expired.back(),
+        format_count(plan.reports.size(), "report"), format_size(plan.freed)));
   }
   std::map<std::string, std::size_t> by_hold;
   for (const auto& [id, hold] : plan.held) ++by_hold[hold];
   for (const auto& [hold, count] : by_hold)
-    print_line(
-        fmt::format("The hold \"{}\" keeps {}.", hold, storage::format_count(count, "capture")));
+    print_line(fmt::format("The hold \"{}\" keeps {}.", hold, format_count(count, "capture")));
   if (!plan.retained.empty())
     print_line(fmt::format("The retention period keeps {} from before that date.",
-                           storage::format_count(plan.retained.size(), "capture")));
+                           format_count(plan.retained.size(), "capture")));
   if (expiry.entry)
     print_line(fmt::format("Entry {} of the ledger has the digest {}", expiry.entry->sequence,
                            expiry.entry->digest));

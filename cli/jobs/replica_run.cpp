@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 
@@ -34,9 +34,8 @@ void print_replication(const report::Replication& replication) {
     print_line(fmt::format("{} is down: {}", replication.destination, replication.down));
   print_line(fmt::format("The replica at {} is {}up to date: {} sent ({}), {} deleted.",
                          replication.destination, exit_of(replication) == Exit::done ? "" : "NOT ",
-                         storage::format_count(replication.files, "file"),
-                         storage::format_size(replication.sent),
-                         storage::format_count(replication.removed)));
+                         format_count(replication.files, "file"), format_size(replication.sent),
+                         format_count(replication.removed)));
 }
 
 }  // namespace sitekeep::cli

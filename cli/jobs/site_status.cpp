@@ -8,9 +8,9 @@
 #include <set>
 
 #include "cli/options/site_folder.hpp"
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "report/contents/backlog.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/custody/retention.hpp"
 #include "storage/writer/archive_lock.hpp"
@@ -96,8 +96,7 @@ void read_custody(const storage::Archive& archive, const std::optional<storage::
   status.replicas = replica_notes(archive);
 }
 
-void fill_status(SiteStatus& status, storage::Timestamp now,
-                 std::chrono::milliseconds overdue_after) {
+void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds overdue_after) {
   const storage::Archive archive{status.archive};
   count_undelivered(archive, status);
   status.is_running = storage::is_being_captured(archive);
@@ -105,8 +104,8 @@ void fill_status(SiteStatus& status, storage::Timestamp now,
   auto last = last_own_capture(archive);
   read_custody(archive, last, status);
   if (!last) return;
-  const auto started_at = storage::parse_time(last->started_at);
-  if (!started_at) throw storage::DamageError{archive.capture(last->id), "has no time of start"};
+  const auto started_at = parse_time(last->started_at);
+  if (!started_at) throw DamageError{archive.capture(last->id), "has no time of start"};
   status.last = std::move(last);
   status.started_at = *started_at;
   status.age = now - *started_at;
@@ -130,8 +129,8 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
     statuses.push_back(
         {.archive = path, .error = obstacle.empty() ? "" : path.string() + " " + obstacle});
   }
-  const auto now = storage::current_time();
-  storage::for_each_parallel(statuses.size(), [&](std::size_t index) {
+  const auto now = current_time();
+  for_each_parallel(statuses.size(), [&](std::size_t index) {
     auto& status = statuses[index];
     try {
       if (status.error.empty()) fill_status(status, now, overdue_after);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "cli/options/command.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/custody/upkeep.hpp"
 #include "storage/record/capture_info.hpp"
 
@@ -18,7 +18,7 @@ namespace sitekeep::cli {
 struct SiteStatus {
   std::filesystem::path archive;
   std::optional<storage::CaptureInfo> last;  ///< The newest finished capture that is no import.
-  storage::Timestamp started_at;             ///< Of `last`.
+  Timestamp started_at;                      ///< Of `last`.
   std::chrono::seconds age{0};
   bool is_overdue = true;
   bool is_running = false;  ///< Then it is not overdue.

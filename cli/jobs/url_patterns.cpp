@@ -6,10 +6,10 @@
 #include <ranges>
 
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "crawler/rules/views.hpp"
-#include "crawler/web/mime/media_type.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -47,22 +47,21 @@ std::vector<UrlPattern> read_patterns(const std::filesystem::path& manifest, boo
 
 void print_patterns(const std::vector<UrlPattern>& patterns, std::size_t most) {
   for (const auto& [pattern, reason, count, example] : patterns | std::views::take(most)) {
-    print_line(fmt::format("{:>8}  {}{}", storage::format_count(count), pattern,
+    print_line(fmt::format("{:>8}  {}{}", format_count(count), pattern,
                            reason == Reason::none ? "" : fmt::format("  ({})", to_string(reason))));
   }
   if (patterns.size() > most)
-    print_line("          and " + storage::format_count(patterns.size() - most, "more pattern"));
+    print_line("          and " + format_count(patterns.size() - most, "more pattern"));
 }
 
-storage::Json patterns_json(const std::vector<UrlPattern>& patterns) {
+Json patterns_json(const std::vector<UrlPattern>& patterns) {
   constexpr std::size_t kMostListed = 200;
-  auto list = storage::Json::array();
+  auto list = Json::array();
   for (const auto& [pattern, reason, count, example] : patterns | std::views::take(kMostListed)) {
-    list.push_back(
-        {{"pattern", pattern},
-         {"reason", reason == Reason::none ? storage::Json{} : storage::Json(to_string(reason))},
-         {"count", count},
-         {"example", example}});
+    list.push_back({{"pattern", pattern},
+                    {"reason", reason == Reason::none ? Json{} : Json(to_string(reason))},
+                    {"count", count},
+                    {"example", example}});
   }
   return list;
 }

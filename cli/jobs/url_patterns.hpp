@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/reasons.hpp"
+#include "common/web/reasons.hpp"
 
 namespace sitekeep::cli {
 

@@ -11,8 +11,9 @@
 #include "cli/output/output.hpp"
 #include "cli/output/problem_list.hpp"
 #include "cli/output/progress_line.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "report/send/restore.hpp"
-#include "storage/base/text.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/search_index.hpp"
 #include "storage/checks/archive_check.hpp"
@@ -57,10 +58,9 @@ void print_archive_findings(const ArchiveVerdict& verdict) {
 }
 
 void print_archive_failure(const ArchiveVerdict& verdict, bool repair) {
-  print_line(fmt::format("FAILED: {} in an archive of {}{}.",
-                         storage::format_count(verdict.problems.size(), "problem"),
-                         storage::format_count(verdict.captures, "capture"),
-                         repair ? " cannot be repaired" : ""));
+  print_line(fmt::format(
+      "FAILED: {} in an archive of {}{}.", format_count(verdict.problems.size(), "problem"),
+      format_count(verdict.captures, "capture"), repair ? " cannot be repaired" : ""));
   const auto in_record = [](const auto& problem) {
     return problem.path.starts_with("captures") || problem.path.starts_with("ledger");
   };
@@ -76,10 +76,9 @@ void print_archive_failure(const ArchiveVerdict& verdict, bool repair) {
 
 void print_archive_success(const ArchiveVerdict& verdict,
                            const std::vector<std::string>& expected) {
-  print_line(fmt::format("OK: {}, {} and {} are whole.",
-                         storage::format_count(verdict.captures, "capture"),
-                         storage::format_count(verdict.records, "record"),
-                         storage::format_count(verdict.files, "latest file")));
+  print_line(fmt::format("OK: {}, {} and {} are whole.", format_count(verdict.captures, "capture"),
+                         format_count(verdict.records, "record"),
+                         format_count(verdict.files, "latest file")));
   if (verdict.captures == 0) return;
   print_line("Newest capture: " + verdict.newest_id);
   print_line("Capture digest: " + verdict.newest_digest);
@@ -101,7 +100,6 @@ void print_archive_success(const ArchiveVerdict& verdict,
 
 nlohmann::ordered_json archive_verdict_json(const storage::Archive& archive,
                                             const ArchiveVerdict& verdict) {
-  using Json = nlohmann::ordered_json;
   const auto or_null = [](const std::string& text) { return text.empty() ? Json{} : Json(text); };
   auto lost = Json::array();
   for (const auto& loss : verdict.losses) {
@@ -129,13 +127,13 @@ nlohmann::ordered_json archive_verdict_json(const storage::Archive& archive,
 
 /// Each step reads the ledger afresh, since the one before may have mended it.
 ArchiveVerdict repair_with(const storage::Archive& archive, const ArchiveJob& job,
-                           const storage::Progress& progress) {
+                           const Progress& progress) {
   const auto now = [&] { return storage::Archive{archive.root()}; };
   storage::require_known_format(now());
   if (job.replica != nullptr) refuse_own_folder(archive, *job.replica);
   const auto fetched = job.replica != nullptr
                            ? report::fetch_from_replica(archive.root(), *job.replica, progress)
-                           : std::vector<storage::Problem>{};
+                           : std::vector<Problem>{};
   if (exists(archive.root() / storage::kLedgerFolder)) {
     const storage::ArchiveLock lock{archive, "verify --repair"};
     settle_removals(now());
@@ -143,8 +141,7 @@ ArchiveVerdict repair_with(const storage::Archive& archive, const ArchiveJob& jo
   auto verdict = storage::repair_archive(now(), job.expected, progress);
   storage::remove_search_index(archive.search_index());  // It remembers what was damaged.
   for (const auto& file : fetched)
-    (file.kind == storage::Problem::Kind::unexpected ? verdict.problems : verdict.repaired)
-        .push_back(file);
+    (file.kind == Problem::Kind::unexpected ? verdict.problems : verdict.repaired).push_back(file);
   return verdict;
 }
 

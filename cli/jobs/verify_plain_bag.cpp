@@ -5,7 +5,7 @@
 
 #include "cli/output/output.hpp"
 #include "cli/output/problem_list.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 
@@ -13,7 +13,7 @@ Exit conclude_plain_bag(report::PlainBagVerdict verdict, const std::filesystem::
                         bool wants_report, bool json) {
   auto& problems = verdict.problems;
   if (wants_report) {
-    problems.push_back({storage::Problem::Kind::unexpected, path.string(),
+    problems.push_back({Problem::Kind::unexpected, path.string(),
                         "is no sitekeep report, so it has nothing for --expect or --trust"});
   }
   const auto exit = problems.empty() ? Exit::done : Exit::failed;
@@ -34,10 +34,10 @@ Exit conclude_plain_bag(report::PlainBagVerdict verdict, const std::filesystem::
   for (const auto& warning : verdict.warnings) print_line("Warning: " + warning);
   print_line(problems.empty()
                  ? fmt::format("A valid BagIt {} bag of {} ({}), but not a sitekeep report.",
-                               verdict.version, storage::format_count(verdict.files, "file"),
-                               storage::format_size(verdict.bytes))
+                               verdict.version, format_count(verdict.files, "file"),
+                               format_size(verdict.bytes))
                  : fmt::format("FAILED: {} in a bag that is not a sitekeep report.",
-                               storage::format_count(problems.size(), "problem")));
+                               format_count(problems.size(), "problem")));
   return exit;
 }
 

@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "cli/options/history_choice.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -93,7 +93,7 @@ ChosenVersion version_by(storage::History& history, const std::string& moment,
         fmt::format("This is the version of {}. {} did not check the URL, so it may have changed "
                     "or gone by the time asked for.",
                     time_or_unknown(last.time),
-                    storage::format_count(static_cast<std::uint64_t>(missed), "later capture")));
+                    format_count(static_cast<std::uint64_t>(missed), "later capture")));
   }
   // By the chain, since a run may fail within the second of a capture.
   for (const auto& entry : history.removals().ledger().entries | std::views::reverse) {

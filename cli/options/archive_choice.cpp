@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "storage/base/error.hpp"
-#include "storage/formats/header_fields.hpp"
+#include "common/base/error.hpp"
+#include "common/formats/header_fields.hpp"
 #include "storage/record/history.hpp"
 
 namespace sitekeep::cli {
@@ -25,8 +25,8 @@ storage::Archive existing_archive(const CommonOptions& common) {
 storage::CaptureInfo choose_capture(const storage::Archive& archive, std::string_view id) {
   const auto ids = archive.finished_ids();
   if (ids.empty()) {
-    throw storage::StorageError{archive.root(),
-                                "has no finished capture; run 'sitekeep capture' to finish one"};
+    throw StorageError{archive.root(),
+                       "has no finished capture; run 'sitekeep capture' to finish one"};
   }
   if (id.empty()) return archive.read_info(storage::History{archive}.captures().back().id);
 
@@ -34,7 +34,7 @@ storage::CaptureInfo choose_capture(const storage::Archive& archive, std::string
   if (id.ends_with('/')) id.remove_suffix(1);
   const auto name = id.substr(id.rfind('/') + 1);
   for (const auto& known : ids) {
-    if (!storage::equal_ignoring_case(known, name)) continue;
+    if (!equal_ignoring_case(known, name)) continue;
     refuse_expired(archive.removals(), known);
     return archive.read_info(known);
   }

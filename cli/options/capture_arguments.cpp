@@ -8,9 +8,9 @@
 #include "cli/options/ignore_options.hpp"
 #include "cli/options/render_options.hpp"
 #include "cli/options/report_options.hpp"
+#include "common/net/service.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/crawl/crawl.hpp"
-#include "crawler/http/service.hpp"
-#include "crawler/web/text/encoding.hpp"
 #include "report/search/query.hpp"
 
 namespace sitekeep::cli {
@@ -123,7 +123,7 @@ void check_login(crawl::Settings& settings, const web::Url& seed) {
 }  // namespace
 
 std::string CaptureArguments::default_user_agent() {
-  return "Mozilla/5.0 (compatible; " + http::service_user_agent() + ")";
+  return "Mozilla/5.0 (compatible; " + net::service_user_agent() + ")";
 }
 
 std::vector<Option> capture_options(CaptureArguments& arguments) {

@@ -8,7 +8,7 @@
 #include "cli/options/notify_arguments.hpp"
 #include "cli/options/option.hpp"
 #include "cli/options/signing_arguments.hpp"
-#include "crawler/content/ignore_rules.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "crawler/rules/seeds.hpp"
 #include "crawler/rules/settings.hpp"
 #include "report/pack/pack.hpp"

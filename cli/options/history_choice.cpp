@@ -9,10 +9,10 @@
 
 #include "cli/input/typed_date.hpp"
 #include "cli/options/archive_choice.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/url.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/url.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/variants.hpp"
 
@@ -33,7 +33,7 @@ std::set<std::string> query_charsets(const storage::History& history, const web:
         if (const auto page = history.find(capture, entry.via)) charsets.insert(page->charset);
         return true;
       });
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       continue;  // The command names it, if it matters.
     }
   }
@@ -97,7 +97,7 @@ bool was_met(const storage::History& history, const storage::CaptureInfo& captur
              const std::string& url) {
   try {
     return !history.lines_of(capture, url).empty();
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return false;
   }
 }
@@ -105,13 +105,12 @@ bool was_met(const storage::History& history, const storage::CaptureInfo& captur
 }  // namespace
 
 std::string moment_of(std::string_view typed_date) {
-  return storage::format_time(parse_typed_date(typed_date, storage::current_time()));
+  return format_time(parse_typed_date(typed_date, current_time()));
 }
 
 std::pair<std::string, std::string> period_of(std::string_view from, std::string_view to) {
   std::pair<std::string, std::string> period;
-  if (!from.empty())
-    period.first = storage::format_time(parse_period_start(from, storage::current_time()));
+  if (!from.empty()) period.first = format_time(parse_period_start(from, current_time()));
   if (!to.empty()) period.second = moment_of(to);
   if (!to.empty() && period.first > period.second)
     throw std::invalid_argument{"--from lies after --to"};
@@ -150,18 +149,17 @@ const storage::CaptureInfo& capture_by(const storage::Archive& archive,
   const auto found =
       std::ranges::find(captures, choose_capture(archive, id).id, &storage::CaptureInfo::id);
   if (found == captures.end()) {
-    throw storage::StorageError{archive.captures(), "has no folder under that capture's own id"};
+    throw StorageError{archive.captures(), "has no folder under that capture's own id"};
   }
   return *found;
 }
 
 std::string known_url(const storage::History& history, std::string_view typed, bool erased_too) {
-  const std::string text{storage::trim(typed, " \t\r\n<>\"")};
+  const std::string text{trim(typed, " \t\r\n<>\"")};
   if (text.empty()) throw std::invalid_argument{"name a URL, or a path such as /docs/guide.html"};
   const auto seeds = seed_folders(history);
   std::vector<std::string> spellings{text};
-  if (auto composed = storage::to_nfc(text); composed != text)
-    spellings.push_back(std::move(composed));
+  if (auto composed = to_nfc(text); composed != text) spellings.push_back(std::move(composed));
   for (const auto& spelling : spellings) {
     for (const auto& url : readings_of(history, spelling, seeds)) {
       for (const auto& capture : std::views::reverse(history.captures())) {
@@ -191,11 +189,10 @@ std::string time_or_unknown(std::string_view time) {
 }
 
 std::string describe_absence(const storage::ManifestEntry& entry) {
-  if (is_erased(entry))
-    return storage::replace_all(storage::trim(entry.message, "."), "It was ", "");
+  if (is_erased(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
   if (entry.state == storage::State::redirect) return "redirected to " + entry.location;
   if (!storage::shows_absence(entry)) {
-    return fmt::format("not read ({})", storage::trim(entry.message, " ."));
+    return fmt::format("not read ({})", trim(entry.message, " ."));
   }
   const bool refused = entry.status == 401 || entry.status == 403;
   return fmt::format("{} (HTTP {})", refused ? "inaccessible" : "gone", entry.status);
@@ -222,7 +219,7 @@ std::vector<std::string> damage_notes(const storage::History& history) {
 }
 
 void print_notes(const std::vector<std::string>& notes) {
-  for (const auto& note : notes) std::cerr << "Note: " + storage::printable(note) + "\n";
+  for (const auto& note : notes) std::cerr << "Note: " + printable(note) + "\n";
 }
 
 }  // namespace sitekeep::cli

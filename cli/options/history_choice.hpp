@@ -10,7 +10,7 @@
 /// What the reading commands share: the capture, moment and URL that a user means.
 namespace sitekeep::cli {
 
-/// The UTC time that a typed date stands for, as storage::format_time writes it.
+/// The UTC time that a typed date stands for, as format_time writes it.
 [[nodiscard]] std::string moment_of(std::string_view typed_date);
 
 /// The same for the first second of `from` and the last of `to`. An empty one stays so.

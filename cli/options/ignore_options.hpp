@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cli/options/option.hpp"
-#include "crawler/content/ignore_rules.hpp"
+#include "common/content/ignore_rules.hpp"
 
 namespace sitekeep::cli {
 

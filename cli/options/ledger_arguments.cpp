@@ -4,7 +4,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 
@@ -16,7 +16,7 @@ std::vector<Option> LedgerArguments::with_options(std::vector<Option> options) {
 }
 
 storage::LedgerEntry LedgerArguments::entry(std::string_view action) const {
-  if (storage::trim(reason).empty() && action != storage::action::kReview)
+  if (trim(reason).empty() && action != storage::action::kReview)
     throw std::invalid_argument{"say why, with --reason TEXT; it goes into the ledger"};
   const auto* account = ::getpwuid(::geteuid());
   const auto user =

@@ -10,8 +10,8 @@
 #include "cli/input/seed_list.hpp"
 #include "cli/input/text_file.hpp"
 #include "cli/input/toml_settings.hpp"
+#include "common/base/text.hpp"
 #include "crawler/rules/seeds.hpp"
-#include "storage/base/text.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/record/names.hpp"
 
@@ -85,7 +85,7 @@ void apply_settings(const std::vector<Setting>& settings, const OptionsByKey& op
                     const std::set<std::string>& given, const std::filesystem::path& folder) {
   std::set<std::string> seen;
   for (const auto& setting : settings) {
-    auto key = storage::to_lower(storage::trim(setting.key, "-"));
+    auto key = to_lower(trim(setting.key, "-"));
     std::ranges::replace(key, '_', '-');
     try {
       if (key == "to") throw std::invalid_argument{"is no setting; did you mean deliver?"};

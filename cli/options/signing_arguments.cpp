@@ -28,7 +28,7 @@ std::shared_ptr<const report::Attestors> load_attestors(const SigningArguments& 
   }
   if (!arguments.timestamp_url.empty()) {
     const auto address = secret_value("timestamp-url", arguments.timestamp_url);
-    attestors.authority = {http::parse_service_url("timestamp-url", address), ca_file, retry_delay};
+    attestors.authority = {net::parse_service_url("timestamp-url", address), ca_file, retry_delay};
   }
   if (!attestors.signer && !attestors.authority) return nullptr;
   return std::make_shared<const report::Attestors>(std::move(attestors));

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "cli/options/settings_file.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::cli {
@@ -25,7 +25,7 @@ std::vector<std::filesystem::path> settings_files_in(const std::filesystem::path
     files.push_back(entry.path());
     if (files.size() > kMostScheduledSites) {
       throw std::invalid_argument{fmt::format("{} has more than {}; split it", folder.string(),
-                                              storage::format_count(kMostScheduledSites, "site"))};
+                                              format_count(kMostScheduledSites, "site"))};
     }
   }
   if (error) throw std::invalid_argument{folder.string() + ": cannot list: " + error.message()};
@@ -65,7 +65,7 @@ std::multimap<std::string, std::filesystem::path> files_named_in(
 
 bool is_settings_name(const std::filesystem::path& file) {
   const auto name = file.filename().string();
-  return !name.starts_with('.') && storage::to_lower(name).ends_with(".toml");
+  return !name.starts_with('.') && to_lower(name).ends_with(".toml");
 }
 
 ScheduledSite read_scheduled_site(const std::filesystem::path& file,

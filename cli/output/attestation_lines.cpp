@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
 
 namespace sitekeep::cli {
 
@@ -30,7 +31,6 @@ void print_attestations(const report::Attestations& attestations) {
 }
 
 nlohmann::ordered_json attested_json(const report::Attested& attested) {
-  using Json = nlohmann::ordered_json;
   if (attested.by.empty()) return nullptr;
   return {{"by", attested.by},
           {"at", attested.at.empty() ? Json{} : Json(attested.at)},

@@ -5,11 +5,11 @@
 #include "cli/output/diff_output.hpp"
 #include "cli/output/fill_template.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "embedded/change_log_html.hpp"
 #include "report/pack/spreadsheet.hpp"
 #include "report/view/escaping.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -21,8 +21,7 @@ std::string pieces_of(const report::Difference& difference, Kind kind) {
   std::vector<std::string> pieces;
   for (const auto& hunk : difference.hunks) {
     for (const auto& piece : hunk) {
-      if (piece.kind == kind)
-        pieces.emplace_back(storage::trim(storage::replace_all(piece.text, "\n", " ")));
+      if (piece.kind == kind) pieces.emplace_back(trim(replace_all(piece.text, "\n", " ")));
     }
   }
   const bool added = kind == Kind::added;
@@ -49,8 +48,8 @@ std::string csv_row(const storage::CaptureInfo& capture, const report::Change& c
 }
 
 std::string as_markup(std::string_view text) {
-  return report::markup_text(storage::replace_controls(text, [](std::string_view control) {
-    return control == "\n" ? std::string{control} : storage::printable(control);
+  return report::markup_text(replace_controls(text, [](std::string_view control) {
+    return control == "\n" ? std::string{control} : printable(control);
   }));
 }
 
@@ -80,7 +79,7 @@ std::string html_entry(const report::ChangeEntry& entry, const report::Differenc
   if (!change.location.empty()) list("To:", {change.location});
   if (entry.same.empty()) return html;
   html += fmt::format("<details><summary>The same edit on {}</summary>\n",
-                      storage::format_count(entry.same.size(), "other page"));
+                      format_count(entry.same.size(), "other page"));
   for (const auto* same : entry.same) list("", {same->url});
   return html + "</details>\n";
 }
@@ -88,8 +87,7 @@ std::string html_entry(const report::ChangeEntry& entry, const report::Differenc
 }  // namespace
 
 ChangeLog::ChangeLog(std::string format)
-    : format_{std::move(format)},
-      changes_{std::make_unique<storage::Json>(storage::Json::array())} {
+    : format_{std::move(format)}, changes_{std::make_unique<Json>(Json::array())} {
   if (format_ == "csv") print_text("\uFEFFtime,capture,change,url,removed,added,edit,note\r\n");
 }
 
@@ -124,8 +122,8 @@ void ChangeLog::add(const storage::CaptureInfo& capture, const report::ChangeEnt
 }
 
 void ChangeLog::finish(const Period& period) {
-  auto summary = fmt::format("{} in {}{}{}.", storage::format_count(count_, "change"),
-                             storage::format_count(period.captures, "capture"),
+  auto summary = fmt::format("{} in {}{}{}.", format_count(count_, "change"),
+                             format_count(period.captures, "capture"),
                              period.from.empty() ? "" : " from " + period.from,
                              period.to.empty() ? "" : " to " + period.to);
   if (format_ == "text") print_line(summary);

@@ -7,7 +7,8 @@
 #include <array>
 
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -27,8 +28,8 @@ const PieceStyle& style_of(report::Piece::Kind kind) {
 
 std::string marked(report::Piece::Kind kind, std::string_view text, bool colour) {
   const auto& style = style_of(kind);
-  const auto shown = storage::replace_controls(text, [](std::string_view control) {
-    return control == "\t" ? std::string{control} : storage::printable(control);
+  const auto shown = replace_controls(text, [](std::string_view control) {
+    return control == "\t" ? std::string{control} : printable(control);
   });
   const bool painted = colour && !style.colour.empty();
   return fmt::format("{}{}{}{}{}", painted ? style.colour : "", style.open, shown, style.close,
@@ -39,7 +40,7 @@ std::string marked(report::Piece::Kind kind, std::string_view text, bool colour)
 void print_hunk(const report::Hunk& hunk, bool colour) {
   std::string text = "    ";
   for (const auto& piece : hunk) {
-    const auto lines = storage::split(piece.text, '\n');
+    const auto lines = split(piece.text, '\n');
     for (std::size_t i = 0; i < lines.size(); ++i) {
       if (i > 0) text += "\n    ";
       if (!lines[i].empty() || (i == 0 && lines.size() > 1))
@@ -51,7 +52,7 @@ void print_hunk(const report::Hunk& hunk, bool colour) {
 
 std::string change_details(const report::Change& change, std::size_t others) {
   std::vector<std::string> parts;
-  if (others > 0) parts.push_back("on " + storage::format_count(others + 1, "page"));
+  if (others > 0) parts.push_back("on " + format_count(others + 1, "page"));
   if (!change.location.empty()) parts.push_back("to " + change.location);
   if (change.location.empty() && change.status != 0)
     parts.push_back(fmt::format("HTTP {}", change.status));
@@ -68,8 +69,8 @@ void print_change(const report::ChangeEntry& entry, const report::Difference& di
                   bool colour) {
   const auto& change = *entry.change;
   const auto heading =
-      storage::printable(fmt::format("{:<13}{}{}", report::to_string(change.kind), change.url,
-                                     change_details(change, entry.same.size())));
+      printable(fmt::format("{:<13}{}{}", report::to_string(change.kind), change.url,
+                            change_details(change, entry.same.size())));
   print_text(colour ? "\x1B[1m" + heading + "\x1B[0m\n" : heading + "\n");
   for (const auto& hunk : difference.hunks) {
     if (&hunk != &difference.hunks.front()) print_line("    ⋮");
@@ -93,13 +94,12 @@ void print_change(const report::ChangeEntry& entry, const report::Difference& di
     print_line("    Also on: " + entry.same[i]->url);
   if (entry.same.size() > kMostNamed) {
     print_line(fmt::format("    and on {} more; --all lists each",
-                           storage::format_count(entry.same.size() - kMostNamed)));
+                           format_count(entry.same.size() - kMostNamed)));
   }
 }
 
 nlohmann::ordered_json change_json(const report::Change& change,
                                    const report::Difference& difference) {
-  using Json = nlohmann::ordered_json;
   auto json = Json::parse(report::to_json_line(change));
   for (const char* version : {"before", "screenshot_before"}) {
     if (json.contains(version)) json[version].erase("path");  // It has a meaning only in a report.

@@ -5,7 +5,7 @@
 
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/custody/retention.hpp"
 
 namespace sitekeep::cli {
@@ -31,11 +31,11 @@ std::string entry_in_words(const storage::LedgerEntry& entry) {
     return fmt::format("{} {} in capture {}{}", entry.verdict, entry.url,
                        fmt::join(entry.captures, ", "), unless_empty(": ", entry.note));
   if (entry.action == action::kExpire && !entry.captures.empty())
-    return fmt::format("{}, {} to {}", storage::format_count(entry.captures.size(), "capture"),
+    return fmt::format("{}, {} to {}", format_count(entry.captures.size(), "capture"),
                        entry.captures.front(), entry.captures.back());
   if (entry.action == action::kErase) {
-    return fmt::format("{} in {}{}", storage::format_count(entry.records.size(), "record"),
-                       storage::format_count(entry.captures.size(), "capture"),
+    return fmt::format("{} in {}{}", format_count(entry.records.size(), "record"),
+                       format_count(entry.captures.size(), "capture"),
                        unless_empty(", of ", fmt::to_string(fmt::join(entry.urls, ", "))));
   }
   return entry.exit == 0 ? "" : fmt::format("exit {}", entry.exit);

@@ -4,8 +4,8 @@
 
 #include <iostream>
 
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -17,15 +17,15 @@ std::string json_output_line(const nlohmann::ordered_json& object) {
 }  // namespace
 
 void print_text(std::string_view text) {
-  if (!(std::cout << text << std::flush)) storage::throw_errno("standard output", "write");
+  if (!(std::cout << text << std::flush)) throw_errno("standard output", "write");
 }
 
-void print_line(std::string_view line) { print_text(storage::printable(line) + "\n"); }
+void print_line(std::string_view line) { print_text(printable(line) + "\n"); }
 
 void print_json(const nlohmann::ordered_json& object) { print_text(json_output_line(object)); }
 
 void print_failure(std::string_view message, Exit exit, bool json) {
-  std::cerr << "sitekeep: " + storage::printable(message) + "\n";
+  std::cerr << "sitekeep: " + printable(message) + "\n";
   if (json) std::cout << json_output_line({{"error", message}, {"exit", static_cast<int>(exit)}});
 }
 

@@ -7,13 +7,13 @@
 
 namespace sitekeep::cli {
 
-void print_problems(const std::vector<storage::Problem>& problems) {
+void print_problems(const std::vector<Problem>& problems) {
   for (const auto& problem : problems) {
     print_line(fmt::format("{:<11}{}: {}", to_string(problem.kind), problem.path, problem.message));
   }
 }
 
-nlohmann::ordered_json problems_json(const std::vector<storage::Problem>& problems) {
+nlohmann::ordered_json problems_json(const std::vector<Problem>& problems) {
   auto list = nlohmann::ordered_json::array();
   for (const auto& problem : problems) {
     list.push_back(

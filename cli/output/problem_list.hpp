@@ -4,14 +4,14 @@
 
 #include <vector>
 
-#include "storage/base/problem.hpp"
+#include "common/base/problem.hpp"
 
 namespace sitekeep::cli {
 
 /// One line each on standard output, with the kind first.
-void print_problems(const std::vector<storage::Problem>& problems);
+void print_problems(const std::vector<Problem>& problems);
 
 /// An array of objects with `kind`, `path` and `message`.
-[[nodiscard]] nlohmann::ordered_json problems_json(const std::vector<storage::Problem>& problems);
+[[nodiscard]] nlohmann::ordered_json problems_json(const std::vector<Problem>& problems);
 
 }  // namespace sitekeep::cli

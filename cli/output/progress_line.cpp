@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "cli/input/interrupt.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -21,21 +21,21 @@ void write_to_stderr(const std::string& text) {
 
 ProgressLine::ProgressLine(bool wanted) : enabled_{wanted && ::isatty(STDERR_FILENO) == 1} {}
 
-storage::Progress ProgressLine::watch() {
-  return storage::Progress{[this](const auto& status) {
+Progress ProgressLine::watch() {
+  return Progress{[this](const auto& status) {
     throw_if_interrupted();
     show(status);
   }};
 }
 
-void ProgressLine::show(const storage::Progress::Status& status) {
+void ProgressLine::show(const Progress::Status& status) {
   if (!enabled_ || std::chrono::steady_clock::now() < due_) return;
   due_ = std::chrono::steady_clock::now() + std::chrono::milliseconds{100};
   auto text = status.step;
   if (status.total > 0) {
     text += ": " + std::to_string(status.done * 100 / (status.total + 1)) + "%";
   } else if (status.done > 0) {
-    text += ": " + storage::format_size(status.done);
+    text += ": " + format_size(status.done);
   }
   winsize window{};
   ::ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
@@ -49,7 +49,7 @@ void ProgressLine::clear() {
 
 void ProgressLine::note(std::string_view line) {
   clear();
-  write_to_stderr(storage::printable(line) + "\n");
+  write_to_stderr(printable(line) + "\n");
 }
 
 }  // namespace sitekeep::cli

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 
 namespace sitekeep::cli {
 
@@ -18,14 +18,14 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   /// For one job: it is shown here, and stopped by a signal. It must not outlive the line.
-  [[nodiscard]] storage::Progress watch();
+  [[nodiscard]] Progress watch();
   void clear();
 
   /// Prints a line that stays, with or without a terminal.
   void note(std::string_view line);
 
  private:
-  void show(const storage::Progress::Status& status);
+  void show(const Progress::Status& status);
 
   bool enabled_;
   bool shown_ = false;

@@ -5,21 +5,21 @@
 
 #include <stdexcept>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 
 std::string shell_word(std::string_view bytes) {
-  if (storage::printable(bytes) == bytes && bytes.find('\'') == std::string_view::npos) {
+  if (printable(bytes) == bytes && bytes.find('\'') == std::string_view::npos) {
     return fmt::format("'{}'", bytes);
   }
-  return fmt::format("$'{}'", storage::printable(escape_each(bytes, "\\'")));
+  return fmt::format("$'{}'", printable(escape_each(bytes, "\\'")));
 }
 
 std::string yaml_text(std::string_view text) {
-  if (storage::printable(text) != text) {
+  if (printable(text) != text) {
     throw std::invalid_argument{
-        fmt::format("'{}' holds a control character, or is not UTF-8", storage::printable(text))};
+        fmt::format("'{}' holds a control character, or is not UTF-8", printable(text))};
   }
   return nlohmann::json(text).dump();
 }

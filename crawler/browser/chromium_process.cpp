@@ -15,10 +15,10 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/programs.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/programs.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::browser {
 namespace {
@@ -52,7 +52,7 @@ std::filesystem::path make_profile() {
   auto parent = std::filesystem::temp_directory_path(unusable);
   if (!parent.is_absolute() || parent.native().size() > kLongestParent) parent = "/tmp";
   std::string name = parent / "sitekeep-tabs-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) storage::throw_errno(parent, "make a browser profile");
+  if (::mkdtemp(name.data()) == nullptr) throw_errno(parent, "make a browser profile");
   return name;
 }
 
@@ -79,7 +79,7 @@ pid_t spawn(std::vector<std::string> command, const std::filesystem::path& profi
   const auto variables = as_c_strings(environment);
   const auto arguments = as_c_strings(command);
   const pid_t child = ::fork();
-  if (child < 0) storage::throw_errno(command.front(), "start");
+  if (child < 0) throw_errno(command.front(), "start");
   if (child > 0) return child;
 
   ::setsid();
@@ -108,15 +108,15 @@ std::filesystem::path find_browser(const std::filesystem::path& named) {
   constexpr std::string_view kAdvice =
       "Install one, as with `sudo apt-get install chromium`, or give its path with --browser";
   if (!named.empty()) {
-    auto found = named.has_parent_path() ? absolute(named) : storage::find_in_path(named);
-    if (storage::is_program(found)) return found;
+    auto found = named.has_parent_path() ? absolute(named) : find_in_path(named);
+    if (is_program(found)) return found;
     throw std::invalid_argument{
         fmt::format("--browser: there is no program {}, and rendering needs Chromium or Chrome. {}",
                     named.string(), kAdvice)};
   }
   for (const char* name : {"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
                            "chrome", "chromium-headless-shell", "chrome-headless-shell"}) {
-    if (auto found = storage::find_in_path(name); !found.empty()) return found;
+    if (auto found = find_in_path(name); !found.empty()) return found;
   }
   throw std::invalid_argument{
       fmt::format("rendering needs Chromium or Chrome, and PATH has neither. {}", kAdvice)};
@@ -141,7 +141,7 @@ void ChromiumProcess::start(std::vector<std::string> command) {
   const auto connect = [&](Descriptor& ours, Descriptor& theirs) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      storage::throw_errno(command.front(), "make a pipe to it");
+      throw_errno(command.front(), "make a pipe to it");
     }
     ours.number = ends[0];
     theirs.number = ends[1];
@@ -150,8 +150,8 @@ void ChromiumProcess::start(std::vector<std::string> command) {
   Descriptor browsers;
   connect(lifeline_, guardians);
   connect(socket_, browsers);
-  const auto nothing = storage::File::open_to_read("/dev/null");
-  const auto errors = storage::File::create(profile_ / "errors");
+  const auto nothing = File::open_to_read("/dev/null");
+  const auto errors = File::create(profile_ / "errors");
   const int null = nothing.descriptor();
   const int log = errors.descriptor();
 
@@ -160,8 +160,8 @@ void ChromiumProcess::start(std::vector<std::string> command) {
   command.insert(command.end(), kAutomationFlags.begin(), kAutomationFlags.end());
   command.push_back("--user-data-dir=" + (profile_ / "profile").string());
   // A link would take the colour of a visited one by the order in which pages are rendered.
-  storage::make_folders(profile_ / "profile/Default");
-  storage::File::create(profile_ / "profile/Default/Preferences")
+  make_folders(profile_ / "profile/Default");
+  File::create(profile_ / "profile/Default/Preferences")
       .write(R"({"history": {"saving_disabled": true}})");
   browser_ = spawn(std::move(command), profile_, {null, log, log, browsers.number, browsers.number},
                    lifeline_.number);
@@ -181,11 +181,11 @@ void ChromiumProcess::stop() noexcept {
 }
 
 std::string ChromiumProcess::last_words() const {
-  const auto log = storage::File::open_to_read(profile_ / "errors");
+  const auto log = File::open_to_read(profile_ / "errors");
   std::string text(std::min<std::uint64_t>(log.size(), 800), '\0');
   text.resize(log.read_at(log.size() - text.size(), text.data(), text.size()));
   std::ranges::replace(text, '\n', ' ');
-  return std::string{storage::trim(text)};
+  return std::string{trim(text)};
 }
 
 std::vector<std::string> browser_command(const std::filesystem::path& program,

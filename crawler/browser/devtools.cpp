@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <vector>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::browser {
 namespace {
@@ -18,7 +18,7 @@ constexpr const char* kBrowserGone = "the browser ended";
 Json parse_message(std::string_view text) {
   auto message = Json::parse(text, nullptr, false);
   if (!message.is_discarded()) return message;
-  auto mended = storage::valid_utf8(text);
+  auto mended = valid_utf8(text);
   for (auto at = mended.find('\\'); at != std::string::npos; at = mended.find('\\', at + 2)) {
     if (mended.size() > at + 5 && mended.compare(at, 3, "\\ud") == 0 && mended[at + 3] >= '8') {
       mended.replace(at + 2, 4, "fffd");
@@ -82,8 +82,8 @@ Json DevTools::evaluate(const std::string& session, const std::string& script,
            {{"expression", script}, {"awaitPromise", true}, {"returnByValue", by_value}}, deadline);
   if (answer.contains("exceptionDetails")) {
     const auto description = answer["result"].value("description", "");
-    throw BrowserError{fmt::format(
-        "a script failed: {}", storage::cut_text(storage::split(description, '\n').front(), 300))};
+    throw BrowserError{
+        fmt::format("a script failed: {}", cut_text(split(description, '\n').front(), 300))};
   }
   return std::move(answer["result"][by_value ? "value" : "objectId"]);
 }

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "common/base/base64.hpp"
+#include "common/web/url/percent_encoding.hpp"
 #include "crawler/browser/chromium_process.hpp"
 #include "crawler/browser/devtools.hpp"
-#include "crawler/web/url/percent_encoding.hpp"
 #include "embedded/page_print_js.hpp"
-#include "storage/base/base64.hpp"
 
 namespace sitekeep::browser {
 
@@ -52,7 +52,7 @@ std::string PagePrinter::print(const std::filesystem::path& page, const std::str
   const auto printed = parts_->call(
       "Page.printToPDF",
       {{"printBackground", true}, {"scale", screen ? 0.68 : 1}, {"generateTaggedPDF", false}});
-  return storage::from_base64(printed.at("data"));
+  return from_base64(printed.at("data"));
 }
 
 std::string PagePrinter::screenshot(const std::filesystem::path& page) {
@@ -60,7 +60,7 @@ std::string PagePrinter::screenshot(const std::filesystem::path& page) {
   const auto shot =
       parts_->call("Page.captureScreenshot",
                    {{"clip", clip}, {"captureBeyondViewport", true}, {"optimizeForSpeed", true}});
-  return storage::from_base64(shot.at("data"));
+  return from_base64(shot.at("data"));
 }
 
 }  // namespace sitekeep::browser

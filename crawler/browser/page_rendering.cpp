@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "crawler/content/pictures/screenshot_masks.hpp"
-#include "storage/base/base64.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/base64.hpp"
+#include "common/base/text.hpp"
+#include "common/content/pictures/screenshot_masks.hpp"
 
 namespace sitekeep::browser {
 
@@ -21,7 +21,7 @@ constexpr int kTallestScreenshot = 32'000;
 constexpr int kWidestScreenshot = 3'840;
 
 std::string bytes_of(const Json& result) {
-  return storage::from_base64(result.at("data").get_ref<const std::string&>());
+  return from_base64(result.at("data").get_ref<const std::string&>());
 }
 
 class PageRendering {
@@ -66,9 +66,8 @@ class PageRendering {
       left -= screens;
     }
     if (options_.scrolls > 0 && tab_.run("scrollDown", 0) != 0) {
-      warn(fmt::format(
-          "The page may load more below the {} that were scrolled (--render-scrolls).",
-          storage::format_count(static_cast<std::uint64_t>(options_.scrolls), "screen")));
+      warn(fmt::format("The page may load more below the {} that were scrolled (--render-scrolls).",
+                       format_count(static_cast<std::uint64_t>(options_.scrolls), "screen")));
     }
   }
 
@@ -175,7 +174,7 @@ class PageRendering {
     for (auto& departure : tab_.visit().departures()) {
       if (page_.warnings.size() < 3) {
         warn(fmt::format("The page tried to go on to {}, and was kept from it.",
-                         storage::cut_text(departure, 200)));
+                         cut_text(departure, 200)));
       }
       page_.routes.push_back(std::move(departure));
     }

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/ignore_rules.hpp"
-#include "storage/formats/header_fields.hpp"
+#include "common/content/ignore_rules.hpp"
+#include "common/formats/header_fields.hpp"
 
 /// What goes into the browser, and what comes out of it.
 namespace sitekeep::browser {
@@ -38,7 +38,7 @@ struct Options {
 
 struct Response {
   int status = 0;
-  storage::HeaderFields headers;
+  HeaderFields headers;
   std::string body;  ///< Decoded.
 };
 
@@ -52,7 +52,7 @@ struct Request {
   std::string kind;
   bool is_page = false;      ///< It is for `page` itself.
   bool after_click = false;  ///< A click of ours may have caused it.
-  storage::HeaderFields headers;
+  HeaderFields headers;
   /// Nothing if the browser withholds it, as it does a stream.
   std::optional<std::string> body;
   /// To be called once, from any thread. Without a response the request fails.
@@ -91,7 +91,7 @@ struct Click {
   std::string kind;  ///< "asked", "more", "expand", "tab" or "link".
   std::string label;
   std::string element;
-  int link = -1;  ///< The value of its storage::kLinkAttribute in the DOM.
+  int link = -1;  ///< The value of its web::kLinkAttribute in the DOM.
   std::vector<Lead> leads;
 };
 

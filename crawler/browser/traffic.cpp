@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "storage/base/base64.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/base64.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 
 namespace sitekeep::browser {
 namespace {
@@ -19,7 +19,7 @@ std::optional<std::string> body_of(const Json& request) {
   std::string body;
   for (const auto& part : request["postDataEntries"]) {
     if (!part.contains("bytes")) return std::nullopt;
-    body += storage::from_base64(part["bytes"].get<std::string>());
+    body += from_base64(part["bytes"].get<std::string>());
   }
   return body;
 }
@@ -39,8 +39,8 @@ void answer_request(DevTools& devtools, const std::string& session, const std::s
   Json parameters{{"requestId", id},
                   {"responseCode", response->status},
                   {"responsePhrase", response->status == 200 ? "OK" : "Status"},
-                  {"binaryResponseHeaders", storage::to_base64(head)}};
-  parameters["body"] = storage::to_base64(response->body);
+                  {"binaryResponseHeaders", to_base64(head)}};
+  parameters["body"] = to_base64(response->body);
   devtools.post(session, "Fetch.fulfillRequest", std::move(parameters));
 }
 
@@ -94,9 +94,8 @@ Traffic::Traffic(const std::filesystem::path& program, const std::string& user_a
     devtools_.call("", "Fetch.enable", Json::object(), Clock::now() + std::chrono::minutes{1});
   } catch (const BrowserError& error) {
     const auto said = process_.last_words();
-    throw storage::StorageError{program, std::string{"cannot be run as a headless Chromium: "} +
-                                             error.what() +
-                                             (said.empty() ? "" : ". It said: " + said)};
+    throw StorageError{program, std::string{"cannot be run as a headless Chromium: "} +
+                                    error.what() + (said.empty() ? "" : ". It said: " + said)};
   }
 }
 

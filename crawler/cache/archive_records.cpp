@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::ingest {
@@ -46,7 +46,7 @@ std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::p
   const auto unless_damaged = [&](const std::string& id, auto read) {
     try {
       read();
-    } catch (const storage::StorageError& error) {
+    } catch (const StorageError& error) {
       warnings.push_back(
           fmt::format("nothing is reused from the cache's capture {}: {}", id, error.what()));
     }
@@ -57,8 +57,8 @@ std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::p
     unless_damaged(id, [&] {
       if (archive.removals().expiry_of(id)) return;
       auto info = archive.read_info(id);
-      if (storage::sha256_of_file(archive.manifest(id)) != info.files["manifest.jsonl"]) {
-        throw storage::DamageError{archive.manifest(id), "it does not match capture.json"};
+      if (sha256_of_file(archive.manifest(id)) != info.files["manifest.jsonl"]) {
+        throw DamageError{archive.manifest(id), "it does not match capture.json"};
       }
       info.id = id;
       infos.push_back(std::move(info));

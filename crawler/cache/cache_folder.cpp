@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "common/base/text.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::ingest {
 
@@ -63,7 +63,7 @@ std::string CacheFolder::spelling_key(const std::string& path) const {
     const auto name = part.native().substr(0, part.native().find_last_not_of(". /") + 1);
     if (!name.empty()) key += "/" + name;
   }
-  return storage::fold_name(key);
+  return fold_name(key);
 }
 
 std::vector<fs::path> CacheFolder::manifests() const {
@@ -97,8 +97,8 @@ std::vector<std::string> CacheFolder::list_pages(std::vector<std::string>& probl
       }
     }
     if (error) {
-      problems.push_back(fmt::format("{} in the cache cannot be read: {}", storage::printable(path),
-                                     error.message()));
+      problems.push_back(
+          fmt::format("{} in the cache cannot be read: {}", printable(path), error.message()));
     }
   }
   std::ranges::sort(files);

@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "crawler/web/url/url.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/url/url.hpp"
 #include "storage/record/names.hpp"
 
 namespace sitekeep::ingest {
@@ -15,9 +15,7 @@ namespace sitekeep::ingest {
 namespace {
 
 /// Text from a manifest, fit for a message.
-std::string shown(std::string_view text) {
-  return storage::printable(storage::cut_text(text, 500));
-}
+std::string shown(std::string_view text) { return printable(cut_text(text, 500)); }
 
 /// The first refusal stands.
 void refuse_claim(Claim& claim, Reason reason, std::string_view cause) {
@@ -51,7 +49,7 @@ void judge_path(Claim& claim, const Resolved& resolved) {
 void judge_fingerprint(Claim& claim) {
   const auto& record = claim.record;
   const auto name = std::filesystem::path{claim.file}.filename().string();
-  if (name.find("__" + storage::sha256_hex(record.url) + ".") == std::string::npos) {
+  if (name.find("__" + sha256_hex(record.url) + ".") == std::string::npos) {
     refuse_claim(claim, Reason::fingerprinted,
                  "the file's name has the fingerprint of another URL");
   } else if (record.sha256.empty()) {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "common/web/reasons.hpp"
 #include "crawler/cache/cache_folder.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
-#include "storage/record/reasons.hpp"
 
 namespace sitekeep::ingest {
 

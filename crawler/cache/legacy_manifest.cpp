@@ -6,10 +6,10 @@
 #include <charconv>
 #include <stdexcept>
 
+#include "common/base/file.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/file.hpp"
 
 namespace sitekeep::ingest {
 
@@ -54,7 +54,7 @@ std::optional<std::chrono::minutes> parse_utc_offset(std::string_view text) {
 
 std::string parse_fetch_time(std::string_view text) {
   const auto time = parse_zoned_time(text);
-  return time ? storage::format_time(*time) : "";
+  return time ? format_time(*time) : "";
 }
 
 /// Cells that spreadsheets and data frames write for "no value".
@@ -95,14 +95,14 @@ CacheRecord record_from_row(const Row& row, std::string_view manifest) {
 
 }  // namespace
 
-std::optional<storage::Timestamp> parse_zoned_time(std::string_view text) {
+std::optional<Timestamp> parse_zoned_time(std::string_view text) {
   constexpr std::size_t kLocalLength = 19;
   if (text.size() <= kLocalLength) return std::nullopt;
   std::string local{text.substr(0, kLocalLength)};
   local[10] = 'T';
   const auto zone =
       text[kLocalLength] == '.' ? ascii::kDigits.skip(text, kLocalLength + 1) : kLocalLength;
-  const auto time = storage::parse_time(local + "Z");
+  const auto time = parse_time(local + "Z");
   const auto offset = parse_utc_offset(ascii::trim(text.substr(zone)));
   return time && offset ? std::optional{*time - *offset} : std::nullopt;
 }
@@ -134,7 +134,7 @@ std::vector<CacheRecord> read_legacy_manifest(const std::filesystem::path& file)
   std::error_code error;
   if (!is_regular_file(file, error)) throw std::invalid_argument{"it is not a regular file"};
   if (file_size(file, error) > 100'000'000) throw std::invalid_argument{"it is larger than 100 MB"};
-  return parse_legacy_manifest(file.filename().string(), storage::read_file(file));
+  return parse_legacy_manifest(file.filename().string(), read_file(file));
 }
 
 }  // namespace sitekeep::ingest

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::ingest {
@@ -38,6 +38,6 @@ struct CacheRecord {
 [[nodiscard]] std::vector<CacheRecord> read_legacy_manifest(const std::filesystem::path& file);
 
 /// ISO 8601 with a zone. Any other time could be hours or months off, so it counts as unknown.
-[[nodiscard]] std::optional<storage::Timestamp> parse_zoned_time(std::string_view text);
+[[nodiscard]] std::optional<Timestamp> parse_zoned_time(std::string_view text);
 
 }  // namespace sitekeep::ingest

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/names.hpp"
 
@@ -24,12 +24,11 @@ std::string_view plain_extension(std::string_view path) {
 }  // namespace
 
 bool ReportPaths::try_to_take(const std::string& path) {
-  if (path.size() > storage::kMaxPathBytes || taken_.contains(storage::fold_name(path)))
-    return false;
-  std::vector<std::pair<std::string, std::string>> needed{{storage::fold_name(path), path}};
+  if (path.size() > storage::kMaxPathBytes || taken_.contains(fold_name(path))) return false;
+  std::vector<std::pair<std::string, std::string>> needed{{fold_name(path), path}};
   for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
     const auto& [key, spelling] =
-        needed.emplace_back(storage::fold_name(path.substr(0, slash)), path.substr(0, slash + 1));
+        needed.emplace_back(fold_name(path.substr(0, slash)), path.substr(0, slash + 1));
     const auto known = taken_.find(key);
     if (known != taken_.end() && known->second != spelling) return false;
   }
@@ -49,7 +48,7 @@ std::string ReportPaths::assign(std::string_view cache_path) {
   const auto stem = storage::safe_name(name.substr(0, name.size() - extension.size()), 80);
   while (!try_to_take(path)) {
     const auto salt = fmt::format("{}/{}", cache_path, ++renamed_);
-    path = fmt::format("legacy/{}__{:.16}{}", stem, storage::sha256_hex(salt), extension);
+    path = fmt::format("legacy/{}__{:.16}{}", stem, sha256_hex(salt), extension);
   }
   return path;
 }

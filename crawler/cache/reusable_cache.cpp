@@ -7,14 +7,14 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/archive_records.hpp"
 #include "crawler/cache/legacy_claims.hpp"
 #include "crawler/cache/report_paths.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/names.hpp"
 #include "storage/record/stored_bytes.hpp"
 
@@ -30,14 +30,14 @@ struct Measured {
 };
 
 std::optional<Measured> measure(const std::filesystem::path& file) {
-  storage::Hasher hasher;
+  Hasher hasher;
   std::uint64_t size = 0;
   try {
-    storage::File::open_to_read(file).read_all([&](std::string_view bytes) {
+    File::open_to_read(file).read_all([&](std::string_view bytes) {
       hasher.update(bytes);
       size += bytes.size();
     });
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     return std::nullopt;  // The page is then fetched, like any other that the cache lacks.
   }
   return Measured{hasher.hex(), size};
@@ -46,8 +46,8 @@ std::optional<Measured> measure(const std::filesystem::path& file) {
 /// Why the bytes are not those of the record; empty if they are.
 std::string mismatch(const CacheRecord& record, const Measured& bytes) {
   if (record.size && *record.size != bytes.size) {
-    return fmt::format("it has {}, not the recorded {}", storage::format_count(bytes.size, "byte"),
-                       storage::format_count(*record.size));
+    return fmt::format("it has {}, not the recorded {}", format_count(bytes.size, "byte"),
+                       format_count(*record.size));
   }
   if (!record.sha256.empty() && record.sha256 != bytes.sha256) {
     return "its SHA-256 is not the recorded one";
@@ -65,12 +65,11 @@ const Claim* contradicted(const Claim& claim, const Claims& others, const Measur
   return found == others.end() ? nullptr : *found;
 }
 
-storage::HeaderFields response_headers(const std::filesystem::path& root,
-                                       const CacheRecord& record) {
+HeaderFields response_headers(const std::filesystem::path& root, const CacheRecord& record) {
   if (!record.response) return {};
   try {
-    return content_headers(read_record(storage::Archive{root}, *record.response));
-  } catch (const storage::StorageError&) {
+    return storage::content_headers(read_record(storage::Archive{root}, *record.response));
+  } catch (const StorageError&) {
     return {};  // A cache need not have kept its WARCs.
   }
 }
@@ -116,7 +115,7 @@ struct ReusableCache::State {
         std::ranges::move(read_legacy_manifest(file), std::back_inserter(records));
       } catch (const std::invalid_argument& error) {
         note_broken(file, error);
-      } catch (const storage::StorageError& error) {
+      } catch (const StorageError& error) {
         note_broken(file, error);
       }
     }
@@ -230,7 +229,7 @@ std::vector<CacheFile> ReusableCache::files(const WasAdopted& was_adopted) const
     const auto file = state_->folder.root() / path;
     if (state_->folder.resolve(path).path != path) continue;  // It has gone since.
     const auto bytes = measure(file);
-    if (!bytes) throw storage::StorageError{file, "cannot read this file of the cache"};
+    if (!bytes) throw StorageError{file, "cannot read this file of the cache"};
     storage::LegacyEntry entry{.path = path, .sha256 = bytes->sha256, .size = bytes->size};
     state_->judge_file(entry, was_adopted);
     if (!entry.adopted) entry.report_path = report_paths.assign(path);

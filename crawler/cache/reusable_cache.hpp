@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/formats/header_fields.hpp"
+#include "common/formats/header_fields.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::ingest {
@@ -18,10 +18,10 @@ struct CachedPage {
   std::filesystem::path file;  ///< Absolute, with symbolic links resolved.
   storage::Source source;      ///< `cache` for a fingerprinted file, else `legacy`.
   std::string sha256;
-  std::string content_type;       ///< As in a header. Empty if neither record nor name tells.
-  std::string fetched_at;         ///< Empty if the record has no time.
-  std::string cache_path;         ///< Relative to the cache, as "pages/guide.html".
-  storage::HeaderFields headers;  ///< Of its response, where the cache still has that.
+  std::string content_type;  ///< As in a header. Empty if neither record nor name tells.
+  std::string fetched_at;    ///< Empty if the record has no time.
+  std::string cache_path;    ///< Relative to the cache, as "pages/guide.html".
+  HeaderFields headers;      ///< Of its response, where the cache still has that.
 };
 
 /// A regular file in the cache's pages/. `entry.record` is left for the caller to fill.

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
 #include "crawler/browser/tab_pool.hpp"
 #include "crawler/crawl/page_opener.hpp"
 #include "crawler/render/browser_messages.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -62,7 +62,7 @@ class BrowserLogin {
       if (request.method == "POST" && request.kind != "Ping") refusal_ = foreign_form_phrase(url);
       return false;
     }
-    const auto query = web::percent_decode(storage::replace_all(url.query(), "+", " "));
+    const auto query = web::percent_decode(replace_all(url.query(), "+", " "));
     if (query.find('=' + settings_.login.password) == std::string::npos) return true;
     refusal_ = "its form would put the password into an address";
     return false;
@@ -77,7 +77,7 @@ class BrowserLogin {
     }
     const auto exchange = pipeline_.fetch_now(
         {.url = url->canonical(true),
-         .method = request.method == "POST" ? http::Method::post : http::Method::get,
+         .method = request.method == "POST" ? net::Method::post : net::Method::get,
          .headers = forwarded_headers(request, settings_.credentials, jar_names_),
          .body = *request.body});
     share_cookies();

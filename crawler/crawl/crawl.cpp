@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <random>
 
+#include "common/base/text.hpp"
+#include "common/net/retry_policy.hpp"
 #include "crawler/crawl/listing.hpp"
 #include "crawler/crawl/login.hpp"
 #include "crawler/crawl/outage_watch.hpp"
 #include "crawler/crawl/stop.hpp"
 #include "crawler/crawl/sweeps.hpp"
-#include "crawler/http/retry_policy.hpp"
 #include "crawler/render/renderer.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/client_options.hpp"
@@ -18,7 +19,6 @@
 #include "crawler/stages/link_follower.hpp"
 #include "crawler/stages/recorder.hpp"
 #include "crawler/stages/view_trials.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::crawl {
@@ -40,7 +40,7 @@ struct Tally {
 class Crawl {
  public:
   Crawl(const Settings& settings, storage::OpenCapture& capture, const ingest::ReusableCache* cache,
-        storage::KnownVersions& known, const storage::Progress& progress)
+        storage::KnownVersions& known, const Progress& progress)
       : settings_{settings}, capture_{capture}, cache_{cache}, known_{known}, progress_{progress} {}
 
   /// Returns why it ended early, if it did.
@@ -197,7 +197,7 @@ class Crawl {
     if (capture_.warc_size() > limits.max_bytes || tally_.bytes > limits.max_bytes) {
       return EarlyEnd{Reason::max_bytes,
                       fmt::format("the crawl reached its limit of {} (--max-bytes)",
-                                  storage::format_size(limits.max_bytes))};
+                                  format_size(limits.max_bytes))};
     }
     return std::nullopt;
   }
@@ -211,10 +211,10 @@ class Crawl {
 
   void tick() {
     try {
-      progress_.begin(fmt::format(
-          "Capturing: {} done, {} to go, {}, {} retries, {}", storage::format_count(tally_.settled),
-          storage::format_count(dispatcher_.pending()), storage::format_size(tally_.bytes),
-          storage::format_count(tally_.retries), storage::format_count(tally_.gaps, "gap")));
+      progress_.begin(fmt::format("Capturing: {} done, {} to go, {}, {} retries, {}",
+                                  format_count(tally_.settled), format_count(dispatcher_.pending()),
+                                  format_size(tally_.bytes), format_count(tally_.retries),
+                                  format_count(tally_.gaps, "gap")));
     } catch (...) {
       commit();
       throw;
@@ -225,9 +225,9 @@ class Crawl {
   storage::OpenCapture& capture_;
   const ingest::ReusableCache* cache_;
   storage::KnownVersions& known_;
-  const storage::Progress& progress_;
-  const http::RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
-  const http::Redactor redactor_ = make_redactor(settings_);
+  const Progress& progress_;
+  const net::RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
+  const net::Redactor redactor_ = make_redactor(settings_);
   const Examiner examiner_{settings_, capture_.archive(), redactor_, cache_, known_};
   Scope scope_{settings_.scope, settings_.signed_in()};
   Pipeline pipeline_{client_options(settings_, scope_, capture_.archive().tmp()), settings_,
@@ -270,15 +270,14 @@ void add_seed_origins(Settings& settings) {
 
 void check_settings(const Settings& settings) {
   const Scope scope{settings.scope, false};
-  const http::Client client{client_options(settings, scope, {})};
+  const net::Client client{client_options(settings, scope, {})};
   if (!settings.reuse_cache.empty() && !std::filesystem::is_directory(settings.reuse_cache)) {
     throw std::invalid_argument{"--reuse-cache: there is no folder " +
                                 settings.reuse_cache.string()};
   }
 }
 
-void run_crawl(Settings settings, storage::OpenCapture& capture,
-               const storage::Progress& progress) {
+void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress& progress) {
   add_seed_origins(settings);
   std::optional<ingest::ReusableCache> cache;
   if (!settings.reuse_cache.empty()) {

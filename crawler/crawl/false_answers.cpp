@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "crawler/response/body_reader.hpp"
 #include "crawler/rules/admission.hpp"
 #include "crawler/rules/wants.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::crawl {
@@ -22,7 +22,7 @@ std::string gist_of(const content::Document& page) {
   static const RE2 kParticular{R"(\S*[\d/]\S*)"};
   auto text = page.title + '\n' + page.text;
   RE2::GlobalReplace(&text, kParticular, "");
-  return storage::sha256_hex(text);
+  return sha256_hex(text);
 }
 
 bool reads_like_a_notice(const content::Document& page) {
@@ -53,21 +53,20 @@ void take_back_file(storage::OpenCapture& capture, const ManifestEntry& notice) 
     return;
   }
   try {
-    capture.stage(
-        storage::stage_file(archive, good->entry, &notice, [&](const storage::ByteSink& sink) {
-          storage::read_content(archive, good->entry.content_record(), good->entry.sha256, sink);
-        }));
-  } catch (const storage::DamageError& error) {
+    capture.stage(storage::stage_file(archive, good->entry, &notice, [&](const ByteSink& sink) {
+      read_content(archive, good->entry.content_record(), good->entry.sha256, sink);
+    }));
+  } catch (const DamageError& error) {
     capture.warn(fmt::format("{}. Run `sitekeep verify`.", error.what()));
   }
 }
 
 void mark_notice(storage::OpenCapture& capture, const Chorus& chorus) {
   capture.commit();  // So that no file of tonight is still on its way.
-  const auto phrase = fmt::format(
-      "the site gave one page{} for {}",
-      chorus.title.empty() ? "" : fmt::format(", \"{}\",", storage::cut_text(chorus.title, 100)),
-      storage::format_count(chorus.urls.size(), "URL"));
+  const auto phrase =
+      fmt::format("the site gave one page{} for {}",
+                  chorus.title.empty() ? "" : fmt::format(", \"{}\",", cut_text(chorus.title, 100)),
+                  format_count(chorus.urls.size(), "URL"));
   for (const auto& url : chorus.urls) {
     auto item = capture.frontier().find(url).value();
     auto entry = storage::parse_manifest_line(item.line);
@@ -76,7 +75,7 @@ void mark_notice(storage::OpenCapture& capture, const Chorus& chorus) {
     capture.frontier().settle(item, {entry, capture.warc_size()});
   }
   capture.warn(
-      storage::as_sentence(phrase) +
+      as_sentence(phrase) +
       " Their last versions stand. If the site really is so now, capture it once with --refetch.");
 }
 
@@ -93,7 +92,7 @@ std::optional<ManifestEntry> end_of(storage::Frontier& frontier, ManifestEntry e
 
 bool is_login_page(const ManifestEntry& entry, const Examiner& examiner) {
   constexpr std::uint64_t kLargest = 200'000;
-  storage::Spool body;
+  Spool body;
   return entry.state == storage::State::stored && entry.size < kLargest &&
          web::is_html(entry.media_type) && examiner.read_stored(entry, &body) &&
          shows_login_form(frontier_url(entry.url), {entry.media_type, entry.charset},

@@ -12,9 +12,10 @@ namespace sitekeep::crawl {
 namespace {
 
 storage::ManifestEntry final_entry(const storage::FrontierItem& item, const EarlyEnd& early_end) {
-  auto entry = item.line.empty() ? skipped_entry(item.url, early_end.reason,
-                                                 "it was not fetched, since " + early_end.phrase)
-                                 : storage::parse_manifest_line(item.line);
+  auto entry = item.line.empty()
+                   ? storage::skipped_entry(item.url, early_end.reason,
+                                            "it was not fetched, since " + early_end.phrase)
+                   : storage::parse_manifest_line(item.line);
   entry.via = item.via;
   if (item.wants == want::kVariant) {
     std::tie(entry.url, entry.variant) = storage::split_key(item.url);
@@ -44,12 +45,12 @@ std::optional<storage::ManifestEntry> reused_entry(storage::OpenCapture& capture
 
 void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>& early_end) {
   const auto end = early_end.value_or(EarlyEnd{});
-  capture.run().info.incomplete_reason = storage::as_sentence(end.phrase);
+  capture.run().info.incomplete_reason = as_sentence(end.phrase);
   capture.write_manifest([&](const storage::FrontierItem& item) { return final_entry(item, end); });
 }
 
 void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cache, bool same_folder,
-                const storage::Progress& progress) {
+                const Progress& progress) {
   std::set<std::string> fetched;  // In the archive itself, these are not the cache's files.
   if (same_folder) {
     capture.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
@@ -64,7 +65,7 @@ void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cach
     const auto page = reused_entry(capture, url) ? cache.find(url) : std::nullopt;
     return page && page->cache_path == path;
   });
-  capture.write_lines("legacy.jsonl", [&](const storage::ByteSink& write) {
+  capture.write_lines("legacy.jsonl", [&](const ByteSink& write) {
     for (auto& [file, entry] : files) {
       progress.advance();
       if (entry.adopted) {
@@ -72,9 +73,9 @@ void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cach
       } else if (fetched.contains(entry.path)) {
         continue;
       } else {
-        storage::Spool bytes{capture.archive().tmp()};
-        storage::Spool record{capture.archive().tmp()};
-        entry.sha256 = storage::spool_file(file, bytes);
+        Spool bytes{capture.archive().tmp()};
+        Spool record{capture.archive().tmp()};
+        entry.sha256 = spool_file(file, bytes);
         entry.size = bytes.size();
         record_resource("urn:sha256:" + entry.sha256, "application/octet-stream", bytes,
                         entry.sha256, record);

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "common/base/progress.hpp"
+#include "common/web/reasons.hpp"
 #include "crawler/cache/reusable_cache.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/record/reasons.hpp"
 #include "storage/writer/open_capture.hpp"
 
 namespace sitekeep::crawl {
@@ -22,6 +22,6 @@ void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>
 /// Writes legacy.jsonl, and puts each file of the cache that was not adopted into the WARC.
 /// `same_folder` says that the cache is the archive itself.
 void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cache, bool same_folder,
-                const storage::Progress& progress);
+                const Progress& progress);
 
 }  // namespace sitekeep::crawl

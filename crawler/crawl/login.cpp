@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
+#include "common/web/html/script_shell.hpp"
+#include "common/web/site/login_form.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/crawl/browser_login.hpp"
 #include "crawler/crawl/stop.hpp"
 #include "crawler/response/body_reader.hpp"
 #include "crawler/rules/wants.hpp"
-#include "crawler/web/html/script_shell.hpp"
-#include "crawler/web/site/login_form.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
@@ -56,10 +56,10 @@ web::LoginForm filled_form(std::optional<web::LoginForm> form, int status,
 }
 
 /// Whether the user gave us a session, as opposed to a key that also opens only some doors.
-bool holds_session(const http::Credentials& credentials) {
+bool holds_session(const net::Credentials& credentials) {
   return !credentials.cookie_file.empty() ||
          std::ranges::any_of(credentials.headers, [](const std::string& line) {
-           const auto name = storage::to_lower(line.substr(0, line.find(':')));
+           const auto name = to_lower(line.substr(0, line.find(':')));
            return name == "cookie" || name == "authorization";
          });
 }
@@ -96,7 +96,7 @@ void Login::sign_in() {
   const auto form = filled_form(std::move(found), page.status, settings_);
   const auto landing =
       opener_.open({.url = form.action,
-                    .method = http::Method::post,
+                    .method = net::Method::post,
                     .headers = {"Content-Type: application/x-www-form-urlencoded",
                                 "Origin: " + page.url.origin(), "Referer: " + page.url.href()},
                     .body = web::encode_form(form.fields, form.charset)});
@@ -122,7 +122,7 @@ void Login::sign_in_by_script() {
   if (!result.failure.empty()) throw cannot_sign_in(settings_, result.failure);
   session_ = std::move(result.session);
   pipeline_.count_login();
-  http::Request check{.url = *witness_};
+  net::Request check{.url = *witness_};
   for (const auto& [domain, path, name, value, secure] : session_.cookies) {
     check.cookies.push_back(fmt::format("{}\t{}\t{}\t{}\t0\t{}\t{}", domain,
                                         domain.starts_with('.') ? "TRUE" : "FALSE", path,

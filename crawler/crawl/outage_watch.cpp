@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
+#include "common/net/retry_policy.hpp"
 #include "crawler/crawl/stop.hpp"
-#include "crawler/http/retry_policy.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -34,12 +34,11 @@ void OutageWatch::check(const Outcome& outcome) {
     return;
   }
 
-  const auto cause = storage::as_phrase(entry.message);
+  const auto cause = as_phrase(entry.message);
   if (outcome.error == Reason::tls_certificate || outcome.error == Reason::tls_outdated) {
     throw SiteRefused{fmt::format("cannot capture {}: {}", job.item.origin, cause)};
   }
-  const auto attempts =
-      storage::format_count(static_cast<std::uint64_t>(entry.attempts), "attempt");
+  const auto attempts = format_count(static_cast<std::uint64_t>(entry.attempts), "attempt");
   if (job.robots_hops && entry.status != 0) {
     throw SiteUnavailable{fmt::format(
         "nothing may be crawled while robots.txt cannot be read. After {} at {}, {}. The site's "
@@ -56,11 +55,11 @@ void OutageWatch::take_long_pause(const Outcome& outcome) {
   const bool alone = !job.robots_hops && a_seed_answers(outcome);
   const bool known_to_ask = frontier_.has_waited();
   frontier_.save_wait(alone ? job.url.href() : job.item.origin,
-                      storage::format_time(storage::current_time() + pause));
+                      format_time(current_time() + pause));
   if (alone && known_to_ask) return;
   throw SiteUnavailable{fmt::format(
       "{} answered {}, and asks us to come back in {}", job.url.href(), outcome.entry.status,
-      storage::format_count(static_cast<std::uint64_t>(outcome.pause->count() / 60), "minute"))};
+      format_count(static_cast<std::uint64_t>(outcome.pause->count() / 60), "minute"))};
 }
 
 void OutageWatch::keep_waits() const {
@@ -78,9 +77,9 @@ bool OutageWatch::a_seed_answers(const Outcome& outcome) {
     if (seed == outcome.job->url || closed_origins_.contains(seed.origin())) continue;
     if (++asked > kSeedsToAsk) break;
     const auto started = Clock::now();
-    const auto exchange = pipeline_.fetch_now({.url = seed, .method = http::Method::head});
+    const auto exchange = pipeline_.fetch_now({.url = seed, .method = net::Method::head});
     // 501 is how a server says that it has no HEAD.
-    if (exchange.status == 501 || (exchange.status != 0 && !http::is_transient(exchange))) {
+    if (exchange.status == 501 || (exchange.status != 0 && !net::is_transient(exchange))) {
       answered_at_ = started;
       return true;
     }

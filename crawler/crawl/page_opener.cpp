@@ -2,33 +2,33 @@
 
 #include <fmt/format.h>
 
+#include "common/base/codec.hpp"
+#include "common/net/retry_policy.hpp"
 #include "crawler/crawl/stop.hpp"
-#include "crawler/http/retry_policy.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/response/unstored.hpp"
 #include "crawler/rules/admission.hpp"
 #include "crawler/stages/recorder.hpp"
-#include "storage/base/codec.hpp"
 
 namespace sitekeep::crawl {
 
-std::string readable_part(const http::Exchange& exchange, std::uint64_t limit) {
+std::string readable_part(const net::Exchange& exchange, std::uint64_t limit) {
   std::string body;
   try {
-    storage::ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
-                                    [&](std::string_view piece) {
-                                      if (body.size() > limit) throw storage::DecodeError{"limit"};
-                                      body += piece;
-                                    }};
+    ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
+                           [&](std::string_view piece) {
+                             if (body.size() > limit) throw DecodeError{"limit"};
+                             body += piece;
+                           }};
     exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
     decoder.finish();
-  } catch (const storage::DecodeError&) {
+  } catch (const DecodeError&) {
     return body;
   }
   return body;
 }
 
-OpenedPage PageOpener::open(http::Request request) {
+OpenedPage PageOpener::open(net::Request request) {
   request.url = request.url.canonical(true);
   auto exchange = fetch_patiently(request);
   for (int hop = 0; hop < kMaxRedirects; ++hop) {
@@ -46,18 +46,18 @@ OpenedPage PageOpener::open(http::Request request) {
   return page;
 }
 
-http::Exchange PageOpener::fetch_patiently(const http::Request& request) {
-  const http::RetryPolicy policy{static_cast<int>(settings_.attempts), settings_.retry_delay};
+net::Exchange PageOpener::fetch_patiently(const net::Request& request) {
+  const net::RetryPolicy policy{static_cast<int>(settings_.attempts), settings_.retry_delay};
   for (int attempt = 1;; ++attempt) {
     auto exchange = pipeline_.fetch_now(request);
     const auto url = request.url.canonical();
-    storage::Spool records{capture_.archive().tmp()};
+    Spool records{capture_.archive().tmp()};
     record_exchange(url, exchange, redactor_, nullptr, records);
     capture_.append(records);
     if (redactor_.finds_secret(exchange.body, {}, {})) {
       warn_of_secret(capture_, redactor_, url.href());
     }
-    const bool transient = http::is_transient(exchange);
+    const bool transient = net::is_transient(exchange);
     if (!transient && !exchange.failure) return exchange;
     const auto message = redactor_.redact_text(
         fmt::format("cannot check the login at {}: {}", url.href(), miss_phrase(url, exchange)));

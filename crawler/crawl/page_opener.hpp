@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "common/web/mime/media_type.hpp"
 #include "crawler/stages/pipeline.hpp"
-#include "crawler/web/mime/media_type.hpp"
 #include "storage/writer/open_capture.hpp"
 
 namespace sitekeep::crawl {
@@ -16,7 +16,7 @@ struct OpenedPage {
 };
 
 /// As much of the body as decodes within `limit`.
-[[nodiscard]] std::string readable_part(const http::Exchange& exchange, std::uint64_t limit);
+[[nodiscard]] std::string readable_part(const net::Exchange& exchange, std::uint64_t limit);
 
 /// Opens a page as a browser would, outside the frontier: for signing in, and for checking that
 /// we still are. The exchanges go into the WARC, and into no manifest.
@@ -24,20 +24,20 @@ class PageOpener {
  public:
   /// The arguments must outlive the object.
   PageOpener(const Settings& settings, storage::OpenCapture& capture, Pipeline& pipeline,
-             const http::Redactor& redactor)
+             const net::Redactor& redactor)
       : settings_{settings}, capture_{capture}, pipeline_{pipeline}, redactor_{redactor} {}
 
   /// Follows redirects, and retries. A body is sent to no other origin than the request's.
   /// Throws SiteUnavailable or SiteRefused if no answer can be had.
-  [[nodiscard]] OpenedPage open(http::Request request);
+  [[nodiscard]] OpenedPage open(net::Request request);
 
  private:
-  [[nodiscard]] http::Exchange fetch_patiently(const http::Request& request);
+  [[nodiscard]] net::Exchange fetch_patiently(const net::Request& request);
 
   const Settings& settings_;
   storage::OpenCapture& capture_;
   Pipeline& pipeline_;
-  const http::Redactor& redactor_;
+  const net::Redactor& redactor_;
 };
 
 }  // namespace sitekeep::crawl

@@ -6,10 +6,10 @@
 #include <array>
 #include <utility>
 
+#include "common/web/mime/media_type.hpp"
 #include "crawler/crawl/false_answers.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/robots_gate.hpp"
-#include "crawler/web/mime/media_type.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/variants.hpp"
 
@@ -94,7 +94,7 @@ void Sweeps::list_hidden() {
       if (!latest || latest->absence || scope_.check(link, 0) == Verdict::excluded) continue;
       const auto phrase =
           fmt::format("an earlier capture reached it through {}, which was not read", hider.cause);
-      auto entry = skipped_entry(url, Reason::not_reached, phrase);
+      auto entry = storage::skipped_entry(url, Reason::not_reached, phrase);
       entry.gap = hider.gap;
       admission_.list(link.url, entry, {job->url.href(), job->item.depth + 1});
       hiders.push_back({url, hider.cause, hider.gap});

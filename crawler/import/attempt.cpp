@@ -7,7 +7,7 @@
 #include <charconv>
 #include <map>
 
-#include "storage/base/json.hpp"
+#include "common/base/json.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::ingest {
@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 6> kStepNames{"complete", "copy",    "ide
 constexpr std::array<std::string_view, 3> kOutcomeNames{"imported", "duplicate", "failed"};
 
 template <typename Enum>
-Enum value_named(const auto& names, const storage::Json& name) {
+Enum value_named(const auto& names, const Json& name) {
   const auto found = std::ranges::find(names, name.get<std::string>());
   if (found == names.end()) throw std::invalid_argument{"it has an unknown word"};
   return static_cast<Enum>(found - names.begin());
@@ -37,10 +37,9 @@ void each_attempt_field(auto& attempt, const auto& visit) {
 }
 
 Attempt parse_attempt(const std::string& text) {
-  const auto json = storage::Json::parse(text);
+  const auto json = Json::parse(text);
   Attempt attempt{.outcome = value_named<Attempt::Outcome>(kOutcomeNames, json.at("outcome"))};
-  each_attempt_field(attempt,
-                     [&](const char* key, auto& value) { storage::get_if_set(json, key, value); });
+  each_attempt_field(attempt, [&](const char* key, auto& value) { get_if_set(json, key, value); });
   for (const auto& step : json.at("steps")) {
     attempt.steps.push_back({value_named<Step>(kStepNames, step.at("step")),
                              step.at("ok").get<bool>(), step.at("message").get<std::string>()});
@@ -66,7 +65,7 @@ std::map<std::uint64_t, std::filesystem::path> attempt_files(const storage::Arch
 void Attempt::note(Step step, std::string_view phrase, bool ok) {
   std::erase_if(steps, [&](const Result& result) { return result.step == step; });
   steps.insert(std::ranges::lower_bound(steps, step, {}, &Result::step),
-               {step, ok, storage::as_sentence(phrase)});
+               {step, ok, as_sentence(phrase)});
 }
 
 std::string Attempt::summary() const {
@@ -82,13 +81,13 @@ std::string_view to_string(Attempt::Outcome outcome) {
 }
 
 std::string to_json(const Attempt& attempt) {
-  storage::Json json{{"outcome", to_string(attempt.outcome)}, {"message", attempt.summary()}};
+  Json json{{"outcome", to_string(attempt.outcome)}, {"message", attempt.summary()}};
   each_attempt_field(attempt, [&](const char* key, const auto& value) { json[key] = value; });
-  auto& steps = json["steps"] = storage::Json::array();
+  auto& steps = json["steps"] = Json::array();
   for (const auto& [step, ok, message] : attempt.steps) {
     steps.push_back({{"step", to_string(step)}, {"ok", ok}, {"message", message}});
   }
-  return storage::dump_json(json, 2) + "\n";
+  return dump_json(json, 2) + "\n";
 }
 
 std::filesystem::path imports_folder(const storage::Archive& archive) {
@@ -98,9 +97,9 @@ std::filesystem::path imports_folder(const storage::Archive& archive) {
 void save_attempt(const storage::Archive& archive, const Attempt& attempt) {
   const auto files = attempt_files(archive);
   const auto number = files.empty() ? 1 : files.rbegin()->first + 1;
-  storage::make_folders(imports_folder(archive));
-  storage::AtomicFile file{imports_folder(archive) / fmt::format("{:06}.json", number),
-                           archive.temporary_name()};
+  make_folders(imports_folder(archive));
+  AtomicFile file{imports_folder(archive) / fmt::format("{:06}.json", number),
+                  archive.temporary_name()};
   file.write(to_json(attempt));
   file.commit();
 }
@@ -110,7 +109,7 @@ std::vector<Attempt> read_attempts(const storage::Archive& archive,
   std::vector<Attempt> attempts;
   for (const auto& [number, path] : attempt_files(archive)) {
     try {
-      attempts.push_back(parse_attempt(storage::read_file(path)));
+      attempts.push_back(parse_attempt(read_file(path)));
     } catch (const std::exception& error) {
       problems.push_back(fmt::format("{} cannot be read: {}", path.string(), error.what()));
     }

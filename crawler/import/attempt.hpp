@@ -29,7 +29,7 @@ struct Attempt {
 
   std::string at;
   std::string input;  ///< Absolute.
-  /// The input's stamp_of(). Empty if the try failed for a cause outside the input.
+  /// The input's input_stamp(). Empty if the try failed for a cause outside the input.
   std::string stamp;
   std::string format;
   std::string sha256;

@@ -4,21 +4,21 @@
 
 #include <algorithm>
 
-#include "crawler/http/body_checks.hpp"
+#include "common/base/codec.hpp"
+#include "common/base/decompressors.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/net/body_checks.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/response/body_reader.hpp"
 #include "crawler/response/unstored.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/decompressors.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/names.hpp"
 
 namespace sitekeep::ingest {
 namespace {
 
-std::string sha256_of_spool(const storage::Spool& bytes) {
-  storage::Hasher hasher;
+std::string sha256_of_spool(const Spool& bytes) {
+  Hasher hasher;
   bytes.read_all([&](std::string_view piece) { hasher.update(piece); });
   return hasher.hex();
 }
@@ -27,19 +27,17 @@ struct UnpacksTooLarge : std::exception {};
 
 /// Returns whether a coding was named that the bytes do not have, as when a browser recorded them.
 /// Throws DecodeError or UnpacksTooLarge.
-bool unpack_body(const std::string& coding, const storage::Spool& body, std::uint64_t limit,
-                 storage::Spool& plain) {
-  storage::ContentDecoder decoder{coding, [&](std::string_view piece) {
-                                    if (plain.size() + piece.size() > limit)
-                                      throw UnpacksTooLarge{};
-                                    plain.append(piece);
-                                  }};
+bool unpack_body(const std::string& coding, const Spool& body, std::uint64_t limit, Spool& plain) {
+  ContentDecoder decoder{coding, [&](std::string_view piece) {
+                           if (plain.size() + piece.size() > limit) throw UnpacksTooLarge{};
+                           plain.append(piece);
+                         }};
   body.read_all([&](std::string_view piece) { decoder.write(piece); });
   decoder.finish();
   return !decoder.ignored().empty();
 }
 
-bool is_whole_content(const storage::HeaderFields& head, std::uint64_t size) {
+bool is_whole_content(const HeaderFields& head, std::uint64_t size) {
   const int status = head.status();
   // Browsers ask for media by range, and often get all of it.
   const auto range = head.first("Content-Range");
@@ -52,9 +50,9 @@ bool is_whole_content(const storage::HeaderFields& head, std::uint64_t size) {
 }  // namespace
 
 Collector::Collector(const storage::Archive& staging, const std::string& id,
-                     const crawl::Settings& settings, const storage::Progress& progress)
+                     const crawl::Settings& settings, const Progress& progress)
     : staging_{staging},
-      file_{fmt::format("{}/{}", id, storage::kWarcName)},
+      file_{fmt::format("{}/{}", id, kWarcName)},
       settings_{settings},
       progress_{progress},
       warc_{staging.captures() / file_, 0} {}
@@ -69,10 +67,9 @@ std::optional<web::Url> Collector::address(std::string_view written) const {
   return url->canonical(settings_.scope.keep_session_ids);
 }
 
-std::string Collector::date(std::optional<storage::Timestamp> time) {
+std::string Collector::date(std::optional<Timestamp> time) {
   if (!time) return {};
-  if (*time <= storage::current_time() + std::chrono::minutes{5})
-    return storage::format_time(*time);
+  if (*time <= current_time() + std::chrono::minutes{5}) return format_time(*time);
   warn("Some dates in the input lie in the future, and count as unknown.");
   return {};
 }
@@ -84,22 +81,22 @@ void Collector::warn(const std::string& sentence) {
   warnings.push_back(warnings.size() < kMostWarnings ? sentence : "Further warnings are left out.");
 }
 
-storage::RecordLocation Collector::append(storage::RecordDraft draft) {
+storage::RecordLocation Collector::append(RecordDraft draft) {
   progress_.advance();
-  if (draft.id.empty()) draft.id = storage::new_record_id();
-  if (draft.date.empty()) draft.date = storage::format_time(storage::current_time());
+  if (draft.id.empty()) draft.id = new_record_id();
+  if (draft.date.empty()) draft.date = format_time(current_time());
   if (draft.payload != nullptr) {
     draft.fields.push_back({"WARC-Payload-Digest", "sha256:" + sha256_of_spool(*draft.payload)});
   }
   auto encoded = new_spool();
-  storage::encode_record(draft, encoded);
+  encode_record(draft, encoded);
   ++records_;
   return {file_, warc_.append(encoded)};
 }
 
 storage::ManifestEntry Collector::describe(const web::Url& url, const std::string& time,
-                                           const storage::HeaderFields& head,
-                                           const storage::Spool& body, std::string_view cut) const {
+                                           const HeaderFields& head, const Spool& body,
+                                           std::string_view cut) const {
   crawl::Outcome outcome{.job = std::make_shared<crawl::Job>(crawl::Job{.url = url})};
   auto& entry = outcome.entry = {.url = url.href(), .status = head.status(), .fetched_at = time};
   const auto failed = [&](Reason reason, std::string_view phrase) {
@@ -123,18 +120,18 @@ storage::ManifestEntry Collector::describe(const web::Url& url, const std::strin
   try {
     const auto limit = std::max(settings_.limits.max_decoded_size, body.size());
     if (!coding.empty()) was_decoded = unpack_body(coding, body, limit, plain);
-  } catch (const storage::DecodeError& error) {
+  } catch (const DecodeError& error) {
     return failed(Reason::bad_encoding,
                   fmt::format("the compressed body is damaged: {}", error.what()));
   } catch (const UnpacksTooLarge&) {
     return failed(Reason::too_large,
                   fmt::format("the body unpacks to more than {} (--max-decoded-size)",
-                              storage::format_size(settings_.limits.max_decoded_size)));
+                              format_size(settings_.limits.max_decoded_size)));
   }
-  if (const auto length = http::announced_length(head); !was_decoded && length > body.size()) {
+  if (const auto length = net::announced_length(head); !was_decoded && length > body.size()) {
     return failed(Reason::cut_body,
-                  fmt::format("its record holds {} of {}", storage::format_count(body.size()),
-                              storage::format_count(*length, "byte")));
+                  fmt::format("its record holds {} of {}", format_count(body.size()),
+                              format_count(*length, "byte")));
   }
 
   const auto& content = coding.empty() ? body : plain;
@@ -161,8 +158,7 @@ storage::ManifestEntry Collector::describe_status(const web::Url& url, const std
 }
 
 storage::ManifestEntry& Collector::add_file(const web::Url& url, const std::string& time,
-                                            std::string_view content_type,
-                                            const storage::Spool& bytes) {
+                                            std::string_view content_type, const Spool& bytes) {
   auto entry =
       describe(url, time, {.fields = {{"Content-Type", std::string{content_type}}}}, bytes);
   entry.record =
@@ -181,7 +177,7 @@ void Collector::add_gap(const web::Url& url, const std::string& time, Reason rea
       reason, phrase);
 }
 
-void Collector::add_unadopted(storage::LegacyEntry file, const storage::Spool& bytes) {
+void Collector::add_unadopted(storage::LegacyEntry file, const Spool& bytes) {
   file.sha256 = sha256_of_spool(bytes);
   file.size = bytes.size();
   file.record = append({.type = "resource",

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
+#include "common/base/timestamp.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "crawler/import/attempt.hpp"
 #include "crawler/rules/settings.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/base/timestamp.hpp"
-#include "storage/formats/warc_writer.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::ingest {
@@ -29,26 +29,25 @@ class Collector {
   /// The WARC is that of capture `id` in `staging`. The arguments must outlive the collector.
   /// `progress` is called for each record, and may throw to abort.
   Collector(const storage::Archive& staging, const std::string& id, const crawl::Settings& settings,
-            const storage::Progress& progress);
+            const Progress& progress);
 
   Collected collected;
 
   [[nodiscard]] const storage::Archive& staging() const { return staging_; }
-  [[nodiscard]] storage::Spool new_spool() const { return storage::Spool{staging_.root()}; }
+  [[nodiscard]] Spool new_spool() const { return Spool{staging_.root()}; }
   /// The address under which a crawl would record it. Nothing unless it is http or https.
   [[nodiscard]] std::optional<web::Url> address(std::string_view written) const;
   /// `time` as a manifest has it; empty, with a warning, if it lies in the future.
-  [[nodiscard]] std::string date(std::optional<storage::Timestamp> time);
+  [[nodiscard]] std::string date(std::optional<Timestamp> time);
   void warn(const std::string& sentence);
 
   /// Fills in any missing id and date, and the payload's digest.
-  storage::RecordLocation append(storage::RecordDraft draft);
+  storage::RecordLocation append(RecordDraft draft);
 
   /// The entry for a response with this head and still encoded body, as a crawl would make it.
   /// `cut` is a phrase if the body is known to be partial.
   [[nodiscard]] storage::ManifestEntry describe(const web::Url& url, const std::string& time,
-                                                const storage::HeaderFields& head,
-                                                const storage::Spool& body,
+                                                const HeaderFields& head, const Spool& body,
                                                 std::string_view cut = {}) const;
   /// The entry for a status that is known without its response.
   [[nodiscard]] storage::ManifestEntry describe_status(const web::Url& url, const std::string& time,
@@ -56,12 +55,12 @@ class Collector {
 
   /// Adds a file that has no real headers, as a `resource` record.
   storage::ManifestEntry& add_file(const web::Url& url, const std::string& time,
-                                   std::string_view content_type, const storage::Spool& bytes);
+                                   std::string_view content_type, const Spool& bytes);
   /// Adds a URL whose content cannot be had, as a gap.
   void add_gap(const web::Url& url, const std::string& time, Reason reason,
                std::string_view phrase);
   /// Keeps bytes that are not adopted. `file` gives the path, reason, message and any URL.
-  void add_unadopted(storage::LegacyEntry file, const storage::Spool& bytes);
+  void add_unadopted(storage::LegacyEntry file, const Spool& bytes);
   /// The same for a stored entry's bytes, which have a record already.
   [[nodiscard]] static storage::LegacyEntry as_unadopted(const storage::ManifestEntry& entry,
                                                          Reason reason, std::string message);
@@ -73,8 +72,8 @@ class Collector {
   const storage::Archive& staging_;
   std::string file_;
   const crawl::Settings& settings_;
-  const storage::Progress& progress_;
-  storage::WarcWriter warc_;
+  const Progress& progress_;
+  WarcWriter warc_;
   std::uint64_t records_ = 0;
 };
 

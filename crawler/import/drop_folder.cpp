@@ -4,10 +4,10 @@
 #include <array>
 #include <optional>
 
+#include "common/base/error.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/import/attempt.hpp"
 #include "crawler/import/input.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/error.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -50,7 +50,7 @@ std::vector<std::filesystem::path> DropFolder::inputs() const {
       paths.push_back(item.path());
     }
   }
-  if (error) throw storage::StorageError{folder_, "cannot list: " + error.message()};
+  if (error) throw StorageError{folder_, "cannot list: " + error.message()};
   std::ranges::sort(paths);
   return paths;
 }
@@ -59,7 +59,7 @@ std::vector<std::filesystem::path> DropFolder::check() {
   std::vector<std::filesystem::path> ready;
   auto before = std::exchange(watched_, {});
   for (const auto& input : inputs()) {
-    auto stamp = stamp_of(input);
+    auto stamp = input_stamp(input);
     if (stamp.empty() || tried_.contains(stamp)) continue;
     const auto equal = before[input].stamp == stamp ? before[input].equal_checks + 1 : 1;
     watched_[input] = {std::move(stamp), equal};
@@ -76,7 +76,7 @@ std::vector<std::filesystem::path> DropFolder::announced() {
     if (!said) continue;
     markers_[input] = *said;
     const bool known = before.contains(input) && before[input] == *said;
-    if (!known && !tried_.contains(stamp_of(input))) ready.push_back(input);
+    if (!known && !tried_.contains(input_stamp(input))) ready.push_back(input);
   }
   return ready;
 }
@@ -91,7 +91,7 @@ std::vector<std::filesystem::path> DropFolder::waiting() const {
 bool DropFolder::is_still_ready(const std::filesystem::path& input) const {
   const auto watched = watched_.find(input);
   return announced_at(input) ||
-         (watched != watched_.end() && watched->second.stamp == stamp_of(input));
+         (watched != watched_.end() && watched->second.stamp == input_stamp(input));
 }
 
 void DropFolder::note_tried(const std::filesystem::path& input, const std::string& stamp) {

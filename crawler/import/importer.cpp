@@ -6,12 +6,13 @@
 #include <array>
 #include <optional>
 
+#include "common/base/error.hpp"
+#include "common/base/programs.hpp"
+#include "common/base/text.hpp"
 #include "crawler/import/input_copy.hpp"
 #include "crawler/import/readers/formats.hpp"
 #include "crawler/import/readers/readers.hpp"
 #include "crawler/import/registration.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/writer/archive_lock.hpp"
 
@@ -40,15 +41,15 @@ void note_unread_files(const Input& input, const std::vector<std::string>& read,
   std::erase_if(unread, [&](const auto& name) { return std::ranges::binary_search(read, name); });
   if (unread.empty()) return;
   const auto others = std::ranges::stable_partition(unread, [](const std::string& name) {
-    const auto dotted = storage::to_lower(name) + ".";
+    const auto dotted = to_lower(name) + ".";
     return std::ranges::any_of(std::array{".warc.", ".arc.", ".wacz."}, [&](const char* ending) {
       return dotted.find(ending) != std::string::npos &&
              dotted.find(".sha256") == std::string::npos && !dotted.ends_with(".done.");
     });
   });
-  const auto sentence = fmt::format(
-      "Only the WARCs at the top of the folder were read, and not {}, such as {}.",
-      storage::format_count(unread.size(), "other file"), storage::valid_utf8(unread.front()));
+  const auto sentence =
+      fmt::format("Only the WARCs at the top of the folder were read, and not {}, such as {}.",
+                  format_count(unread.size(), "other file"), valid_utf8(unread.front()));
   collector.warn(sentence);
   if (others.begin() != unread.begin()) collector.collected.info.incomplete_reason = sentence;
 }
@@ -60,12 +61,12 @@ class Import {
       : archive_{archive}, path_{path}, settings_{settings}, attempt_{attempt} {
     crawl_.scope.keep_session_ids = settings.keep_session_ids;
     crawl_.limits.max_decoded_size = settings.max_decoded_size;
-    facts_ = {.at = attempt.at, .name = storage::valid_utf8(path.filename().string())};
+    facts_ = {.at = attempt.at, .name = valid_utf8(path.filename().string())};
   }
 
   void run() {
     const auto id = archive_.free_id(attempt_.at);
-    storage::make_folders(staging_.capture(id));
+    make_folders(staging_.capture(id));
     Collector collector{staging_, id, crawl_, settings_.progress};
     const auto reading = is_directory(path_) ? read_folder(path_, collector) : read_file(collector);
     attempt_.note(Step::complete, reading.complete);
@@ -86,7 +87,7 @@ class Import {
   }
 
   void require_unchanged() {
-    if (stamp_of(path_) == attempt_.stamp) return;
+    if (input_stamp(path_) == attempt_.stamp) return;
     throw BadInput{Step::complete, "it changed while it was read, so it is still being written"};
   }
 
@@ -101,9 +102,9 @@ class Import {
     copy_input(archive_, path_, copy, facts_, settings_.progress);
     side_digest_ = facts_.sha256;
     require_unchanged();
-    note_copy(fmt::format("it has {} with the SHA-256 {}", storage::format_size(facts_.size),
-                          facts_.sha256));
-    const auto file = storage::File::open_to_read(copy);
+    note_copy(
+        fmt::format("it has {} with the SHA-256 {}", format_size(facts_.size), facts_.sha256));
+    const auto file = File::open_to_read(copy);
     std::string start(8192, '\0');
     start.resize(file.read_at(0, start.data(), start.size()));
     const auto kind = identify_file(start);
@@ -113,13 +114,13 @@ class Import {
       return read_warcs({{"", [&](const auto& sink) { file.read_all(sink); }}}, archive_,
                         collector);
     }
-    Input input{reading_input([&] { return storage::open_zip(copy); })};
+    Input input{reading_input([&] { return open_zip(copy); })};
     return read_files(input, identify_files(input), copy, collector);
   }
 
   /// Each file is hashed as it is copied into the WARC.
   Reading read_folder(const fs::path& folder, Collector& collector) {
-    Input input{reading_input([&] { return storage::open_folder(folder); })};
+    Input input{reading_input([&] { return open_folder(folder); })};
     const auto found = folder == path_ ? identify_files(input)
                                        : Identified{Format::wget, {path_.filename().string()}};
     auto reading = read_files(input, found, folder, collector);
@@ -131,8 +132,8 @@ class Import {
     facts_.sha256 = digested.sha256;
     facts_.size = digested.size;
     note_copy(fmt::format("{} of {} were read, whose list has the SHA-256 {}",
-                          storage::format_count(input.count_read(), "file"),
-                          storage::format_size(facts_.size), facts_.sha256));
+                          format_count(input.count_read(), "file"), format_size(facts_.size),
+                          facts_.sha256));
     return reading;
   }
 
@@ -187,11 +188,10 @@ class Import {
     }
     attempt_.note(Step::convert,
                   fmt::format("{} in {}: {} stored, {}, and {} kept but not adopted",
-                              storage::format_count(counts.urls, "URL"),
-                              storage::format_count(visits.size(), "visit"),
-                              storage::format_count(counts.stored),
-                              storage::format_count(counts.gaps + counts.offsite_gaps, "gap"),
-                              storage::format_count(unadopted, "file")));
+                              format_count(counts.urls, "URL"),
+                              format_count(visits.size(), "visit"), format_count(counts.stored),
+                              format_count(counts.gaps + counts.offsite_gaps, "gap"),
+                              format_count(unadopted, "file")));
     return visits;
   }
 
@@ -214,7 +214,7 @@ class Import {
     // A visit that had ended before the file grew is still whole.
     std::erase_if(facts_.supersedes,
                   [&](const auto& id) { return std::ranges::count(holders, id) > 0; });
-    facts_.software = std::exchange(info.software, storage::software_name());
+    facts_.software = std::exchange(info.software, software_name());
     info.operator_name = settings_.operator_name;
     info.imported = facts_;
     note_registered(
@@ -233,7 +233,7 @@ class Import {
     auto phrase =
         fmt::format("it is now capture{} {}, and has the newest version of {}",
                     attempt_.captures.size() > 1 ? "s" : "", fmt::join(attempt_.captures, ", "),
-                    storage::format_count(registered.newest_files, "URL"));
+                    format_count(registered.newest_files, "URL"));
     if (!facts_.supersedes.empty()) {
       phrase += fmt::format("; it supersedes {}, from before the file grew",
                             fmt::join(facts_.supersedes, ", "));
@@ -273,9 +273,8 @@ Attempt import_path(const storage::Archive& archive, const fs::path& given,
   const storage::ArchiveLock lock{archive, "import"};
   prepare_for_import(archive);
 
-  Attempt attempt{.at = storage::format_time(storage::current_time()),
-                  .input = path.string(),
-                  .stamp = stamp_of(path)};
+  Attempt attempt{
+      .at = format_time(current_time()), .input = path.string(), .stamp = input_stamp(path)};
   std::optional<Import> job{std::in_place, archive, path, settings, attempt};
   try {
     job->run();
@@ -283,7 +282,7 @@ Attempt import_path(const storage::Archive& archive, const fs::path& given,
     attempt.note(error.step, error.what(), false);
   } catch (const std::logic_error& error) {
     attempt.note(job->step, error.what(), false);
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     attempt.note(job->step, error.what(), false);
     attempt.stamp.clear();
     job.reset();  // On a full disk, this frees the room to say so.
@@ -293,7 +292,7 @@ Attempt import_path(const storage::Archive& archive, const fs::path& given,
   job.reset();
   try {
     save_attempt(archive, attempt);
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     attempt.warnings.push_back(
         fmt::format("This attempt is not noted in imports/: {}", error.what()));
   }

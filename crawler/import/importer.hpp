@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "common/base/progress.hpp"
 #include "crawler/import/attempt.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::ingest {
@@ -17,7 +17,7 @@ struct ImportSettings {
   /// What `verify` finds wrong with one of our own reports or WACZs, or an empty text.
   std::function<std::string(const std::filesystem::path&)> check_report;
   /// Called often, and may throw to abort.
-  storage::Progress progress;
+  Progress progress;
 };
 
 /// Imports a file or folder, which it only reads, and records the attempt in imports/. A bad input

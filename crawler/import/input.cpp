@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <set>
 
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
 #include "crawler/import/attempt.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -45,7 +45,7 @@ struct SideLine {
 std::vector<SideLine> read_side_lines(const std::filesystem::path& side) {
   static constexpr auto kHex = web::ascii::kDigits.with("abcdefABCDEF");
   constexpr std::size_t kDigits = 64;
-  const auto text = web::decode_text(storage::read_file(side), web::kUtf8);
+  const auto text = web::decode_text(read_file(side), web::kUtf8);
   std::vector<SideLine> lines;
   for (std::string_view rest = text; !rest.empty();) {
     const auto line = take_line(rest);
@@ -54,7 +54,7 @@ std::vector<SideLine> read_side_lines(const std::filesystem::path& side) {
       at = kHex.find(line, kHex.skip(line, at));
     }
     if (at == line.size()) continue;
-    std::string name{storage::trim(line.substr(at + kDigits), " \t*")};
+    std::string name{trim(line.substr(at + kDigits), " \t*")};
     if (const auto open = line.find('('); open < at) {
       name = line.substr(open + 1, line.rfind(')', at) - open - 1);
     }
@@ -70,11 +70,11 @@ void check_folder_lines(const std::filesystem::path& folder, const std::vector<S
     auto inside = std::filesystem::path{name}.lexically_normal().string();
     const auto prefix = folder.filename().string() + "/";
     if (inside.starts_with(prefix)) inside.erase(0, prefix.size());
-    if (!storage::stays_inside(inside) || !is_regular_file(folder / inside)) {
+    if (!stays_inside(inside) || !is_regular_file(folder / inside)) {
       throw BadInput{Step::complete,
                      fmt::format("{} lists \"{}\", which is not in the folder", side, name)};
     }
-    if (storage::sha256_of_file(folder / inside) != sha256) {
+    if (sha256_of_file(folder / inside) != sha256) {
       throw BadInput{Step::copy, fmt::format("{} does not match its SHA-256 in {}", inside, side)};
     }
   }
@@ -82,10 +82,10 @@ void check_folder_lines(const std::filesystem::path& folder, const std::vector<S
 
 }  // namespace
 
-Input::Input(std::unique_ptr<storage::FileSet> files) : files_{std::move(files)} {
+Input::Input(std::unique_ptr<FileSet> files) : files_{std::move(files)} {
   const auto members = files_->members();
   for (std::size_t index = 0; index < members.size(); ++index) {
-    if (members[index].type != storage::FileSet::Member::Type::file) continue;
+    if (members[index].type != FileSet::Member::Type::file) continue;
     if (!index_.emplace(members[index].name, index).second) {
       throw BadInput{Step::check, fmt::format("it holds two files named {}", members[index].name)};
     }
@@ -105,7 +105,7 @@ std::uint64_t Input::size(std::string_view name) const {
   return files_->size_of(found->second);
 }
 
-void Input::stream(const std::string& name, const storage::ByteSink& sink) const {
+void Input::stream(const std::string& name, const ByteSink& sink) const {
   static_cast<void>(size(name));
   bool in_sink = false;  // A failure there is our own machine's.
   try {
@@ -114,16 +114,16 @@ void Input::stream(const std::string& name, const storage::ByteSink& sink) const
       sink(piece);
       in_sink = false;
     });
-  } catch (const storage::BadMember& error) {
+  } catch (const BadMember& error) {
     throw BadInput{Step::check, fmt::format("{} {}", name, error.what())};
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     if (in_sink) throw;
     throw BadInput{Step::copy, error.what()};
   }
 }
 
-void Input::read(const std::string& name, const storage::ByteSink& sink) {
-  storage::Hasher hasher;
+void Input::read(const std::string& name, const ByteSink& sink) {
+  Hasher hasher;
   stream(name, [&](std::string_view piece) {
     hasher.update(piece);
     sink(piece);
@@ -131,7 +131,7 @@ void Input::read(const std::string& name, const storage::ByteSink& sink) {
   read_[name] = {hasher.hex(), size(name)};
 }
 
-storage::Spool Input::read_into(const std::string& name, storage::Spool spool) {
+Spool Input::read_into(const std::string& name, Spool spool) {
   read(name, [&](std::string_view piece) { spool.append(piece); });
   return spool;
 }
@@ -157,7 +157,7 @@ std::string Input::start(const std::string& name) const {
 }
 
 Input::Digested Input::digest() const {
-  storage::Hasher listing;
+  Hasher listing;
   std::uint64_t size = 0;
   for (const auto& [name, file] : read_) {
     listing.update(fmt::format("{}  {}\n", file.sha256, name));
@@ -166,7 +166,7 @@ Input::Digested Input::digest() const {
   return {listing.hex(), size};
 }
 
-std::string stamp_of(const std::filesystem::path& path) {
+std::string input_stamp(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
   const auto own = file_stamp(path);
   if (own.empty()) return {};
@@ -177,7 +177,7 @@ std::string stamp_of(const std::filesystem::path& path) {
   for (; !error && file != fs::recursive_directory_iterator{}; file.increment(error)) {
     stamps.insert(file_stamp(file->path()));
   }
-  return storage::sha256_hex(fmt::format("{}\n{}", path.string(), fmt::join(stamps, "\n")));
+  return sha256_hex(fmt::format("{}\n{}", path.string(), fmt::join(stamps, "\n")));
 }
 
 bool check_side_file(const std::filesystem::path& path, const std::string& sha256) {
@@ -204,7 +204,7 @@ bool check_side_file(const std::filesystem::path& path, const std::string& sha25
       throw BadInput{Step::copy, fmt::format("its SHA-256 is {}, but {} says {}", sha256, name,
                                              lines.back().sha256)};
     }
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     throw BadInput{Step::copy, error.what()};
   }
   return true;

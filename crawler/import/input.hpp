@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/spool.hpp"
-#include "storage/formats/file_set.hpp"
+#include "common/base/spool.hpp"
+#include "common/formats/file_set.hpp"
 
 namespace sitekeep::ingest {
 
@@ -22,16 +22,16 @@ class Input {
     std::uint64_t size = 0;
   };
 
-  explicit Input(std::unique_ptr<storage::FileSet> files);
+  explicit Input(std::unique_ptr<FileSet> files);
 
-  [[nodiscard]] const storage::FileSet& files() const { return *files_; }
+  [[nodiscard]] const FileSet& files() const { return *files_; }
   /// Sorted.
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] bool has(std::string_view name) const { return index_.contains(name); }
   [[nodiscard]] std::uint64_t size(std::string_view name) const;
 
-  void read(const std::string& name, const storage::ByteSink& sink);
-  [[nodiscard]] storage::Spool read_into(const std::string& name, storage::Spool spool);
+  void read(const std::string& name, const ByteSink& sink);
+  [[nodiscard]] Spool read_into(const std::string& name, Spool spool);
   /// Refuses a file of more than 512 MB.
   [[nodiscard]] std::string text(const std::string& name);
   /// The first few kilobytes.
@@ -42,16 +42,16 @@ class Input {
   [[nodiscard]] std::size_t count_read() const { return read_.size(); }
 
  private:
-  void stream(const std::string& name, const storage::ByteSink& sink) const;
+  void stream(const std::string& name, const ByteSink& sink) const;
 
-  std::unique_ptr<storage::FileSet> files_;
+  std::unique_ptr<FileSet> files_;
   std::map<std::string, std::size_t, std::less<>> index_;
   std::map<std::string, Digested> read_;
 };
 
 /// A text that changes whenever the file, anything in the folder, or the .sha256 file beside it
 /// does. Empty if there is nothing at `path`.
-[[nodiscard]] std::string stamp_of(const std::filesystem::path& path);
+[[nodiscard]] std::string input_stamp(const std::filesystem::path& path);
 
 /// Checks PATH.sha256, if it is there: against `sha256` for a file, and file by file for a folder.
 /// Returns whether it is there. Throws BadInput.

@@ -2,24 +2,24 @@
 
 #include <map>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "storage/record/history.hpp"
 
 namespace sitekeep::ingest {
 
 void copy_input(const storage::Archive& archive, const std::filesystem::path& path,
                 const std::filesystem::path& copy, storage::ImportFacts& facts,
-                const storage::Progress& progress) {
+                const Progress& progress) {
   std::multimap<std::uint64_t, storage::CaptureInfo> shorter;
   const storage::History history{archive};
   for (const auto& capture : history.captures()) {
     const auto& earlier = capture.imported;
     if (earlier && earlier->name == facts.name) shorter.emplace(earlier->size, capture);
   }
-  const auto source = reading_input([&] { return storage::File::open_to_read(path); });
-  auto target = storage::File::create(copy);
-  storage::Hasher whole;
-  std::map<std::uint64_t, storage::Hasher> starts;
+  const auto source = reading_input([&] { return File::open_to_read(path); });
+  auto target = File::create(copy);
+  Hasher whole;
+  std::map<std::uint64_t, Hasher> starts;
   for (const auto& item : shorter) starts.try_emplace(item.first);
   std::string buffer(std::size_t{1} << 20U, '\0');
   while (const auto count = reading_input(

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "common/base/error.hpp"
+#include "common/base/progress.hpp"
 #include "crawler/import/attempt.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/progress.hpp"
 
 namespace sitekeep::ingest {
 
@@ -13,10 +13,10 @@ template <typename Read>
 auto reading_input(const Read& read) {
   try {
     return read();
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     throw BadInput{Step::complete,
                    "the ZIP has no directory at its end: it is cut short or damaged"};
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     throw BadInput{Step::copy, error.what()};
   }
 }
@@ -26,6 +26,6 @@ auto reading_input(const Read& read) {
 /// BadInput if it cannot be read, else StorageError.
 void copy_input(const storage::Archive& archive, const std::filesystem::path& path,
                 const std::filesystem::path& copy, storage::ImportFacts& facts,
-                const storage::Progress& progress);
+                const Progress& progress);
 
 }  // namespace sitekeep::ingest

@@ -8,12 +8,12 @@
 #include <set>
 #include <unordered_set>
 
-#include "crawler/content/erased_content.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/history_index.hpp"
+#include "storage/custody/erased_content.hpp"
 #include "storage/custody/erasure_scan.hpp"
 #include "storage/custody/removal.hpp"
 #include "storage/record/history.hpp"
@@ -97,21 +97,21 @@ std::size_t strike_erased(const storage::Removals& removals, const storage::Arch
     std::erase_if(visit.entries, is_barred);
     std::erase_if(visit.unadopted, is_barred);
   }
-  const auto file = fmt::format("{}/{}", id, storage::kWarcName);
+  const auto file = fmt::format("{}/{}", id, kWarcName);
   if (urls.empty() || !exists(staging.captures() / file)) return urls.size();
   auto extents = storage::scan_warc(staging, file, false,
                                     *content::erased_content({urls.begin(), urls.end()}, ""), {})
                      .extents;
   for (const auto offset : copies)
-    extents.push_back({offset, storage::read_record(staging, {file, offset}).end - offset});
+    extents.push_back({offset, read_record(staging, {file, offset}).end - offset});
   storage::fill_extents(staging.captures() / file, extents);
   return urls.size();
 }
 
 void write_capture_file(const std::filesystem::path& folder, const std::string& name,
                         const auto& lines, const auto& parse, storage::CaptureInfo& info) {
-  storage::AtomicFile file{folder / name, folder / "part"};
-  storage::Hasher hasher;
+  AtomicFile file{folder / name, folder / "part"};
+  Hasher hasher;
   for (const auto& line : lines) {
     const auto text = storage::to_json_line(line) + "\n";
     static_cast<void>(parse(text));  // Nothing is committed that could not be read again.
@@ -125,20 +125,19 @@ void write_capture_file(const std::filesystem::path& folder, const std::string& 
 void write_capture(const storage::Archive& staging, const Visit& visit,
                    storage::CaptureInfo& info) {
   const auto folder = staging.capture(info.id);
-  storage::make_folders(folder);
+  make_folders(folder);
   for (const auto& entry : visit.entries) info.counts.add(entry);
   write_capture_file(folder, "manifest.jsonl", visit.entries, storage::parse_manifest_line, info);
   write_capture_file(folder, "legacy.jsonl", visit.unadopted, storage::parse_legacy_line, info);
-  if (exists(folder / storage::kWarcName)) {
-    info.files[std::string{storage::kWarcName}] =
-        storage::sha256_of_file(folder / storage::kWarcName);
+  if (exists(folder / kWarcName)) {
+    info.files[std::string{kWarcName}] = sha256_of_file(folder / kWarcName);
   }
   info.imported->dated = !visit.started_at.empty();
   info.started_at = info.imported->dated ? visit.started_at : info.imported->at;
   info.finished_at = info.imported->dated ? visit.finished_at : info.imported->at;
   const auto json = storage::to_json(info);
-  info.digest = storage::sha256_hex(json);
-  storage::AtomicFile file{folder / "capture.json", folder / "part"};
+  info.digest = sha256_hex(json);
+  AtomicFile file{folder / "capture.json", folder / "part"};
   file.write(json);
   file.commit();
 }
@@ -148,7 +147,7 @@ std::vector<storage::StagedFile> stage_newest_files(const storage::Archive& arch
                                                     const storage::Archive& staging,
                                                     storage::HistoryIndex& index,
                                                     const std::vector<Visit>& visits,
-                                                    const storage::Progress& progress) {
+                                                    const Progress& progress) {
   std::map<std::string, const storage::ManifestEntry*> newest;
   for (const auto& visit : visits) {
     for (const auto& entry : visit.entries) {
@@ -167,7 +166,7 @@ std::vector<storage::StagedFile> stage_newest_files(const storage::Archive& arch
     const auto& home = exists(staging.captures() / location.file) ? staging : archive;
     files.push_back(storage::stage_file(
         archive, entry, known ? &known->entry : nullptr,
-        [&](const auto& sink) { storage::read_content(home, location, entry.sha256, sink); }));
+        [&](const auto& sink) { read_content(home, location, entry.sha256, sink); }));
   }
   return files;
 }
@@ -177,15 +176,15 @@ void move_captures_in(const storage::Archive& archive, const storage::Archive& s
                       const std::vector<storage::CaptureInfo>& captures) {
   std::vector<std::string> moved;
   try {
-    storage::File::open_to_append(publishing_mark(archive)).sync();
-    storage::sync_file_system(archive.root());
-    storage::make_folders(archive.captures());
+    File::open_to_append(publishing_mark(archive)).sync();
+    sync_file_system(archive.root());
+    make_folders(archive.captures());
     for (const auto& capture : captures) {
-      storage::rename_over(staging.capture(capture.id), archive.capture(capture.id));
+      rename_over(staging.capture(capture.id), archive.capture(capture.id));
       moved.insert(moved.begin(), capture.id);
-      storage::sync_folder(archive.captures());
+      sync_folder(archive.captures());
     }
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     std::error_code ignored;
     for (const auto& id : moved) rename(archive.capture(id), staging.capture(id), ignored);
     remove(publishing_mark(archive), ignored);
@@ -194,7 +193,7 @@ void move_captures_in(const storage::Archive& archive, const storage::Archive& s
 }
 
 void finish_publishing(const storage::Archive& archive) {
-  storage::sync_file_system(archive.root());
+  sync_file_system(archive.root());
   remove(publishing_mark(archive));
 }
 
@@ -217,11 +216,11 @@ void prepare_for_import(const storage::Archive& archive) {
     const auto& entry = latest.entry;
     if (entry.source != storage::Source::import) return;
     try {
-      storage::publish_file(
-          archive, storage::stage_file(archive, entry, nullptr, [&](const auto& sink) {
-            storage::read_content(archive, entry.content_record(), entry.sha256, sink);
-          }));
-    } catch (const storage::DamageError&) {
+      storage::publish_file(archive,
+                            storage::stage_file(archive, entry, nullptr, [&](const auto& sink) {
+                              read_content(archive, entry.content_record(), entry.sha256, sink);
+                            }));
+    } catch (const DamageError&) {
       return;  // For `verify` to name.
     }
   });
@@ -251,10 +250,9 @@ std::vector<std::string> captures_holding(const storage::Archive& archive, const
                                wanted.erase(answer_key(entry));
                                wanted.erase(entry.sha256);
                              });
-      storage::read_lines(history.checked_file(capture, "legacy.jsonl"), [&](auto line) {
-        wanted.erase(storage::parse_legacy_line(line).sha256);
-      });
-    } catch (const storage::DamageError&) {
+      read_lines(history.checked_file(capture, "legacy.jsonl"),
+                 [&](auto line) { wanted.erase(storage::parse_legacy_line(line).sha256); });
+    } catch (const DamageError&) {
       continue;  // Then the import is the better copy.
     }
     if (wanted.size() < before) holders.push_back(capture.id);
@@ -264,21 +262,20 @@ std::vector<std::string> captures_holding(const storage::Archive& archive, const
 
 Registered register_visits(const storage::Archive& archive, const storage::Archive& staging,
                            const storage::CaptureInfo& info, std::vector<Visit> visits,
-                           const storage::Progress& progress) {
+                           const Progress& progress) {
   auto catalog = storage::open_catalog(archive.catalog());
   storage::HistoryIndex index{catalog, &archive.removals()};
   Registered registered{.warnings = index.update(archive)};
   storage::CaptureInfo site;
   try {
     if (const auto id = index.last_crawl(archive); !id.empty()) site = archive.read_info(id);
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     registered.warnings.emplace_back(error.what());
   }
 
   if (const auto erased = strike_erased(archive.removals(), staging, info.id, visits); erased > 0)
-    registered.warnings.push_back(
-        fmt::format("The ledger has erased {} of the input, which are left out.",
-                    storage::format_count(erased, "URL")));
+    registered.warnings.push_back(fmt::format(
+        "The ledger has erased {} of the input, which are left out.", format_count(erased, "URL")));
   auto end = index.chain_end();
   std::set<std::string> ids;
   for (auto& visit : visits) {
@@ -308,7 +305,7 @@ Registered register_visits(const storage::Archive& archive, const storage::Archi
     }
     index.update(archive);
     finish_publishing(archive);
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     registered.unfinished = error.what();
   }
   return registered;

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
 #include "crawler/import/visits.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/record/archive.hpp"
 
 /// Puts what was read into the archive. Only the holder of the ArchiveLock may call these.
@@ -32,6 +32,6 @@ struct Registered {
 /// archive. `progress` may throw to abort until then.
 Registered register_visits(const storage::Archive& archive, const storage::Archive& staging,
                            const storage::CaptureInfo& info, std::vector<Visit> visits,
-                           const storage::Progress& progress);
+                           const Progress& progress);
 
 }  // namespace sitekeep::ingest

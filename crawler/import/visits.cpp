@@ -8,9 +8,9 @@
 #include <span>
 #include <unordered_map>
 
+#include "common/web/mime/media_type.hpp"
+#include "common/web/url/url.hpp"
 #include "crawler/cache/report_paths.hpp"
-#include "crawler/web/mime/media_type.hpp"
-#include "crawler/web/url/url.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/manifest.hpp"
 
@@ -22,8 +22,8 @@ using Entries = std::vector<storage::ManifestEntry>;
 constexpr std::chrono::hours kLongestPause{1};
 
 bool is_pause_between(const storage::ManifestEntry& before, const storage::ManifestEntry& after) {
-  const auto from = storage::parse_time(before.fetched_at);
-  const auto to = storage::parse_time(after.fetched_at);
+  const auto from = parse_time(before.fetched_at);
+  const auto to = parse_time(after.fetched_at);
   return from && to && *to - *from > kLongestPause;
 }
 

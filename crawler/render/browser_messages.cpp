@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "crawler/http/request_headers.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/codec.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/net/request_headers.hpp"
+#include "common/web/text/ascii.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::crawl {
@@ -31,17 +31,17 @@ bool is_kept_from_browser(std::string_view name) {
 }
 
 std::string error_body(const storage::Archive& archive, const storage::RecordLocation& location,
-                       const storage::HeaderFields& head) {
+                       const HeaderFields& head) {
   std::string body;
   try {
-    storage::ContentDecoder decoder{head.joined("Content-Encoding"), [&](std::string_view piece) {
-                                      if (body.append(piece).size() > kLargestForBrowser) {
-                                        throw storage::DecodeError{"too large"};
-                                      }
-                                    }};
-    storage::read_record(archive, location, [&](std::string_view piece) { decoder.write(piece); });
+    ContentDecoder decoder{head.joined("Content-Encoding"), [&](std::string_view piece) {
+                             if (body.append(piece).size() > kLargestForBrowser) {
+                               throw DecodeError{"too large"};
+                             }
+                           }};
+    read_record(archive, location, [&](std::string_view piece) { decoder.write(piece); });
     decoder.finish();
-  } catch (const storage::DecodeError&) {
+  } catch (const DecodeError&) {
     body.clear();
   }
   return body;
@@ -66,7 +66,7 @@ bool answers_preflight(const browser::Request& request) {
   return true;
 }
 
-storage::HeaderFields fields_for_browser(storage::HeaderFields head) {
+HeaderFields fields_for_browser(HeaderFields head) {
   std::erase_if(head.fields, [](const auto& field) {
     return is_kept_from_browser(web::ascii::lowered(field.name));
   });
@@ -74,14 +74,14 @@ storage::HeaderFields fields_for_browser(storage::HeaderFields head) {
 }
 
 std::vector<std::string> forwarded_headers(const browser::Request& request,
-                                           const http::Credentials& credentials,
+                                           const net::Credentials& credentials,
                                            const std::set<std::string>& jar) {
   const auto url = web::Url::parse(request.url);
   const auto is_users = [&](std::string_view name) {
-    return url && http::is_for(credentials, *url) &&
+    return url && net::is_for(credentials, *url) &&
            ((name == "authorization" && !credentials.basic_auth.empty()) ||
             std::ranges::any_of(credentials.headers, [&](const std::string& line) {
-              return storage::equal_ignoring_case(http::split_header_line(line).name, name);
+              return equal_ignoring_case(net::split_header_line(line).name, name);
             }));
   };
   std::vector<std::string> lines;
@@ -92,8 +92,8 @@ std::vector<std::string> forwarded_headers(const browser::Request& request,
       lines.push_back(field.name + ": " + field.value);
     }
   }
-  for (auto pair : storage::split(request.headers.first("Cookie"), ';')) {
-    pair = storage::trim(pair);
+  for (auto pair : split(request.headers.first("Cookie"), ';')) {
+    pair = trim(pair);
     if (!pair.empty() && !jar.contains(std::string{pair.substr(0, pair.find('='))})) {
       lines.push_back(std::string{"Cookie: "}.append(pair));
     }
@@ -105,7 +105,7 @@ std::vector<browser::Cookie> readable_cookies(const std::vector<std::string>& ja
                                               std::set<std::string>& names) {
   std::vector<browser::Cookie> cookies;
   for (const auto& line : jar) {
-    const auto parts = storage::split(line, '\t');
+    const auto parts = split(line, '\t');
     const std::vector<std::string> fields{parts.begin(), parts.end()};
     if (fields.size() != 7) continue;
     names.insert(fields[5]);
@@ -125,16 +125,16 @@ std::optional<browser::Response> recorded_response(const storage::Archive& archi
     return std::nullopt;
   }
   browser::Response response;
-  storage::WarcRecord record;
+  WarcRecord record;
   try {
     if (entry.state == State::stored) {
-      record = storage::read_content(archive, entry.content_record(), entry.sha256,
-                                     [&](std::string_view piece) { response.body += piece; });
+      record = read_content(archive, entry.content_record(), entry.sha256,
+                            [&](std::string_view piece) { response.body += piece; });
     } else {
-      record = storage::read_record(archive, *entry.record);
+      record = read_record(archive, *entry.record);
       response.body = error_body(archive, *entry.record, record.http);
     }
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return std::nullopt;
   }
   auto& fields = response.headers.fields;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "common/net/credentials.hpp"
 #include "crawler/browser/rendering.hpp"
-#include "crawler/http/credentials.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
 
@@ -22,12 +22,12 @@ namespace sitekeep::crawl {
 [[nodiscard]] bool answers_preflight(const browser::Request& request);
 
 /// Of a response's fields, those that the browser gets with the decoded body.
-[[nodiscard]] storage::HeaderFields fields_for_browser(storage::HeaderFields head);
+[[nodiscard]] HeaderFields fields_for_browser(HeaderFields head);
 
 /// The request's header lines that we send on. The user's own fields win, and so do the cookies
 /// that our jar holds or has held, by name.
 [[nodiscard]] std::vector<std::string> forwarded_headers(const browser::Request& request,
-                                                         const http::Credentials& credentials,
+                                                         const net::Credentials& credentials,
                                                          const std::set<std::string>& jar);
 
 /// Of the lines of a cookie jar, those that scripts may read. Adds every name to `names`.

@@ -5,12 +5,13 @@
 
 #include <algorithm>
 
+#include "common/base/digest.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/web/links/script_links.hpp"
+#include "common/web/site/login_form.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/rules/wants.hpp"
-#include "crawler/web/site/login_form.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::crawl {
@@ -24,12 +25,12 @@ std::string posted_name(std::vector<web::Field> fields, std::string_view charset
   std::ranges::stable_sort(fields, {}, &web::Field::name);
   auto name = web::encode_form(fields, charset);
   if (name.size() <= kLongestPostedName) return name;
-  return name.substr(0, kLongestPostedName / 2) + kNameIsCut + storage::sha256_hex(name);
+  return name.substr(0, kLongestPostedName / 2) + kNameIsCut + sha256_hex(name);
 }
 
 /// The marks of links that were not tried go.
 std::string with_goals(const std::string& dom, const std::map<int, std::string>& goals) {
-  static const RE2 kMark{fmt::format(R"re(( {}="(\d{{1,9}})"))re", storage::kLinkAttribute)};
+  static const RE2 kMark{fmt::format(R"re(( {}="(\d{{1,9}})"))re", web::kLinkAttribute)};
   std::string marked;
   re2::StringPiece rest{dom};
   re2::StringPiece mark;
@@ -39,9 +40,8 @@ std::string with_goals(const std::string& dom, const std::map<int, std::string>&
     marked.append(from, mark.data());
     const auto goal = goals.find(link);
     if (goal == goals.end()) continue;
-    marked += fmt::format(
-        R"( {}="{}")", storage::kLinkAttribute,
-        storage::replace_all(storage::replace_all(goal->second, "&", "&amp;"), "\"", "&quot;"));
+    marked += fmt::format(R"( {}="{}")", web::kLinkAttribute,
+                          replace_all(replace_all(goal->second, "&", "&amp;"), "\"", "&quot;"));
   }
   return marked.append(rest.data(), rest.size());
 }
@@ -49,11 +49,11 @@ std::string with_goals(const std::string& dom, const std::map<int, std::string>&
 }  // namespace
 
 storage::ManifestEntry unfollowed_post(const web::Url& url) {
-  return skipped_entry(
+  return storage::skipped_entry(
       url.href(), Reason::post_not_followed,
       fmt::format("a click leads there by POST, which could change the site. If it only reads, add "
                   "--follow-post '{}'; otherwise --exclude it",
-                  storage::replace_all(url.path(), "'", ".")));
+                  replace_all(url.path(), "'", ".")));
 }
 
 ClickFollower::ClickFollower(const CrawlParts& crawl) : crawl_{crawl} {
@@ -94,9 +94,9 @@ std::string ClickFollower::follow(browser::Rendering& rendering, const storage::
       goal = take(lead, from, is_linked);
       if (lead.method != "post") rendering.routes.push_back(goal);
     }
-    storage::Json line{{"kind", click.kind}, {"element", click.element}, {"label", click.label}};
-    storage::put_if_set(line, "leads_to", goal);
-    record += (record.empty() ? "[" : ",\n") + storage::dump_json(line);
+    Json line{{"kind", click.kind}, {"element", click.element}, {"label", click.label}};
+    put_if_set(line, "leads_to", goal);
+    record += (record.empty() ? "[" : ",\n") + dump_json(line);
   }
   rendering.dom = with_goals(rendering.dom, goals);
   return record.empty() ? "" : crawl_.redactor.redact_text(record) + "]\n";
@@ -137,7 +137,7 @@ void ClickFollower::post(const web::Url& url, const Form& form, const Admission:
   if (crawl_.scope.leads_away({url})) return;
   const auto verdict = crawl_.scope.check({url.canonical(), web::LinkKind::download}, from.depth);
   if (verdict != Verdict::page) {
-    crawl_.admission.list(url, skipped_entry(url.href(), reason_for(verdict)), from);
+    crawl_.admission.list(url, storage::skipped_entry(url.href(), reason_for(verdict)), from);
     return;
   }
   if (!crawl_.scope.may_post(url)) {
@@ -163,7 +163,7 @@ void ClickFollower::prepare(Job& job) const {
       name.find(kNameIsCut) == std::string_view::npos) {
     form = {std::string{name}, blank->second.page};
     const auto named = "&" + form->body;
-    for (const auto field : storage::split(blank->second.body, '&')) {
+    for (const auto field : split(blank->second.body, '&')) {
       if (named.find(fmt::format("&{}=", field.substr(0, field.find('=')))) == std::string::npos)
         form->body.append("&").append(field);
     }

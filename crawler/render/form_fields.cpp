@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "crawler/web/url/url.hpp"
+#include "common/web/url/url.hpp"
 
 namespace sitekeep::crawl {
 namespace {

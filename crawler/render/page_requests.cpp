@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/render/browser_messages.hpp"
 #include "crawler/render/click_follower.hpp"
 #include "crawler/rules/wants.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/variants.hpp"
 
@@ -31,7 +31,7 @@ std::string unsent_variant(const browser::Request& request) {
 
 std::string lack_sentence(std::string_view url, std::string_view why) {
   return fmt::format(
-      "The page did not get {}. {}", storage::cut_text(url, 200),
+      "The page did not get {}. {}", cut_text(url, 200),
       why.empty() ? "It is too large for the browser, or its record is damaged." : why);
 }
 
@@ -104,13 +104,13 @@ bool PageRequests::fetch_again_with_fields(const storage::FrontierItem& row) {
 std::optional<storage::ManifestEntry> PageRequests::refusal(const browser::Request& request,
                                                             const web::Url& url) const {
   const auto unsent = [&](std::string_view phrase) {
-    return skipped_entry(url.href(), Reason::not_capturable, phrase);
+    return storage::skipped_entry(url.href(), Reason::not_capturable, phrase);
   };
   if (is_open_channel(request)) return unsent("an open connection cannot be captured");
   if (unsent_variant(request) == "beacon") return unsent("a beacon only reports on the visit");
   if (!request.is_page && crawl_.scope.check({url}, 0) == Verdict::logout &&
       (is_scripted(request) || request.kind == "Document")) {
-    return skipped_entry(url.href(), Reason::logout);
+    return storage::skipped_entry(url.href(), Reason::logout);
   }
   if (request.method == "GET" || request.method == "HEAD") return std::nullopt;
   if (request.method != "POST") return unsent("its method could change the site");
@@ -120,8 +120,8 @@ std::optional<storage::ManifestEntry> PageRequests::refusal(const browser::Reque
   }
   const auto verdict = crawl_.scope.check({url, web::LinkKind::asset}, 0);
   if (verdict != Verdict::asset)
-    return skipped_entry(url.href(),
-                         verdict == Verdict::excluded ? Reason::excluded : Reason::other_host);
+    return storage::skipped_entry(
+        url.href(), verdict == Verdict::excluded ? Reason::excluded : Reason::other_host);
   // One that a page has made by itself is answered from its record.
   const auto key = storage::entry_key(
       url.href(), storage::post_variant(crawl_.redactor.redact_text(*request.body)));

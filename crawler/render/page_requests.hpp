@@ -14,7 +14,7 @@ namespace sitekeep::crawl {
 struct CrawlParts {
   const Settings& settings;
   const Scope& scope;
-  const http::Redactor& redactor;
+  const net::Redactor& redactor;
   storage::OpenCapture& capture;
   Pipeline& pipeline;
   Dispatcher& dispatcher;

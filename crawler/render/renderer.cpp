@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/html/script_shell.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/render/browser_messages.hpp"
 #include "crawler/response/body_reader.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/recorder.hpp"
-#include "crawler/web/html/script_shell.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
@@ -34,10 +34,10 @@ std::string served_address(std::string_view key) {
 
 /// Whether the server's answer varies with a field that scripts set, as HX-Request.
 bool depends_on_asker(const storage::Archive& archive, const storage::ManifestEntry& entry) {
-  const auto names = storage::read_record(archive, entry.record.value()).http.joined("Vary");
-  return std::ranges::any_of(storage::split(names, ','), [](std::string_view name) {
-    return !web::ascii::is_one_of(storage::trim(name), {"", "accept-encoding", "accept-language",
-                                                        "cookie", "origin", "user-agent"});
+  const auto names = read_record(archive, entry.record.value()).http.joined("Vary");
+  return std::ranges::any_of(split(names, ','), [](std::string_view name) {
+    return !web::ascii::is_one_of(
+        trim(name), {"", "accept-encoding", "accept-language", "cookie", "origin", "user-agent"});
   });
 }
 
@@ -88,7 +88,7 @@ void Renderer::start_pages() {
       open_pages_.emplace(address, Page{row});
       tabs_.render(std::string{address});
     } else {  // Its record was lost in a crash, and so was the DOM's, which will bring a new one.
-      auto entry = skipped_entry(row.url, Reason::interrupted, "its record was lost");
+      auto entry = storage::skipped_entry(row.url, Reason::interrupted, "its record was lost");
       entry.gap = false;
       rows_.settle(row, std::move(entry));
     }
@@ -147,7 +147,7 @@ void Renderer::take(browser::Rendering rendering) {
     return;
   }
   if (is_signed_out(rendering)) {
-    storage::ManifestEntry entry{.fetched_at = storage::format_time(storage::current_time())};
+    storage::ManifestEntry entry{.fetched_at = format_time(current_time())};
     mark_failed(entry, Reason::login_required,
                 "rendered, it does not show --logged-in-text, so we seem to be signed out");
     rows_.settle(page.row, std::move(entry));
@@ -186,7 +186,7 @@ void Renderer::take(browser::Rendering rendering) {
 }
 
 void Renderer::take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering) {
-  storage::ManifestEntry entry{.fetched_at = storage::format_time(storage::current_time()),
+  storage::ManifestEntry entry{.fetched_at = format_time(current_time()),
                                .attempts = rendering.attempts};
   mark_failed(entry, Reason::render_failed, "it could not be rendered: " + rendering.failure);
   // A route in the fragment of an address that turned out to be no page is not missed.
@@ -218,7 +218,7 @@ bool Renderer::is_signed_out(const browser::Rendering& rendering) {
 Outcome Renderer::store(const storage::FrontierItem& row, const std::string& media_type,
                         std::string_view bytes) {
   const auto& archive = crawl_.capture.archive();
-  Outcome outcome{.job = job_for(row), .records = storage::Spool{archive.tmp()}};
+  Outcome outcome{.job = job_for(row), .records = Spool{archive.tmp()}};
   const auto& url = outcome.job->url.href();
   const auto& variant = outcome.job->variant;
   auto& entry = outcome.entry;
@@ -226,12 +226,12 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
            .variant = variant,
            .state = storage::State::stored,
            .media_type = media_type,
-           .fetched_at = storage::format_time(storage::current_time()),
+           .fetched_at = format_time(current_time()),
            .path = storage::variant_path(url, media_type, variant),
-           .sha256 = storage::sha256_hex(bytes),
+           .sha256 = sha256_hex(bytes),
            .size = bytes.size(),
            .source = storage::Source::browser};
-  storage::Spool body{archive.tmp()};
+  Spool body{archive.tmp()};
   body.append(bytes);
   const auto type = variant == storage::kDomVariant ? media_type + "; charset=utf-8" : media_type;
   if (variant == storage::kDomVariant) {
@@ -240,7 +240,7 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
         crawl_.settings.signed_in() && crawl_.redactor.finds_secret(body, {}, {});
   }
   const auto previous = crawl_.capture.index().latest(row.url);
-  std::optional<storage::WarcRecord> original;
+  std::optional<WarcRecord> original;
   if (previous && previous->entry.sha256 == entry.sha256 &&
       previous->entry.source == entry.source) {
     original = examiner_.read_stored(previous->entry, nullptr);
@@ -250,7 +250,7 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
   record_resource(storage::record_target(entry), type, body, entry.sha256, outcome.records,
                   original ? &*original : nullptr);
   outcome.file = storage::stage_file(archive, entry, previous ? &previous->entry : nullptr,
-                                     [&](const storage::ByteSink& sink) { sink(bytes); });
+                                     [&](const ByteSink& sink) { sink(bytes); });
   record_outcome(crawl_.capture, crawl_.redactor, outcome);
   return outcome;
 }

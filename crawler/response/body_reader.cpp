@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
-#include "crawler/content/document.hpp"
-#include "crawler/http/retry_policy.hpp"
+#include "common/base/codec.hpp"
+#include "common/base/text.hpp"
+#include "common/content/document.hpp"
+#include "common/net/retry_policy.hpp"
+#include "common/web/html/script_shell.hpp"
+#include "common/web/links/header_values.hpp"
+#include "common/web/links/scan.hpp"
+#include "common/web/mime/charset.hpp"
+#include "common/web/site/login_form.hpp"
+#include "common/web/site/sitemap.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
 #include "crawler/rules/wants.hpp"
-#include "crawler/web/html/script_shell.hpp"
-#include "crawler/web/links/header_values.hpp"
-#include "crawler/web/links/scan.hpp"
-#include "crawler/web/mime/charset.hpp"
-#include "crawler/web/site/login_form.hpp"
-#include "crawler/web/site/sitemap.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/parameters.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/names.hpp"
 
@@ -30,12 +30,12 @@ void note_unread_links(storage::ManifestEntry& entry, Reason reason, std::string
 /// A sitemap is gzipped, once or twice, whenever its first bytes say so. Throws DecodeError.
 std::string unzip_sitemap(std::string_view bytes) {
   std::string plain;
-  storage::ContentDecoder decoder{"gzip, gzip", [&](std::string_view piece) {
-                                    if (plain.size() + piece.size() > web::kMaxSitemapBytes) {
-                                      throw storage::DecodeError{"it unpacks to more than 50 MiB"};
-                                    }
-                                    plain += piece;
-                                  }};
+  ContentDecoder decoder{"gzip, gzip", [&](std::string_view piece) {
+                           if (plain.size() + piece.size() > web::kMaxSitemapBytes) {
+                             throw DecodeError{"it unpacks to more than 50 MiB"};
+                           }
+                           plain += piece;
+                         }};
   decoder.write(bytes);
   decoder.finish();
   return plain;
@@ -44,19 +44,18 @@ std::string unzip_sitemap(std::string_view bytes) {
 void read_sitemap(Outcome& outcome, std::string_view bytes, bool keep_session_ids) {
   web::Sitemap sitemap;
   try {
-    sitemap = web::parse_sitemap(storage::starts_as_gzip(bytes) ? unzip_sitemap(bytes) : bytes,
+    sitemap = web::parse_sitemap(starts_as_gzip(bytes) ? unzip_sitemap(bytes) : bytes,
                                  outcome.job->url, keep_session_ids);
-  } catch (const storage::DecodeError& error) {
+  } catch (const DecodeError& error) {
     sitemap.problem = error.what();
   }
   outcome.is_sitemap = !sitemap.links.empty();
   std::ranges::move(sitemap.links, std::back_inserter(outcome.links));
   if (sitemap.problem.empty()) return;
-  note_unread_links(outcome.entry, Reason::bad_sitemap, storage::as_phrase(sitemap.problem));
+  note_unread_links(outcome.entry, Reason::bad_sitemap, as_phrase(sitemap.problem));
 }
 
-void read_header_links(Outcome& outcome, const storage::HeaderFields& headers,
-                       bool keep_session_ids) {
+void read_header_links(Outcome& outcome, const HeaderFields& headers, bool keep_session_ids) {
   const auto& url = outcome.job->url;
   for (const auto value : headers.all("Link")) {
     std::ranges::move(web::parse_link_header(value, url, keep_session_ids),
@@ -73,25 +72,24 @@ void read_header_links(Outcome& outcome, const storage::HeaderFields& headers,
 void note_hidden_links(Outcome& outcome, const std::vector<std::string>& calls) {
   if (calls.empty()) return;
   const auto cause = fmt::format("only a script knows the way of {}, as {}",
-                                 storage::format_count(calls.size(), "link"),
-                                 storage::cut_text(calls.front(), 100));
+                                 format_count(calls.size(), "link"), cut_text(calls.front(), 100));
   if (calls.size() > 1 && !outcome.entry.gap) {
     note_unread_links(outcome.entry, Reason::script_links, cause);
     return;
   }
-  add_warning(outcome.entry, storage::as_sentence(cause));
+  add_warning(outcome.entry, as_sentence(cause));
   outcome.warnings.emplace_back("A link that only a script knows was not followed.");
 }
 
 /// Stands in for a browser's locale, where a page or a text names no charset and needs one.
-void apply_default_charset(Outcome& outcome, web::MediaType& type, const storage::Spool& body,
+void apply_default_charset(Outcome& outcome, web::MediaType& type, const Spool& body,
                            const Settings& settings) {
   const bool page = type.essence == "text/html";
   if (!page && type.essence != "text/plain" && type.essence != "text/csv") return;
-  const auto start = body.in_memory() ? std::string{} : body.read(0, storage::Spool::kMemoryLimit);
+  const auto start = body.in_memory() ? std::string{} : body.read(0, Spool::kMemoryLimit);
   const auto bytes = body.in_memory().value_or(start);
   if (web::named_charset(type, bytes) || web::ascii::all_ascii(bytes)) return;
-  if (!page && storage::is_valid_utf8(bytes.substr(0, bytes.rfind('\n')))) return;
+  if (!page && is_valid_utf8(bytes.substr(0, bytes.rfind('\n')))) return;
   type.charset = settings.default_charset;
   if (!type.charset.empty()) return;
   outcome.warnings.emplace_back(
@@ -100,9 +98,9 @@ void apply_default_charset(Outcome& outcome, web::MediaType& type, const storage
 }
 
 /// By the server's own clock, so that a stored page gives the links that it gave when it came.
-void drop_clocks(Outcome& outcome, const storage::HeaderFields& headers) {
-  const auto now = http::parse_http_date(headers.first("Date"))
-                       .value_or(storage::current_time())
+void drop_clocks(Outcome& outcome, const HeaderFields& headers) {
+  const auto now = net::parse_http_date(headers.first("Date"))
+                       .value_or(current_time())
                        .time_since_epoch()
                        .count();
   for (auto& link : outcome.links) {
@@ -126,14 +124,14 @@ bool shows_login_form(const web::Url& url, const web::MediaType& type, std::stri
   return form && !form->user_field.empty() && !form->sets_password;
 }
 
-void read_body(Outcome& outcome, const storage::HeaderFields& headers, const storage::Spool& body,
+void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
                const Settings& settings) {
   const auto& job = *outcome.job;
   auto& entry = outcome.entry;
   const bool keep_ids = settings.scope.keep_session_ids;
   auto type = web::compute_media_type(
       headers.joined("Content-Type"), body.read(0, web::kSniffBytes),
-      storage::equal_ignoring_case(headers.first("X-Content-Type-Options"), "nosniff"));
+      equal_ignoring_case(headers.first("X-Content-Type-Options"), "nosniff"));
   entry.media_type = type.essence;
   apply_default_charset(outcome, type, body, settings);
   if (content::is_text_type(type.essence) && !type.charset.empty()) {
@@ -151,7 +149,7 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
     if (!page && !sitemap && type.essence != "text/css") return;
     note_unread_links(entry, Reason::not_scanned,
                       fmt::format("it is larger than {} (--max-scan-size)",
-                                  storage::format_size(settings.limits.max_scan_size)));
+                                  format_size(settings.limits.max_scan_size)));
     return;
   }
   const auto copy = body.in_memory() ? std::string{} : body.read(0, body.size());
@@ -162,7 +160,7 @@ void read_body(Outcome& outcome, const storage::HeaderFields& headers, const sto
   outcome.are_links_as_scanned = page && outcome.links.empty();
   std::ranges::move(scan.links, std::back_inserter(outcome.links));
   if (!scan.problem.empty() && !entry.gap)
-    note_unread_links(entry, Reason::not_scanned, storage::as_phrase(scan.problem));
+    note_unread_links(entry, Reason::not_scanned, as_phrase(scan.problem));
   if (page && !job.is_clicked) note_hidden_links(outcome, scan.hidden_links);
   if (!settings.scope.keep_views) drop_clocks(outcome, headers);
   outcome.hints = std::move(scan.hints);

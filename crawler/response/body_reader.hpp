@@ -1,15 +1,15 @@
 #pragma once
 
+#include "common/formats/header_fields.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "crawler/response/job.hpp"
 #include "crawler/rules/settings.hpp"
-#include "crawler/web/mime/media_type.hpp"
-#include "storage/formats/header_fields.hpp"
 
 namespace sitekeep::crawl {
 
 /// Reads a decoded body: sets the outcome's links and login signs, and its entry's media type,
 /// charset, title and file name. If the links cannot all be read, the entry becomes a gap.
-void read_body(Outcome& outcome, const storage::HeaderFields& headers, const storage::Spool& body,
+void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
                const Settings& settings);
 
 /// Whether `text` (UTF-8) is in a page's markup or in what a reader sees, in any charset.

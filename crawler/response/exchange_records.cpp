@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::crawl {
 namespace {
 
-void set_redacted_head(storage::RecordDraft& draft, http::RedactedHead redacted) {
+void set_redacted_head(RecordDraft& draft, net::RedactedHead redacted) {
   draft.head = std::move(redacted.head);
   if (redacted.fields.empty()) return;
   draft.fields.push_back({"Sitekeep-Redacted", fmt::to_string(fmt::join(redacted.fields, ", "))});
@@ -19,9 +19,8 @@ void set_redacted_head(storage::RecordDraft& draft, http::RedactedHead redacted)
 std::string without_transfer_encoding(std::string_view head) {
   constexpr std::string_view kField = "transfer-encoding:";
   std::string result;
-  for (const auto line : storage::split(head, '\n')) {
-    if (storage::equal_ignoring_case(line.substr(0, kField.size()), kField))
-      result += "X-Sitekeep-";
+  for (const auto line : split(head, '\n')) {
+    if (equal_ignoring_case(line.substr(0, kField.size()), kField)) result += "X-Sitekeep-";
     result.append(line).append("\n");
   }
   result.pop_back();
@@ -34,14 +33,13 @@ std::string truncation_cause(Reason error) {
   return error == Reason::cut_body ? "disconnect" : "unspecified";
 }
 
-storage::RecordDraft response_record(const std::string& url, const http::Exchange& exchange,
-                                     const http::Redactor& redactor,
-                                     const storage::WarcRecord* original) {
-  storage::RecordDraft response{.type = "response",
-                                .id = storage::new_record_id(),
-                                .date = storage::format_time(exchange.started_at),
-                                .target = url,
-                                .content_type = "application/http;msgtype=response"};
+RecordDraft response_record(const std::string& url, const net::Exchange& exchange,
+                            const net::Redactor& redactor, const WarcRecord* original) {
+  RecordDraft response{.type = "response",
+                       .id = new_record_id(),
+                       .date = format_time(exchange.started_at),
+                       .target = url,
+                       .content_type = "application/http;msgtype=response"};
   if (!exchange.address.empty()) response.fields.push_back({"WARC-IP-Address", exchange.address});
   set_redacted_head(response, redactor.redact(without_transfer_encoding(exchange.response_head),
                                               exchange.request_head));
@@ -60,15 +58,14 @@ storage::RecordDraft response_record(const std::string& url, const http::Exchang
 }
 
 /// `body` is what may be shown of a POST's body, and `altered` whether that is not all of it.
-storage::RecordDraft request_record(const storage::RecordDraft& response,
-                                    const http::Exchange& exchange, const http::Redactor& redactor,
-                                    std::string_view body, bool altered) {
-  storage::RecordDraft request{.type = "request",
-                               .id = storage::new_record_id(),
-                               .date = response.date,
-                               .target = response.target,
-                               .content_type = "application/http;msgtype=request",
-                               .fields = {{"WARC-Concurrent-To", response.id}}};
+RecordDraft request_record(const RecordDraft& response, const net::Exchange& exchange,
+                           const net::Redactor& redactor, std::string_view body, bool altered) {
+  RecordDraft request{.type = "request",
+                      .id = new_record_id(),
+                      .date = response.date,
+                      .target = response.target,
+                      .content_type = "application/http;msgtype=request",
+                      .fields = {{"WARC-Concurrent-To", response.id}}};
   auto redacted = redactor.redact(exchange.request_head);
   redacted.head += body;
   if (altered) redacted.fields.emplace_back("body");
@@ -78,8 +75,7 @@ storage::RecordDraft request_record(const storage::RecordDraft& response,
 
 }  // namespace
 
-void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& original,
-                  bool not_modified) {
+void make_revisit(RecordDraft& draft, const HeaderFields& original, bool not_modified) {
   draft.type = "revisit";
   const auto copy = [&](const char* name, std::string_view from) {
     draft.fields.push_back({name, std::string{original.first(from)}});
@@ -94,28 +90,27 @@ void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& orig
   if (!not_modified) draft.fields.push_back({"WARC-Truncated", "length"});
 }
 
-std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchange,
-                              const http::Redactor& redactor, const storage::WarcRecord* original,
-                              storage::Spool& out, storage::WarcRecord* written) {
+std::uint64_t record_exchange(const web::Url& url, const net::Exchange& exchange,
+                              const net::Redactor& redactor, const WarcRecord* original, Spool& out,
+                              WarcRecord* written) {
   if (exchange.response_head.empty()) return out.size();
   const auto response = response_record(url.href(), exchange, redactor, original);
   if (written != nullptr) {
-    *written = {{.fields = response.fields}, storage::HeaderFields::parse(response.head)};
+    *written = {{.fields = response.fields}, HeaderFields::parse(response.head)};
     written->warc.fields.insert(written->warc.fields.end(), {{"WARC-Record-ID", response.id},
                                                              {"WARC-Target-URI", response.target},
                                                              {"WARC-Date", response.date}});
   }
   const bool login = exchange.request_head.starts_with("POST ");  // Our only POST of our own.
-  storage::encode_record(
-      request_record(response, exchange, redactor, login ? "[redacted]" : "", login), out);
+  encode_record(request_record(response, exchange, redactor, login ? "[redacted]" : "", login),
+                out);
   const auto offset = out.size();
-  storage::encode_record(response, out);
+  encode_record(response, out);
   return offset;
 }
 
 void record_post(const storage::ManifestEntry& entry, std::string_view body,
-                 const http::Exchange& exchange, const http::Redactor& redactor,
-                 storage::Spool& out) {
+                 const net::Exchange& exchange, const net::Redactor& redactor, Spool& out) {
   if (exchange.response_head.empty()) return;
   const auto shown = redactor.redact_text(body);
   auto response =
@@ -125,26 +120,26 @@ void record_post(const storage::ManifestEntry& entry, std::string_view body,
   for (auto* draft : {&response, &request}) {
     if (storage::is_posted(entry.url))
       draft->fields.push_back({std::string{storage::kPostedField}, storage::record_target(entry)});
-    storage::encode_record(*draft, out);
+    encode_record(*draft, out);
   }
 }
 
-void record_resource(const std::string& target, const std::string& content_type,
-                     const storage::Spool& bytes, const std::string& sha256, storage::Spool& out,
-                     const storage::WarcRecord* original, const storage::HeaderFields& inherited) {
-  storage::RecordDraft draft{.type = "resource",
-                             .id = storage::new_record_id(),
-                             .date = storage::format_time(storage::current_time()),
-                             .target = target,
-                             .content_type = content_type,
-                             .fields = inherited_fields(inherited)};
+void record_resource(const std::string& target, const std::string& content_type, const Spool& bytes,
+                     const std::string& sha256, Spool& out, const WarcRecord* original,
+                     const HeaderFields& inherited) {
+  RecordDraft draft{.type = "resource",
+                    .id = new_record_id(),
+                    .date = format_time(current_time()),
+                    .target = target,
+                    .content_type = content_type,
+                    .fields = storage::inherited_fields(inherited)};
   if (original != nullptr) {
     make_revisit(draft, original->warc, false);
   } else {
     draft.fields.push_back({"WARC-Payload-Digest", "sha256:" + sha256});
     draft.payload = &bytes;
   }
-  storage::encode_record(draft, out);
+  encode_record(draft, out);
 }
 
 }  // namespace sitekeep::crawl

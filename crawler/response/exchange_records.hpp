@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "crawler/http/redaction.hpp"
-#include "crawler/http/transfer.hpp"
-#include "storage/base/spool.hpp"
-#include "storage/formats/warc_reader.hpp"
-#include "storage/formats/warc_writer.hpp"
+#include "common/base/spool.hpp"
+#include "common/formats/warc_reader.hpp"
+#include "common/formats/warc_writer.hpp"
+#include "common/net/redaction.hpp"
+#include "common/net/transfer.hpp"
 
 namespace sitekeep::crawl {
 
@@ -14,25 +14,22 @@ namespace sitekeep::crawl {
 /// response; or nothing, if no head came back. With `original`, the record that holds the same
 /// content, the response is a revisit. Returns the response's offset in `out`, and gives its heads
 /// to any `written`.
-std::uint64_t record_exchange(const web::Url& url, const http::Exchange& exchange,
-                              const http::Redactor& redactor, const storage::WarcRecord* original,
-                              storage::Spool& out, storage::WarcRecord* written = nullptr);
+std::uint64_t record_exchange(const web::Url& url, const net::Exchange& exchange,
+                              const net::Redactor& redactor, const WarcRecord* original, Spool& out,
+                              WarcRecord* written = nullptr);
 
 /// The same for a POST that a page made, whose `entry` names its URL and variant. The response
 /// comes first, and then the request with its `body`, which a replay needs.
 void record_post(const storage::ManifestEntry& entry, std::string_view body,
-                 const http::Exchange& exchange, const http::Redactor& redactor,
-                 storage::Spool& out);
+                 const net::Exchange& exchange, const net::Redactor& redactor, Spool& out);
 
 /// Appends a file from a reused cache, or from the browser, as a resource record. `target` is its
 /// URL or a URN. With `original`, the record that holds the same bytes, it is a revisit.
-void record_resource(const std::string& target, const std::string& content_type,
-                     const storage::Spool& bytes, const std::string& sha256, storage::Spool& out,
-                     const storage::WarcRecord* original = nullptr,
-                     const storage::HeaderFields& inherited = {});
+void record_resource(const std::string& target, const std::string& content_type, const Spool& bytes,
+                     const std::string& sha256, Spool& out, const WarcRecord* original = nullptr,
+                     const HeaderFields& inherited = {});
 
 /// Turns a response without a payload into a revisit of the record whose WARC head is `original`.
-void make_revisit(storage::RecordDraft& draft, const storage::HeaderFields& original,
-                  bool not_modified);
+void make_revisit(RecordDraft& draft, const HeaderFields& original, bool not_modified);
 
 }  // namespace sitekeep::crawl

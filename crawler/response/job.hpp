@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "crawler/http/transfer.hpp"
+#include "common/net/transfer.hpp"
+#include "common/web/links/link.hpp"
+#include "common/web/links/scan.hpp"
 #include "crawler/rules/politeness.hpp"
-#include "crawler/web/links/link.hpp"
-#include "crawler/web/links/scan.hpp"
 #include "storage/catalog/frontier.hpp"
 #include "storage/writer/latest_files.hpp"
 
@@ -35,7 +35,7 @@ struct Job {
   std::optional<int> robots_hops;
 
   std::string variant;               ///< Empty for the plain GET.
-  std::vector<std::string> cookies;  ///< See http::Request.
+  std::vector<std::string> cookies;  ///< See net::Request.
   bool withholds_session = false;    ///< See VisitorCookies.
   bool is_clicked = false;           ///< If it is a page, the browser will click in it.
   // Where a page in the browser waits for the answer: what it sent with its request.
@@ -55,13 +55,13 @@ struct Outcome {
   std::shared_ptr<Job> job;
   Kind kind = Kind::final;
   storage::ManifestEntry entry;  ///< Without `record`, if there are `records`.
-  storage::Spool records{std::filesystem::path{}};
+  Spool records{std::filesystem::path{}};
   std::uint64_t main_record_offset = 0;  ///< Within `records`.
   storage::StagedFile file;
   std::vector<web::Link> links;
   web::IndexHints hints;
   bool is_sitemap = false;                          ///< By its content, whatever its type.
-  std::optional<std::vector<std::string>> cookies;  ///< See http::Exchange.
+  std::optional<std::vector<std::string>> cookies;  ///< See net::Exchange.
   std::string robots_text;
   bool are_links_as_scanned = false;
   std::string notes;          ///< Encoded VersionNotes, if the version can be known by them.

@@ -1,8 +1,8 @@
 #include "crawler/response/revalidation.hpp"
 
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -15,21 +15,21 @@ constexpr std::string_view kNeverTheSame = "*";
 /// A digest of the request's fields that `vary` names. That of a secret would give it away.
 std::string vary_key(std::string_view vary, const std::string& request_head) {
   std::string fields;
-  for (const auto word : storage::split(vary, ',')) {
-    const auto name = web::ascii::lowered(storage::trim(word));
+  for (const auto word : split(vary, ',')) {
+    const auto name = web::ascii::lowered(trim(word));
     if (name.empty() || name == "accept-encoding") continue;  // We store the decoded bytes.
-    const auto value = storage::HeaderFields::parse(request_head).joined(name);
+    const auto value = HeaderFields::parse(request_head).joined(name);
     if (name == "*" || (!value.empty() && (name == "cookie" || name == "authorization"))) {
       return std::string{kNeverTheSame};
     }
     fields.append(name).append(": ").append(value) += '\n';
   }
-  return fields.empty() ? "" : storage::sha256_hex(fields).substr(0, 12);
+  return fields.empty() ? "" : sha256_hex(fields).substr(0, 12);
 }
 
 /// Without its mark of weakness, and the "-gzip" that Apache leaves out of a 304.
 std::string bare_etag(std::string_view etag) {
-  return storage::replace_all(etag.substr(etag.starts_with("W/") ? 2 : 0), "-gzip\"", "\"");
+  return replace_all(etag.substr(etag.starts_with("W/") ? 2 : 0), "-gzip\"", "\"");
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ const std::string& download_time(const storage::ManifestEntry& entry) {
   return entry.downloaded_at.empty() ? entry.fetched_at : entry.downloaded_at;
 }
 
-void note_validators(storage::ManifestEntry& entry, const http::Exchange& exchange) {
+void note_validators(storage::ManifestEntry& entry, const net::Exchange& exchange) {
   if (exchange.may_be_cut) return;  // A 304 must not keep a cut body alive.
   entry.etag = exchange.headers.first("ETag");
   entry.last_modified = exchange.headers.first("Last-Modified");
@@ -52,15 +52,15 @@ void note_validators(storage::ManifestEntry& entry, const http::Exchange& exchan
   entry.vary = vary_key(exchange.headers.joined("Vary"), exchange.request_head);
 }
 
-bool may_ask_conditionally(const storage::ManifestEntry& previous, storage::Timestamp now) {
-  const auto downloaded = storage::parse_time(download_time(previous));
+bool may_ask_conditionally(const storage::ManifestEntry& previous, Timestamp now) {
+  const auto downloaded = parse_time(download_time(previous));
   return came_from_network(previous) && !(previous.etag + previous.last_modified).empty() &&
          previous.vary != kNeverTheSame && downloaded && *downloaded <= now &&
          now - *downloaded < kTrustNotModifiedFor;
 }
 
-bool confirms(const http::Exchange& exchange, const storage::ManifestEntry& previous,
-              const storage::HeaderFields& stored) {
+bool confirms(const net::Exchange& exchange, const storage::ManifestEntry& previous,
+              const HeaderFields& stored) {
   if (vary_key(stored.joined("Vary"), exchange.request_head) != previous.vary) return false;
   if (const auto etag = exchange.headers.first("ETag"); !etag.empty())
     return bare_etag(etag) == bare_etag(previous.etag);
@@ -68,7 +68,7 @@ bool confirms(const http::Exchange& exchange, const storage::ManifestEntry& prev
   return modified.empty() || !previous.etag.empty() || modified == previous.last_modified;
 }
 
-bool refuses_validators(const http::Exchange& exchange, const storage::ManifestEntry& previous) {
+bool refuses_validators(const net::Exchange& exchange, const storage::ManifestEntry& previous) {
   constexpr std::size_t kLongField = 1000;  // Some servers then hang up, or fail in any other way.
   const int status = exchange.status;
   if (status == 400 || (status >= 412 && status <= 414) || status == 431) return true;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "crawler/http/transfer.hpp"
+#include "common/net/transfer.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
@@ -16,18 +16,17 @@ namespace sitekeep::crawl {
 [[nodiscard]] const std::string& download_time(const storage::ManifestEntry& entry);
 
 /// Sets the entry's `etag`, `last_modified` and `vary`, from an exchange that brought its body.
-void note_validators(storage::ManifestEntry& entry, const http::Exchange& exchange);
+void note_validators(storage::ManifestEntry& entry, const net::Exchange& exchange);
 
 /// Whether to ask conditionally for a URL that was last stored as `previous`.
-[[nodiscard]] bool may_ask_conditionally(const storage::ManifestEntry& previous,
-                                         storage::Timestamp now);
+[[nodiscard]] bool may_ask_conditionally(const storage::ManifestEntry& previous, Timestamp now);
 
 /// Whether a 304 is about the very response that was stored, whose head is `stored`.
-[[nodiscard]] bool confirms(const http::Exchange& exchange, const storage::ManifestEntry& previous,
-                            const storage::HeaderFields& stored);
+[[nodiscard]] bool confirms(const net::Exchange& exchange, const storage::ManifestEntry& previous,
+                            const HeaderFields& stored);
 
 /// Whether a conditional request may have failed for its conditions alone.
-[[nodiscard]] bool refuses_validators(const http::Exchange& exchange,
+[[nodiscard]] bool refuses_validators(const net::Exchange& exchange,
                                       const storage::ManifestEntry& previous);
 
 }  // namespace sitekeep::crawl

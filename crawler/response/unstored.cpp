@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "crawler/http/request_headers.hpp"
-#include "crawler/http/retry_policy.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
+#include "common/net/request_headers.hpp"
+#include "common/net/retry_policy.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -48,13 +48,13 @@ std::string_view status_meaning(int status) {
 
 }  // namespace
 
-std::optional<web::Url> redirect_target(const web::Url& url, const http::Exchange& exchange) {
+std::optional<web::Url> redirect_target(const web::Url& url, const net::Exchange& exchange) {
   const auto location = exchange.headers.first("Location");
   if (!is_redirect_status(exchange.status) || location.empty()) return std::nullopt;
   return web::Url::parse_header_value(location, url);
 }
 
-bool brings_content(const http::Exchange& exchange) {
+bool brings_content(const net::Exchange& exchange) {
   const int status = exchange.status;
   if (exchange.failure || status / 100 != 2 || status == 202 || (status >= 204 && status <= 206)) {
     return false;
@@ -66,16 +66,16 @@ bool brings_content(const http::Exchange& exchange) {
 }
 
 void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
-                   const http::Exchange& exchange, bool keep_session_ids) {
+                   const net::Exchange& exchange, bool keep_session_ids) {
   const auto& failure = exchange.failure;
   const int status = exchange.status;
   if (const auto target = redirect_target(url, exchange)) {
     entry.state = storage::State::redirect;
     entry.location = target->canonical(keep_session_ids).href();
     entry.reason = Reason::redirect;
-    entry.message = storage::as_sentence(meaning_of(entry.reason));
+    entry.message = as_sentence(meaning_of(entry.reason));
   } else if (failure && failure->kind == Reason::outside_folder) {
-    entry = skipped_entry(entry.url, failure->kind);
+    entry = storage::skipped_entry(entry.url, failure->kind);
   } else if (failure && status < 400) {
     mark_failed(entry, failure->kind, failure->message);
     if (failure->kind == Reason::private_address) entry.state = storage::State::skipped;
@@ -84,12 +84,12 @@ void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
   } else if (is_redirect_status(status)) {
     mark_failed(entry, Reason::bad_redirect,
                 fmt::format("it redirects to \"{}\", which is no http or https address",
-                            storage::cut_text(exchange.headers.first("Location"), 200)));
+                            cut_text(exchange.headers.first("Location"), 200)));
   } else {
     const bool unrequested = status == 304 || status / 100 == 2;
     mark_failed(entry, unrequested ? Reason::unrequested_status : Reason::http_status,
                 fmt::format("the server answered {}: {}", status, status_meaning(status)));
-    if (const auto schemes = http::offered_schemes(exchange.headers);
+    if (const auto schemes = net::offered_schemes(exchange.headers);
         status == 401 && !schemes.empty()) {
       entry.message +=
           fmt::format(" It offers {}; see --basic-auth and --header.", fmt::join(schemes, " or "));
@@ -99,7 +99,7 @@ void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
   }
 }
 
-bool is_worth_retrying(const http::Exchange& exchange, storage::Timestamp now) {
+bool is_worth_retrying(const net::Exchange& exchange, Timestamp now) {
   const int status = exchange.status;
   if (!exchange.failure && (status == 200 || status == 202 || status == 206 || status == 304)) {
     return true;
@@ -107,13 +107,13 @@ bool is_worth_retrying(const http::Exchange& exchange, storage::Timestamp now) {
   // A radio stream would cost its whole time limit on every attempt.
   const bool streamed = exchange.failure && exchange.failure->kind == Reason::timeout &&
                         now - exchange.started_at >= std::chrono::hours{1};
-  return !streamed && http::is_transient(exchange);
+  return !streamed && net::is_transient(exchange);
 }
 
-std::string miss_phrase(const web::Url& url, const http::Exchange& exchange) {
+std::string miss_phrase(const web::Url& url, const net::Exchange& exchange) {
   storage::ManifestEntry entry;
   describe_miss(entry, url, exchange, false);
-  return storage::as_phrase(entry.message);
+  return as_phrase(entry.message);
 }
 
 }  // namespace sitekeep::crawl

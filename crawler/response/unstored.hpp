@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "crawler/http/transfer.hpp"
+#include "common/net/transfer.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
@@ -12,19 +12,19 @@ namespace sitekeep::crawl {
 
 /// Where a redirect leads, as given; nothing for any other exchange, or an unusable Location.
 [[nodiscard]] std::optional<web::Url> redirect_target(const web::Url& url,
-                                                      const http::Exchange& exchange);
+                                                      const net::Exchange& exchange);
 
 /// Whether the exchange brought a URL's whole content: not an error, a part, or a "please wait".
-[[nodiscard]] bool brings_content(const http::Exchange& exchange);
+[[nodiscard]] bool brings_content(const net::Exchange& exchange);
 
 /// Sets the state, reason and message for an exchange that brought nothing to store.
 void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
-                   const http::Exchange& exchange, bool keep_session_ids);
+                   const net::Exchange& exchange, bool keep_session_ids);
 
 /// Whether another attempt may bring what this exchange did not.
-[[nodiscard]] bool is_worth_retrying(const http::Exchange& exchange, storage::Timestamp now);
+[[nodiscard]] bool is_worth_retrying(const net::Exchange& exchange, Timestamp now);
 
 /// What went wrong, as a phrase.
-[[nodiscard]] std::string miss_phrase(const web::Url& url, const http::Exchange& exchange);
+[[nodiscard]] std::string miss_phrase(const web::Url& url, const net::Exchange& exchange);
 
 }  // namespace sitekeep::crawl

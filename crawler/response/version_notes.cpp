@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "crawler/web/text/ascii.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::crawl {
 namespace {
 
-void append_fields(std::string& out, const storage::HeaderFields& head,
+void append_fields(std::string& out, const HeaderFields& head,
                    std::initializer_list<std::string_view> names) {
   for (const auto& [name, value] : head.fields) {
     if (web::ascii::is_one_of(name, names)) out.append(name).append("\n").append(value) += '\n';
@@ -15,8 +15,8 @@ void append_fields(std::string& out, const storage::HeaderFields& head,
   out += '\n';
 }
 
-storage::HeaderFields take_fields(std::string_view& bytes) {
-  storage::HeaderFields head;
+HeaderFields take_fields(std::string_view& bytes) {
+  HeaderFields head;
   for (auto name = web::ascii::take_until(bytes, '\n'); !name.empty();
        name = web::ascii::take_until(bytes, '\n'))
     head.fields.push_back({std::string{name}, std::string{web::ascii::take_until(bytes, '\n')}});

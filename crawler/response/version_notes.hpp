@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "crawler/web/links/scan.hpp"
-#include "storage/formats/warc_reader.hpp"
+#include "common/formats/warc_reader.hpp"
+#include "common/web/links/scan.hpp"
 
 namespace sitekeep::crawl {
 
@@ -13,7 +13,7 @@ namespace sitekeep::crawl {
 /// links need be read. storage::KnownVersions keeps it.
 struct VersionNotes {
   std::string context;  ///< What the links depend on, beside the bytes and the head.
-  storage::WarcRecord record;
+  WarcRecord record;
   std::vector<web::Link> links;
   web::IndexHints hints;
   bool is_sitemap = false;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
 #include "crawler/rules/traps.hpp"
 #include "crawler/rules/wants.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
@@ -50,7 +50,7 @@ std::pair<unsigned, Reason> meaning_of(Verdict verdict) {
 
 storage::ManifestEntry trap_entry(const web::Url& url, std::string_view sign,
                                   std::string_view flag) {
-  return skipped_entry(
+  return storage::skipped_entry(
       url.href(), Reason::trap,
       fmt::format("this looks like a crawler trap: {}. If it is real, use {}", sign, flag));
 }
@@ -69,7 +69,7 @@ Admission::Admission(const Settings& settings, const Scope& scope, const Views& 
       frontier_{frontier},
       on_pending_{std::move(on_pending)},
       wanted_{frontier.count_wanted(want::kContent)},
-      year_{std::stoi(storage::format_time(storage::current_time()))} {}
+      year_{std::stoi(format_time(current_time()))} {}
 
 void Admission::offer(const web::Link& link, const Lead& lead, unsigned wants) {
   if (const auto* erasure = removals_.erasure_of_url(link.url.href());
@@ -77,7 +77,8 @@ void Admission::offer(const web::Link& link, const Lead& lead, unsigned wants) {
     return;
   const auto verdict = meaning_of(scope_.check(link, lead.depth));
   if (verdict.first == 0) {
-    enter(link.url, 0, lead, [&] { return skipped_entry(link.url.href(), verdict.second); });
+    enter(link.url, 0, lead,
+          [&] { return storage::skipped_entry(link.url.href(), verdict.second); });
     return;
   }
   if (wants == 0) wants = verdict.first;
@@ -122,7 +123,8 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, con
   const bool was_wanted = before && before->wants != 0;
   auto refused = was_wanted ? std::nullopt : std::optional<storage::ManifestEntry>{refusal()};
   if (const auto* erasure = removals_.erasure_of_url(url.href()); erasure && !was_wanted)
-    refused = skipped_entry(url.href(), Reason::erased, "it was erased " + when_and_by(*erasure));
+    refused = storage::skipped_entry(url.href(), Reason::erased,
+                                     "it was erased " + when_and_by(*erasure));
   auto item = before.value_or(storage::FrontierItem{.url = url.href(),
                                                     .origin = url.origin(),
                                                     .depth = lead.depth,
@@ -199,8 +201,8 @@ std::optional<storage::ManifestEntry> Admission::past_limit(const web::Url& url,
                                                             const Lead& lead) const {
   const auto& limits = settings_.limits;
   const auto gap = [&](Reason reason, const char* format, std::int64_t limit) {
-    const auto count = storage::format_count(static_cast<std::uint64_t>(limit));
-    return skipped_entry(url.href(), reason, fmt::format(fmt::runtime(format), count));
+    const auto count = format_count(static_cast<std::uint64_t>(limit));
+    return storage::skipped_entry(url.href(), reason, fmt::format(fmt::runtime(format), count));
   };
   if (std::cmp_greater(url.href().size(), limits.max_url_length)) {
     return gap(Reason::url_too_long, "the address is longer than {} bytes (--max-url-length)",

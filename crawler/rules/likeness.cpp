@@ -1,7 +1,7 @@
 #include "crawler/rules/likeness.hpp"
 
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -52,12 +52,11 @@ Likeness judge(const Sample& sample, const Texts& common) {
 }  // namespace
 
 Wording::Wording(const content::Document& page) {
-  const auto text = storage::to_lower(page.title + '\n' + page.text);
-  for (const auto line : storage::split(text, '\n')) {
+  const auto text = to_lower(page.title + '\n' + page.text);
+  for (const auto line : split(text, '\n')) {
     if (!line.empty()) lines.emplace(line);
-    for (const auto written : storage::split(line, ' ')) {
-      if (const auto word = storage::trim(written, ".,:;!?()[]\"'"); !word.empty())
-        words.emplace(word);
+    for (const auto written : split(line, ' ')) {
+      if (const auto word = trim(written, ".,:;!?()[]\"'"); !word.empty()) words.emplace(word);
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/document.hpp"
+#include "common/content/document.hpp"
 
 namespace sitekeep::crawl {
 

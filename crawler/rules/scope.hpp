@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/web/links/link.hpp"
 #include "crawler/rules/settings.hpp"
-#include "crawler/web/links/link.hpp"
 
 namespace re2 {
 class RE2;

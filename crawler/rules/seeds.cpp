@@ -7,20 +7,20 @@
 #include <map>
 #include <set>
 
-#include "crawler/http/client.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
+#include "common/net/client.hpp"
 
 namespace sitekeep::crawl {
 namespace {
 
 std::optional<Reason> knock(const web::Url& seed, const Settings& settings) {
-  http::Client client{{.user_agent = settings.user_agent,
-                       .ca_file = settings.ca_file,
-                       .timeout = std::min<std::chrono::milliseconds>(settings.limits.timeout,
-                                                                      std::chrono::seconds{10}),
-                       .named_hosts = {std::string{seed.hostname()}}}};
+  net::Client client{{.user_agent = settings.user_agent,
+                      .ca_file = settings.ca_file,
+                      .timeout = std::min<std::chrono::milliseconds>(settings.limits.timeout,
+                                                                     std::chrono::seconds{10}),
+                      .named_hosts = {std::string{seed.hostname()}}}};
   const auto exchange = client.fetch(
-      {.url = web::Url::parse("/robots.txt", &seed).value(), .method = http::Method::head});
+      {.url = web::Url::parse("/robots.txt", &seed).value(), .method = net::Method::head});
   return exchange.failure ? std::optional{exchange.failure->kind} : std::nullopt;
 }
 
@@ -42,7 +42,7 @@ bool answers_only_http(const web::Url& secure, const web::Url& plain, const Sett
 
 TypedSeed parse_seed(std::string_view typed) {
   static const RE2 scheme{R"((?i)^([a-z][a-z0-9+.-]*://|https?:|(mailto|file|data|javascript):))"};
-  const std::string text{storage::trim(typed, " \t\r\n<>\"'")};
+  const std::string text{trim(typed, " \t\r\n<>\"'")};
   const bool has_scheme = RE2::PartialMatch(text, scheme);
   const bool is_path = text.starts_with('.') || (text.starts_with('/') && !text.starts_with("//"));
   const auto url = web::Url::parse(has_scheme ? text : "https://" + text);

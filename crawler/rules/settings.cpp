@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
-#include "crawler/http/secrets.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/json.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/json.hpp"
+#include "common/net/secrets.hpp"
 
 namespace sitekeep::crawl {
 namespace {
-
-using storage::Json;
 
 double in_seconds(std::chrono::milliseconds duration) {
   return std::chrono::duration<double>{duration}.count();
@@ -28,34 +26,34 @@ Json deciding_settings(const Settings& settings) {
   const auto& limits = settings.limits;
   const auto& credentials = settings.credentials;
   Json json{{"user-agent", settings.user_agent}, {"ignore-robots", settings.ignore_robots}};
-  storage::put_if_set(json, "include", scope.includes);
-  storage::put_if_set(json, "exclude", scope.excludes);
-  storage::put_if_set(json, "host", scope.hosts);
+  put_if_set(json, "include", scope.includes);
+  put_if_set(json, "exclude", scope.excludes);
+  put_if_set(json, "host", scope.hosts);
   if (scope.depth >= 0) json["depth"] = scope.depth;
-  storage::put_if_set(json, "no-offsite-assets", scope.no_offsite_assets);
-  storage::put_if_set(json, "keep-session-ids", scope.keep_session_ids);
-  storage::put_if_set(json, "keep-views", scope.keep_views);
-  storage::put_if_set(json, "allow-outdated-tls", settings.outdated_tls);
-  storage::put_if_set(json, "default-charset", settings.default_charset);
-  storage::put_if_set(json, "allow-private", settings.allow_private);
-  storage::put_if_set(json, "refetch", settings.refetch);
-  storage::put_if_set(json, "reuse-cache", (settings.reuse_cache / "").parent_path().string());
-  storage::put_if_set(json, "cookies", !credentials.cookie_file.empty());
-  storage::put_if_set(json, "header", names_before(credentials.headers, ':'));
-  storage::put_if_set(json, "basic-auth", !credentials.basic_auth.empty());
-  storage::put_if_set(json, "client-cert", !credentials.client_certificate.empty());
-  storage::put_if_set(json, "login-url", settings.login.url);
-  storage::put_if_set(json, "login-field", names_before(settings.login.fields, '='));
-  storage::put_if_set(json, "logged-in-text", settings.login.logged_in_text);
-  storage::put_if_set(json, "follow-traps", limits.follow_traps);
+  put_if_set(json, "no-offsite-assets", scope.no_offsite_assets);
+  put_if_set(json, "keep-session-ids", scope.keep_session_ids);
+  put_if_set(json, "keep-views", scope.keep_views);
+  put_if_set(json, "allow-outdated-tls", settings.outdated_tls);
+  put_if_set(json, "default-charset", settings.default_charset);
+  put_if_set(json, "allow-private", settings.allow_private);
+  put_if_set(json, "refetch", settings.refetch);
+  put_if_set(json, "reuse-cache", (settings.reuse_cache / "").parent_path().string());
+  put_if_set(json, "cookies", !credentials.cookie_file.empty());
+  put_if_set(json, "header", names_before(credentials.headers, ':'));
+  put_if_set(json, "basic-auth", !credentials.basic_auth.empty());
+  put_if_set(json, "client-cert", !credentials.client_certificate.empty());
+  put_if_set(json, "login-url", settings.login.url);
+  put_if_set(json, "login-field", names_before(settings.login.fields, '='));
+  put_if_set(json, "logged-in-text", settings.login.logged_in_text);
+  put_if_set(json, "follow-traps", limits.follow_traps);
   if (settings.render) {
     json["render"] = true;
-    storage::put_if_set(json, "render-matching", scope.render_patterns);
-    storage::put_if_set(json, "render-wait-for", settings.browser.wait_for);
-    storage::put_if_set(json, "render-pdf", settings.browser.pdf);
+    put_if_set(json, "render-matching", scope.render_patterns);
+    put_if_set(json, "render-wait-for", settings.browser.wait_for);
+    put_if_set(json, "render-pdf", settings.browser.pdf);
     json["render-scrolls"] = settings.browser.scrolls;
-    storage::put_if_set(json, "click", settings.browser.clicks);
-    storage::put_if_set(json, "follow-post", scope.post_patterns);
+    put_if_set(json, "click", settings.browser.clicks);
+    put_if_set(json, "follow-post", scope.post_patterns);
   }
   json["max-size"] = limits.max_size;
   json["max-decoded-size"] = limits.max_decoded_size;
@@ -70,7 +68,7 @@ Json deciding_settings(const Settings& settings) {
 
 bool Settings::signed_in() const {
   const bool secret_header =
-      !std::ranges::all_of(names_before(credentials.headers, ':'), http::is_ordinary_field);
+      !std::ranges::all_of(names_before(credentials.headers, ':'), net::is_ordinary_field);
   return !login.url.empty() || !login.logged_in_text.empty() || secret_header ||
          !credentials.cookie_file.empty() || !credentials.basic_auth.empty() ||
          !credentials.client_certificate.empty();
@@ -90,9 +88,9 @@ std::string settings_json(const Settings& settings) {
     json["render-timeout"] = in_seconds(settings.browser.timeout);
     json["render-tabs"] = settings.browser.tabs;
   }
-  storage::put_if_set(json, "login-user", settings.login.user);
-  storage::put_if_set(json, "ca-file", settings.ca_file.filename().string());
-  return storage::dump_json(json);
+  put_if_set(json, "login-user", settings.login.user);
+  put_if_set(json, "ca-file", settings.ca_file.filename().string());
+  return dump_json(json);
 }
 
 std::string resume_key(const Settings& settings) {
@@ -101,7 +99,7 @@ std::string resume_key(const Settings& settings) {
   // Another user sees another site; a new password or cookie changes nothing.
   const auto& basic = settings.credentials.basic_auth;
   json["users"] = {settings.login.user, basic.substr(0, basic.find(':'))};
-  return storage::sha256_hex(storage::dump_json(json));
+  return sha256_hex(dump_json(json));
 }
 
 }  // namespace sitekeep::crawl

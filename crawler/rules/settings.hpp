@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "common/net/credentials.hpp"
+#include "common/web/url/url.hpp"
 #include "crawler/browser/rendering.hpp"
-#include "crawler/http/credentials.hpp"
-#include "crawler/web/url/url.hpp"
 
 namespace sitekeep::crawl {
 
@@ -53,7 +53,7 @@ struct Settings {
   ScopeSettings scope;
   Limits limits;
   LoginSettings login;
-  http::Credentials credentials;  ///< The crawl adds the seeds to `origins`.
+  net::Credentials credentials;  ///< The crawl adds the seeds to `origins`.
 
   std::string user_agent;
   std::filesystem::path ca_file;

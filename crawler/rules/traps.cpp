@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -25,7 +25,7 @@ std::string shape_of(std::string_view url) {
 /// Of the parts of the path, or of the query, one that stands there more than kMaxRepeats times.
 std::optional<std::string_view> repeated_part(std::string_view text, char separator) {
   if (static_cast<std::size_t>(std::ranges::count(text, separator)) < kMaxRepeats) return {};
-  auto parts = storage::split(text, separator);
+  auto parts = split(text, separator);
   std::ranges::sort(parts);
   for (std::size_t i = 0; i + kMaxRepeats < parts.size(); ++i) {
     // Hashed folders, as /a/a/a/…, and tile numbers repeat by right.
@@ -67,7 +67,7 @@ std::optional<std::string> find_trap(const web::Url& url, std::string_view via, 
 bool offers_own_way(const web::Url& page, const std::vector<web::Link>& links) {
   constexpr std::size_t kLevels = 4;
   const auto path = page.path().substr(0, page.path().rfind('/') + 1);
-  const auto folders = storage::split(path, '/');  // The first and the last are empty.
+  const auto folders = split(path, '/');  // The first and the last are empty.
   if (folders.size() < kLevels + 2) return false;
   const auto is_offered = [&](std::string_view folder) {
     const auto inner = fmt::format("/{}/", folder);

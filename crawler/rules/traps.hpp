@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crawler/web/links/link.hpp"
+#include "common/web/links/link.hpp"
 
 namespace sitekeep::crawl {
 

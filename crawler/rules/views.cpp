@@ -4,10 +4,10 @@
 #include <re2/re2.h>
 #include <re2/set.h>
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/parameters.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
 #include "embedded/views_txt.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -47,15 +47,14 @@ std::string shown_pattern(std::string_view pattern) {
   auto shown =
       web::percent_decode(pattern.substr(web::ascii::find(pattern, '/', pattern.find("//") + 2)));
   RE2::GlobalReplace(&shown, kNumber, "*");
-  return storage::valid_utf8(storage::cut_text(shown, 200));
+  return valid_utf8(cut_text(shown, 200));
 }
 
 struct Views::Rules {
   Rules() {
-    for (const auto line : storage::split(embedded::kViewsTxt, '\n')) {
+    for (const auto line : split(embedded::kViewsTxt, '\n')) {
       if (line.empty() || line.starts_with('#')) continue;
-      if (all.Add(std::string{fields.emplace_back(storage::split(line, '\t')).at(2)}, nullptr) <
-          0) {
+      if (all.Add(std::string{fields.emplace_back(split(line, '\t')).at(2)}, nullptr) < 0) {
         throw std::logic_error{"views.txt has a faulty rule"};
       }
     }
@@ -85,14 +84,14 @@ std::optional<Views::Ruling> Views::leaves_out(const web::Link& link,
                          ? url.path().substr(folder.size())
                          : url.path();
   std::vector<int> matches;
-  rules_->all.Match(
-      storage::valid_utf8(web::percent_decode(std::string{below}.append(url.query()))), &matches);
+  rules_->all.Match(valid_utf8(web::percent_decode(std::string{below}.append(url.query()))),
+                    &matches);
   std::ranges::sort(matches);
   for (const int match : matches) {
     const auto& rule = rules_->fields.at(static_cast<std::size_t>(match));
     if (rule[0] == "keep") return std::nullopt;
     if (!applies(rule[0], link, beside)) continue;
-    Ruling ruling{skipped_entry(url.href(), Reason::view)};
+    Ruling ruling{storage::skipped_entry(url.href(), Reason::view)};
     ruling.entry.pattern = rule[1];
     if (auto address = url.href();
         rule.size() > 3 && RE2::Replace(&address, std::string{rule[2]}, std::string{rule[3]})) {
@@ -113,7 +112,7 @@ bool Views::is_doubtful(const web::Url& url) const {
 }
 
 storage::ManifestEntry Views::duplicate_entry(const std::string& url, bool tried) {
-  auto entry = skipped_entry(
+  auto entry = storage::skipped_entry(
       url, Reason::duplicate,
       tried ? "" : "the URLs of its pattern that were tried add no content and no links");
   entry.pattern = shown_pattern(pattern_of(url));

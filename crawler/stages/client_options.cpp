@@ -2,9 +2,9 @@
 
 namespace sitekeep::crawl {
 
-http::ClientOptions client_options(const Settings& settings, const Scope& scope,
-                                   const std::filesystem::path& spool_folder) {
-  http::ClientOptions options{
+net::ClientOptions client_options(const Settings& settings, const Scope& scope,
+                                  const std::filesystem::path& spool_folder) {
+  net::ClientOptions options{
       .user_agent = settings.user_agent,
       .ca_file = settings.ca_file,
       .spool_folder = spool_folder,
@@ -24,7 +24,7 @@ http::ClientOptions client_options(const Settings& settings, const Scope& scope,
   return options;
 }
 
-http::Redactor make_redactor(const Settings& settings) {
+net::Redactor make_redactor(const Settings& settings) {
   std::vector<std::string> secrets{settings.login.password};
   for (const auto& field : settings.login.fields)
     secrets.push_back(field.substr(field.find('=') + 1));

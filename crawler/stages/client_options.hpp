@@ -2,15 +2,15 @@
 
 #include <filesystem>
 
-#include "crawler/http/client.hpp"
-#include "crawler/http/redaction.hpp"
+#include "common/net/client.hpp"
+#include "common/net/redaction.hpp"
 #include "crawler/rules/scope.hpp"
 
 namespace sitekeep::crawl {
 
-[[nodiscard]] http::ClientOptions client_options(const Settings& settings, const Scope& scope,
-                                                 const std::filesystem::path& spool_folder);
+[[nodiscard]] net::ClientOptions client_options(const Settings& settings, const Scope& scope,
+                                                const std::filesystem::path& spool_folder);
 
-[[nodiscard]] http::Redactor make_redactor(const Settings& settings);
+[[nodiscard]] net::Redactor make_redactor(const Settings& settings);
 
 }  // namespace sitekeep::crawl

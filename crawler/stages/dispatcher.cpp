@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "common/base/timestamp.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/variant_rows.hpp"
-#include "storage/base/timestamp.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/variants.hpp"
 
@@ -90,13 +90,13 @@ void Dispatcher::start(storage::FrontierItem item, const Refuse& refuse) {
     refusal->variant = job->variant;
     refuse({.job = std::move(job), .entry = std::move(*refusal)});
   } else if (const auto wait = waits_.find(job->item.url); wait != waits_.end()) {
-    auto entry =
-        skipped_entry(job->url.href(), Reason::http_status,
-                      "the server has asked us not to come back for it before " + wait->second);
+    auto entry = storage::skipped_entry(
+        job->url.href(), Reason::http_status,
+        "the server has asked us not to come back for it before " + wait->second);
     refuse({.job = std::move(job), .entry = std::move(entry)});
   } else if (is_post && !job->body) {  // Left by an earlier run.
-    auto entry =
-        skipped_entry(job->url.href(), Reason::interrupted, "its page did not send it again");
+    auto entry = storage::skipped_entry(job->url.href(), Reason::interrupted,
+                                        "its page did not send it again");
     entry.gap = (job->item.wants & want::kPage) != 0;
     entry.variant = job->variant;
     refuse({.job = std::move(job), .entry = std::move(entry)});
@@ -111,8 +111,7 @@ void Dispatcher::start(storage::FrontierItem item, const Refuse& refuse) {
 std::shared_ptr<Job> Dispatcher::make_job(storage::FrontierItem item) {
   auto job = job_for(std::move(item));
   if (auto latest = capture_.index().latest(job->item.url)) {
-    job->conditional =
-        !settings_.refetch && may_ask_conditionally(latest->entry, storage::current_time());
+    job->conditional = !settings_.refetch && may_ask_conditionally(latest->entry, current_time());
     job->previous = std::move(latest->entry);
   }
   return job;

@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <array>
 
+#include "common/base/codec.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/web/site/robots.hpp"
 #include "crawler/response/body_reader.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/response/unstored.hpp"
 #include "crawler/response/version_notes.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/fetcher.hpp"
-#include "crawler/web/site/robots.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -25,10 +25,10 @@ namespace {
 struct DecodedTooLarge : std::exception {};
 
 /// Throws DecodeError or DecodedTooLarge.
-void decode_body(const http::Exchange& exchange, std::uint64_t limit, storage::Spool& decoded,
+void decode_body(const net::Exchange& exchange, std::uint64_t limit, Spool& decoded,
                  storage::ManifestEntry& entry) {
-  storage::Hasher hasher;
-  storage::ContentDecoder decoder{
+  Hasher hasher;
+  ContentDecoder decoder{
       exchange.headers.joined("Content-Encoding"), [&](std::string_view piece) {
         if (decoded.size() + piece.size() > std::max(limit, exchange.body.size())) {
           throw DecodedTooLarge{};
@@ -42,12 +42,12 @@ void decode_body(const http::Exchange& exchange, std::uint64_t limit, storage::S
   for (const auto& coding : decoder.ignored()) {
     entry.warnings.push_back(fmt::format(
         "The server named the Content-Encoding \"{}\", which does not apply; the body is as sent.",
-        storage::cut_text(coding, 40)));
+        cut_text(coding, 40)));
   }
 }
 
 /// Whether a reader of `original` would get just what this exchange brought.
-bool is_same_response(const storage::WarcRecord& original, const http::Exchange& exchange) {
+bool is_same_response(const WarcRecord& original, const net::Exchange& exchange) {
   constexpr std::array kMeaningful{
       "Content-Encoding", "Content-Type",          "Content-Disposition", "Link",
       "Refresh",          "X-Content-Type-Options"};
@@ -59,9 +59,9 @@ bool is_same_response(const storage::WarcRecord& original, const http::Exchange&
 
 }  // namespace
 
-Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchange) const {
+Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchange) const {
   Outcome outcome{.job = std::move(job),
-                  .records = storage::Spool{archive_.tmp()},
+                  .records = Spool{archive_.tmp()},
                   .pause = requested_pause(exchange),
                   .answered_at = Clock::now(),
                   .transferred = exchange.body.size(),
@@ -71,7 +71,7 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchan
   const auto& url = outcome.job->url;
   outcome.entry = {.url = url.href(),
                    .status = exchange.status,
-                   .fetched_at = storage::format_time(exchange.started_at),
+                   .fetched_at = format_time(exchange.started_at),
                    .attempts = static_cast<int>(outcome.job->failures.size()) + 1};
   outcome.warnings = exchange.warnings;
   outcome.cookies = exchange.cookies;
@@ -89,8 +89,7 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchan
     if (exchange.status == 204) outcome.entry.gap = outcome.job->previous.has_value();
     outcome.holds_secret =
         settings_.signed_in() && redactor_.finds_secret(exchange.body, exchange.request_head, {});
-    if (is_worth_retrying(exchange, storage::current_time()))
-      outcome.kind = Outcome::Kind::transient;
+    if (is_worth_retrying(exchange, current_time())) outcome.kind = Outcome::Kind::transient;
   }
   if (outcome.job->body) {
     outcome.entry.variant = outcome.job->variant;
@@ -103,7 +102,7 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const http::Exchange& exchan
     record_post(outcome.entry, *outcome.job->body, exchange, redactor_, outcome.records);
     return outcome;
   }
-  storage::WarcRecord written;
+  WarcRecord written;
   outcome.main_record_offset =
       record_exchange(url, exchange, redactor_, original ? &*original : nullptr, outcome.records,
                       original ? nullptr : &written);
@@ -120,7 +119,7 @@ std::string Examiner::context_of(const Job& job) const {
                      job.is_clicked, job.item.referrer_charset);
 }
 
-void Examiner::make_notes(Outcome& outcome, storage::WarcRecord record) const {
+void Examiner::make_notes(Outcome& outcome, WarcRecord record) const {
   VersionNotes notes{context_of(*outcome.job), std::move(record)};
   if (notes.context.empty() || outcome.entry.state != storage::State::stored || outcome.entry.gap ||
       !outcome.warnings.empty() || outcome.is_script_shell)
@@ -133,15 +132,15 @@ void Examiner::make_notes(Outcome& outcome, storage::WarcRecord record) const {
   outcome.links = std::move(notes.links);
 }
 
-Examiner::Original Examiner::take_known(
-    Outcome& outcome, const std::function<bool(const storage::WarcRecord&)>& is_it) const {
+Examiner::Original Examiner::take_known(Outcome& outcome,
+                                        const std::function<bool(const WarcRecord&)>& is_it) const {
   const auto& previous = *outcome.job->previous;
   const bool is_untouched = known_.is_untouched(previous);
   auto bytes = known_.notes_on(previous);
   if (!bytes) return std::nullopt;
   auto notes = decode_notes(*bytes);
   if (notes.context != context_of(*outcome.job) || !is_it(notes.record)) return std::nullopt;
-  storage::Spool body{archive_.tmp()};
+  Spool body{archive_.tmp()};
   if (!is_untouched && !read_stored(previous, &body)) return std::nullopt;
   auto& entry = outcome.entry;
   entry.state = storage::State::stored;
@@ -157,27 +156,27 @@ Examiner::Original Examiner::take_known(
   outcome.is_untouched = is_untouched;
   if (!is_untouched) {
     outcome.file = storage::stage_file(archive_, entry, &previous,
-                                       [&](const storage::ByteSink& sink) { body.read_all(sink); });
+                                       [&](const ByteSink& sink) { body.read_all(sink); });
   }
   return std::move(notes.record);
 }
 
-Examiner::Original Examiner::take_body(Outcome& outcome, const http::Exchange& exchange) const {
+Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& exchange) const {
   auto& entry = outcome.entry;
   const bool encoded = !exchange.headers.first("Content-Encoding").empty();
   const auto limit = settings_.limits.max_decoded_size;
-  storage::Spool decoded{archive_.tmp()};
+  Spool decoded{archive_.tmp()};
   try {
     if (encoded) decode_body(exchange, limit, decoded, entry);
-  } catch (const storage::DecodeError& error) {
+  } catch (const DecodeError& error) {
     mark_failed(entry, Reason::bad_encoding,
                 fmt::format("the compressed body is damaged: {}", error.what()));
     outcome.kind = Outcome::Kind::transient;
     return std::nullopt;
   } catch (const DecodedTooLarge&) {
-    mark_failed(entry, Reason::too_large,
-                fmt::format("the body unpacks to more than {} (--max-decoded-size)",
-                            storage::format_size(limit)));
+    mark_failed(
+        entry, Reason::too_large,
+        fmt::format("the body unpacks to more than {} (--max-decoded-size)", format_size(limit)));
     return std::nullopt;
   }
   if (!encoded) entry.sha256 = exchange.body_sha256;
@@ -207,9 +206,9 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const http::Exchange& e
 }
 
 Examiner::Original Examiner::take_not_modified(Outcome& outcome,
-                                               const http::Exchange& exchange) const {
+                                               const net::Exchange& exchange) const {
   const auto& previous = *outcome.job->previous;
-  storage::Spool body{archive_.tmp()};
+  Spool body{archive_.tmp()};
   const auto is_it = [&](const auto& record) { return confirms(exchange, previous, record.http); };
   auto known = take_known(outcome, is_it);
   auto original = known ? std::nullopt : read_stored(previous, &body);
@@ -236,21 +235,20 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
 }
 
 Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
-  Outcome outcome{.job = std::move(job),
-                  .kind = Outcome::Kind::refetch,
-                  .records = storage::Spool{archive_.tmp()}};
+  Outcome outcome{
+      .job = std::move(job), .kind = Outcome::Kind::refetch, .records = Spool{archive_.tmp()}};
   const auto& url = outcome.job->url.href();
   const auto page = cache_->find(url);
   if (!page) return outcome;
-  storage::Spool body{archive_.tmp()};
-  if (storage::spool_file(page->file, body) != page->sha256) return outcome;
+  Spool body{archive_.tmp()};
+  if (spool_file(page->file, body) != page->sha256) return outcome;
 
   outcome.kind = Outcome::Kind::final;
   outcome.entry = {
       .url = url, .fetched_at = page->fetched_at, .sha256 = page->sha256, .source = page->source};
-  storage::WarcRecord resource{.warc = {.fields = inherited_fields(page->headers)}};
+  WarcRecord resource{.warc = {.fields = storage::inherited_fields(page->headers)}};
   resource.warc.fields.push_back({"Content-Type", page->content_type});
-  store(outcome, content_headers(resource), body);
+  store(outcome, storage::content_headers(resource), body);
   if (outcome.shows_login_form || outcome.lacks_logged_in_text) {  // It was cached signed out.
     storage::discard_file(outcome.file);
     outcome.kind = Outcome::Kind::refetch;
@@ -265,36 +263,34 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
 Outcome Examiner::reread(std::shared_ptr<Job> job, storage::ManifestEntry entry) const {
   Outcome outcome{.job = std::move(job), .entry = std::move(entry)};
   if (outcome.entry.state != storage::State::stored) return outcome;
-  storage::Spool body{archive_.tmp()};
+  Spool body{archive_.tmp()};
   if (const auto record = read_stored(outcome.entry, &body)) {
-    read_body(outcome, content_headers(*record), body, settings_);
+    read_body(outcome, storage::content_headers(*record), body, settings_);
   } else {
     outcome.kind = Outcome::Kind::refetch;
   }
   return outcome;
 }
 
-Examiner::Original Examiner::read_stored(const storage::ManifestEntry& entry,
-                                         storage::Spool* body) const {
+Examiner::Original Examiner::read_stored(const storage::ManifestEntry& entry, Spool* body) const {
   if (body != nullptr) body->expect(entry.size);
   try {
-    return storage::read_content(archive_, entry.content_record(), entry.sha256,
-                                 [&](std::string_view piece) {
-                                   if (body != nullptr) body->append(piece);
-                                 });
-  } catch (const storage::DamageError&) {
+    return read_content(archive_, entry.content_record(), entry.sha256,
+                        [&](std::string_view piece) {
+                          if (body != nullptr) body->append(piece);
+                        });
+  } catch (const DamageError&) {
     return std::nullopt;
   }
 }
 
 content::Document Examiner::read_words(const storage::ManifestEntry& entry) const {
-  storage::Spool body{archive_.tmp()};
+  Spool body{archive_.tmp()};
   if (entry.size > content::kMaxDocumentBytes || !read_stored(entry, &body)) return {};
   return content::read_words({entry.media_type, entry.charset}, body.read(0, body.size()));
 }
 
-void Examiner::store(Outcome& outcome, const storage::HeaderFields& headers,
-                     const storage::Spool& body) const {
+void Examiner::store(Outcome& outcome, const HeaderFields& headers, const Spool& body) const {
   const auto& job = *outcome.job;
   auto& entry = outcome.entry;
   entry.state = storage::State::stored;
@@ -304,7 +300,7 @@ void Examiner::store(Outcome& outcome, const storage::HeaderFields& headers,
   if (job.robots_hops) outcome.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
   if (job.robots_hops > 0) return;  // Where robots.txt redirects to has no line of its own.
   outcome.file = storage::stage_file(archive_, entry, job.previous ? &*job.previous : nullptr,
-                                     [&](const storage::ByteSink& sink) { body.read_all(sink); });
+                                     [&](const ByteSink& sink) { body.read_all(sink); });
 }
 
 }  // namespace sitekeep::crawl

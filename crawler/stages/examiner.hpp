@@ -2,13 +2,13 @@
 
 #include <memory>
 
+#include "common/content/document.hpp"
+#include "common/formats/warc_reader.hpp"
+#include "common/net/redaction.hpp"
 #include "crawler/cache/reusable_cache.hpp"
-#include "crawler/content/document.hpp"
-#include "crawler/http/redaction.hpp"
 #include "crawler/response/job.hpp"
 #include "crawler/response/revalidation.hpp"
 #include "crawler/rules/settings.hpp"
-#include "storage/formats/warc_reader.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/writer/known_versions.hpp"
 
@@ -19,12 +19,11 @@ namespace sitekeep::crawl {
 class Examiner {
  public:
   /// The arguments must outlive the examiner. `cache` may be null.
-  Examiner(const Settings& settings, const storage::Archive& archive,
-           const http::Redactor& redactor, const ingest::ReusableCache* cache,
-           const storage::KnownVersions& known)
+  Examiner(const Settings& settings, const storage::Archive& archive, const net::Redactor& redactor,
+           const ingest::ReusableCache* cache, const storage::KnownVersions& known)
       : settings_{settings}, archive_{archive}, redactor_{redactor}, cache_{cache}, known_{known} {}
 
-  [[nodiscard]] Outcome examine(std::shared_ptr<Job> job, const http::Exchange& exchange) const;
+  [[nodiscard]] Outcome examine(std::shared_ptr<Job> job, const net::Exchange& exchange) const;
 
   /// Takes the URL from the reused cache.
   [[nodiscard]] Outcome reuse(std::shared_ptr<Job> job) const;
@@ -32,29 +31,27 @@ class Examiner {
   /// Reads the links of an entry again, from its record.
   [[nodiscard]] Outcome reread(std::shared_ptr<Job> job, storage::ManifestEntry entry) const;
 
-  using Original = std::optional<storage::WarcRecord>;
+  using Original = std::optional<WarcRecord>;
   /// Checks a stored entry's bytes, and gives them to any `body`. Nothing if they are damaged.
-  Original read_stored(const storage::ManifestEntry& entry, storage::Spool* body) const;
+  Original read_stored(const storage::ManifestEntry& entry, Spool* body) const;
   /// Empty if the entry is too large or damaged.
   [[nodiscard]] content::Document read_words(const storage::ManifestEntry& entry) const;
 
  private:
   /// These two return the record that the exchange revisits, if any.
-  Original take_body(Outcome& outcome, const http::Exchange& exchange) const;
-  Original take_not_modified(Outcome& outcome, const http::Exchange& exchange) const;
+  Original take_body(Outcome& outcome, const net::Exchange& exchange) const;
+  Original take_not_modified(Outcome& outcome, const net::Exchange& exchange) const;
   /// Takes the last stored version by its notes, if there are any and `is_it` holds of its record.
   /// Nothing, with the outcome as it was, otherwise.
-  Original take_known(Outcome& outcome,
-                      const std::function<bool(const storage::WarcRecord&)>& is_it) const;
+  Original take_known(Outcome& outcome, const std::function<bool(const WarcRecord&)>& is_it) const;
   /// Empty if the job's versions are always read in full.
   [[nodiscard]] std::string context_of(const Job& job) const;
-  void make_notes(Outcome& outcome, storage::WarcRecord record) const;
-  void store(Outcome& outcome, const storage::HeaderFields& headers,
-             const storage::Spool& body) const;
+  void make_notes(Outcome& outcome, WarcRecord record) const;
+  void store(Outcome& outcome, const HeaderFields& headers, const Spool& body) const;
 
   const Settings& settings_;
   const storage::Archive& archive_;
-  const http::Redactor& redactor_;
+  const net::Redactor& redactor_;
   const ingest::ReusableCache* cache_;
   const storage::KnownVersions& known_;
   const std::string settings_key_ = resume_key(settings_).substr(0, 12);

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "crawler/http/retry_policy.hpp"
+#include "common/net/retry_policy.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -14,12 +14,12 @@ constexpr std::size_t kUndigestedLimit = std::size_t{16} << 20U;
 
 }  // namespace
 
-std::optional<std::chrono::seconds> requested_pause(const http::Exchange& exchange) {
+std::optional<std::chrono::seconds> requested_pause(const net::Exchange& exchange) {
   if (exchange.status != 429 && exchange.status != 503) return std::nullopt;
-  return http::retry_after(exchange.headers, storage::current_time());
+  return net::retry_after(exchange.headers, current_time());
 }
 
-Fetcher::Fetcher(http::ClientOptions options, Politeness politeness, bool watch_cookies,
+Fetcher::Fetcher(net::ClientOptions options, Politeness politeness, bool watch_cookies,
                  std::function<void(std::exception_ptr)> on_error)
     : client_{std::move(options)},
       politeness_{std::move(politeness)},
@@ -39,15 +39,15 @@ Fetcher::~Fetcher() {
   thread_.join();
 }
 
-void Fetcher::submit(http::Request request, Deliver deliver, Clock::time_point not_before,
+void Fetcher::submit(net::Request request, Deliver deliver, Clock::time_point not_before,
                      bool urgent) {
   enqueue({std::move(request), std::move(deliver)}, not_before, urgent);
 }
 
-http::Exchange Fetcher::fetch_now(http::Request request, const std::function<void()>& tick) {
-  const auto promise = std::make_shared<std::promise<http::Exchange>>();
+net::Exchange Fetcher::fetch_now(net::Request request, const std::function<void()>& tick) {
+  const auto promise = std::make_shared<std::promise<net::Exchange>>();
   auto answer = promise->get_future();
-  const auto deliver = [this, promise](http::Exchange exchange, std::size_t weight) {
+  const auto deliver = [this, promise](net::Exchange exchange, std::size_t weight) {
     release(weight);
     promise->set_value(std::move(exchange));
   };
@@ -98,7 +98,7 @@ std::chrono::milliseconds Fetcher::start_due() {
   return std::chrono::ceil<std::chrono::milliseconds>(next - now);
 }
 
-void Fetcher::hand_over(http::Client::Finished finished) {
+void Fetcher::hand_over(net::Client::Finished finished) {
   auto& exchange = finished.exchange;
   Order order;
   {
@@ -114,7 +114,7 @@ void Fetcher::hand_over(http::Client::Finished finished) {
     }
   }
   const std::size_t weight =
-      (16U << 10U) + std::min<std::uint64_t>(exchange.body.size(), storage::Spool::kMemoryLimit);
+      (16U << 10U) + std::min<std::uint64_t>(exchange.body.size(), Spool::kMemoryLimit);
   undigested_ += weight;
   order.deliver(std::move(exchange), weight);
 }

@@ -8,7 +8,7 @@
 #include <thread>
 #include <unordered_map>
 
-#include "crawler/http/client.hpp"
+#include "common/net/client.hpp"
 #include "crawler/rules/politeness.hpp"
 
 namespace sitekeep::crawl {
@@ -17,25 +17,25 @@ namespace sitekeep::crawl {
 inline constexpr std::chrono::minutes kLongestPause{5};
 
 /// The pause that a 429 or 503 asks for.
-[[nodiscard]] std::optional<std::chrono::seconds> requested_pause(const http::Exchange& exchange);
+[[nodiscard]] std::optional<std::chrono::seconds> requested_pause(const net::Exchange& exchange);
 
 /// The one thread that talks to the network, as politely as Politeness says. Any thread may call.
 class Fetcher {
  public:
   /// Called on the fetcher's thread. `weight` is to be given back to release().
-  using Deliver = std::function<void(http::Exchange, std::size_t weight)>;
+  using Deliver = std::function<void(net::Exchange, std::size_t weight)>;
 
   /// `on_error` gets what the thread throws, such as a full disk; nothing is fetched after that.
-  Fetcher(http::ClientOptions options, Politeness politeness, bool watch_cookies,
+  Fetcher(net::ClientOptions options, Politeness politeness, bool watch_cookies,
           std::function<void(std::exception_ptr)> on_error);
   /// Drops the transfers under way.
   ~Fetcher();
 
   /// An `urgent` request goes ahead of its host's queue.
-  void submit(http::Request request, Deliver deliver, Clock::time_point not_before, bool urgent);
+  void submit(net::Request request, Deliver deliver, Clock::time_point not_before, bool urgent);
 
   /// Fetches ahead of the queue, and waits. Calls `tick` meanwhile, which may throw.
-  [[nodiscard]] http::Exchange fetch_now(http::Request request, const std::function<void()>& tick);
+  [[nodiscard]] net::Exchange fetch_now(net::Request request, const std::function<void()>& tick);
 
   /// No transfer starts while too many bytes are delivered and not released.
   void release(std::size_t weight);
@@ -49,7 +49,7 @@ class Fetcher {
 
  private:
   struct Order {
-    http::Request request;
+    net::Request request;
     Deliver deliver;
     std::string host;
   };
@@ -58,9 +58,9 @@ class Fetcher {
   void run();
   /// Returns how long nothing else needs starting.
   std::chrono::milliseconds start_due();
-  void hand_over(http::Client::Finished finished);
+  void hand_over(net::Client::Finished finished);
 
-  http::Client client_;
+  net::Client client_;
   std::mutex mutex_;
   Politeness politeness_;
   bool watch_cookies_;

@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include "common/web/mime/media_type.hpp"
 #include "crawler/rules/traps.hpp"
 #include "crawler/rules/wants.hpp"
-#include "crawler/web/mime/media_type.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {

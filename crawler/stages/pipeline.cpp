@@ -20,14 +20,14 @@ std::string referer_for(const Job& job, const std::vector<web::Url>& seeds) {
   return seeds.front().is_https() && !job.url.is_https() ? "" : seeds.front().origin() + "/";
 }
 
-http::Request request_for(const Job& job, const std::vector<web::Url>& seeds) {
-  http::Request request{.url = job.url,
-                        .method = job.body ? http::Method::post : http::Method::get,
-                        .headers = job.headers,
-                        .body = job.body.value_or(""),
-                        .decline_html = (job.item.wants & ~want::kGuess) == want::kProbe,
-                        .referer = referer_for(job, seeds),
-                        .cookies = job.cookies};
+net::Request request_for(const Job& job, const std::vector<web::Url>& seeds) {
+  net::Request request{.url = job.url,
+                       .method = job.body ? net::Method::post : net::Method::get,
+                       .headers = job.headers,
+                       .body = job.body.value_or(""),
+                       .decline_html = (job.item.wants & ~want::kGuess) == want::kProbe,
+                       .referer = referer_for(job, seeds),
+                       .cookies = job.cookies};
   if (!job.conditional) return request;
   if (!job.previous->etag.empty())
     request.headers.push_back("If-None-Match: " + job.previous->etag);
@@ -39,7 +39,7 @@ http::Request request_for(const Job& job, const std::vector<web::Url>& seeds) {
 
 }  // namespace
 
-Pipeline::Pipeline(http::ClientOptions options, const Settings& settings, const Examiner& examiner,
+Pipeline::Pipeline(net::ClientOptions options, const Settings& settings, const Examiner& examiner,
                    std::function<void()> on_tick)
     : seeds_{settings.scope.seeds},
       examiner_{examiner},
@@ -69,8 +69,8 @@ void Pipeline::fetch(std::shared_ptr<Job> job, Clock::time_point not_before) {
   job->login = logins_;
   auto request = request_for(*job, seeds_);
   const bool urgent = job->urgent;
-  const auto deliver = [this, job = std::move(job)](http::Exchange exchange, std::size_t weight) {
-    tasks_.push([this, job, weight, held = std::make_shared<http::Exchange>(std::move(exchange))] {
+  const auto deliver = [this, job = std::move(job)](net::Exchange exchange, std::size_t weight) {
+    tasks_.push([this, job, weight, held = std::make_shared<net::Exchange>(std::move(exchange))] {
       auto outcome = examiner_.examine(job, *held);
       outcome.weight = weight;
       return outcome;
@@ -101,7 +101,7 @@ std::optional<Outcome> Pipeline::next(std::chrono::milliseconds patience) {
   return outcome;
 }
 
-http::Exchange Pipeline::fetch_now(http::Request request) {
+net::Exchange Pipeline::fetch_now(net::Request request) {
   return fetcher_.fetch_now(std::move(request), [this] { tick(); });
 }
 

@@ -17,7 +17,7 @@ namespace sitekeep::crawl {
 class Pipeline {
  public:
   /// `examiner` must outlive the pipeline. `on_tick` is called while waiting, and may throw.
-  Pipeline(http::ClientOptions options, const Settings& settings, const Examiner& examiner,
+  Pipeline(net::ClientOptions options, const Settings& settings, const Examiner& examiner,
            std::function<void()> on_tick);
   /// Drops the work under way.
   ~Pipeline();
@@ -34,7 +34,7 @@ class Pipeline {
   [[nodiscard]] std::size_t size() const { return under_way_; }
 
   /// One request ahead of all jobs, for the writer's own use.
-  [[nodiscard]] http::Exchange fetch_now(http::Request request);
+  [[nodiscard]] net::Exchange fetch_now(net::Request request);
   void wait(Clock::duration duration);
   void slow_down(const web::Url& url, Clock::duration delay) { fetcher_.slow_down(url, delay); }
 

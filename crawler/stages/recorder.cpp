@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/json.hpp"
+#include "common/base/json.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
 
-void record_outcome(storage::OpenCapture& capture, const http::Redactor& redactor,
+void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor,
                     Outcome& outcome) {
   auto& entry = outcome.entry;
   if (outcome.records.size() > 0) {
@@ -40,7 +40,7 @@ void record_outcome(storage::OpenCapture& capture, const http::Redactor& redacto
   warn_of_secret(capture, redactor, entry.url);
 }
 
-void warn_of_secret(storage::OpenCapture& capture, const http::Redactor& redactor,
+void warn_of_secret(storage::OpenCapture& capture, const net::Redactor& redactor,
                     const std::string& url) {
   capture.warn(fmt::format(
       "{} holds a password, token or cookie of this crawl. Bodies and addresses are stored as they "
@@ -49,14 +49,14 @@ void warn_of_secret(storage::OpenCapture& capture, const http::Redactor& redacto
 }
 
 std::string dead_letter_line(const Job& job) {
-  storage::Json attempts = storage::Json::array();
+  Json attempts = Json::array();
   for (const auto& failure : job.failures) {
-    storage::Json attempt{
+    Json attempt{
         {"at", failure.at}, {"reason", to_string(failure.reason)}, {"message", failure.message}};
-    storage::put_if_set(attempt, "status", failure.status);
+    put_if_set(attempt, "status", failure.status);
     attempts.push_back(std::move(attempt));
   }
-  return storage::dump_json({{"url", job.item.url}, {"attempts", attempts}});
+  return dump_json({{"url", job.item.url}, {"attempts", attempts}});
 }
 
 }  // namespace sitekeep::crawl

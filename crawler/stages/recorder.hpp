@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crawler/http/redaction.hpp"
+#include "common/net/redaction.hpp"
 #include "crawler/response/job.hpp"
 #include "storage/writer/open_capture.hpp"
 
@@ -8,10 +8,9 @@ namespace sitekeep::crawl {
 
 /// Appends an outcome's records to the WARC and points its entry at them. Notes the server's
 /// address and certificates, and any secret in the body, for capture.json.
-void record_outcome(storage::OpenCapture& capture, const http::Redactor& redactor,
-                    Outcome& outcome);
+void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor, Outcome& outcome);
 
-void warn_of_secret(storage::OpenCapture& capture, const http::Redactor& redactor,
+void warn_of_secret(storage::OpenCapture& capture, const net::Redactor& redactor,
                     const std::string& url);
 
 /// The line of dead-letters.jsonl for a job that was given up on.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
@@ -17,7 +17,7 @@ constexpr std::chrono::seconds kNotableCrawlDelay{10};
 std::string product_token(const std::string& agent) {
   static const RE2 kRobot{
       R"((?i)compatible; *([a-z_-]+)|^mozilla/.*?[ (;]([a-z_-]*(?:bot|crawler|spider)[a-z_-]*))"};
-  if (storage::to_lower(agent).find("sitekeep") != std::string::npos) return "sitekeep";
+  if (to_lower(agent).find("sitekeep") != std::string::npos) return "sitekeep";
   std::string compatible;
   std::string robot;
   if (RE2::PartialMatch(agent, kRobot, &compatible, &robot)) return compatible + robot;
@@ -40,8 +40,7 @@ web::Robots parse_robots(std::string_view text, const Settings& settings) {
 
 RobotsGate::RobotsGate(const Settings& settings, storage::OpenCapture& capture, Pipeline& pipeline)
     : settings_{settings}, capture_{capture}, pipeline_{pipeline} {
-  const auto start =
-      storage::parse_time(capture.run().info.started_at).value_or(storage::Timestamp{});
+  const auto start = parse_time(capture.run().info.started_at).value_or(Timestamp{});
   capture.frontier().each_robots(
       [&](std::string_view origin, std::string_view, std::string_view text) {
         learn(std::string{origin}, text, start);
@@ -50,8 +49,7 @@ RobotsGate::RobotsGate(const Settings& settings, storage::OpenCapture& capture, 
 
 bool RobotsGate::knows(const std::string& origin) const {
   const auto found = origins_.find(origin);
-  return found != origins_.end() &&
-         storage::current_time() - found->second.asked_at < kRobotsLifetime;
+  return found != origins_.end() && current_time() - found->second.asked_at < kRobotsLifetime;
 }
 
 void RobotsGate::take(const Outcome& outcome) {
@@ -64,14 +62,14 @@ void RobotsGate::take(const Outcome& outcome) {
   } else if (closes_origin(outcome) && !settings_.ignore_robots) {
     const auto [known, is_new] = origins_.try_emplace(origin);
     if (is_new) known->second.failure = outcome.entry;  // Otherwise yesterday's rules stand.
-    known->second.asked_at = storage::current_time();
+    known->second.asked_at = current_time();
   } else {
     capture_.frontier().save_robots(origin, job.url.href(), outcome.robots_text);
-    learn(origin, outcome.robots_text, storage::current_time());
+    learn(origin, outcome.robots_text, current_time());
   }
 }
 
-void RobotsGate::learn(const std::string& origin, std::string_view text, storage::Timestamp time) {
+void RobotsGate::learn(const std::string& origin, std::string_view text, Timestamp time) {
   auto& rules = (origins_[origin] = {.asked_at = time}).rules;
   if (settings_.ignore_robots) return;
   rules = parse_robots(text, settings_);
@@ -85,18 +83,19 @@ void RobotsGate::learn(const std::string& origin, std::string_view text, storage
 std::optional<storage::ManifestEntry> RobotsGate::refusal(const web::Url& url) const {
   const auto& [rules, failure, asked_at] = origins_.at(url.origin());
   if (failure && failure->reason == Reason::private_address) {
-    return skipped_entry(url.href(), failure->reason, failure->message);
+    return storage::skipped_entry(url.href(), failure->reason, failure->message);
   }
   if (failure) {
-    return skipped_entry(url.href(), Reason::robots_unreachable,
-                         fmt::format("nothing on this host may be fetched, since its robots.txt "
-                                     "could not be read: {}",
-                                     storage::as_phrase(failure->message)));
+    return storage::skipped_entry(
+        url.href(), Reason::robots_unreachable,
+        fmt::format("nothing on this host may be fetched, since its robots.txt "
+                    "could not be read: {}",
+                    as_phrase(failure->message)));
   }
   const auto rule = rules.forbidding_rule(url);
   if (!rule) return std::nullopt;
-  return skipped_entry(url.href(), Reason::robots,
-                       fmt::format("robots.txt forbids it ({})", storage::cut_text(*rule, 200)));
+  return storage::skipped_entry(url.href(), Reason::robots,
+                                fmt::format("robots.txt forbids it ({})", cut_text(*rule, 200)));
 }
 
 }  // namespace sitekeep::crawl

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "common/web/site/robots.hpp"
 #include "crawler/stages/pipeline.hpp"
-#include "crawler/web/site/robots.hpp"
 #include "storage/writer/open_capture.hpp"
 
 namespace sitekeep::crawl {
@@ -30,10 +30,10 @@ class RobotsGate {
     web::Robots rules;
     /// Why robots.txt could not be read, which forbids everything.
     std::optional<storage::ManifestEntry> failure;
-    storage::Timestamp asked_at;
+    Timestamp asked_at;
   };
 
-  void learn(const std::string& origin, std::string_view text, storage::Timestamp time);
+  void learn(const std::string& origin, std::string_view text, Timestamp time);
 
   const Settings& settings_;
   storage::OpenCapture& capture_;

@@ -1,7 +1,7 @@
 #include "crawler/stages/view_trials.hpp"
 
+#include "common/web/url/parameters.hpp"
 #include "crawler/rules/wants.hpp"
-#include "crawler/web/url/parameters.hpp"
 
 namespace sitekeep::crawl {
 namespace {

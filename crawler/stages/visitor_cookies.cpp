@@ -2,9 +2,9 @@
 
 #include <re2/re2.h>
 
+#include "common/base/text.hpp"
 #include "crawler/rules/scope.hpp"
 #include "crawler/rules/wants.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -14,7 +14,7 @@ constexpr std::size_t kMostJars = 20'000;
 
 /// A line's fields are: domain, subdomains, path, secure, expiry, name and value.
 std::string cookie_key(std::string_view line) {
-  const auto fields = storage::split(line, '\t');
+  const auto fields = split(line, '\t');
   return std::string{fields.at(0)}.append(fields.at(2)).append(" ").append(fields.at(5));
 }
 

@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/parameters.hpp"
-#include "crawler/web/url/url.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
+#include "common/web/url/url.hpp"
 
 namespace sitekeep::report {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "crawler/web/mime/media_type.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "report/changes/comparer.hpp"
 #include "storage/record/variants.hpp"
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "crawler/content/ignore_rules.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/difference.hpp"
 #include "storage/record/archive.hpp"

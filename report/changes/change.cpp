@@ -5,17 +5,13 @@
 #include <algorithm>
 #include <array>
 
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/json.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/json.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
 namespace {
-
-using storage::get_if_set;
-using storage::Json;
-using storage::put_if_set;
 
 constexpr std::array<std::string_view, 8> kKindNames{"changed",    "added",        "removed",
                                                      "redirected", "inaccessible", "unlinked",
@@ -38,7 +34,7 @@ void parse_version(const Json& json, Version& before, std::string& path) {
   before.record = *record;
 
   get_if_set(json, "path", path);
-  if (!path.empty() && (!path.starts_with("before/") || !storage::stays_inside(path))) {
+  if (!path.empty() && (!path.starts_with("before/") || !stays_inside(path))) {
     throw std::invalid_argument{"the path is not below before/"};
   }
 }
@@ -48,7 +44,7 @@ Json version_json(const Version& version, const std::string& path) {
   put_if_set(json, "media_type", version.media_type);
   put_if_set(json, "charset", version.charset);
   put_if_set(json, "fetched_at", version.fetched_at);
-  json["record"] = storage::to_string(version.record);
+  json["record"] = to_string(version.record);
   put_if_set(json, "path", path);
   return json;
 }
@@ -107,7 +103,7 @@ std::string to_json_line(const Change& change) {
   if (change.before) json["before"] = version_json(*change.before, change.before_path);
   if (change.screenshot)
     json["screenshot_before"] = version_json(*change.screenshot, change.screenshot_path);
-  return storage::dump_json(json);
+  return dump_json(json);
 }
 
 Change parse_change_line(std::string_view line) {
@@ -135,18 +131,16 @@ Change parse_change_line(std::string_view line) {
     }
     return change;
   } catch (const Json::exception& error) {
-    throw std::invalid_argument{storage::json_fault(error)};
+    throw std::invalid_argument{json_fault(error)};
   }
 }
 
 std::vector<Change> read_changes(const std::filesystem::path& path) {
   std::vector<Change> changes;
   try {
-    storage::read_lines(path,
-                        [&](std::string_view line) { changes.push_back(parse_change_line(line)); });
+    read_lines(path, [&](std::string_view line) { changes.push_back(parse_change_line(line)); });
   } catch (const std::invalid_argument& error) {
-    throw storage::DamageError{path,
-                               "line " + std::to_string(changes.size() + 1) + ": " + error.what()};
+    throw DamageError{path, "line " + std::to_string(changes.size() + 1) + ": " + error.what()};
   }
   return changes;
 }
@@ -182,8 +176,8 @@ void apply_removals(const storage::Removals& removals, Change& change) {
 
 std::string read_version(const storage::Archive& archive, const Version& version) {
   std::string bytes;
-  storage::read_content(archive, version.record, version.sha256,
-                        [&](std::string_view piece) { bytes += piece; });
+  read_content(archive, version.record, version.sha256,
+               [&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
 

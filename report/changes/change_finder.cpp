@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "crawler/web/mime/media_type.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/parallel.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "report/changes/classify.hpp"
 #include "report/changes/rendered_pages.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/parallel.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -19,7 +19,7 @@ namespace {
 using UrlPrint = std::array<char, 16>;
 
 UrlPrint print_of(std::string_view url) {
-  storage::Hasher hasher;
+  Hasher hasher;
   hasher.update(url);
   UrlPrint print{};
   hasher.raw().copy(print.data(), print.size());
@@ -51,7 +51,7 @@ ChangeFinder::ChangeFinder(const storage::Archive& archive, const content::Ignor
                 {[this](const std::string& url) { return value_or_empty(digests_before_, url); },
                  [this](const std::string& url) { return value_or_empty(digests_after_, url); }}} {}
 
-void ChangeFinder::survey(const storage::Progress& progress) {
+void ChangeFinder::survey(const Progress& progress) {
   std::vector<UrlPrint> met;
   listing_.each([&](const storage::ManifestEntry& entry) {
     progress.advance();
@@ -129,8 +129,7 @@ void ChangeFinder::settle_look(Pending& pending) {
   change.pixels = std::move(pixels);
 }
 
-void ChangeFinder::run(const std::function<void(const Found&)>& emit,
-                       const storage::Progress& progress) {
+void ChangeFinder::run(const std::function<void(const Found&)>& emit, const Progress& progress) {
   constexpr std::size_t kBatchSize = 256;
   if (!baseline_.capture.empty()) survey(progress);
 
@@ -141,7 +140,7 @@ void ChangeFinder::run(const std::function<void(const Found&)>& emit,
     for (auto& pending : batch) {
       if (pending.found.after || pending.new_look) doubtful.push_back(&pending);
     }
-    storage::for_each_parallel(doubtful.size(), [&](std::size_t index) {
+    for_each_parallel(doubtful.size(), [&](std::size_t index) {
       settle(*doubtful[index]);
       settle_look(*doubtful[index]);
       progress.advance();

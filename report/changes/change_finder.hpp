@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "common/base/progress.hpp"
 #include "report/changes/comparer.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/record/latest.hpp"
 
 namespace sitekeep::report {
@@ -42,7 +42,7 @@ class ChangeFinder {
 
   /// Calls `emit` in the order of the URLs, on this thread. Content is compared on all cores.
   /// Call once.
-  void run(const std::function<void(const Found&)>& emit, const storage::Progress& progress);
+  void run(const std::function<void(const Found&)>& emit, const Progress& progress);
 
  private:
   struct Pending {
@@ -54,7 +54,7 @@ class ChangeFinder {
     Version screenshot;
   };
 
-  void survey(const storage::Progress& progress);
+  void survey(const Progress& progress);
   void note_rename(Change& change, const storage::ManifestEntry& now) const;
   void settle(Pending& pending);
   void settle_look(Pending& pending);

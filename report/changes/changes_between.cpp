@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "crawler/web/mime/media_type.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "report/changes/change_finder.hpp"
 #include "storage/record/variants.hpp"
 
@@ -182,7 +182,7 @@ bool was_cosmetic(storage::History& history, const storage::CaptureInfo& capture
                   const std::string& url) {
   if (capture.imported) return false;
   bool cosmetic = false;
-  storage::read_lines(history.checked_file(capture, "changes.jsonl"), [&](std::string_view line) {
+  read_lines(history.checked_file(capture, "changes.jsonl"), [&](std::string_view line) {
     if (line.find(url) == std::string_view::npos) return;  // Spares parsing the others.
     const auto change = parse_change_line(line);
     cosmetic |= change.url == url && change.kind == ChangeKind::cosmetic;

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/ignore_rules.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "report/changes/change.hpp"
 #include "storage/record/history.hpp"
 

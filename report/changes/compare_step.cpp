@@ -6,10 +6,10 @@
 #include <ranges>
 #include <set>
 
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/change_finder.hpp"
 #include "report/changes/noise.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/history.hpp"
 #include "storage/record/variants.hpp"
 
@@ -36,7 +36,7 @@ class KnownPast {
       const auto line = last == captures.end() ? std::nullopt : history().find(*last, change.url);
       return line && line->state == storage::State::skipped && !line->gap &&
              line->message == change.message;
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       return false;
     }
   }
@@ -48,7 +48,7 @@ class KnownPast {
       std::erase_if(changes,
                     [](const Change& change) { return change.kind != ChangeKind::changed; });
       return changes;
-    } catch (const storage::StorageError&) {
+    } catch (const StorageError&) {
       return {};
     }
   }
@@ -79,7 +79,7 @@ class KnownPast {
                     : std::vector<Change>{}) {
           if (change.kind == ChangeKind::changed) urls->second.insert(change.url);
         }
-      } catch (const storage::DamageError&) {
+      } catch (const DamageError&) {
         continue;  // Twice is better than never.
       }
       if (urls->second.contains(known.entry.url)) return true;
@@ -115,7 +115,7 @@ std::set<std::string> blind_spots(const storage::Archive& archive, const std::st
 }  // namespace
 
 void write_changes(storage::OpenCapture& capture, const content::IgnoreRules& rules,
-                   const storage::Progress& progress) {
+                   const Progress& progress) {
   progress.begin("Comparing with the earlier versions");
   auto& info = capture.run().info;
   const auto manifest = capture.archive().manifest(info.id);
@@ -128,7 +128,7 @@ void write_changes(storage::OpenCapture& capture, const content::IgnoreRules& ru
   std::map<std::string, std::uint64_t> totals;
   std::uint64_t damaged = 0;
   NoiseFinder noise{capture.archive(), [&] { return past.last_changes(); }};
-  capture.write_lines("changes.jsonl", [&](const storage::ByteSink& write) {
+  capture.write_lines("changes.jsonl", [&](const ByteSink& write) {
     finder.run(
         [&](const ChangeFinder::Found& found) {
           if (past.was_mentioned(found.change)) return;
@@ -146,7 +146,7 @@ void write_changes(storage::OpenCapture& capture, const content::IgnoreRules& ru
   if (damaged > 0) {
     capture.warn(fmt::format(
         "The earlier version of {} is damaged, and was not compared. Run `sitekeep verify`.",
-        storage::format_count(damaged, "changed URL")));
+        format_count(damaged, "changed URL")));
   }
 }
 
@@ -164,7 +164,7 @@ bool has_news(const storage::Archive& archive, const storage::CaptureInfo& info)
   try {
     return !std::ranges::includes(blind_spots(archive, (*before)->id),
                                   blind_spots(archive, info.id));
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     return true;  // The capture before cannot say what it missed.
   }
 }

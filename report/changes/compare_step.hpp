@@ -1,7 +1,7 @@
 #pragma once
 
-#include "crawler/content/ignore_rules.hpp"
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "storage/writer/open_capture.hpp"
 
 namespace sitekeep::report {
@@ -10,7 +10,7 @@ namespace sitekeep::report {
 /// the totals and `rules` in its info. After an interruption it starts afresh. `progress` may throw
 /// to abort.
 void write_changes(storage::OpenCapture& capture, const content::IgnoreRules& rules,
-                   const storage::Progress& progress);
+                   const Progress& progress);
 
 /// Whether a closed capture tells a reader something that the one before did not: it is the first,
 /// something changed, or it could not see something that the one before could.

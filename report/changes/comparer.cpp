@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <ranges>
 
-#include "crawler/content/documents/document_file.hpp"
-#include "crawler/content/pictures/picture.hpp"
-#include "crawler/http/retry_policy.hpp"
-#include "crawler/web/mime/media_type.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/parameters.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/content/documents/document_file.hpp"
+#include "common/content/pictures/picture.hpp"
+#include "common/net/retry_policy.hpp"
+#include "common/web/mime/media_type.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
 #include "report/changes/hunks.hpp"
 #include "report/changes/shared_edits.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -33,12 +33,12 @@ std::vector<std::string> bounded_addresses(std::vector<std::string> addresses,
   constexpr std::size_t kMaxAddressBytes = 500;
   if (addresses.size() > kMaxAddresses) {
     notes.push_back(fmt::format("Only the first {} of {} {} are listed.", kMaxAddresses,
-                                storage::format_count(addresses.size()), what));
+                                format_count(addresses.size()), what));
     addresses.resize(kMaxAddresses);
   }
   for (auto& address : addresses) {
     if (address.size() <= kMaxAddressBytes) continue;
-    address = std::string{storage::cut_text(address, kMaxAddressBytes)} + "…";
+    address = std::string{cut_text(address, kMaxAddressBytes)} + "…";
   }
   return addresses;
 }
@@ -136,8 +136,8 @@ std::optional<Comparer::Pair> Comparer::read_pair(const std::string& url, const 
   const bool page = web::is_html(after.media_type);
   const bool text =
       content::is_text_type(before.media_type) && content::is_text_type(after.media_type);
-  const auto sizes = fmt::format("{} before, {} now", storage::format_size(before.size),
-                                 storage::format_size(after.size));
+  const auto sizes =
+      fmt::format("{} before, {} now", format_size(before.size), format_size(after.size));
   const auto binary_note = fmt::format("The bytes of this binary file differ ({}).", sizes);
   if (before.media_type != after.media_type && (!text || page != web::is_html(before.media_type))) {
     finding.notes.push_back(
@@ -151,7 +151,7 @@ std::optional<Comparer::Pair> Comparer::read_pair(const std::string& url, const 
   }
   if (std::max(before.size, after.size) > content::kMaxDocumentBytes) {
     finding.notes.push_back(fmt::format("The bytes differ ({}); text past {} is not compared.",
-                                        sizes, storage::format_size(content::kMaxDocumentBytes)));
+                                        sizes, format_size(content::kMaxDocumentBytes)));
     return std::nullopt;
   }
   const auto old_stored = read_stored(before, "earlier", finding);
@@ -199,14 +199,13 @@ std::optional<Comparer::Stored> Comparer::read_stored(const Version& version,
                                                       Finding& finding) const {
   try {
     Stored stored;
-    const auto record =
-        storage::read_content(archive_, version.record, version.sha256,
-                              [&](std::string_view piece) { stored.bytes += piece; });
-    auto time = http::parse_http_date(record.http.first("Date"));
-    if (!time) time = storage::parse_time(record.warc.first("WARC-Date"));
+    const auto record = read_content(archive_, version.record, version.sha256,
+                                     [&](std::string_view piece) { stored.bytes += piece; });
+    auto time = net::parse_http_date(record.http.first("Date"));
+    if (!time) time = parse_time(record.warc.first("WARC-Date"));
     if (time) stored.server_time = time->time_since_epoch().count();
     return stored;
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     finding.damaged = true;
     finding.notes.push_back(fmt::format(
         "The bytes differ, but the {} version is damaged in the archive, and was not compared.",

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/base/text.hpp"
 #include "report/changes/word_diff.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -38,7 +38,7 @@ std::string context_after(std::string_view text) {
     end = text.find('\n', end + 1);
   text = text.substr(0, end);
   if (text.size() <= kContextBytes) return std::string{text};
-  auto start = storage::cut_text(text.substr(0, 2 * kContextBytes), kContextBytes);
+  auto start = cut_text(text.substr(0, 2 * kContextBytes), kContextBytes);
   if (const auto line = start.rfind('\n'); line != std::string_view::npos) {
     return std::string{start.substr(0, line)};
   }
@@ -92,7 +92,7 @@ class HunkCutter {
   void add_edit(Piece piece) {
     if (piece.text.size() > kMaxPieceBytes) {
       const auto start = std::string_view{piece.text}.substr(0, 2 * kMaxPieceBytes);
-      piece.text = std::string{storage::cut_text(start, kMaxPieceBytes)} + "…";
+      piece.text = std::string{cut_text(start, kMaxPieceBytes)} + "…";
       shortened_ = true;
     }
     add(std::move(piece));
@@ -136,7 +136,7 @@ void add_hunks(std::string_view before, std::string_view after, Difference& diff
   }
   if (left_out > 0) {
     difference.notes.push_back(fmt::format("The diff is cut here, and leaves out {}.",
-                                           storage::format_count(left_out, "more edit")));
+                                           format_count(left_out, "more edit")));
   }
 }
 

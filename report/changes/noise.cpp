@@ -6,12 +6,12 @@
 #include <ranges>
 #include <set>
 
-#include "crawler/web/html/html_tokenizer.hpp"
-#include "crawler/web/mime/charset.hpp"
-#include "crawler/web/mime/media_type.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/utf8.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
+#include "common/web/html/html_tokenizer.hpp"
+#include "common/web/mime/charset.hpp"
+#include "common/web/mime/media_type.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/utf8.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -126,7 +126,7 @@ void NoiseFinder::add(const Change& change, const Version& after) {
       if (!clocks.contains(pattern) && differs(before.by_pattern, pattern, text))
         patterns_.emplace(pattern, change.url);
     }
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return;  // The comparison names it.
   }
 }

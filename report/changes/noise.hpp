@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/ignore_rules.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "report/changes/change.hpp"
 
 namespace sitekeep::report {

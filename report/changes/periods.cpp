@@ -1,7 +1,7 @@
 #include "report/changes/periods.hpp"
 
+#include "common/base/error.hpp"
 #include "report/changes/changes_between.hpp"
-#include "storage/base/error.hpp"
 #include "storage/record/latest.hpp"
 
 namespace sitekeep::report {
@@ -16,7 +16,7 @@ bool is_cosmetic(storage::History& history, const storage::Sighting& before,
   try {
     return is_fetched(before) && is_fetched(now) &&
            was_cosmetic(history, *now.capture, now.entry.url);
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return false;
   }
 }

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "crawler/content/pictures/picture.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/content/pictures/picture.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -191,7 +191,7 @@ class PixelComparison {
   int rows_ = (result_.height + kTile - 1) / kTile;
   std::vector<Tile> tiles_ =
       std::vector<Tile>(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_));
-  storage::Hasher edit_;
+  Hasher edit_;
 };
 
 }  // namespace
@@ -208,7 +208,7 @@ std::optional<PixelDifference> diff_pixels(std::string_view media_type, std::str
 }
 
 std::string regions_sentence(std::string_view start, const PixelDifference& pixels) {
-  return std::string{start} + " in " + storage::format_count(pixels.regions.size(), "region") + '.';
+  return std::string{start} + " in " + format_count(pixels.regions.size(), "region") + '.';
 }
 
 }  // namespace sitekeep::report

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crawler/content/pictures/screenshot_masks.hpp"
+#include "common/content/pictures/screenshot_masks.hpp"
 
 namespace sitekeep::report {
 

@@ -6,8 +6,8 @@
 #include <climits>
 #include <map>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -39,7 +39,7 @@ std::string fingerprint_of_words(const std::map<std::string_view, std::int64_t>&
   for (const auto& [word, gain] : gains) {
     if (gain != 0) words += (gain > 0 ? " +" : " -") + word;
   }
-  return words.empty() ? "" : storage::sha256_hex(words).substr(0, kWordDigits);
+  return words.empty() ? "" : sha256_hex(words).substr(0, kWordDigits);
 }
 
 }  // namespace
@@ -47,8 +47,8 @@ std::string fingerprint_of_words(const std::map<std::string_view, std::int64_t>&
 std::string fingerprint_of_edit(const content::Document& before, const content::Document& after,
                                 const StoredDigests& digests) {
   std::map<std::string_view, std::int64_t> gains;
-  for (const auto line : storage::split(before.text, '\n')) --gains[line];
-  for (const auto line : storage::split(after.text, '\n')) ++gains[line];
+  for (const auto line : split(before.text, '\n')) --gains[line];
+  for (const auto line : split(after.text, '\n')) ++gains[line];
   std::string edit;
   for (const auto& [line, gain] : gains) {
     if (gain != 0) edit += fmt::format("{} {}\n", gain, line);
@@ -60,14 +60,13 @@ std::string fingerprint_of_edit(const content::Document& before, const content::
     for (const auto& address : diff.removed) edit += fmt::format("- {}\n", address);
     for (const auto& address : diff.added) edit += fmt::format("+ {}\n", address);
   }
-  return edit.empty()
-             ? ""
-             : (fingerprint_of_words(gains) + storage::sha256_hex(edit)).substr(0, 2 * kWordDigits);
+  return edit.empty() ? ""
+                      : (fingerprint_of_words(gains) + sha256_hex(edit)).substr(0, 2 * kWordDigits);
 }
 
 int line_of_edit(const content::Document& before, const content::Document& after) {
-  const auto old_lines = storage::split(before.text, '\n');
-  const auto lines = storage::split(after.text, '\n');
+  const auto old_lines = split(before.text, '\n');
+  const auto lines = split(after.text, '\n');
   const auto first = std::ranges::mismatch(lines, old_lines).in1;
   for (auto line = first; line - lines.begin() > 1;) {
     if (lines.front().starts_with(*--line)) return static_cast<int>(first - line);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/document.hpp"
+#include "common/content/document.hpp"
 #include "report/changes/address_diff.hpp"
 #include "report/changes/change.hpp"
 

@@ -18,7 +18,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
-#include "crawler/web/text/ascii.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::report {
 namespace {

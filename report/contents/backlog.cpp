@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "common/base/error.hpp"
+#include "common/formats/bag.hpp"
+#include "common/formats/file_set.hpp"
 #include "report/contents/report_names.hpp"
-#include "storage/base/error.hpp"
-#include "storage/formats/bag.hpp"
-#include "storage/formats/file_set.hpp"
 
 namespace sitekeep::report {
 
@@ -14,10 +14,10 @@ namespace {
 /// "stamped", "signed" or nothing, by its members. Each sorts after the next.
 std::string attestation_in(const std::filesystem::path& report) {
   std::string attested;
-  storage::open_zip(report)->each_member([&](std::size_t, const auto& member) {
+  open_zip(report)->each_member([&](std::size_t, const auto& member) {
     const auto name = std::string_view{member.name}.substr(member.name.find('/') + 1);
-    if (name == storage::kTimeStampFile) attested = "stamped";
-    if (name == storage::kSignatureFile && attested.empty()) attested = "signed";
+    if (name == kTimeStampFile) attested = "stamped";
+    if (name == kSignatureFile && attested.empty()) attested = "signed";
   });
   return attested;
 }
@@ -62,7 +62,7 @@ std::map<std::string, WaitingReport> find_backlog(const storage::Archive& archiv
       const auto info = archive.read_info(name->capture_id);
       if (name->plain != report_file_name(info, name->capture_id, name->format)) continue;
       digest = info.digest;
-    } catch (const storage::StorageError&) {
+    } catch (const StorageError&) {
       // The report may be the last good copy of a damaged capture.
       if (!exists(archive.capture(name->capture_id))) continue;
     }

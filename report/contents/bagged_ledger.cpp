@@ -5,7 +5,7 @@
 
 namespace sitekeep::report {
 
-storage::Ledger read_bagged_ledger(storage::Audit& audit, std::string_view folder) {
+storage::Ledger read_bagged_ledger(Audit& audit, std::string_view folder) {
   storage::Ledger ledger;
   const auto start = fmt::format("{}{}/", folder, storage::kLedgerFolder);
   std::set<std::string> paths;
@@ -17,7 +17,7 @@ storage::Ledger read_bagged_ledger(storage::Audit& audit, std::string_view folde
     try {
       if (text) ledger.entries.push_back(storage::parse_ledger_entry(*text));
     } catch (const std::invalid_argument& error) {
-      audit.note(storage::Problem::Kind::malformed, path, error.what());
+      audit.note(Problem::Kind::malformed, path, error.what());
     }
   }
   return ledger;

@@ -3,25 +3,25 @@
 #include <algorithm>
 #include <set>
 
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "report/changes/capture_differences.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
 #include "storage/custody/retention.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 void check_capture_file(const std::filesystem::path& path, const std::string& sha256,
-                        const storage::Progress& progress) {
-  if (!is_regular_file(path)) throw storage::DamageError{path, "is missing from its capture"};
-  storage::Hasher hasher;
-  storage::File::open_to_read(path).read_all([&](std::string_view piece) {
+                        const Progress& progress) {
+  if (!is_regular_file(path)) throw DamageError{path, "is missing from its capture"};
+  Hasher hasher;
+  File::open_to_read(path).read_all([&](std::string_view piece) {
     hasher.update(piece);
     progress.advance(piece.size());
   });
   if (hasher.hex() != sha256) {
-    throw storage::DamageError{path, "is damaged: it does not match its SHA-256 in capture.json"};
+    throw DamageError{path, "is damaged: it does not match its SHA-256 in capture.json"};
   }
 }
 
@@ -30,12 +30,12 @@ void read_numbered_lines(const std::filesystem::path& path,
                          const std::function<void(std::string_view)>& visit) {
   std::uint64_t number = 0;
   try {
-    storage::read_lines(path, [&](std::string_view line) {
+    read_lines(path, [&](std::string_view line) {
       ++number;
       visit(line);
     });
   } catch (const std::invalid_argument& error) {
-    throw storage::DamageError{path, "line " + std::to_string(number) + ": " + error.what()};
+    throw DamageError{path, "line " + std::to_string(number) + ": " + error.what()};
   }
 }
 
@@ -53,14 +53,14 @@ std::uint64_t capture_size(const storage::Archive& archive, std::string_view id,
 }
 
 Contents read_contents(const storage::Archive& archive, std::string_view id,
-                       storage::CaptureInfo info, const storage::Progress& progress) {
+                       storage::CaptureInfo info, const Progress& progress) {
   const auto folder = archive.capture(id);
   if (!info.files.contains("manifest.jsonl")) {
-    throw storage::DamageError{folder / "capture.json", "does not list manifest.jsonl"};
+    throw DamageError{folder / "capture.json", "does not list manifest.jsonl"};
   }
   const std::vector<std::pair<std::string, std::string>> files{info.files.begin(),
                                                                info.files.end()};
-  storage::for_each_parallel(files.size(), [&](std::size_t index) {
+  for_each_parallel(files.size(), [&](std::size_t index) {
     const auto& [name, sha256] = files[index];
     check_capture_file(folder / name, sha256, progress);
   });
@@ -69,7 +69,7 @@ Contents read_contents(const storage::Archive& archive, std::string_view id,
   contents.rules = content::rules_in_settings(contents.info.settings_json);
   // Growing by doubling would, for a moment, hold the entries twice.
   std::size_t lines = 0;
-  storage::read_lines(archive.manifest(id), [&](std::string_view) { ++lines; });
+  read_lines(archive.manifest(id), [&](std::string_view) { ++lines; });
   contents.entries.reserve(lines);
   storage::read_manifest(
       archive.manifest(id), archive.removals(),
@@ -108,7 +108,7 @@ Contents read_contents(const storage::Archive& archive, std::string_view id,
 }
 
 void compare_again(Contents& contents, const storage::Archive& archive,
-                   const content::IgnoreRules& more, const storage::Progress& progress) {
+                   const content::IgnoreRules& more, const Progress& progress) {
   auto& rules = contents.rules;
   const auto add = [&](const std::vector<std::string>& from, std::vector<std::string>& to) {
     for (const auto& rule : from) {
@@ -120,7 +120,7 @@ void compare_again(Contents& contents, const storage::Archive& archive,
   if (contents.later_rules.empty() || contents.changes.empty()) return;
   const CaptureDifferences differences{archive, rules, contents.entries, contents.changes};
   auto judged = contents.changes;
-  storage::for_each_parallel(judged.size(), [&](std::size_t index) {
+  for_each_parallel(judged.size(), [&](std::size_t index) {
     progress.advance();
     if (judged[index].kind == ChangeKind::changed) differences.judge_again(judged[index]);
   });

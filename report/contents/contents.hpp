@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "crawler/content/ignore_rules.hpp"
+#include "common/base/progress.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "report/contents/earlier_files.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
 
@@ -39,11 +39,11 @@ struct Contents {
 /// Checks each file of the capture's folder, the WARCs too, against `info`, then reads the
 /// manifests. Throws DamageError, naming the file.
 [[nodiscard]] Contents read_contents(const storage::Archive& archive, std::string_view id,
-                                     storage::CaptureInfo info, const storage::Progress& progress);
+                                     storage::CaptureInfo info, const Progress& progress);
 
 /// Shows as cosmetic each change that lies wholly within `more`. The capture's files stay as they
 /// are.
 void compare_again(Contents& contents, const storage::Archive& archive,
-                   const content::IgnoreRules& more, const storage::Progress& progress);
+                   const content::IgnoreRules& more, const Progress& progress);
 
 }  // namespace sitekeep::report

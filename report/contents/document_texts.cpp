@@ -1,10 +1,11 @@
 #include "report/contents/document_texts.hpp"
 
-#include "crawler/content/documents/document_file.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/programs.hpp"
+#include "common/content/documents/document_file.hpp"
+#include "common/web/text/ascii.hpp"
 #include "storage/record/capture_info.hpp"
 
 namespace sitekeep::report {
@@ -13,19 +14,19 @@ namespace {
 /// A kept text has three parts: this line, a line with why it is unread, and the text. So one that
 /// is damaged, or that another version of sitekeep has read, is read afresh.
 std::string check_line(const std::string& sha256, std::string_view rest) {
-  return storage::sha256_hex((storage::software_name() + sha256).append(rest));
+  return sha256_hex((software_name() + sha256).append(rest));
 }
 
 std::optional<content::Document> kept_text(const storage::Archive& archive,
                                            const std::string& sha256) {
   try {
-    const auto kept = storage::read_file(archive.texts() / sha256);
+    const auto kept = read_file(archive.texts() / sha256);
     std::string_view rest = kept;
     const auto check = web::ascii::take_until(rest, '\n');
     if (check != check_line(sha256, rest)) return std::nullopt;
     const auto unread = web::ascii::take_until(rest, '\n');
     return content::Document{.text = std::string{rest}, .unread = std::string{unread}};
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     return std::nullopt;
   }
 }
@@ -34,12 +35,11 @@ void keep_text(const storage::Archive& archive, const std::string& sha256,
                const content::Document& document) {
   const auto rest = document.unread + '\n' + document.text;
   try {
-    storage::make_folders(archive.texts());
-    storage::AtomicFile file{archive.texts() / sha256,
-                             archive.texts() / storage::to_hex(storage::random_bytes(8))};
+    make_folders(archive.texts());
+    AtomicFile file{archive.texts() / sha256, archive.texts() / to_hex(random_bytes(8))};
     file.write(check_line(sha256, rest) + '\n' + rest);
     file.commit();
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     return;  // The archive may be read-only.
   }
 }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "crawler/content/document.hpp"
+#include "common/content/document.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <mutex>
 
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 std::string path_in_bag(const std::string& before_path) {
-  return std::string{storage::kPayloadFolder} + before_path;
+  return std::string{kPayloadFolder} + before_path;
 }
 
 /// Visits what a line puts under data/before.
@@ -24,14 +24,14 @@ void each_earlier_file(const Change& change,
 }  // namespace
 
 EarlierFiles::EarlierFiles(const storage::Archive& archive, const std::vector<Change>& changes,
-                           const storage::Progress& progress) {
+                           const Progress& progress) {
   std::mutex mutex;
-  storage::for_each_parallel(changes.size(), [&](std::size_t index) {
+  for_each_parallel(changes.size(), [&](std::size_t index) {
     each_earlier_file(changes[index], [&](const Version& before, const std::string& path) {
       try {
-        storage::read_content(archive, before.record, before.sha256,
-                              [&](std::string_view) { progress.advance(); });
-      } catch (const storage::DamageError&) {
+        read_content(archive, before.record, before.sha256,
+                     [&](std::string_view) { progress.advance(); });
+      } catch (const DamageError&) {
         const std::scoped_lock lock{mutex};
         damaged_.insert(path);
       }
@@ -39,14 +39,13 @@ EarlierFiles::EarlierFiles(const storage::Archive& archive, const std::vector<Ch
   });
 }
 
-void EarlierFiles::add_to(storage::BagWriter& bag, const storage::Archive& archive,
-                          const std::vector<Change>& changes,
-                          const storage::Progress& progress) const {
-  storage::for_each_parallel(changes.size(), [&](std::size_t index) {
+void EarlierFiles::add_to(BagWriter& bag, const storage::Archive& archive,
+                          const std::vector<Change>& changes, const Progress& progress) const {
+  for_each_parallel(changes.size(), [&](std::size_t index) {
     each_earlier_file(changes[index], [&](const Version& before, const std::string& path) {
       if (!has(path)) return;
-      bag.add(path_in_bag(path), before.sha256, [&](const storage::ByteSink& sink) {
-        storage::read_content(archive, before.record, before.sha256, [&](std::string_view piece) {
+      bag.add(path_in_bag(path), before.sha256, [&](const ByteSink& sink) {
+        read_content(archive, before.record, before.sha256, [&](std::string_view piece) {
           sink(piece);
           progress.advance();
         });
@@ -72,7 +71,7 @@ storage::ManifestEntry earlier_entry(const Change& change) {
           .record = before.record};
 }
 
-bool audit_earlier_files(storage::Audit& audit, const storage::Removals& removals,
+bool audit_earlier_files(Audit& audit, const storage::Removals& removals,
                          std::vector<std::string>& unavailable,
                          const std::function<void(const storage::ManifestEntry&)>& visit) {
   std::set<std::string, std::less<>> excused;

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
+#include "common/formats/audit.hpp"
+#include "common/formats/bag.hpp"
 #include "report/changes/change.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/formats/audit.hpp"
-#include "storage/formats/bag.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::report {
@@ -19,7 +19,7 @@ class EarlierFiles {
   EarlierFiles() = default;
   /// Reads each version once, to learn whether it is whole.
   EarlierFiles(const storage::Archive& archive, const std::vector<Change>& changes,
-               const storage::Progress& progress);
+               const Progress& progress);
 
   /// Whether the bag gets a file at the line's `before_path`.
   [[nodiscard]] bool has(const Change& change) const { return has(change.before_path); }
@@ -28,8 +28,8 @@ class EarlierFiles {
     return !path.empty() && !damaged_.contains(path);
   }
 
-  void add_to(storage::BagWriter& bag, const storage::Archive& archive,
-              const std::vector<Change>& changes, const storage::Progress& progress) const;
+  void add_to(BagWriter& bag, const storage::Archive& archive, const std::vector<Change>& changes,
+              const Progress& progress) const;
 
  private:
   std::set<std::string> damaged_;
@@ -43,7 +43,7 @@ inline constexpr std::string_view kUnavailableFile = "data/before/unavailable.tx
 
 /// Makes the promises of a bag's changes.jsonl, and adds to `unavailable` each path that the bag
 /// admits to lack. `visit` gets each earlier_entry(). Returns whether the lists could be read.
-bool audit_earlier_files(storage::Audit& audit, const storage::Removals& removals,
+bool audit_earlier_files(Audit& audit, const storage::Removals& removals,
                          std::vector<std::string>& unavailable,
                          const std::function<void(const storage::ManifestEntry&)>& visit);
 

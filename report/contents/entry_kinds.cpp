@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "crawler/content/documents/document_file.hpp"
-#include "crawler/web/mime/media_type.hpp"
+#include "common/content/documents/document_file.hpp"
+#include "common/web/mime/media_type.hpp"
 
 namespace sitekeep::report {
 

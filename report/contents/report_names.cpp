@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/record/names.hpp"
 
@@ -21,7 +21,7 @@ std::optional<ReportName> parse_report_name(std::string_view name) {
   const auto extension = name.substr(name.rfind('.'));
   auto stem = name.substr(0, name.size() - extension.size());
   if (const auto open = stem.rfind(" (");
-      open != std::string_view::npos && storage::trim(stem.substr(open + 2), "0123456789") == ")") {
+      open != std::string_view::npos && trim(stem.substr(open + 2), "0123456789") == ")") {
     stem = stem.substr(0, open);
   }
   for (const std::string_view ending : {".signed", ".stamped"}) {

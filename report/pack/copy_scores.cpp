@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/base/scratch_folder.hpp"
 #include "crawler/browser/page_printer.hpp"
 #include "report/changes/pixel_diff.hpp"
 #include "report/contents/layout.hpp"
@@ -11,7 +12,6 @@
 #include "report/view/bag_resolver.hpp"
 #include "report/view/linker.hpp"
 #include "report/view/viewing_copies.hpp"
-#include "storage/base/scratch_folder.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -21,7 +21,7 @@ std::vector<CopyScore> score_copies(const storage::Archive& archive, storage::Hi
                                     const storage::CaptureInfo& capture,
                                     const std::vector<std::string>& urls,
                                     const std::filesystem::path& browser,
-                                    const storage::Progress& progress) {
+                                    const Progress& progress) {
   std::vector<std::string> pages;
   storage::read_manifest(history.checked_file(capture, "manifest.jsonl"), history.removals(),
                          [&](const storage::ManifestEntry& entry) {
@@ -32,12 +32,12 @@ std::vector<CopyScore> score_copies(const storage::Archive& archive, storage::Hi
                          });
   if (pages.empty()) return {};
   const auto entries = lines_with_assets(archive, history, capture, pages);
-  const BagResolver site{
-      entries, [&](const auto& entry) { return storage::read_content(archive, entry); }, "en"};
-  const storage::ScratchFolder folder;
+  const BagResolver site{entries, [&](const auto& entry) { return read_content(archive, entry); },
+                         "en"};
+  const ScratchFolder folder;
   const auto write = [&](std::string_view path, std::string_view bytes) {
-    storage::make_folders((folder.path() / path).parent_path());
-    storage::File::create(folder.path() / path).write(bytes);
+    make_folders((folder.path() / path).parent_path());
+    File::create(folder.path() / path).write(bytes);
   };
   write(kBannerStyle, banner_style());
   progress.begin("Making the viewing copies");

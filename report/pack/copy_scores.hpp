@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 #include "storage/record/history.hpp"
 
 namespace sitekeep::report {
@@ -23,6 +23,6 @@ struct CopyScore {
                                                   const storage::CaptureInfo& capture,
                                                   const std::vector<std::string>& urls,
                                                   const std::filesystem::path& browser,
-                                                  const storage::Progress& progress);
+                                                  const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -2,14 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::report {
 
-std::string headers_line(const storage::ManifestEntry& entry, const storage::HeaderFields& http) {
+std::string headers_line(const storage::ManifestEntry& entry, const HeaderFields& http) {
   if (http.start_line.empty()) return {};
-  using Json = nlohmann::ordered_json;
   Json line{{"url", entry.url}};
   if (!entry.variant.empty()) line["variant"] = entry.variant;
   line["status_line"] = http.start_line;
@@ -18,7 +18,7 @@ std::string headers_line(const storage::ManifestEntry& entry, const storage::Hea
     auto& header = headers.emplace_back(Json::object());
     header["name"] = name;
     header["value"] = value;
-    if (storage::valid_utf8(value) != value) header["value_base64"] = storage::to_base64(value);
+    if (valid_utf8(value) != value) header["value_base64"] = to_base64(value);
   }
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "storage/formats/header_fields.hpp"
+#include "common/formats/header_fields.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::report {
@@ -10,6 +10,6 @@ namespace sitekeep::report {
 /// One line of headers.jsonl, with its newline: the head of the entry's last response, in order.
 /// Empty if `http` is, as for a reused file.
 [[nodiscard]] std::string headers_line(const storage::ManifestEntry& entry,
-                                       const storage::HeaderFields& http);
+                                       const HeaderFields& http);
 
 }  // namespace sitekeep::report

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "crawler/web/mime/media_type.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/programs.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "report/contents/layout.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/linker.hpp"
 #include "report/view/viewing_copies.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/programs.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -22,9 +22,8 @@ constexpr std::string_view kLastReportNote = "report.json";
 /// All that one entry's viewing copy can take from the others.
 std::string basis_of(const std::vector<storage::ManifestEntry>& entries,
                      std::string_view language) {
-  storage::Hasher hasher;
-  hasher.update(fmt::format("{} {} {}", storage::own_stamp(), language,
-                            storage::find_in_path("pdftotext").native()));
+  Hasher hasher;
+  hasher.update(fmt::format("{} {} {}", own_stamp(), language, find_in_path("pdftotext").native()));
   for (const auto& entry : entries) {
     hasher.update(fmt::format(
         "\n{} {} {} {} {} {} {} {} {} {} {}", entry.url, entry.variant, to_string(entry.state),
@@ -42,29 +41,28 @@ void LastReport::open(const std::vector<storage::ManifestEntry>& entries,
   if (!basis_.empty()) return;
   basis_ = basis_of(entries, language);
   try {
-    const auto note =
-        storage::Json::parse(storage::read_file(archive_.last_night() / kLastReportNote));
+    const auto note = Json::parse(read_file(archive_.last_night() / kLastReportNote));
     const auto path = archive_.reports() / note.at("report").get<std::string>();
-    if (note.at("basis") != basis_ || note.at("stamp") != storage::stamp_of(path)) return;
-    zip_ = storage::File::open_to_read(path);
-    directory_ = storage::read_zip_directory(*zip_);
+    if (note.at("basis") != basis_ || note.at("stamp") != stamp_of(path)) return;
+    zip_ = File::open_to_read(path);
+    directory_ = read_zip_directory(*zip_);
     each_zip_member(*zip_, directory_.places, [&](std::size_t number, const auto& member) {
       const std::string_view name = member.name;
       members_.emplace_back(std::hash<std::string_view>{}(name.substr(name.find('/') + 1)), number);
     });
     std::ranges::sort(members_);
     note.at("batches").get_to(batches_before_);
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     return;
-  } catch (const storage::Json::exception&) {
+  } catch (const Json::exception&) {
     return;
   }
 }
 
-const storage::ZipPlace& LastReport::place_of(std::string_view path) const {
+const ZipPlace& LastReport::place_of(std::string_view path) const {
   const auto found = std::ranges::equal_range(members_, std::hash<std::string_view>{}(path), {},
                                               [](const auto& member) { return member.first; });
-  if (found.size() != 1) throw storage::DamageError{zip_->path(), fmt::format("lacks {}", path)};
+  if (found.size() != 1) throw DamageError{zip_->path(), fmt::format("lacks {}", path)};
   return directory_.places[found.front().second];
 }
 
@@ -74,18 +72,18 @@ std::string LastReport::read(std::string_view path) const {
   bytes.reserve(std::min<std::uint64_t>(place.size, kMaxViewedBytes) + 200);  // And a longer date.
   try {
     read_zip_entry(*zip_, place, [&](std::string_view piece) { bytes += piece; });
-  } catch (const storage::BadMember& fault) {
-    throw storage::DamageError{zip_->path(), fault.what()};
+  } catch (const BadMember& fault) {
+    throw DamageError{zip_->path(), fault.what()};
   }
   return bytes;
 }
 
 bool LastReport::copy(const PageScanner::Batch& batch,
                       const std::vector<storage::ManifestEntry>& entries, const Resolver& site,
-                      storage::BagWriter& bag) {
+                      BagWriter& bag) {
   const auto text_path =
       batch.text_file ? fmt::format("{}text-{}.js", kIndexFolder, *batch.text_file) : "";
-  storage::Hasher hasher;
+  Hasher hasher;
   hasher.update(text_path);
   for (const auto number : batch.entries)
     hasher.update(fmt::format(" {} {}", number, entries[number].sha256));
@@ -95,7 +93,7 @@ bool LastReport::copy(const PageScanner::Batch& batch,
     has_copied_ = true;
   }
   if (!text_path.empty())
-    bag.add_packed(text_path, storage::sha256_hex(read(text_path)), *zip_, place_of(text_path));
+    bag.add_packed(text_path, sha256_hex(read(text_path)), *zip_, place_of(text_path));
   for (const auto number : batch.entries) {
     const auto& entry = entries[number];
     if (entry.state != storage::State::stored) continue;
@@ -111,12 +109,12 @@ bool LastReport::copy(const PageScanner::Batch& batch,
 }
 
 void LastReport::remember(const std::filesystem::path& report) const {
-  storage::make_folders(archive_.last_night());
-  storage::AtomicFile note{archive_.last_night() / kLastReportNote, archive_.temporary_name()};
-  note.write(storage::dump_json({{"report", report.filename()},
-                                 {"stamp", storage::stamp_of(report)},
-                                 {"basis", basis_},
-                                 {"batches", batches_}}));
+  make_folders(archive_.last_night());
+  AtomicFile note{archive_.last_night() / kLastReportNote, archive_.temporary_name()};
+  note.write(dump_json({{"report", report.filename()},
+                        {"stamp", stamp_of(report)},
+                        {"basis", basis_},
+                        {"batches", batches_}}));
   note.commit();
 }
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "common/formats/bag.hpp"
+#include "common/formats/zip_directory.hpp"
 #include "report/pages/page_scan.hpp"
 #include "report/view/resolver.hpp"
-#include "storage/formats/bag.hpp"
-#include "storage/formats/zip_directory.hpp"
 
 namespace sitekeep::report {
 
@@ -28,7 +28,7 @@ class LastReport {
   /// may call. Throws DamageError.
   [[nodiscard]] bool copy(const PageScanner::Batch& batch,
                           const std::vector<storage::ManifestEntry>& entries, const Resolver& site,
-                          storage::BagWriter& bag);
+                          BagWriter& bag);
   [[nodiscard]] bool has_copied() const { return has_copied_; }
 
   /// Makes the new report the last one, once it has been read back.
@@ -36,13 +36,13 @@ class LastReport {
   void forget() const;
 
  private:
-  [[nodiscard]] const storage::ZipPlace& place_of(std::string_view path) const;
+  [[nodiscard]] const ZipPlace& place_of(std::string_view path) const;
   [[nodiscard]] std::string read(std::string_view path) const;
 
   const storage::Archive& archive_;
   std::string basis_;
-  std::optional<storage::File> zip_;
-  storage::ZipDirectory directory_;
+  std::optional<File> zip_;
+  ZipDirectory directory_;
   std::vector<std::pair<std::size_t, std::size_t>>
       members_;  ///< The hash of a path, and its number.
   std::set<std::string> batches_before_;

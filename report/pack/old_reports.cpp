@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "report/contents/backlog.hpp"
 #include "report/contents/contents.hpp"
 #include "report/contents/report_names.hpp"
 #include "report/pack/pack.hpp"
 #include "report/verify/verify.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
 #include "storage/custody/retention.hpp"
 #include "storage/record/history.hpp"
 #include "storage/record/stored_bytes.hpp"
@@ -21,32 +21,32 @@ namespace sitekeep::report {
 namespace {
 
 bool can_be_packed_again(const storage::Archive& archive, const Verdict& report,
-                         const storage::Progress& progress) {
+                         const Progress& progress) {
   try {
     const auto& id = report.capture_id;
     const auto contents = read_contents(archive, id, archive.read_info(id), progress);
     const auto is_only_in_report = [&](const Change& change) {
       if (change.before_path.empty() || contents.earlier.has(change)) return false;
-      const auto path = std::string{storage::kPayloadFolder} + change.before_path;
+      const auto path = std::string{kPayloadFolder} + change.before_path;
       return std::ranges::count(report.unavailable, path) == 0;
     };
     if (std::ranges::any_of(contents.changes, is_only_in_report)) return false;
     const auto& entries = contents.entries;
     // An unchanged file lies in an earlier capture, which read_contents has not checked.
-    storage::for_each_parallel(entries.size(), [&](std::size_t index) {
+    for_each_parallel(entries.size(), [&](std::size_t index) {
       const auto& entry = entries[index];
       if (entry.state != storage::State::stored || !entry.original) return;
-      storage::read_record(archive, *entry.original, [&](std::string_view) { progress.advance(); });
+      read_record(archive, *entry.original, [&](std::string_view) { progress.advance(); });
     });
     return true;
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return false;
   }
 }
 
 /// Every reason to keep an old report of ours is asked here.
 std::optional<std::string> reason_to_keep(const storage::Archive& archive, const Packed& report,
-                                          const storage::Progress& progress) {
+                                          const Progress& progress) {
   const auto name = parse_report_name(report.path.filename().native());
   const storage::Ledger ledger =
       storage::Ledger::read(archive.root());  // A hold does not wait for a capture.
@@ -89,13 +89,13 @@ std::vector<std::string> ids_with_reports(const storage::Archive& archive) {
 
 std::vector<std::string> remove_old_reports(const storage::Archive& archive, std::size_t keep,
                                             const std::vector<std::filesystem::path>& spared,
-                                            const storage::Progress& progress) {
+                                            const Progress& progress) {
   std::vector<Packed> reports;
   for (const auto& id : ids_with_reports(archive)) {
     progress.advance();
     try {
       std::ranges::move(find_reports(archive, id), std::back_inserter(reports));
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       continue;  // The report may be the last good copy of that capture.
     }
   }
@@ -107,7 +107,7 @@ std::vector<std::string> remove_old_reports(const storage::Archive& archive, std
     std::optional<std::string> reason;
     try {
       reason = reason_to_keep(archive, report, progress);
-    } catch (const storage::StorageError& error) {
+    } catch (const StorageError& error) {
       reason = error.what();
     }
     if (std::error_code error; !reason && !remove(report.path, error) && error) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::report {
@@ -17,6 +17,6 @@ namespace sitekeep::report {
 /// Returns a sentence for each older report that had to stay.
 [[nodiscard]] std::vector<std::string> remove_old_reports(
     const storage::Archive& archive, std::size_t keep,
-    const std::vector<std::filesystem::path>& spared, const storage::Progress& progress);
+    const std::vector<std::filesystem::path>& spared, const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -4,6 +4,12 @@
 
 #include <algorithm>
 
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
+#include "common/base/programs.hpp"
+#include "common/base/reservation.hpp"
+#include "common/formats/bag.hpp"
+#include "common/formats/bag_check.hpp"
 #include "report/contents/contents.hpp"
 #include "report/contents/layout.hpp"
 #include "report/contents/report_names.hpp"
@@ -17,34 +23,25 @@
 #include "report/verify/verify.hpp"
 #include "report/view/bag_resolver.hpp"
 #include "report/view/viewing_copies.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
-#include "storage/formats/bag.hpp"
-#include "storage/formats/bag_check.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/names.hpp"
 #include "storage/record/stored_bytes.hpp"
-#include "storage/writer/reservation.hpp"
 
 namespace sitekeep::report {
 namespace {
-
-using storage::ByteSink;
-using storage::Reservation;
 
 /// Fills a bag from one capture. The jobs are independent, and run on all cores.
 class BagFiller {
  public:
   BagFiller(const storage::Archive& archive, std::string_view id, const Contents& contents,
-            std::string_view language, storage::BagWriter& bag, const storage::Progress& progress)
+            std::string_view language, BagWriter& bag, const Progress& progress)
       : archive_{archive},
         id_{id},
         contents_{contents},
         bag_{bag},
         progress_{progress},
         site_{contents.entries,
-              [&archive](const auto& entry) { return storage::read_content(archive, entry); },
-              language} {}
+              [&archive](const auto& entry) { return read_content(archive, entry); }, language} {}
 
   /// `last` may be null.
   void fill(const PageOptions& options, LastReport* last) {
@@ -59,7 +56,7 @@ class BagFiller {
         },
         [&] { add_capture_files(); }};
     bag_.add_text(kBannerStyle, banner_style());
-    storage::for_each_parallel(documents.size() + batches.size(), [&](std::size_t job) {
+    for_each_parallel(documents.size() + batches.size(), [&](std::size_t job) {
       if (job < documents.size()) {
         documents[job]();
         return;
@@ -72,7 +69,7 @@ class BagFiller {
       for (const auto number : batch.entries) add_entry(number, scanner, batch);
       scanner.end(std::move(batch));
     });
-    storage::for_each_parallel(contents_.legacy.size(), [&](std::size_t index) {
+    for_each_parallel(contents_.legacy.size(), [&](std::size_t index) {
       const auto& file = contents_.legacy[index];
       if (!file.report_path.empty()) add_content(file.report_path, file.record, file.sha256);
     });
@@ -88,23 +85,22 @@ class BagFiller {
   void add_capture_files() {
     for (const auto* entry : contents_.ledger) {
       const auto path = storage::ledger_path(entry->sequence);
-      if (entry->removes())
-        bag_.add_text(payload_path(path), storage::read_file(archive_.root() / path));
+      if (entry->removes()) bag_.add_text(payload_path(path), read_file(archive_.root() / path));
     }
     auto files = contents_.info.files;
     files["capture.json"] = contents_.info.digest;
     for (const auto& [name, sha256] : files) {
       if (!travels_in_report(name)) continue;
-      const auto file = storage::File::open_to_read(archive_.capture(id_) / name);
+      const auto file = File::open_to_read(archive_.capture(id_) / name);
       bag_.add(payload_path(name), sha256, [&](const ByteSink& sink) { file.read_all(sink); });
     }
   }
 
-  storage::WarcRecord add_content(const std::string& path, const storage::RecordLocation& location,
-                                  const std::string& sha256, std::string* copy = nullptr) {
-    storage::WarcRecord record;
+  WarcRecord add_content(const std::string& path, const storage::RecordLocation& location,
+                         const std::string& sha256, std::string* copy = nullptr) {
+    WarcRecord record;
     bag_.add(payload_path(path), sha256, [&](const ByteSink& sink) {
-      record = storage::read_content(archive_, location, sha256, [&](std::string_view piece) {
+      record = read_content(archive_, location, sha256, [&](std::string_view piece) {
         sink(piece);
         if (copy) *copy += piece;
         progress_.advance(piece.size());
@@ -121,7 +117,7 @@ class BagFiller {
     }
     const BagResolver then{entries, [&](const auto& entry) { return site_.read(entry); }, language,
                            &site_};
-    storage::for_each_parallel(entries.size(), [&](std::size_t index) {
+    for_each_parallel(entries.size(), [&](std::size_t index) {
       const auto& entry = entries[index];
       const auto body =
           is_viewed_from_bytes(entry) || PageScanner::reads(entry) ? site_.read(entry) : "";
@@ -135,7 +131,7 @@ class BagFiller {
     const auto& entry = contents_.entries[index];
     if (!entry.record) return;
     const bool stored = entry.state == storage::State::stored;
-    storage::WarcRecord record;
+    WarcRecord record;
     if (stored) {
       std::string body;
       const bool whole = is_viewed_from_bytes(entry) || PageScanner::reads(entry);
@@ -143,19 +139,18 @@ class BagFiller {
           add_content(entry.path, entry.content_record(), entry.sha256, whole ? &body : nullptr);
       make_viewing_copies(site_, entry, body, scanner.add(batch, index, body), to_bag_);
     }
-    add_headers(index,
-                stored && !entry.original ? record : storage::read_record(archive_, *entry.record));
+    add_headers(index, stored && !entry.original ? record : read_record(archive_, *entry.record));
   }
 
   void add_copied_entry(std::size_t index, PageScanner& scanner) {
     const auto& entry = contents_.entries[index];
     if (!entry.record) return;
     if (entry.state == storage::State::stored) scanner.add_again(index);
-    add_headers(index, storage::read_record(archive_, *entry.record));
+    add_headers(index, read_record(archive_, *entry.record));
     progress_.advance(entry.size);
   }
 
-  void add_headers(std::size_t index, const storage::WarcRecord& record) {
+  void add_headers(std::size_t index, const WarcRecord& record) {
     // A reused file had no response in this capture, wherever its bytes came from.
     if (const auto& entry = contents_.entries[index]; !storage::is_from_cache(entry))
       header_lines_.add(fmt::format("{:012}", index), headers_line(entry, record.http));
@@ -164,9 +159,9 @@ class BagFiller {
   const storage::Archive& archive_;
   std::string_view id_;
   const Contents& contents_;
-  storage::BagWriter& bag_;
-  const storage::Progress& progress_;
-  storage::SortedSpool header_lines_{bag_.spool_folder()};  ///< By the entry's number.
+  BagWriter& bag_;
+  const Progress& progress_;
+  SortedSpool header_lines_{bag_.spool_folder()};  ///< By the entry's number.
   BagResolver site_;
   ViewSink to_bag_ = [this](const auto& path, auto bytes) { bag_.add_text(path, bytes); };
 };
@@ -177,8 +172,7 @@ Reservation reserve_report(const storage::Archive& archive, const std::filesyste
   const auto inside = weakly_canonical(absolute(options.output))
                           .lexically_relative(weakly_canonical(archive.captures()));
   if (*inside.begin() != "..") {
-    throw storage::StorageError{options.output,
-                                "lies in the archive's captures/, which never changes"};
+    throw StorageError{options.output, "lies in the archive's captures/, which never changes"};
   }
   return {options.output,
           options.overwrite ? Reservation::IfTaken::overwrite : Reservation::IfTaken::refuse};
@@ -187,18 +181,18 @@ Reservation reserve_report(const storage::Archive& archive, const std::filesyste
 /// A bag before its seal.
 struct BagPlan {
   std::string folder;
-  storage::BagWriter::Fields fields;
-  storage::Timestamp time;
-  std::function<void(storage::BagWriter&, const PageOptions&)> fill;
+  BagWriter::Fields fields;
+  Timestamp time;
+  std::function<void(BagWriter&, const PageOptions&)> fill;
 };
 
 /// Returns the seal.
 std::string write_bag(const BagPlan& plan, const PackOptions& options,
-                      const AttestationClaim& claim, storage::File& target) {
-  storage::ZipWriter zip{target.path().parent_path()};
-  storage::BagWriter bag{zip, plan.folder};
+                      const AttestationClaim& claim, File& target) {
+  ZipWriter zip{target.path().parent_path()};
+  BagWriter bag{zip, plan.folder};
   plan.fill(bag, {options.language, claim});
-  storage::BagWriter::Fields fields{{"Bag-Software-Agent", storage::software_name()}};
+  BagWriter::Fields fields{{"Bag-Software-Agent", software_name()}};
   std::ranges::copy(plan.fields, std::back_inserter(fields));
   std::ranges::copy(claim_fields(claim), std::back_inserter(fields));
   auto seal = bag.seal(fields);
@@ -209,11 +203,11 @@ std::string write_bag(const BagPlan& plan, const PackOptions& options,
 }
 
 /// A stamp is asked for once the bag is sealed, so a bag that must say it has none is made anew.
-Packed write_attested_bag(const BagPlan& plan, const PackOptions& options, storage::File& target) {
+Packed write_attested_bag(const BagPlan& plan, const PackOptions& options, File& target) {
   auto claim = claim_of(options.attestors.get());
   try {
     return {.seal = write_bag(plan, options, claim, target)};
-  } catch (const http::ServiceError& error) {
+  } catch (const net::ServiceError& error) {
     claim.stamp = AttestationClaim::Stamp::not_obtained;
     return {.seal = write_bag(plan, options, claim, target), .stamp_failure = error.what()};
   }
@@ -224,16 +218,16 @@ std::string bag_folder(const storage::CaptureInfo& info, std::string_view suffix
   return fmt::format("{}-{}", storage::safe_name(info.site, kSiteBytes), suffix);
 }
 
-storage::Timestamp end_of(const storage::CaptureInfo& info) {
-  return storage::parse_time(info.finished_at).value_or(storage::Timestamp{});
+Timestamp end_of(const storage::CaptureInfo& info) {
+  return parse_time(info.finished_at).value_or(Timestamp{});
 }
 
 Packed write_attested_zip(const storage::Archive& archive, std::string_view id,
                           const storage::CaptureInfo& info, const PackOptions& options,
-                          storage::File& target, LastReport* last) {
+                          File& target, LastReport* last) {
   const auto& progress = options.progress;
   // The contents are gone before libzip takes its memory.
-  const auto fill = [&](storage::BagWriter& bag, const PageOptions& pages) {
+  const auto fill = [&](BagWriter& bag, const PageOptions& pages) {
     auto contents = read_contents(archive, id, info, progress);
     compare_again(contents, archive, options.ignore, progress);
     BagFiller{archive, id, contents, options.language, bag, progress}.fill(pages, last);
@@ -248,17 +242,16 @@ Packed write_attested_zip(const storage::Archive& archive, std::string_view id,
 }
 
 void read_back(Reservation& reservation, const std::vector<std::string>& expected,
-               const storage::Progress& progress) {
+               const Progress& progress) {
   const auto verdict = verify_report(reservation.file().path(), expected, progress);
   if (verdict.problems.empty()) return;
   const auto& problem = verdict.problems.front();
-  throw storage::DamageError{problem.path,
-                             problem.message + " (found on reading the new ZIP back)"};
+  throw DamageError{problem.path, problem.message + " (found on reading the new ZIP back)"};
 }
 
 Packed write_unattested_wacz(const storage::Archive& archive, std::string_view id,
                              const storage::CaptureInfo& info, const PackOptions& options,
-                             storage::File& target) {
+                             File& target) {
   const auto& progress = options.progress;
   if (options.attestors && (options.attestors->signer || options.attestors->authority)) {
     throw std::invalid_argument{"a WACZ cannot be signed or time-stamped; use --format zip"};
@@ -296,7 +289,7 @@ Packed pack_report(const storage::Archive& archive, std::string_view id,
     auto packed = pack_capture(archive, id, options, &last);
     last.remember(packed.path);
     return packed;
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     if (!last.has_copied()) throw;
   }
   last.forget();  // The damage may be its own.
@@ -309,7 +302,7 @@ Packed pack_exhibit(const storage::Archive& archive, storage::History& history,
   const auto& info = *exhibit.items.back().shown.capture;
   const auto name = bag_folder(info, "exhibit");
   auto reservation = reserve_report(archive, std::filesystem::absolute(name + ".zip"), options);
-  const auto fill = [&](storage::BagWriter& bag, const PageOptions& pages) {
+  const auto fill = [&](BagWriter& bag, const PageOptions& pages) {
     fill_exhibit_bag(bag, archive, history, exhibit, browser, pages, options.progress);
   };
   auto packed =
@@ -329,18 +322,18 @@ std::vector<Packed> find_reports(const storage::Archive& archive, std::string_vi
   const auto name = report_file_name(info, id);
   std::error_code absent;
   for (const auto& file : std::filesystem::directory_iterator{archive.reports(), absent}) {
-    if (!storage::is_numbered_name(file.path().filename(), name) ||
+    if (!is_numbered_name(file.path().filename(), name) ||
         !is_regular_file(file.symlink_status())) {
       continue;
     }
     try {
-      const auto zip = storage::open_zip(file.path());
-      storage::Audit audit{*zip, storage::find_bag(*zip).value_or("")};
+      const auto zip = open_zip(file.path());
+      Audit audit{*zip, find_bag(*zip).value_or("")};
       if (audit.read_text(kCaptureFile) && audit.digest(kCaptureFile) == info.digest &&
-          audit.read_text(storage::kTagManifest)) {
-        found.push_back({file.path(), audit.digest(storage::kTagManifest)});
+          audit.read_text(kTagManifest)) {
+        found.push_back({file.path(), audit.digest(kTagManifest)});
       }
-    } catch (const storage::StorageError&) {
+    } catch (const StorageError&) {
       continue;  // Something else under a report's name.
     }
   }

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "crawler/content/ignore_rules.hpp"
+#include "common/base/progress.hpp"
+#include "common/content/ignore_rules.hpp"
 #include "report/contents/exhibit.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::report {
@@ -29,7 +29,7 @@ struct PackOptions {
   content::IgnoreRules ignore;
   /// Who signs and stamps the report; null for nobody.
   std::shared_ptr<const Attestors> attestors;
-  storage::Progress progress;
+  Progress progress;
   /// Whether the capture has just ended, and its run holds the lock. Then what is unchanged may be
   /// copied from the report before, and is not read from captures/.
   bool follows_capture = false;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -46,8 +46,8 @@ std::string spreadsheet_cell(std::string_view text) {
   // Excel spills what exceeds 32,767 characters into new cells. An apostrophe may double the
   // length.
   constexpr std::size_t kMostBytes = 16'000;
-  const auto escaped = storage::printable(text);
-  const auto shown = escaped.size() > kMostBytes ? storage::cut_text(escaped, kMostBytes) : escaped;
+  const auto escaped = printable(text);
+  const auto shown = escaped.size() > kMostBytes ? cut_text(escaped, kMostBytes) : escaped;
   std::string cell = "\"";
   for (std::size_t i = 0; i < shown.size(); ++i) {
     if ((i == 0 || shown[i - 1] == ';') && starts_formula(shown.substr(i))) cell += '\'';
@@ -57,8 +57,7 @@ std::string spreadsheet_cell(std::string_view text) {
   return cell + (shown.size() < escaped.size() ? "…\"" : "\"");
 }
 
-void write_spreadsheet(const std::vector<storage::ManifestEntry>& entries,
-                       const storage::ByteSink& sink) {
+void write_spreadsheet(const std::vector<storage::ManifestEntry>& entries, const ByteSink& sink) {
   sink(
       "\uFEFFurl,variant,state,status,gap,title,media_type,size,fetched_at,source,path,sha256,"
       "filename,location,reason,message,via\r\n");

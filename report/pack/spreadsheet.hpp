@@ -4,14 +4,13 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/base/file.hpp"
+#include "common/base/file.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::report {
 
 /// Writes manifest.csv as Excel expects it: UTF-8 with a byte order mark, commas and CRLF.
-void write_spreadsheet(const std::vector<storage::ManifestEntry>& entries,
-                       const storage::ByteSink& sink);
+void write_spreadsheet(const std::vector<storage::ManifestEntry>& entries, const ByteSink& sink);
 
 /// Any bytes as one quoted cell that no spreadsheet takes for a formula, even one that splits lines
 /// at semicolons: an apostrophe goes before what could start one.

@@ -4,17 +4,18 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "crawler/web/mime/media_type.hpp"
-#include "crawler/web/text/ascii.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/programs.hpp"
+#include "common/base/text.hpp"
+#include "common/formats/warc_writer.hpp"
+#include "common/formats/zip_writer.hpp"
+#include "common/web/mime/media_type.hpp"
+#include "common/web/text/ascii.hpp"
 #include "report/contents/layout.hpp"
 #include "report/wacz/cdxj.hpp"
 #include "report/wacz/post_query.hpp"
 #include "report/wacz/wacz_layout.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
-#include "storage/formats/warc_writer.hpp"
-#include "storage/formats/zip_writer.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -22,17 +23,16 @@ namespace sitekeep::report {
 namespace {
 
 using nlohmann::ordered_json;
-using storage::ByteSink;
 
 class WaczWriter {
  public:
-  WaczWriter(const storage::Archive& archive, const storage::CaptureInfo& info,
-             storage::ZipWriter& zip, const storage::Progress& progress)
+  WaczWriter(const storage::Archive& archive, const storage::CaptureInfo& info, ZipWriter& zip,
+             const Progress& progress)
       : archive_{archive}, info_{info}, zip_{zip}, progress_{progress} {}
 
   void add_records(const std::vector<storage::ManifestEntry>& entries) {
     // Replay reads ranges of the WARC, which it cannot do in a deflated entry.
-    add(kWaczWarc, storage::ZipMethod::store, [&](const ByteSink& sink) {
+    add(kWaczWarc, ZipMethod::store, [&](const ByteSink& sink) {
       for (const auto& entry : entries) {
         if (!is_replayed(entry)) continue;
         auto record = copy_record(entry, entry.content_record(), sink);
@@ -51,9 +51,9 @@ class WaczWriter {
     files["capture.json"] = info_.digest;
     for (const auto& file : files) {
       if (!travels_in_report(file.first)) continue;
-      add(std::string{kWaczCaptureFolder} + file.first, storage::ZipMethod::smaller,
+      add(std::string{kWaczCaptureFolder} + file.first, ZipMethod::smaller,
           [&](const ByteSink& sink) {
-            storage::File::open_to_read(archive_.capture(id) / file.first).read_all(sink);
+            File::open_to_read(archive_.capture(id) / file.first).read_all(sink);
           });
     }
   }
@@ -62,8 +62,8 @@ class WaczWriter {
     for (const auto* entry : ledger) {
       if (entry->action != storage::action::kErase) continue;
       const auto path = storage::ledger_path(entry->sequence);
-      add(std::string{kWaczCaptureFolder} + path, storage::ZipMethod::smaller,
-          [&](const ByteSink& sink) { sink(storage::read_file(archive_.root() / path)); });
+      add(std::string{kWaczCaptureFolder} + path, ZipMethod::smaller,
+          [&](const ByteSink& sink) { sink(read_file(archive_.root() / path)); });
       description_ +=
           fmt::format(" Some content was erased {}, and is left out.", when_and_by(*entry));
     }
@@ -74,16 +74,16 @@ class WaczWriter {
                          {"wacz_version", "1.1.1"},
                          {"title", info_.site + ' ' + info_.id},
                          {"created", info_.finished_at},
-                         {"software", storage::software_name()}};
+                         {"software", software_name()}};
     if (const auto& imported = info_.imported) {
       package["created"] = imported->at;
       description_.insert(0, "Imported from " + imported->name + ", not fetched by sitekeep.");
     }
-    if (!description_.empty()) package["description"] = storage::trim(description_);
+    if (!description_.empty()) package["description"] = trim(description_);
     if (!main_page_.is_null()) package.update(main_page_);
     package["resources"] = resources_;
     const auto text = package.dump(2);
-    auto digest = storage::sha256_hex(text);
+    auto digest = sha256_hex(text);
     zip_.add(std::string{kWaczPackage}, [&](const ByteSink& sink) { sink(text); });
     zip_.add(std::string{kWaczPackageDigest}, [&](const ByteSink& sink) {
       sink(ordered_json{{"path", kWaczPackage}, {"hash", "sha256:" + digest}}.dump(2));
@@ -92,8 +92,8 @@ class WaczWriter {
   }
 
  private:
-  void add(std::string_view path, storage::ZipMethod method, const storage::ByteSource& source) {
-    storage::Hasher hasher;
+  void add(std::string_view path, ZipMethod method, const ByteSource& source) {
+    Hasher hasher;
     const auto hashed = [&](const ByteSink& sink) {
       source([&](std::string_view piece) {
         hasher.update(piece);
@@ -108,25 +108,25 @@ class WaczWriter {
   }
 
   void add_lines(std::string_view path, const std::vector<std::string>& lines) {
-    add(path, storage::ZipMethod::smaller, [&](const ByteSink& sink) {
+    add(path, ZipMethod::smaller, [&](const ByteSink& sink) {
       for (const auto& line : lines) sink(line + '\n');
     });
   }
 
-  storage::WarcRecord copy_record(const storage::ManifestEntry& entry,
-                                  const storage::RecordLocation& listed, const ByteSink& sink) {
+  WarcRecord copy_record(const storage::ManifestEntry& entry, const storage::RecordLocation& listed,
+                         const ByteSink& sink) {
     const auto location = archive_.removals().place_of(listed);
-    auto record = storage::read_record(archive_, location);
+    auto record = read_record(archive_, location);
     auto end = record.end;
     std::optional<std::string> post;
     if (!record.warc.first(storage::kVariantField).empty()) {  // Its request goes with it.
       std::string body;
-      const auto request = storage::read_record(archive_, {location.file, end},
-                                                [&](std::string_view piece) { body += piece; });
+      const auto request = read_record(archive_, {location.file, end},
+                                       [&](std::string_view piece) { body += piece; });
       post = post_query(request.http.first("Content-Type"), body);
       end = request.end;
     }
-    const auto warc = storage::File::open_to_read(archive_.captures() / location.file);
+    const auto warc = File::open_to_read(archive_.captures() / location.file);
     warc.read_range(location.offset, end - location.offset, [&](std::string_view piece) {
       sink(piece);
       progress_.advance();
@@ -142,32 +142,32 @@ class WaczWriter {
     return record;
   }
 
-  void add_decoded(const storage::ManifestEntry& entry, const storage::WarcRecord& packed,
+  void add_decoded(const storage::ManifestEntry& entry, const WarcRecord& packed,
                    const ByteSink& sink) {
-    storage::Spool body{zip_.spool_folder()};
-    storage::read_content(archive_, entry.content_record(), entry.sha256,
-                          [&](std::string_view piece) { body.append(piece); });
+    Spool body{zip_.spool_folder()};
+    read_content(archive_, entry.content_record(), entry.sha256,
+                 [&](std::string_view piece) { body.append(piece); });
     auto head = packed.http;
     for (auto& [name, value] : head.fields) {
       if (web::ascii::is_one_of(name, {"content-encoding", "content-length"}))
         name.insert(0, "X-Sitekeep-");
     }
     const auto field = [&](const char* name) { return std::string{packed.warc.first(name)}; };
-    const storage::RecordDraft draft{
+    const RecordDraft draft{
         .type = "response",
-        .id = "<urn:sha256:" + storage::sha256_hex(field("WARC-Record-ID")) + ">",
+        .id = "<urn:sha256:" + sha256_hex(field("WARC-Record-ID")) + ">",
         .date = field("WARC-Date"),
         .target = field("WARC-Target-URI"),
         .content_type = field("Content-Type"),
         .fields = {{"WARC-Refers-To", field("WARC-Record-ID")},
-                   {std::string{storage::kDecodedField}, packed.http.joined("Content-Encoding")},
+                   {std::string{kDecodedField}, packed.http.joined("Content-Encoding")},
                    {"WARC-Payload-Digest", "sha256:" + entry.sha256}},
         .head = head.serialize(),
         .payload = &body};
-    storage::Spool encoded{zip_.spool_folder()};
-    storage::encode_record(draft, encoded);
+    Spool encoded{zip_.spool_folder()};
+    encode_record(draft, encoded);
     encoded.read_all(sink);
-    storage::WarcRecord copy{packed.warc, head};
+    WarcRecord copy{packed.warc, head};
     std::erase_if(copy.warc.fields,
                   [](const auto& old) { return old.name == "WARC-Payload-Digest"; });
     copy.warc.fields.push_back(draft.fields.back());
@@ -175,13 +175,13 @@ class WaczWriter {
     warc_size_ += encoded.size();
   }
 
-  void list_page(const storage::ManifestEntry& entry, const storage::WarcRecord& record) {
+  void list_page(const storage::ManifestEntry& entry, const WarcRecord& record) {
     const auto time = record.warc.first("WARC-Date");
     if (!info_.seeds.empty() && entry.url == info_.seeds.front()) {
       main_page_ = {{"mainPageUrl", entry.url}, {"mainPageDate", time}};
     }
     if (entry.state != storage::State::stored || !web::is_html(entry.media_type)) return;
-    pages_.push_back(ordered_json{{"id", storage::sha256_hex(entry.url)},
+    pages_.push_back(ordered_json{{"id", sha256_hex(entry.url)},
                                   {"url", entry.url},
                                   {"ts", time},
                                   {"title", entry.title.empty() ? entry.url : entry.title},
@@ -191,8 +191,8 @@ class WaczWriter {
 
   const storage::Archive& archive_;
   const storage::CaptureInfo& info_;
-  storage::ZipWriter& zip_;
-  const storage::Progress& progress_;
+  ZipWriter& zip_;
+  const Progress& progress_;
   std::uint64_t warc_size_ = 0;
   std::vector<std::string> index_;
   std::vector<std::string> pages_{
@@ -205,16 +205,15 @@ class WaczWriter {
 }  // namespace
 
 std::string write_wacz(const storage::Archive& archive, std::string_view id,
-                       const Contents& contents, storage::File& target,
-                       const storage::Progress& progress) {
+                       const Contents& contents, File& target, const Progress& progress) {
   const auto& info = contents.info;
-  storage::ZipWriter zip{target.path().parent_path()};
+  ZipWriter zip{target.path().parent_path()};
   WaczWriter writer{archive, info, zip, progress};
   writer.add_records(contents.entries);
   writer.add_erasures(contents.ledger);
   writer.add_capture_files(id);
   auto seal = writer.seal();
-  zip.write(target, storage::parse_time(info.finished_at).value_or(storage::Timestamp{}), progress);
+  zip.write(target, parse_time(info.finished_at).value_or(Timestamp{}), progress);
   return seal;
 }
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
 #include "report/contents/contents.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::report {
@@ -14,7 +14,7 @@ namespace sitekeep::report {
 /// unpack is followed by a decoded copy. The same capture and version give the same bytes. Returns
 /// the seal: the SHA-256 of datapackage.json. Throws DamageError or StorageError.
 [[nodiscard]] std::string write_wacz(const storage::Archive& archive, std::string_view id,
-                                     const Contents& contents, storage::File& target,
-                                     const storage::Progress& progress);
+                                     const Contents& contents, File& target,
+                                     const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -7,8 +7,8 @@
 #include <ctime>
 #include <memory>
 
+#include "common/base/digest.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/digest.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -23,10 +23,10 @@ std::string distinguished_name(const X509_NAME* name) {
   return length > 0 ? std::string(start, static_cast<std::size_t>(length)) : "";
 }
 
-std::optional<storage::Timestamp> certificate_time(const ASN1_TIME* time) {
+std::optional<Timestamp> certificate_time(const ASN1_TIME* time) {
   std::tm parts{};
   if (ASN1_TIME_to_tm(time, &parts) != 1) return std::nullopt;
-  return storage::Timestamp{std::chrono::seconds{timegm(&parts)}};
+  return Timestamp{std::chrono::seconds{timegm(&parts)}};
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ std::optional<CertificateFacts> read_certificate(std::string_view pem) {
   }
   return CertificateFacts{distinguished_name(X509_get_subject_name(certificate.get())),
                           distinguished_name(X509_get_issuer_name(certificate.get())), *not_before,
-                          *not_after, storage::to_hex(std::string(digest.begin(), digest.end()))};
+                          *not_after, to_hex(std::string(digest.begin(), digest.end()))};
 }
 
 std::vector<std::string> describe(const std::optional<CertificateFacts>& certificate,
@@ -54,8 +54,8 @@ std::vector<std::string> describe(const std::optional<CertificateFacts>& certifi
   return {words.say("certificate_subject", {{"name", certificate->subject}}),
           words.say("certificate_issuer", {{"name", certificate->issuer}}),
           words.say("certificate_validity",
-                    {{"start", readable_time(storage::format_time(certificate->not_before))},
-                     {"end", readable_time(storage::format_time(certificate->not_after))}})};
+                    {{"start", readable_time(format_time(certificate->not_before))},
+                     {"end", readable_time(format_time(certificate->not_after))}})};
 }
 
 }  // namespace sitekeep::report

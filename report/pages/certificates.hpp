@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/timestamp.hpp"
 #include "report/words/words.hpp"
-#include "storage/base/timestamp.hpp"
 
 namespace sitekeep::report {
 
@@ -14,8 +14,8 @@ namespace sitekeep::report {
 struct CertificateFacts {
   std::string subject;
   std::string issuer;
-  storage::Timestamp not_before;
-  storage::Timestamp not_after;
+  Timestamp not_before;
+  Timestamp not_after;
   std::string sha256;  ///< Of its DER: the fingerprint that browsers show.
 };
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <span>
 
-#include "crawler/content/pictures/picture.hpp"
+#include "common/base/text.hpp"
+#include "common/content/pictures/picture.hpp"
 #include "report/changes/shared_edits.hpp"
 #include "report/contents/layout.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -153,7 +153,7 @@ std::vector<Fields> change_tally(const PageWriter& writer) {
   std::vector<Fields> tally;
   tally.reserve(counts.size());
   for (const auto& [kind, count] : counts) {
-    tally.push_back({{"count", storage::format_count(count)},
+    tally.push_back({{"count", format_count(count)},
                      {"label", writer.words.say(kind_key("change_", kind))},
                      {"meaning", writer.words.say(kind_key("meaning_", kind))}});
   }

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "common/base/text.hpp"
 #include "embedded/exhibit_html.hpp"
 #include "report/changes/comparer.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/pages/summary.hpp"
 #include "report/view/banner.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
@@ -84,10 +84,9 @@ Fields ExhibitFront::item_fields(std::size_t index, const std::vector<std::strin
   if (entry.reason == Reason::erased) notes.push_back(entry.message);
   fields.texts("notes", notes);
   const bool prints_text = sheets.empty() && is_version(item);
-  const auto document =
-      prints_text && entry.size <= content::kMaxDocumentBytes
-          ? words_of(writer_.archive, entry, storage::read_content(writer_.archive, entry))
-          : content::Document{};
+  const auto document = prints_text && entry.size <= content::kMaxDocumentBytes
+                            ? words_of(writer_.archive, entry, read_content(writer_.archive, entry))
+                            : content::Document{};
   fields.flag("prints_text", prints_text)
       .lines("text", document.text.empty() ? words.say("view_not_shown") : document.text);
   return fields;
@@ -112,7 +111,7 @@ std::string ExhibitFront::page(const std::vector<std::string>& sheets) const {
       {"asked_for", exhibit_.is_period ? words.say("period", {{"start", bound(exhibit_.from)},
                                                               {"end", bound(exhibit_.to)}})
                                        : ""},
-      {"count", storage::format_count(items.size())},
+      {"count", format_count(items.size())},
       {"foreign", fmt::to_string(fmt::join(foreign, ", "))},
       {"redacted", fmt::to_string(fmt::join(redacted, ", "))}};
   fields.flag("has_pdf", !sheets.empty())

@@ -3,7 +3,7 @@
 #include <kainjow/mustache.hpp>
 #include <stdexcept>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::report {
 
@@ -24,20 +24,20 @@ Fields& Fields::operator=(Fields&&) noexcept = default;
 Fields::~Fields() = default;
 
 Fields& Fields::text(const std::string& name, std::string_view text) {
-  return markup(name, storage::printable(text));
+  return markup(name, printable(text));
 }
 
 Fields& Fields::lines(const std::string& name, std::string_view text) {
-  return markup(name, storage::replace_controls(text, [](std::string_view control) {
+  return markup(name, replace_controls(text, [](std::string_view control) {
                   const bool spacing = control == "\n" || control == "\r" || control == "\t";
-                  return spacing ? std::string{control} : storage::printable(control);
+                  return spacing ? std::string{control} : printable(control);
                 }));
 }
 
 Fields& Fields::texts(const std::string& name, const std::vector<std::string>& texts) {
   MustacheData list{MustacheData::type::list};
   for (const auto& text : texts) {
-    if (!text.empty()) list.push_back(storage::printable(text));
+    if (!text.empty()) list.push_back(printable(text));
   }
   values_->data.set(name, list);
   return *this;

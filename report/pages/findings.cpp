@@ -93,13 +93,13 @@ PagedList redirect_chains(const PageWriter& writer) {
 std::vector<Item> certificate_items(const PageWriter& writer) {
   constexpr std::chrono::days kSoon{30};
   const auto& info = writer.contents.info;
-  const auto captured = storage::parse_time(info.finished_at).value_or(storage::Timestamp{});
-  std::multimap<storage::Timestamp, Item> by_expiry;
+  const auto captured = parse_time(info.finished_at).value_or(Timestamp{});
+  std::multimap<Timestamp, Item> by_expiry;
   for (const auto& [origin, facts] : info.hosts) {
     if (facts.certificates.empty()) continue;
     const auto certificate = read_certificate(facts.certificates.front());
     Item item{.name = {origin}, .details = describe(certificate, writer.words)};
-    const auto expiry = certificate ? certificate->not_after : storage::Timestamp{};
+    const auto expiry = certificate ? certificate->not_after : Timestamp{};
     const auto left = floor<std::chrono::days>(expiry - captured);
     if (expiry >= captured) {
       item.tag = writer.words.count("certificate_days", static_cast<std::uint64_t>(left.count()));

@@ -4,10 +4,10 @@
 #include <ranges>
 #include <span>
 
+#include "common/base/text.hpp"
 #include "embedded/history_html.hpp"
 #include "report/pages/change_list.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/history.hpp"
 
 namespace sitekeep::report {
@@ -91,9 +91,9 @@ std::string history_section(const PageWriter& writer) {
   std::vector<Fields> columns;
   for (const auto& capture : captures) {
     Fields column{{"time", capture.time},
-                  {"stored", storage::format_count(capture.stored)},
-                  {"changed", storage::format_count(capture.changed)},
-                  {"gaps", storage::format_count(capture.gaps)}};
+                  {"stored", format_count(capture.stored)},
+                  {"changed", format_count(capture.changed)},
+                  {"gaps", format_count(capture.gaps)}};
     column.flag("failed", capture.failed).list("bars", bars_of(capture, columns.size(), most));
     columns.push_back(std::move(column));
   }

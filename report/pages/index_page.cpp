@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
 #include "embedded/index_html.hpp"
 #include "embedded/page_js.hpp"
 #include "embedded/query_js.hpp"
@@ -19,8 +21,6 @@
 #include "report/pages/url_rows.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/parallel.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -45,7 +45,7 @@ class IndexWriter {
     for (std::size_t file = 1; file <= rows_.later_files(); ++file) {
       jobs.emplace_back([this, file] { rows_.add_later_file(file); });
     }
-    storage::for_each_parallel(jobs.size(), [&](std::size_t job) { jobs[job](); });
+    for_each_parallel(jobs.size(), [&](std::size_t job) { jobs[job](); });
   }
 
  private:
@@ -58,7 +58,7 @@ class IndexWriter {
     page.markup("gaps", gaps_.first_page(writer_)).markup("ledger", ledger_.first_page(writer_));
     page.list("findings", sections(findings_.lists)).text("nothing_found", nothing_found());
     page.list("cache", sections(cache_));
-    page.text("url_count", storage::format_count(contents_.entries.size()));
+    page.text("url_count", format_count(contents_.entries.size()));
     page.markup("history", history_section(writer_));
     rows_.describe(page);
     writer_.add_page(kIndexPage, words_.say("index_title"),
@@ -97,10 +97,8 @@ class IndexWriter {
     const auto& info = contents_.info;
     std::vector<Fields> tiles;
     const auto add = [&](std::string_view anchor, std::string_view key, std::uint64_t count) {
-      const auto label =
-          words_.count(key, count, {{"size", storage::format_size(info.counts.bytes)}});
-      tiles.push_back(
-          {{"anchor", anchor}, {"count", storage::format_count(count)}, {"label", label}});
+      const auto label = words_.count(key, count, {{"size", format_size(info.counts.bytes)}});
+      tiles.push_back({{"anchor", anchor}, {"count", format_count(count)}, {"label", label}});
     };
     add("urls", "tile_stored", info.counts.stored);
     add("changes", is_first(info) && !info.imported ? "tile_first" : "tile_changes",
@@ -117,7 +115,7 @@ class IndexWriter {
       if (list.size == 0) continue;
       sections.push_back({{"anchor", list.name},
                           {"label", list.heading},
-                          {"count", storage::format_count(list.size)},
+                          {"count", format_count(list.size)},
                           {"intro", words_.say("intro_" + list.name)}});
       sections.back().markup("list", list.first_page(writer_));
     }

@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "crawler/content/document.hpp"
-#include "crawler/content/documents/document_file.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/content/document.hpp"
+#include "common/content/documents/document_file.hpp"
+#include "common/web/links/scan.hpp"
 #include "crawler/response/version_notes.hpp"
-#include "crawler/web/links/scan.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/pages/entry_facts.hpp"
 #include "report/view/view_paths.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -21,7 +21,7 @@ namespace sitekeep::report {
 namespace {
 
 std::string searched_text(const content::Document& document) {
-  return storage::replace_all(document.text, "\u00AD", "");
+  return replace_all(document.text, "\u00AD", "");
 }
 
 bool has_links(std::string_view type) {
@@ -40,8 +40,7 @@ void add_holder(Holders& holders, std::size_t number) {
 PageScanner::PageScanner(const PageWriter& writer)
     : writer_{writer}, entries_{writer.contents.entries} {
   const auto& info = writer.contents.info;
-  storage::get_if_set(storage::Json::parse(info.settings_json), "keep-session-ids",
-                      keep_session_ids_);
+  get_if_set(Json::parse(info.settings_json), "keep-session-ids", keep_session_ids_);
   for (const auto& seed : info.seeds) add_own_host(seed);
   for (std::size_t number = 0; number < entries_.size(); ++number) {
     const auto& entry = entries_[number];
@@ -81,7 +80,7 @@ std::vector<PageScanner::Batch> PageScanner::batches() {
 content::Document PageScanner::add(Batch& batch, std::size_t number, std::string_view body) {
   const auto& entry = entries_[number];
   if (entry.size > content::kMaxDocumentBytes && is_searchable(entry.media_type))
-    note_unread(number, "it is larger than " + storage::format_size(content::kMaxDocumentBytes));
+    note_unread(number, "it is larger than " + format_size(content::kMaxDocumentBytes));
   if (!reads(entry)) return {};
   read_links(number, [&] { return body; });
   if (!is_searchable(entry.media_type) || entry.variant == storage::kPdfVariant ||
@@ -99,7 +98,7 @@ void PageScanner::add_again(std::size_t number) {
   const auto& entry = entries_[number];
   std::string body;
   const auto read = [&]() -> std::string_view {
-    return body = storage::read_content(writer_.archive, entry);
+    return body = read_content(writer_.archive, entry);
   };
   // Only a document, or a text that is too large, can be one that is not searched.
   if (Batch unused; !reads(entry) || content::may_be_document_file(entry.media_type)) {

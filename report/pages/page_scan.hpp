@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/document.hpp"
+#include "common/content/document.hpp"
 #include "report/pages/page_writer.hpp"
 #include "storage/writer/known_versions.hpp"
 

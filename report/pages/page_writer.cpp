@@ -4,20 +4,20 @@
 
 #include <algorithm>
 
-#include "crawler/web/url/url.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/json.hpp"
+#include "common/web/url/url.hpp"
 #include "embedded/frame_html.hpp"
 #include "embedded/pages_css.hpp"
 #include "report/contents/layout.hpp"
 #include "report/pages/json_text.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/json.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 std::string script_messages(const Words& words, const std::vector<std::string_view>& prefixes) {
-  auto messages = storage::Json::object();
+  auto messages = Json::object();
   for (const auto& message : words.all()) {
     const auto is_used = [&](auto start) { return message.first.starts_with(start); };
     if (std::ranges::any_of(prefixes, is_used)) messages[message.first] = message.second;
@@ -55,9 +55,8 @@ Fields main_facts(const storage::CaptureInfo& info, const Words& words) {
 
 }  // namespace
 
-PageWriter::PageWriter(storage::BagWriter& bag, const storage::Archive& archive,
-                       const Contents& contents, const PageOptions& options,
-                       const storage::Progress& progress)
+PageWriter::PageWriter(BagWriter& bag, const storage::Archive& archive, const Contents& contents,
+                       const PageOptions& options, const Progress& progress)
     : bag{bag},
       archive{archive},
       contents{contents},
@@ -88,16 +87,16 @@ std::string PageWriter::page(std::string_view title, std::string_view body,
   return render(embedded::kFrameHtml, page);
 }
 
-void PageWriter::add_data(const std::string& name, const storage::Json& values) const {
+void PageWriter::add_data(const std::string& name, const Json& values) const {
   progress.advance();
   bag.add_text(fmt::format("{}{}.js", kIndexFolder, name),
                "sitekeepData(" + script_json(values) + ");\n");
 }
 
 std::string policy_hash(std::string_view source) {
-  storage::Hasher hasher;
+  Hasher hasher;
   hasher.update(source);
-  return "sha256-" + storage::to_base64(hasher.raw());
+  return "sha256-" + to_base64(hasher.raw());
 }
 
 Fields message_fields(const Words& words) {

@@ -6,13 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/progress.hpp"
+#include "common/formats/bag.hpp"
 #include "report/contents/contents.hpp"
 #include "report/pages/fields.hpp"
 #include "report/signing/attestation_claim.hpp"
 #include "report/view/url_index.hpp"
 #include "report/words/words.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/formats/bag.hpp"
 
 namespace sitekeep::report {
 
@@ -33,8 +33,8 @@ struct Script {
 /// arguments must outlive it. Any thread may call.
 class PageWriter {
  public:
-  PageWriter(storage::BagWriter& bag, const storage::Archive& archive, const Contents& contents,
-             const PageOptions& options, const storage::Progress& progress);
+  PageWriter(BagWriter& bag, const storage::Archive& archive, const Contents& contents,
+             const PageOptions& options, const Progress& progress);
 
   /// The number of the plain GET of `url` in the manifest.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view url) const;
@@ -55,11 +55,11 @@ class PageWriter {
   /// Adds data/index/NAME.js, which hands the array `values` to index.html.
   void add_data(const std::string& name, const nlohmann::ordered_json& values) const;
 
-  storage::BagWriter& bag;
+  BagWriter& bag;
   const storage::Archive& archive;
   const Contents& contents;
   const PageOptions& options;
-  const storage::Progress& progress;
+  const Progress& progress;
   const Words words;
 
  private:

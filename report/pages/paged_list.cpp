@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
 #include "embedded/continuation_html.hpp"
 #include "embedded/list_html.hpp"
 #include "embedded/slider_js.hpp"
 #include "report/contents/layout.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -52,9 +52,9 @@ class ListPage {
     Fields fields;
     fields.list("items", items).list("turns", turns());
     if (list_.later_pages() > 0) {
-      fields.text("range", writer_.words.count("range", list_.size,
-                                               {{"first", storage::format_count(begin + 1)},
-                                                {"last", storage::format_count(end)}}));
+      fields.text("range", writer_.words.count(
+                               "range", list_.size,
+                               {{"first", format_count(begin + 1)}, {"last", format_count(end)}}));
     }
     return writer_.render(embedded::kListHtml, fields);
   }

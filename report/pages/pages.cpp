@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/base/json.hpp"
 #include "embedded/bag_audit_js.hpp"
 #include "embedded/page_js.hpp"
 #include "embedded/powershell_check_txt.hpp"
@@ -22,7 +23,6 @@
 #include "report/pages/json_text.hpp"
 #include "report/pages/settings_in_words.hpp"
 #include "report/pages/summary.hpp"
-#include "storage/base/json.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -33,7 +33,7 @@ void add_verify_page(const PageWriter& writer, const std::string& capture_digest
                                        {"format", storage::kFormatVersion},
                                        {"derived", kDerivedFiles},
                                        {"ofExhibit", kExhibitFiles},
-                                       {"unlisted", storage::kUnlistedFiles}}));
+                                       {"unlisted", kUnlistedFiles}}));
   writer.add_page(kVerifyPage, writer.words.say("verify_title"),
                   writer.render(embedded::kVerifyHtml, fields),
                   {.files = {embedded::kPageJs, embedded::kSha256Js, embedded::kBagAuditJs,
@@ -76,8 +76,7 @@ void add_readme(const PageWriter& writer, std::string_view source) {
   const auto& claim = writer.options.attestation;
   const bool stamped = claim.stamp == AttestationClaim::Stamp::attached;
   fields.text("signer", claim.signer).flag("stamped", stamped);
-  fields.text("stamped_file",
-              claim.signer.empty() ? storage::kTagManifest : storage::kSignatureFile);
+  fields.text("stamped_file", claim.signer.empty() ? kTagManifest : kSignatureFile);
   fields.flag("stamp_failed", claim.stamp == AttestationClaim::Stamp::not_obtained);
   fields.flag("attested", stamped || !claim.signer.empty());
   std::string text = "\uFEFF";

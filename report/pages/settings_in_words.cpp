@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -21,16 +21,15 @@ std::string duration_in_words(double seconds, const Words& words) {
   return words.say("unit_seconds", {{"n", fmt::to_string(seconds)}});
 }
 
-std::string value_in_words(const std::string& name, const storage::Json& value,
-                           const Words& words) {
+std::string value_in_words(const std::string& name, const Json& value, const Words& words) {
   if (value.is_boolean()) return words.say(value == true ? "yes" : "no");
   if (value.is_string()) return value;
   if (value.is_number() &&
       (name.ends_with("time") || name.ends_with("timeout") || name.ends_with("delay")))
     return duration_in_words(value, words);
   if (value.is_number_unsigned()) {
-    return name.ends_with("size") || name.ends_with("bytes") ? storage::format_size(value)
-                                                             : storage::format_count(value);
+    return name.ends_with("size") || name.ends_with("bytes") ? format_size(value)
+                                                             : format_count(value);
   }
   if (!value.is_array()) return value.dump();
   std::vector<std::string> members;
@@ -42,7 +41,7 @@ std::string value_in_words(const std::string& name, const storage::Json& value,
 
 std::vector<Fields> settings_in_words(const storage::CaptureInfo& info, const Words& words) {
   std::vector<Fields> settings;
-  const auto recorded = storage::Json::parse(info.settings_json);
+  const auto recorded = Json::parse(info.settings_json);
   for (const auto& [name, value] : recorded.items()) {
     const auto key = "setting_" + name;
     settings.push_back({{"name", words.all().contains(key) ? words.say(key) : name},

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <functional>
 
+#include "common/base/text.hpp"
 #include "embedded/verdict_html.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/pages/entry_facts.hpp"
 #include "report/pages/json_text.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -96,8 +96,7 @@ std::vector<Fields> tally_by(
   std::vector<Fields> tally;
   tally.reserve(order.size());
   for (const auto& [label, count] : order) {
-    tally.push_back(
-        {{"count", storage::format_count(count)}, {"label", label}, {"filter", filters[label]}});
+    tally.push_back({{"count", format_count(count)}, {"label", label}, {"filter", filters[label]}});
   }
   return tally;
 }

@@ -7,7 +7,9 @@
 #include <numeric>
 #include <set>
 
-#include "crawler/web/mime/media_type.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/contents/layout.hpp"
 #include "report/pages/change_list.hpp"
@@ -15,8 +17,6 @@
 #include "report/pages/json_text.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -91,25 +91,24 @@ void UrlRows::describe(Fields& page) const {
   page.list("plain_rows", plain);
 }
 
-storage::Json UrlRows::rows_of(std::size_t file) const {
+Json UrlRows::rows_of(std::size_t file) const {
   const auto end = std::min(order_.size(), (file + 1) * kRowsPerFile);
-  auto rows = storage::Json::array();
+  auto rows = Json::array();
   for (auto row = file * kRowsPerFile; row < end; ++row) rows.push_back(row_of(order_[row]));
   return rows;
 }
 
-storage::Json UrlRows::row_of(std::size_t number) const {
+Json UrlRows::row_of(std::size_t number) const {
   const auto& entry = writer_.contents.entries[number];
-  storage::Json row{{"number", number}};
+  Json row{{"number", number}};
   const auto put = [&](const char* name, std::string_view text) {
-    storage::put_if_set(row, name, storage::printable(text));
+    put_if_set(row, name, printable(text));
   };
   put("url", entry.url);
   if (const auto shown = readable_url(entry.url); shown != entry.url) put("shown", shown);
   const auto gone = scan_.gone.find(number);
   const bool is_gone = gone != scan_.gone.end();
-  put("title", storage::replace_all(storage::to_nfc(is_gone ? gone->second.title : entry.title),
-                                    "\u00AD", ""));
+  put("title", replace_all(to_nfc(is_gone ? gone->second.title : entry.title), "\u00AD", ""));
   if (is_gone) put("open", link_to(gone->second.path));
   put("kind", kind_of(entry));
   put("why", left_out_key(entry));
@@ -121,7 +120,7 @@ storage::Json UrlRows::row_of(std::size_t number) const {
   put("via", readable_url(found_on(writer_, entry)));
   if (entry.state == storage::State::stored) {
     put("type", entry.media_type);
-    put("size", storage::format_size(entry.size));
+    put("size", format_size(entry.size));
     put("sha256", entry.sha256);
     put("path", payload_path(entry.path));
     put("open", link_to(opening_path(entry)));
@@ -131,7 +130,7 @@ storage::Json UrlRows::row_of(std::size_t number) const {
   if (const auto change = changes_.find(entry.url); change != changes_.end()) {
     put("change", to_string(change->second));
   }
-  storage::put_if_set(row, "status", entry.status);
+  put_if_set(row, "status", entry.status);
   if (entry.gap) row["gap"] = 1;
   auto notes = entry.warnings;
   if (entry.gap || entry.reason == Reason::erased) notes.push_back(entry.message);
@@ -139,9 +138,9 @@ storage::Json UrlRows::row_of(std::size_t number) const {
     notes.push_back(writer_.words.say("row_unread", {{"why", unread->second}}));
     row["unread"] = 1;
   }
-  for (auto& note : notes) note = storage::printable(without_advice(note));
+  for (auto& note : notes) note = printable(without_advice(note));
   std::erase(notes, "");
-  storage::put_if_set(row, "notes", notes);
+  put_if_set(row, "notes", notes);
   return row;
 }
 

@@ -8,14 +8,14 @@
 #include <set>
 #include <span>
 
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
+#include "common/base/programs.hpp"
+#include "common/base/text.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/search/search_words.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
-#include "storage/base/programs.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -32,7 +32,7 @@ std::string spaced_words(std::string_view text) {
 class CaptureIndexer {
  public:
   CaptureIndexer(storage::SearchIndex& index, const storage::Archive& archive, std::int64_t number,
-                 const storage::Progress& progress)
+                 const Progress& progress)
       : index_{index}, archive_{archive}, number_{number}, progress_{progress} {}
 
   void run(const std::filesystem::path& manifest) {
@@ -54,7 +54,7 @@ class CaptureIndexer {
     const bool is_stored = entry.state == storage::State::stored;
     if (is_erased(entry))
       index_.add_unread(
-          {entry.url, number_, std::string{storage::trim(entry.message, ".")}.replace(0, 1, "i")});
+          {entry.url, number_, std::string{trim(entry.message, ".")}.replace(0, 1, "i")});
     const bool is_text = is_stored && is_searchable(entry.media_type) &&
                          (is_searched_as_url(entry) || storage::is_post(entry.variant));
     if (!is_text) progress_.advance(entry.size);
@@ -67,7 +67,7 @@ class CaptureIndexer {
     }
     if (!is_text) return;
     auto& page = batch_.back();
-    page.file = storage::sha256_hex(page.file + entry.sha256 + entry.media_type + entry.charset);
+    page.file = sha256_hex(page.file + entry.sha256 + entry.media_type + entry.charset);
     page.lines.push_back(std::move(entry));
   }
 
@@ -75,7 +75,7 @@ class CaptureIndexer {
     content::Document document;
     try {
       document = words_of_lines(archive_, page.lines);
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       return;  // Another record may hold the same bytes, so this is not kept.
     }
     const bool is_unread =
@@ -101,7 +101,7 @@ class CaptureIndexer {
         advance(page);
       }
     }
-    storage::for_each_parallel(unknown.size(), [&](std::size_t at) {
+    for_each_parallel(unknown.size(), [&](std::size_t at) {
       read(*unknown[at]);
       advance(*unknown[at]);
     });
@@ -123,7 +123,7 @@ class CaptureIndexer {
   storage::SearchIndex& index_;
   const storage::Archive& archive_;
   std::int64_t number_;
-  const storage::Progress& progress_;
+  const Progress& progress_;
   std::vector<Page> batch_;
   std::mutex mutex_;
 };
@@ -145,12 +145,12 @@ std::string index_basis(const storage::Archive& archive) {
   for (const auto& entry : archive.removals().ledger().entries) {
     if (entry.removes()) removal = entry.digest;
   }
-  return fmt::format("{} {} {} {}", kRules, storage::software_name(),
-                     storage::find_in_path("pdftotext").empty(), removal);
+  return fmt::format("{} {} {} {}", kRules, software_name(), find_in_path("pdftotext").empty(),
+                     removal);
 }
 
 void catch_up(storage::SearchIndex& index, const storage::Archive& archive,
-              storage::History& history, const storage::Progress& progress) {
+              storage::History& history, const Progress& progress) {
   const auto& captures = history.captures();
   bool has_begun = false;
   // Each round is one transaction, so an interrupted run keeps its work, and two runs share theirs.
@@ -171,7 +171,7 @@ void catch_up(storage::SearchIndex& index, const storage::Archive& archive,
       std::filesystem::path manifest;
       try {
         manifest = history.checked_file(captures[next], "manifest.jsonl");
-      } catch (const storage::DamageError&) {
+      } catch (const DamageError&) {
         index.add_unread({"captures/" + captures[next].id, number, std::string{kDamaged}});
       }
       if (!manifest.empty()) CaptureIndexer{index, archive, number, progress}.run(manifest);
@@ -189,11 +189,10 @@ content::Document words_of_lines(const storage::Archive& archive,
                                  const std::vector<storage::ManifestEntry>& lines) {
   content::Document all;
   for (const auto& line : lines) {
-    auto document =
-        line.size > content::kMaxDocumentBytes
-            ? content::Document{.unread = "it is larger than " +
-                                          storage::format_size(content::kMaxDocumentBytes)}
-            : words_of(archive, line, storage::read_content(archive, line));
+    auto document = line.size > content::kMaxDocumentBytes
+                        ? content::Document{.unread = "it is larger than " +
+                                                      format_size(content::kMaxDocumentBytes)}
+                        : words_of(archive, line, read_content(archive, line));
     // The DOM comes last, and is what a visitor saw.
     if (document.text != all.text) document.text += all.text;
     all = std::move(document);

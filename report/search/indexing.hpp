@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "crawler/content/document.hpp"
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
+#include "common/content/document.hpp"
 #include "storage/catalog/search_index.hpp"
 #include "storage/record/history.hpp"
 
@@ -19,7 +19,7 @@ inline constexpr std::string_view kDamaged = "it is damaged; run `sitekeep verif
 /// Adds the captures that the index lacks, on all cores. Writes nothing if it lacks none. It ends
 /// with begin_reading(), so the index then holds just these captures.
 void catch_up(storage::SearchIndex& index, const storage::Archive& archive,
-              storage::History& history, const storage::Progress& progress);
+              storage::History& history, const Progress& progress);
 
 /// Whether the line is searched under its URL alone, as the server's bytes and the DOM are.
 [[nodiscard]] bool is_searched_as_url(const storage::ManifestEntry& entry);

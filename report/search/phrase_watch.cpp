@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "report/changes/change.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/search/indexing.hpp"
 #include "report/search/query.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -26,7 +26,7 @@ std::optional<std::string> text_in(const storage::Archive& archive, const storag
     const auto document = words_of_lines(archive, lines);
     if (!document.unread.empty() && document.unread != content::kBinaryFile) return std::nullopt;
     return document.title + '\n' + document.text;
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return std::nullopt;
   }
 }
@@ -43,7 +43,7 @@ PhraseEvents watch_phrases(const storage::Archive& archive, const std::string& i
     return change.since.empty() || change.kind == ChangeKind::unchecked || !change.same_as.empty();
   });
   std::vector<PhraseEvents> found(changes.size());
-  storage::for_each_parallel(changes.size(), [&](std::size_t index) {
+  for_each_parallel(changes.size(), [&](std::size_t index) {
     const auto& change = changes[index];
     const bool was_there = change.before && (!change.was || change.was == ChangeKind::unlinked);
     const auto before = was_there ? text_in(archive, history, change.since, change.url) : "";

@@ -8,14 +8,14 @@
 #include <span>
 #include <stdexcept>
 
+#include "common/base/text.hpp"
 #include "report/search/search_words.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 Query::Term term_of(std::string_view text) {
-  Query::Term term{.open_end = storage::trim(text).ends_with('*')};
+  Query::Term term{.open_end = trim(text).ends_with('*')};
   Word last;
   bool is_covered = false;
   each_word(text, [&](const Word& word) {
@@ -74,8 +74,8 @@ Snippet snippet_around(std::string_view text, Place place) {
   static const RE2 kLastWord{R"(\S{0,20}$)"};
   constexpr std::size_t kReach = 500;
   const auto start = place.begin - std::min(place.begin, kReach);
-  Snippet snippet{
-      .match = storage::replace_all(text.substr(place.begin, place.end - place.begin), "\n", " ")};
+  Snippet snippet{.match =
+                      replace_all(text.substr(place.begin, place.end - place.begin), "\n", " ")};
   RE2::PartialMatch(std::string{text.substr(start, place.begin - start)}, kLineEnd,
                     &snippet.before);
   RE2::PartialMatch(std::string{text.substr(place.end, kReach)}, kLineStart, &snippet.after);
@@ -92,7 +92,7 @@ Query::Query(std::string_view typed) {
   static const RE2 kPiece{R"((-?)(?:["“”]([^"“”]*)["“”]?|([^\s\pZ"“”]+)))"};
   if (typed.size() > kLongestQuery)
     throw std::invalid_argument{"a search takes at most 2,000 bytes"};
-  const auto text = storage::valid_utf8(typed);
+  const auto text = valid_utf8(typed);
   re2::StringPiece rest{text};
   std::string row;
   bool is_choice = false;

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "crawler/web/text/ascii.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::report {
 namespace {

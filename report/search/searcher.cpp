@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <span>
 
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "report/search/indexing.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -58,18 +58,18 @@ class IndexSearch {
       throw std::invalid_argument{"--url is no regular expression: " + urls_.error()};
   }
 
-  SearchResult run(const std::filesystem::path& path, const storage::Progress& progress) {
+  SearchResult run(const std::filesystem::path& path, const Progress& progress) {
     if (query_.empty()) return {};
     try {
       return ask(path, progress);
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       storage::remove_search_index(path);
       return ask(path, progress);
     }
   }
 
  private:
-  SearchResult ask(const std::filesystem::path& path, const storage::Progress& progress) {
+  SearchResult ask(const std::filesystem::path& path, const Progress& progress) {
     storage::SearchIndex index{path, index_basis(archive_)};
     catch_up(index, archive_, history_, progress);
     auto stretches = stretches_of(index, query_);
@@ -96,7 +96,7 @@ class IndexSearch {
                              capture(stretch.next),
                              stretch.apart});
     }
-    storage::for_each_parallel(result.hits.size(), [&](std::size_t at) { quote(result.hits[at]); });
+    for_each_parallel(result.hits.size(), [&](std::size_t at) { quote(result.hits[at]); });
     for (auto& unread : index.unread()) {
       if (!unread.key.starts_with("captures/") && !is_wanted(unread.key)) continue;
       result.met_damage |= unread.reason == kDamaged;
@@ -135,7 +135,7 @@ class IndexSearch {
       auto snippet = query_.snippet_of(document.text);
       hit.snippet =
           snippet ? *std::move(snippet) : query_.snippet_of(document.title).value_or(Snippet{});
-    } catch (const storage::DamageError& error) {
+    } catch (const DamageError& error) {
       hit.snippet.after = error.what();
     }
   }
@@ -150,7 +150,7 @@ class IndexSearch {
 }  // namespace
 
 SearchResult Searcher::search(const storage::Archive& archive, storage::History& history,
-                              const SearchRequest& request, const storage::Progress& progress) {
+                              const SearchRequest& request, const Progress& progress) {
   IndexSearch search{archive, history, request};
   const std::scoped_lock lock{mutex_};
   const auto copy = [&] { return scratch_->path() / archive.search_index().filename(); };
@@ -158,7 +158,7 @@ SearchResult Searcher::search(const storage::Archive& archive, storage::History&
     try {
       if (!archive.is_replica()) return search.run(archive.search_index(), progress);
       scratch_.emplace();
-    } catch (const storage::StorageError&) {
+    } catch (const StorageError&) {
       scratch_.emplace();
       std::error_code has_none;
       copy_file(archive.search_index(), copy(), has_none);

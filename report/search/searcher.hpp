@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
+#include "common/base/scratch_folder.hpp"
 #include "report/search/query.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/base/scratch_folder.hpp"
 #include "storage/record/history.hpp"
 
 namespace sitekeep::report {
@@ -52,12 +52,11 @@ class Searcher {
  public:
   /// The result points into `history`. Throws std::invalid_argument or StorageError.
   [[nodiscard]] SearchResult search(const storage::Archive& archive, storage::History& history,
-                                    const SearchRequest& request,
-                                    const storage::Progress& progress);
+                                    const SearchRequest& request, const Progress& progress);
 
  private:
   std::mutex mutex_;
-  std::optional<storage::ScratchFolder> scratch_;
+  std::optional<ScratchFolder> scratch_;
 };
 
 }  // namespace sitekeep::report

@@ -8,11 +8,11 @@
 #include <thread>
 #include <utility>
 
-#include "crawler/http/retry_policy.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/net/retry_policy.hpp"
 #include "report/contents/backlog.hpp"
 #include "report/verify/verify.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -103,15 +103,14 @@ class Courier {
                                    const std::string& name) const {
     if (capture_digest.empty()) return {};
     const auto format = name.substr(name.find('.', name.rfind('Z')) + 1);
-    return storage::sha256_hex(
-        fmt::format("{}\n{}\n{}", capture_digest, format, round_.destination));
+    return sha256_hex(fmt::format("{}\n{}\n{}", capture_digest, format, round_.destination));
   }
 
   bool is_up() {
     try {
       destination_.check_health(count(DeliveryState::settled) == 0);
       destination_.check_place(known_place());
-    } catch (const http::RemoteError& error) {
+    } catch (const net::RemoteError& error) {
       round_.down = error.what();
     }
     return round_.down.empty();
@@ -120,19 +119,18 @@ class Courier {
   /// Throws StorageError if the file is not the capture's sound report.
   [[nodiscard]] SoundReport verified(const std::filesystem::path& path, const std::string& name,
                                      const WaitingReport& report) const {
-    Parcel parcel{storage::File::open_to_read(path), name};
+    Parcel parcel{File::open_to_read(path), name};
     parcel.size = parcel.file.size();
     // First, so that no byte can change after its check unnoticed.
     parcel.sha256 = digest_of(parcel.whole(), options_.progress);
     const auto verdict = verify_report(path, {}, options_.progress);
     if (!verdict.problems.empty()) {
       const auto& problem = verdict.problems.front();
-      throw storage::DamageError{
-          path, fmt::format("does not verify: {} {}", problem.path, problem.message)};
+      throw DamageError{path, fmt::format("does not verify: {} {}", problem.path, problem.message)};
     }
     if (verdict.capture_id != report.capture_id ||
         (!report.capture_digest.empty() && verdict.capture_digest != report.capture_digest)) {
-      throw storage::DamageError{path, "is the report of another capture"};
+      throw DamageError{path, "is the report of another capture"};
     }
     parcel.key = key_of(verdict.capture_digest, name);
     const auto& attested = verdict.attestations;
@@ -150,9 +148,9 @@ class Courier {
     for (const auto& path : report.files) {
       try {
         auto sound = verified(path, delivery.name, report);
-        if (storage::to_hex(sound.parcel.sha256) == delivery.sha256) return std::move(sound.parcel);
+        if (to_hex(sound.parcel.sha256) == delivery.sha256) return std::move(sound.parcel);
         if (!best || sound.attestations > best->attestations) best.emplace(std::move(sound));
-      } catch (const storage::StorageError& error) {
+      } catch (const StorageError& error) {
         flaw = error.what();
       }
     }
@@ -171,12 +169,12 @@ class Courier {
     const auto parcel = wrap(delivery, report);
     if (!parcel) return;
     delivery.key = parcel->key;
-    delivery.sha256 = storage::to_hex(parcel->sha256);
+    delivery.sha256 = to_hex(parcel->sha256);
     delivery.size = parcel->size;
     delivery.attested = parcel->attested;
     outbox_.save(delivery, DeliveryState::pending);
 
-    const http::RetryPolicy policy{options_.attempts, options_.retry_delay};
+    const net::RetryPolicy policy{options_.attempts, options_.retry_delay};
     while (!std::exchange(has_failed_, false) || is_up()) {
       options_.progress.begin("Sending the report of " + report.capture_id);
       const int number = static_cast<int>(delivery.attempts.size()) + 1;
@@ -184,8 +182,8 @@ class Courier {
       try {
         settle(delivery, destination_.put(*parcel));
         return;
-      } catch (const http::RemoteError& error) {
-        const bool lasting = error.kind == http::RemoteError::Kind::lasting;
+      } catch (const net::RemoteError& error) {
+        const bool lasting = error.kind == net::RemoteError::Kind::lasting;
         if (!lasting && error.asked_wait > kLongestAskedWait) {
           round_.down = fmt::format("{}, and asks for a pause of {} seconds", error.what(),
                                     error.asked_wait.count());
@@ -202,7 +200,7 @@ class Courier {
   }
 
   void settle(storage::Delivery& delivery, const Receipt& receipt) {
-    delivery.settled_at = storage::format_time(storage::current_time());
+    delivery.settled_at = format_time(current_time());
     delivery.confirmed_by = proof_name(receipt.proof);
     delivery.place = destination_.check_place({});
     outbox_.save(delivery, DeliveryState::settled);
@@ -210,7 +208,7 @@ class Courier {
   }
 
   void note_failure(storage::Delivery& delivery, const std::string& message, bool is_last) {
-    delivery.attempts.push_back({storage::format_time(storage::current_time()), message});
+    delivery.attempts.push_back({format_time(current_time()), message});
     outbox_.save(delivery, is_last ? DeliveryState::failed : DeliveryState::pending);
     if (is_last) round_.failed.push_back(delivery);
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
 #include "report/send/destination.hpp"
-#include "storage/base/progress.hpp"
 #include "storage/writer/outbox.hpp"
 
 namespace sitekeep::report {
@@ -14,7 +14,7 @@ struct CourierOptions {
   int attempts = 5;
   std::chrono::milliseconds retry_delay = std::chrono::seconds{1};
   bool retry_failed = false;
-  storage::Progress progress;
+  Progress progress;
 };
 
 /// One run of deliveries to one destination.

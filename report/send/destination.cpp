@@ -1,9 +1,9 @@
 #include "report/send/destination.hpp"
 
-#include "crawler/http/service.hpp"
-#include "crawler/web/url/percent_encoding.hpp"
+#include "common/base/text.hpp"
+#include "common/net/service.hpp"
+#include "common/web/url/percent_encoding.hpp"
 #include "report/send/destination_kinds.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -13,7 +13,7 @@ class WatchedDestination : public Destination {
  public:
   WatchedDestination(std::unique_ptr<Destination> watched, const DestinationSettings& settings)
       : watched_{std::move(watched)},
-        url_{http::parse_service_url("health-url", settings.health_url)},
+        url_{net::parse_service_url("health-url", settings.health_url)},
         client_{upload_options(url_, settings)} {}
 
   [[nodiscard]] std::string name() const override { return watched_->name(); }
@@ -27,7 +27,7 @@ class WatchedDestination : public Destination {
  private:
   std::unique_ptr<Destination> watched_;
   web::Url url_;
-  http::UploadClient client_;
+  net::UploadClient client_;
 };
 
 void check_lock(const S3Settings& s3, std::string_view scheme) {
@@ -43,12 +43,12 @@ void check_lock(const S3Settings& s3, std::string_view scheme) {
 }
 
 std::unique_ptr<Destination> open_by_scheme(const DestinationSettings& settings) {
-  const auto address = storage::trim(settings.address);
-  if (address.empty() || storage::printable(address) != address) {
+  const auto address = trim(settings.address);
+  if (address.empty() || printable(address) != address) {
     throw std::invalid_argument{"the destination is empty, or holds a control character"};
   }
   const auto end = address.find("://");
-  const auto scheme = end == std::string::npos ? "" : storage::to_lower(address.substr(0, end));
+  const auto scheme = end == std::string::npos ? "" : to_lower(address.substr(0, end));
   check_lock(settings.s3, scheme);
   if (scheme.empty()) {
     if (address.substr(0, address.find('/')).find(':') != std::string_view::npos) {
@@ -85,7 +85,7 @@ std::unique_ptr<Store> open_store(const DestinationSettings& settings) {
   return std::unique_ptr<Store>{static_cast<Store*>(destination.release())};
 }
 
-http::UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings) {
+net::UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings) {
   return {.ca_file = settings.ca_file,
           .stall_timeout = settings.stall_seconds(),
           .user = web::percent_decode(url.username()),
@@ -93,15 +93,15 @@ http::UploadOptions upload_options(const web::Url& url, const DestinationSetting
           .progress = settings.progress};
 }
 
-void require_answer(http::UploadClient& client, http::UploadRequest head) {
+void require_answer(net::UploadClient& client, net::UploadRequest head) {
   head.timeout = kHealthTimeout;
   try {
     // 501 is how a server says that it has no HEAD.
     if (const auto answer = client.ask(head); answer.status >= 500 && answer.status != 501)
       throw answer.refusal("HEAD");
-  } catch (const http::RemoteError& error) {
+  } catch (const net::RemoteError& error) {
     // An untrusted certificate is an answer, and waiting will not mend it.
-    if (error.kind == http::RemoteError::Kind::transient) throw;
+    if (error.kind == net::RemoteError::Kind::transient) throw;
   }
 }
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/base/progress.hpp"
 #include "report/send/parcel.hpp"
-#include "storage/base/progress.hpp"
 
 namespace sitekeep::report {
 
@@ -35,7 +35,7 @@ struct DestinationSettings {
   std::filesystem::path ssh_key;
   std::string ssh_key_password;
   S3Settings s3;
-  storage::Progress progress;
+  Progress progress;
 
   [[nodiscard]] std::chrono::seconds stall_seconds() const {
     return std::chrono::ceil<std::chrono::seconds>(stall_timeout);
@@ -50,7 +50,7 @@ struct Receipt {
   bool was_there = false;  ///< Nothing had to be sent.
 };
 
-/// A place that takes reports. Its failures are http::RemoteError. Not thread-safe.
+/// A place that takes reports. Its failures are net::RemoteError. Not thread-safe.
 class Destination {
  public:
   virtual ~Destination() = default;
@@ -77,7 +77,7 @@ class Destination {
 class Store : public Destination {
  public:
   /// False if there is no such file.
-  [[nodiscard]] virtual bool get(const std::string& name, const storage::ByteSink& sink) = 0;
+  [[nodiscard]] virtual bool get(const std::string& name, const ByteSink& sink) = 0;
   /// With any earlier versions that the store keeps. Throws a RemoteError if something stays.
   virtual void remove(const std::string& name) = 0;
   /// The same, but the present version stays.

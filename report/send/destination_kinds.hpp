@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crawler/http/upload/upload_client.hpp"
+#include "common/net/upload/upload_client.hpp"
 #include "report/send/destination.hpp"
 
 /// Private to this library. Each opener throws std::invalid_argument.
@@ -17,10 +17,10 @@ std::unique_ptr<Destination> open_s3_destination(std::string_view place,
                                                  const DestinationSettings& settings);
 
 /// The options for requests to `url`, with the user and password that it holds.
-http::UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings);
+net::UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings);
 
 /// Throws if a HEAD request gets no answer in time, or a 5xx.
-void require_answer(http::UploadClient& client, http::UploadRequest head);
+void require_answer(net::UploadClient& client, net::UploadRequest head);
 
 /// `text` with all but RFC 3986's unreserved characters percent-encoded.
 std::string encode_segment(std::string_view text);

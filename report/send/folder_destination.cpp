@@ -6,10 +6,10 @@
 #include <future>
 #include <thread>
 
+#include "common/base/error.hpp"
+#include "common/base/progress.hpp"
+#include "common/base/reservation.hpp"
 #include "report/send/destination_kinds.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/writer/reservation.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -30,7 +30,7 @@ bool lacks_its_mount(const std::filesystem::path& folder) {
 
 class FolderDestination : public Store {
  public:
-  FolderDestination(const std::filesystem::path& folder, storage::Progress progress)
+  FolderDestination(const std::filesystem::path& folder, Progress progress)
       : folder_{(absolute(folder) / "").lexically_normal().parent_path()},
         progress_{std::move(progress)} {}
 
@@ -49,9 +49,9 @@ class FolderDestination : public Store {
     std::thread{std::move(look)}.detach();
     const bool answered = found.wait_for(kHealthTimeout) == std::future_status::ready;
     if (answered && found.get()) return;
-    throw http::RemoteError{http::RemoteError::Kind::transient,
-                            answered ? "there is no such folder; mount or create it"
-                                     : "the folder did not answer within 2 seconds"};
+    throw net::RemoteError{net::RemoteError::Kind::transient,
+                           answered ? "there is no such folder; mount or create it"
+                                    : "the folder did not answer within 2 seconds"};
   }
 
   /// A device's number changes from one mount to the next, but an inode's and its birth do not.
@@ -62,25 +62,25 @@ class FolderDestination : public Store {
         fmt::format("{} {}.{}", folder.stx_ino, folder.stx_btime.tv_sec, folder.stx_btime.tv_nsec);
     if (std::error_code error; known.empty() || mark == known || !is_empty(folder_, error))
       return mark;
-    throw http::RemoteError{http::RemoteError::Kind::transient,
-                            "this is an empty folder, and not the one that took the last delivery; "
-                            "mount the share or, if it is a new one, put any file into it"};
+    throw net::RemoteError{net::RemoteError::Kind::transient,
+                           "this is an empty folder, and not the one that took the last delivery; "
+                           "mount the share or, if it is a new one, put any file into it"};
   }
 
   Receipt put(const Parcel& parcel) override {
     return remotely([&] { return copy(parcel, folder_ / parcel.name); });
   }
 
-  bool get(const std::string& name, const storage::ByteSink& sink) override {
+  bool get(const std::string& name, const ByteSink& sink) override {
     if (!exists(folder_ / name)) return false;
-    remotely([&] { return storage::File::open_to_read(folder_ / name); }).read_all(sink);
+    remotely([&] { return File::open_to_read(folder_ / name); }).read_all(sink);
     return true;
   }
 
   void remove(const std::string& name) override {
     std::error_code error;
     std::filesystem::remove(folder_ / name, error);
-    if (error) throw http::RemoteError{http::RemoteError::Kind::lasting, error.message()};
+    if (error) throw net::RemoteError{net::RemoteError::Kind::lasting, error.message()};
     std::filesystem::remove((folder_ / name).parent_path(), error);  // If it is empty.
   }
 
@@ -89,27 +89,26 @@ class FolderDestination : public Store {
   static std::invoke_result_t<Action> remotely(const Action& action) {
     try {
       return action();
-    } catch (const storage::StorageError& error) {
-      throw http::RemoteError{http::RemoteError::Kind::transient, error.what()};
+    } catch (const StorageError& error) {
+      throw net::RemoteError{net::RemoteError::Kind::transient, error.what()};
     }
   }
 
   Receipt copy(const Parcel& parcel, const std::filesystem::path& path) {
-    using IfTaken = storage::Reservation::IfTaken;
+    using IfTaken = Reservation::IfTaken;
     std::error_code absent;
     if (const auto status = symlink_status(path, absent); exists(status)) {
-      if (is_there(parcel, is_regular_file(status)
-                               ? read_back(parcel, storage::File::open_to_read(path))
-                               : Holding::other)) {
-        storage::sync_folder(path.parent_path());
+      if (is_there(parcel, is_regular_file(status) ? read_back(parcel, File::open_to_read(path))
+                                                   : Holding::other)) {
+        sync_folder(path.parent_path());
         return {Receipt::Proof::read_back, true};
       }
     }
     const bool is_new = !exists(path.parent_path(), absent);
-    storage::Reservation reservation{path, parcel.replaces ? IfTaken::overwrite : IfTaken::refuse};
+    Reservation reservation{path, parcel.replaces ? IfTaken::overwrite : IfTaken::refuse};
     for (auto made = path.parent_path(); is_new && made != folder_.parent_path();
          made = made.parent_path())
-      storage::sync_folder(made.parent_path());
+      sync_folder(made.parent_path());
     auto& part = reservation.file();
     parcel.file.read_all([&](std::string_view piece) {
       progress_.advance();
@@ -122,14 +121,14 @@ class FolderDestination : public Store {
     return {Receipt::Proof::read_back};
   }
 
-  [[nodiscard]] Holding read_back(const Parcel& parcel, const storage::File& file) const {
+  [[nodiscard]] Holding read_back(const Parcel& parcel, const File& file) const {
     const bool same = file.size() == parcel.size &&
                       digest_of({.file = &file, .size = parcel.size}, progress_) == parcel.sha256;
     return same ? Holding::same : Holding::other;
   }
 
   std::filesystem::path folder_;
-  storage::Progress progress_;
+  Progress progress_;
 };
 
 }  // namespace

@@ -1,32 +1,31 @@
 
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
 #include "report/send/destination_kinds.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 /// What the server's Repr-Digest (RFC 9530) or Digest (RFC 3230) says of its copy, if anything.
-std::optional<Holding> offered_checksum(const http::UploadAnswer& answer, const Parcel& parcel) {
+std::optional<Holding> offered_checksum(const net::UploadAnswer& answer, const Parcel& parcel) {
   constexpr std::string_view kLabel = "sha-256=";
   if (!answer.headers.first("Content-Encoding").empty()) return std::nullopt;
   const auto digests = answer.headers.joined("Repr-Digest") + "," + answer.headers.joined("Digest");
-  for (auto digest : storage::split(digests, ',')) {
-    digest = storage::trim(digest);
-    if (!storage::equal_ignoring_case(digest.substr(0, kLabel.size()), kLabel)) continue;
-    return storage::trim(digest.substr(kLabel.size()), ":") == storage::to_base64(parcel.sha256)
-               ? Holding::same
-               : Holding::other;
+  for (auto digest : split(digests, ',')) {
+    digest = trim(digest);
+    if (!equal_ignoring_case(digest.substr(0, kLabel.size()), kLabel)) continue;
+    return trim(digest.substr(kLabel.size()), ":") == to_base64(parcel.sha256) ? Holding::same
+                                                                               : Holding::other;
   }
   return std::nullopt;
 }
 
-http::RemoteError hidden_file() {
-  return {http::RemoteError::Kind::lasting,
+net::RemoteError hidden_file() {
+  return {net::RemoteError::Kind::lasting,
           "the destination holds a file of this name, and shows neither it nor its checksum"};
 }
 
-http::UploadOptions with_headers(const web::Url& url, const DestinationSettings& settings) {
+net::UploadOptions with_headers(const web::Url& url, const DestinationSettings& settings) {
   auto options = upload_options(url, settings);
   options.headers = settings.headers;
   return options;
@@ -43,7 +42,7 @@ class HttpDestination : public Destination {
 
   /// A query may be a secret, and may also be what tells two places apart.
   [[nodiscard]] std::string name() const override {
-    return query_.empty() ? folder_ : folder_ + "?#" + storage::sha256_hex(query_).substr(0, 8);
+    return query_.empty() ? folder_ : folder_ + "?#" + sha256_hex(query_).substr(0, 8);
   }
 
   void check_health(bool) override { require_answer(client_, {"HEAD", url_of("")}); }
@@ -82,14 +81,14 @@ class HttpDestination : public Destination {
   }
 
   /// A server that takes uploads need not serve them: only a passing refusal is an error.
-  http::UploadAnswer read(const std::string& method, const Parcel& parcel,
-                          const storage::ByteSink& sink = {}) {
+  net::UploadAnswer read(const std::string& method, const Parcel& parcel,
+                         const ByteSink& sink = {}) {
     auto answer = client_.ask({.method = method,
                                .url = url_of(parcel.name),
                                .headers = {"Want-Repr-Digest: sha-256=10",
                                            "Cache-Control: no-cache", "Accept-Encoding: identity"},
                                .download = sink});
-    if (answer.status != 501 && answer.refusal(method).kind == http::RemoteError::Kind::transient) {
+    if (answer.status != 501 && answer.refusal(method).kind == net::RemoteError::Kind::transient) {
       throw answer.refusal(method);
     }
     return answer;
@@ -103,7 +102,7 @@ class HttpDestination : public Destination {
       return {*holding, Receipt::Proof::checksum};
     }
     Sighting sighting;
-    sighting.holding = compare_with(parcel, [&](const storage::ByteSink& sink) {
+    sighting.holding = compare_with(parcel, [&](const ByteSink& sink) {
       const auto answer = read("GET", parcel, sink);
       sighting.is_hidden = head.ok() && !answer.ok() && !is_absent(answer.status);
       return answer.ok();
@@ -113,7 +112,7 @@ class HttpDestination : public Destination {
 
   std::string folder_;
   std::string query_;
-  http::UploadClient client_;
+  net::UploadClient client_;
 };
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 
 namespace sitekeep::report {
 
@@ -14,8 +14,8 @@ std::vector<std::string> Parcel::headers() const {
       "Idempotency-Key: " + key};
 }
 
-std::string digest_of(const http::Upload& range, const storage::Progress& progress) {
-  storage::Hasher hasher;
+std::string digest_of(const net::Upload& range, const Progress& progress) {
+  Hasher hasher;
   range.file->read_range(range.offset, range.size, [&](std::string_view piece) {
     progress.advance();
     hasher.update(piece);
@@ -24,13 +24,12 @@ std::string digest_of(const http::Upload& range, const storage::Progress& progre
 }
 
 std::string content_digest(const std::string& sha256) {
-  return "Content-Digest: sha-256=:" + storage::to_base64(sha256) + ":";
+  return "Content-Digest: sha-256=:" + to_base64(sha256) + ":";
 }
 
-Holding compare_with(const Parcel& parcel,
-                     const std::function<bool(const storage::ByteSink&)>& read) {
+Holding compare_with(const Parcel& parcel, const std::function<bool(const ByteSink&)>& read) {
   struct TooLong : std::exception {};
-  storage::Hasher hasher;
+  Hasher hasher;
   std::uint64_t size = 0;
   try {
     const bool found = read([&](std::string_view piece) {
@@ -47,12 +46,12 @@ Holding compare_with(const Parcel& parcel,
 
 bool is_there(const Parcel& parcel, Holding holding) {
   if (holding != Holding::other || parcel.replaces) return holding == Holding::same;
-  throw http::RemoteError{http::RemoteError::Kind::lasting,
-                          "the destination holds other bytes under this name, and they stay"};
+  throw net::RemoteError{net::RemoteError::Kind::lasting,
+                         "the destination holds other bytes under this name, and they stay"};
 }
 
-http::RemoteError garbled_copy() {
-  return {http::RemoteError::Kind::transient, "the destination's copy differs from what was sent"};
+net::RemoteError garbled_copy() {
+  return {net::RemoteError::Kind::transient, "the destination's copy differs from what was sent"};
 }
 
 }  // namespace sitekeep::report

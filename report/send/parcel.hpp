@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "crawler/http/upload/remote.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/progress.hpp"
+#include "common/base/file.hpp"
+#include "common/base/progress.hpp"
+#include "common/net/upload/remote.hpp"
 
 namespace sitekeep::report {
 
 /// A verified file on its way to one destination.
 struct Parcel {
-  storage::File file;
+  File file;
   std::string name;  ///< At the destination.
   std::uint64_t size = 0;
   std::string sha256;     ///< Raw bytes.
@@ -21,13 +21,13 @@ struct Parcel {
   bool replaces = false;  ///< Other bytes under its name give way. Only for a Store.
   std::string attested;   ///< As in storage::Delivery.
 
-  [[nodiscard]] http::Upload whole() const { return {.file = &file, .size = size}; }
+  [[nodiscard]] net::Upload whole() const { return {.file = &file, .size = size}; }
   /// Content-Type and Idempotency-Key.
   [[nodiscard]] std::vector<std::string> headers() const;
 };
 
 /// The raw SHA-256 of a range of a file. Throws StorageError.
-[[nodiscard]] std::string digest_of(const http::Upload& range, const storage::Progress& progress);
+[[nodiscard]] std::string digest_of(const net::Upload& range, const Progress& progress);
 
 /// The Content-Digest header (RFC 9530) for a raw SHA-256.
 [[nodiscard]] std::string content_digest(const std::string& sha256);
@@ -38,13 +38,13 @@ enum class Holding { nothing, same, other };
 /// `read` streams the destination's file, or returns false if there is none. It is stopped by an
 /// exception once it has given more than the parcel's size.
 [[nodiscard]] Holding compare_with(const Parcel& parcel,
-                                   const std::function<bool(const storage::ByteSink&)>& read);
+                                   const std::function<bool(const ByteSink&)>& read);
 
 /// Whether the parcel is there already. Throws a lasting RemoteError if other bytes are, and must
 /// stay.
 [[nodiscard]] bool is_there(const Parcel& parcel, Holding holding);
 
 /// For a copy that was sent, and that came back different.
-[[nodiscard]] http::RemoteError garbled_copy();
+[[nodiscard]] net::RemoteError garbled_copy();
 
 }  // namespace sitekeep::report

@@ -5,9 +5,9 @@
 #include <set>
 #include <thread>
 
+#include "common/base/digest.hpp"
+#include "common/base/timestamp.hpp"
 #include "report/send/replica_index.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/timestamp.hpp"
 #include "storage/checks/ledger_check.hpp"
 #include "storage/custody/record_files.hpp"
 #include "storage/custody/removal.hpp"
@@ -41,14 +41,13 @@ class Replicator {
     is_sound_ = result_.problems.empty();
     try {
       update();
-    } catch (const http::RemoteError& error) {
-      if (error.kind == http::RemoteError::Kind::transient) result_.down = error.what();
+    } catch (const net::RemoteError& error) {
+      if (error.kind == net::RemoteError::Kind::transient) result_.down = error.what();
       if (result_.down.empty())
         result_.problems.push_back(fmt::format("{}: {}", store_.name(), error.what()));
     }
-    const auto now = result_.down.empty() && result_.problems.empty()
-                         ? storage::format_time(storage::current_time())
-                         : "";
+    const auto now =
+        result_.down.empty() && result_.problems.empty() ? format_time(current_time()) : "";
     note_replica(archive_, {store_.name(), now, options_.check ? now : "", store_.check_place({})});
     return std::move(result_);
   }
@@ -92,8 +91,8 @@ class Replicator {
              index_.files.at(file.path) == file.sha256;
     };
     if (!index_.files.empty() && std::ranges::none_of(files, is_shared))
-      throw http::RemoteError{http::RemoteError::Kind::lasting,
-                              "it is the replica of another archive"};
+      throw net::RemoteError{net::RemoteError::Kind::lasting,
+                             "it is the replica of another archive"};
   }
 
   void patiently(const std::function<void()>& action) const {
@@ -102,8 +101,8 @@ class Replicator {
       try {
         action();
         return;
-      } catch (const http::RemoteError& error) {
-        if (error.kind != http::RemoteError::Kind::transient || tries >= options_.attempts) throw;
+      } catch (const net::RemoteError& error) {
+        if (error.kind != net::RemoteError::Kind::transient || tries >= options_.attempts) throw;
       }
       for (const auto until =
                std::chrono::steady_clock::now() + std::min(wait, 32 * options_.retry_delay);
@@ -119,22 +118,22 @@ class Replicator {
     try {
       patiently(action);
       return true;
-    } catch (const http::RemoteError& error) {
-      if (error.kind == http::RemoteError::Kind::transient) throw;
+    } catch (const net::RemoteError& error) {
+      if (error.kind == net::RemoteError::Kind::transient) throw;
       result_.problems.push_back(fmt::format("{}: {}", path, error.what()));
       return false;
     }
   }
 
   [[nodiscard]] bool reads_back(const storage::RecordFile& file) const {
-    storage::Hasher hasher;
+    Hasher hasher;
     return store_.get(file.path, [&](std::string_view piece) { hasher.update(piece); }) &&
            hasher.hex() == file.sha256;
   }
 
   void send(const storage::RecordFile& file) {
     const auto refuse = [](const char* why) {
-      throw http::RemoteError{http::RemoteError::Kind::lasting, why};
+      throw net::RemoteError{net::RemoteError::Kind::lasting, why};
     };
     options_.progress.advance();
     const auto held = index_.files.find(file.path);
@@ -148,12 +147,12 @@ class Replicator {
       refuse("the replica holds other bytes, and no entry of the ledger explains that; they stay");
     const auto path = archive_.root() / file.path;
     if (!is_regular_file(path)) refuse("it is missing from the archive");
-    Parcel parcel{.file = storage::File::open_to_read(path),
+    Parcel parcel{.file = File::open_to_read(path),
                   .name = file.path,
                   .size = file_size(path),
                   .replaces = is_listed || by_ledger};
     parcel.sha256 = digest_of(parcel.whole(), options_.progress);
-    if (storage::to_hex(parcel.sha256) != file.sha256)
+    if (to_hex(parcel.sha256) != file.sha256)
       refuse("it is damaged in the archive, and was not sent");
     const bool was_there = store_.put(parcel).was_there;
     if (is_listed && !reads_back(file))
@@ -182,7 +181,7 @@ class Replicator {
   }
 
   storage::Archive archive_;
-  storage::File lock_ = lock_replicas(archive_);
+  File lock_ = lock_replicas(archive_);
   Store& store_;
   const ReplicaOptions& options_;
   std::set<std::string> rewritten_;

@@ -13,7 +13,7 @@ struct ReplicaOptions {
   bool check = false;  ///< Read every file back, and mend what differs.
   int attempts = 5;
   std::chrono::milliseconds retry_delay{1000};
-  storage::Progress progress;
+  Progress progress;
 };
 
 struct Replication {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/json.hpp"
+#include "common/base/json.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::report {
@@ -13,18 +13,17 @@ std::optional<ReplicaIndex> ReplicaIndex::read(Store& store) {
                  [&](std::string_view piece) { text += piece; }))
     return std::nullopt;
   try {
-    return storage::read_json_line(text, [](const nlohmann::json& json) {
+    return read_json_line(text, [](const nlohmann::json& json) {
       ReplicaIndex index{json.at("files"), json.at("followed")};
       for (const auto& [path, sha256] : index.files) {
-        if (!storage::stays_inside(path) ||
-            (!path.starts_with("captures/") && !path.starts_with("ledger/")))
+        if (!stays_inside(path) || (!path.starts_with("captures/") && !path.starts_with("ledger/")))
           throw std::invalid_argument{"it names a file outside captures/ and ledger/"};
       }
       return index;
     });
   } catch (const std::invalid_argument& error) {
-    throw http::RemoteError{
-        http::RemoteError::Kind::lasting,
+    throw net::RemoteError{
+        net::RemoteError::Kind::lasting,
         fmt::format("its {} is damaged ({}). Delete that, and `sitekeep replicate` writes it anew",
                     storage::kReplicaIndex, error.what())};
   }
@@ -32,10 +31,10 @@ std::optional<ReplicaIndex> ReplicaIndex::read(Store& store) {
 
 void ReplicaIndex::write(Store& store) const {
   const auto text =
-      storage::dump_json(
-          {{"format", storage::kFormatVersion}, {"followed", followed}, {"files", files}}, 1) +
+      dump_json({{"format", storage::kFormatVersion}, {"followed", followed}, {"files", files}},
+                1) +
       '\n';
-  Parcel parcel{.file = storage::File::in_memory(),
+  Parcel parcel{.file = File::in_memory(),
                 .name = std::string{storage::kReplicaIndex},
                 .size = text.size(),
                 .replaces = true};

@@ -10,7 +10,7 @@ namespace sitekeep::report {
 
 /// A replica's own list of its files, so that no store need be asked for one.
 struct ReplicaIndex {
-  /// Nothing if the store has none. Throws http::RemoteError, also for a damaged one.
+  /// Nothing if the store has none. Throws net::RemoteError, also for a damaged one.
   [[nodiscard]] static std::optional<ReplicaIndex> read(Store& store);
   void write(Store& store) const;
 

@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "report/send/replica_index.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
 #include "storage/custody/record_files.hpp"
 #include "storage/custody/removal.hpp"
 #include "storage/writer/latest_files.hpp"
@@ -19,10 +19,10 @@ bool is_link_of_chain(std::string_view path) { return path.ends_with(".json"); }
 
 class Restorer {
  public:
-  Restorer(const std::filesystem::path& root, Store& store, const storage::Progress& progress)
+  Restorer(const std::filesystem::path& root, Store& store, const Progress& progress)
       : archive_{root}, store_{store}, progress_{progress} {}
 
-  std::vector<storage::Problem> run() {
+  std::vector<Problem> run() {
     store_.check_health(false);
     const auto index = ReplicaIndex::read(store_);
     if (!index) throw std::runtime_error{store_.name() + " holds no replica"};
@@ -30,9 +30,8 @@ class Restorer {
     const auto vouched = digests_remembered(*index);
     for (const auto& [path, sha256] : index->files) {
       // Of two sound files, the archive's own stands if another of its files remembers it.
-      if (is_link_of_chain(path) &&
-          (!is_regular_file(archive_.root() / path) ||
-           !vouched.contains(storage::sha256_of_file(archive_.root() / path))))
+      if (is_link_of_chain(path) && (!is_regular_file(archive_.root() / path) ||
+                                     !vouched.contains(sha256_of_file(archive_.root() / path))))
         fetch(path, sha256);
     }
     const storage::Archive mended{archive_.root()};
@@ -41,7 +40,7 @@ class Restorer {
       if (!is_link_of_chain(file.path) && held != index->files.end() && held->second == file.sha256)
         fetch(file.path, file.sha256);
     }
-    storage::make_folders(archive_.captures());
+    make_folders(archive_.captures());
     return std::move(fetched_);
   }
 
@@ -57,12 +56,12 @@ class Restorer {
       try {
         const auto info = archive_.read_info(id);
         remembered.insert({info.previous, info.ledger});
-      } catch (const storage::DamageError&) {
+      } catch (const DamageError&) {
         continue;
       }
     }
     own.erase("");
-    own.erase(storage::sha256_hex(""));
+    own.erase(sha256_hex(""));
     const auto is_known = [&](const auto& file) {
       return own.contains(file.second) || remembered.contains(file.second);
     };
@@ -76,10 +75,10 @@ class Restorer {
     const auto target = archive_.root() / path;
     const bool is_there = is_regular_file(target);
     progress_.advance();
-    if (is_there && storage::sha256_of_file(target) == sha256) return;
-    storage::make_folders(target.parent_path());
-    storage::AtomicFile file{target, archive_.temporary_name()};
-    storage::Hasher hasher;
+    if (is_there && sha256_of_file(target) == sha256) return;
+    make_folders(target.parent_path());
+    AtomicFile file{target, archive_.temporary_name()};
+    Hasher hasher;
     const bool found = store_.get(path, [&](std::string_view piece) {
       hasher.update(piece);
       file.write(piece);
@@ -87,7 +86,7 @@ class Restorer {
     });
     if (!found || hasher.hex() != sha256) {
       if (!is_there)
-        fetched_.push_back({storage::Problem::Kind::unexpected, path,
+        fetched_.push_back({Problem::Kind::unexpected, path,
                             "is missing here, and missing or damaged in the replica"});
       return;
     }
@@ -95,21 +94,20 @@ class Restorer {
                            ? "; the damaged file is " + set_file_aside(archive_, path)
                            : "";
     file.commit();
-    fetched_.push_back(
-        {is_there ? storage::Problem::Kind::changed : storage::Problem::Kind::missing, path,
-         "fetched from the replica" + aside});
+    fetched_.push_back({is_there ? Problem::Kind::changed : Problem::Kind::missing, path,
+                        "fetched from the replica" + aside});
   }
 
   storage::Archive archive_;
   Store& store_;
-  const storage::Progress& progress_;
-  std::vector<storage::Problem> fetched_;
+  const Progress& progress_;
+  std::vector<Problem> fetched_;
 };
 
 }  // namespace
 
-std::vector<storage::Problem> fetch_from_replica(const std::filesystem::path& root, Store& store,
-                                                 const storage::Progress& progress) {
+std::vector<Problem> fetch_from_replica(const std::filesystem::path& root, Store& store,
+                                        const Progress& progress) {
   return Restorer{root, store, progress}.run();
 }
 

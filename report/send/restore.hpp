@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "common/base/problem.hpp"
 #include "report/send/destination.hpp"
-#include "storage/base/problem.hpp"
 
 namespace sitekeep::report {
 
@@ -11,8 +11,7 @@ namespace sitekeep::report {
 /// damaged; the archive may be empty. It never brings back what the ledger has removed. Takes the
 /// archive's lock. Returns what it fetched and, as `unexpected`, what it could not. Throws
 /// std::runtime_error if the store holds no replica of this archive.
-[[nodiscard]] std::vector<storage::Problem> fetch_from_replica(const std::filesystem::path& root,
-                                                               Store& store,
-                                                               const storage::Progress& progress);
+[[nodiscard]] std::vector<Problem> fetch_from_replica(const std::filesystem::path& root,
+                                                      Store& store, const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <array>
 
-#include "crawler/http/service.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/net/service.hpp"
 #include "report/send/destination_kinds.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -32,7 +32,7 @@ XmlElements xml_elements(std::string_view xml) {
   XML_SetCharacterDataHandler(parser.get(), [](void* list, const char* text, int size) noexcept {
     static_cast<XmlElements*>(list)->back().second.append(text, static_cast<std::size_t>(size));
   });
-  xml = storage::trim(xml);  // S3 sends spaces while it works.
+  xml = trim(xml);  // S3 sends spaces while it works.
   XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), 1);
   return elements;
 }
@@ -47,7 +47,7 @@ std::string bucket_url(const std::string& bucket, const S3Settings& s3) {
   }
   if (!is_s3_word(s3.region)) throw std::invalid_argument{"--s3-region is no region's name"};
   if (!s3.endpoint.empty()) {
-    const auto url = http::parse_service_url("s3-endpoint", s3.endpoint);
+    const auto url = net::parse_service_url("s3-endpoint", s3.endpoint);
     return fmt::format("{}{}{}{}/", url.origin(), url.path(), url.path().ends_with('/') ? "" : "/",
                        bucket);
   }
@@ -58,22 +58,22 @@ std::string bucket_url(const std::string& bucket, const S3Settings& s3) {
              : fmt::format("https://s3.{}.{}/{}/", s3.region, domain, bucket);
 }
 
-http::UploadOptions signing_options(const DestinationSettings& settings) {
+net::UploadOptions signing_options(const DestinationSettings& settings) {
   const auto& s3 = settings.s3;
   if (s3.access_key.empty() || s3.secret_key.empty()) {
     throw std::invalid_argument{
         "S3 needs --s3-access-key and --s3-secret-key, or AWS_ACCESS_KEY_ID and "
         "AWS_SECRET_ACCESS_KEY"};
   }
-  if (storage::printable(s3.access_key) != s3.access_key) {
+  if (printable(s3.access_key) != s3.access_key) {
     throw std::invalid_argument{"the S3 access key holds a control character"};
   }
-  http::UploadOptions options{.ca_file = settings.ca_file,
-                              .stall_timeout = settings.stall_seconds(),
-                              .user = s3.access_key,
-                              .password = s3.secret_key,
-                              .s3_region = s3.region,
-                              .progress = settings.progress};
+  net::UploadOptions options{.ca_file = settings.ca_file,
+                             .stall_timeout = settings.stall_seconds(),
+                             .user = s3.access_key,
+                             .password = s3.secret_key,
+                             .s3_region = s3.region,
+                             .progress = settings.progress};
   if (!s3.session_token.empty()) options.headers = {"x-amz-security-token: " + s3.session_token};
   return options;
 }
@@ -89,16 +89,16 @@ void S3Answer::require_success(std::string_view method) const {
   const auto code = element("Code");
   if (ok() && code.empty()) return;
   const auto words = code.empty() ? "" : fmt::format("{} ({})", element("Message"), code);
-  auto error = refusal(method, storage::printable(storage::cut_text(words, 300)));
+  auto error = refusal(method, printable(cut_text(words, 300)));
   // A new bucket redirects for a while, and the next run may have a fresh token or the right time.
   constexpr std::array kPassing{"RequestTimeout",      "BadDigest",    "NoSuchUpload",
                                 "IncompleteBody",      "ExpiredToken", "TokenRefreshRequired",
                                 "RequestTimeTooSkewed"};
   if (ok() || status == 307 || status == 409 || code.ends_with("Mismatch") ||
       std::ranges::count(kPassing, code) > 0) {
-    error.kind = http::RemoteError::Kind::transient;
+    error.kind = net::RemoteError::Kind::transient;
   }
-  throw http::RemoteError{error};
+  throw net::RemoteError{error};
 }
 
 S3Bucket::S3Bucket(const std::string& bucket, const DestinationSettings& settings)
@@ -106,18 +106,17 @@ S3Bucket::S3Bucket(const std::string& bucket, const DestinationSettings& setting
   if (!web::Url::parse(url_)) throw std::invalid_argument{"the bucket has no valid address"};
 }
 
-http::UploadRequest S3Bucket::request_for(const Call& call) const {
+net::UploadRequest S3Bucket::request_for(const Call& call) const {
   auto segments = std::vector<std::string>{};
-  for (const auto part : storage::split(call.key, '/')) segments.push_back(encode_segment(part));
+  for (const auto part : split(call.key, '/')) segments.push_back(encode_segment(part));
   const auto url = fmt::format("{}{}{}{}", url_, fmt::join(segments, "/"),
                                call.query.empty() ? "" : "?", call.query);
-  http::UploadRequest request{call.method, web::Url::parse(url).value(), call.headers, call.body,
-                              call.download};
+  net::UploadRequest request{call.method, web::Url::parse(url).value(), call.headers, call.body,
+                             call.download};
   request.may_trickle = call.method == "POST";  // S3 sends spaces while it joins the parts.
   request.headers.push_back("x-amz-content-sha256: " +
-                            (call.body_sha256.empty()
-                                 ? storage::sha256_hex(call.body ? call.body->text : "")
-                                 : storage::to_hex(call.body_sha256)));
+                            (call.body_sha256.empty() ? sha256_hex(call.body ? call.body->text : "")
+                                                      : to_hex(call.body_sha256)));
   return request;
 }
 

@@ -4,13 +4,13 @@
 #include <utility>
 #include <vector>
 
-#include "crawler/http/upload/upload_client.hpp"
+#include "common/net/upload/upload_client.hpp"
 #include "report/send/destination.hpp"
 
 namespace sitekeep::report {
 
 /// An answer of S3, with the text of each XML element in it.
-struct S3Answer : http::UploadAnswer {
+struct S3Answer : net::UploadAnswer {
   std::vector<std::pair<std::string, std::string>> elements;  ///< Name and text, in order.
 
   /// The first of that name, or an empty text.
@@ -27,9 +27,9 @@ class S3Bucket {
     std::string key;    ///< Empty for the bucket itself.
     std::string query;  ///< Encoded and sorted, each name with "=": libcurl signs it as it is.
     std::vector<std::string> headers;
-    std::optional<http::Upload> body;
+    std::optional<net::Upload> body;
     std::string body_sha256;  ///< Raw. Needed only for a body from a file.
-    storage::ByteSink download;
+    ByteSink download;
   };
 
   /// Throws std::invalid_argument.
@@ -40,10 +40,10 @@ class S3Bucket {
   void check_health();
 
  private:
-  [[nodiscard]] http::UploadRequest request_for(const Call& call) const;
+  [[nodiscard]] net::UploadRequest request_for(const Call& call) const;
 
   std::string url_;  ///< Ends in a slash.
-  http::UploadClient client_;
+  net::UploadClient client_;
 };
 
 }  // namespace sitekeep::report

@@ -4,14 +4,14 @@
 #include <cctype>
 #include <map>
 
-#include "crawler/http/retry_policy.hpp"
-#include "crawler/http/service.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/progress.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
+#include "common/net/retry_policy.hpp"
+#include "common/net/service.hpp"
 #include "report/send/destination_kinds.hpp"
 #include "report/send/s3_multipart.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -30,7 +30,7 @@ class S3Destination : public Store {
         s3_{settings.s3},
         progress_{settings.progress} {
     if (!s3_.endpoint.empty()) {
-      const auto url = http::parse_service_url("s3-endpoint", s3_.endpoint);
+      const auto url = net::parse_service_url("s3-endpoint", s3_.endpoint);
       name_ += " at " + url.origin().append(url.path() == "/" ? "" : url.path());
     }
     for (char& c : s3_.lock_mode) c = static_cast<char>(std::toupper(c));
@@ -52,11 +52,11 @@ class S3Destination : public Store {
       }
     }
     if (const auto receipt = find(parcel)) return {receipt->proof, is_taken};
-    throw http::RemoteError{http::RemoteError::Kind::transient,
-                            "the bucket shows neither the object nor its checksum"};
+    throw net::RemoteError{net::RemoteError::Kind::transient,
+                           "the bucket shows neither the object nor its checksum"};
   }
 
-  bool get(const std::string& name, const storage::ByteSink& sink) override {
+  bool get(const std::string& name, const ByteSink& sink) override {
     const auto answer = bucket_.ask({.method = "GET", .key = prefix_ + name, .download = sink});
     if (answer.status == 404 && answer.element("Code") != "NoSuchBucket") return false;
     answer.require_success("GET");
@@ -89,8 +89,7 @@ class S3Destination : public Store {
   [[nodiscard]] bool wants_lock() const { return s3_.retain_for.count() > 0; }
 
   [[nodiscard]] std::string retain_until() const {
-    return storage::format_time(storage::current_time() +
-                                std::chrono::ceil<std::chrono::seconds>(s3_.retain_for));
+    return format_time(current_time() + std::chrono::ceil<std::chrono::seconds>(s3_.retain_for));
   }
 
   /// Nothing if the key is free, or the bucket does not tell.
@@ -99,13 +98,13 @@ class S3Destination : public Store {
     const auto head = bucket_.ask({"HEAD", key, "", {"x-amz-checksum-mode: ENABLED"}});
     if (!head.ok()) {
       // The answer to HEAD has no words. If the refusal is lasting, the upload gets them.
-      if (head.refusal("HEAD").kind == http::RemoteError::Kind::lasting) return std::nullopt;
+      if (head.refusal("HEAD").kind == net::RemoteError::Kind::lasting) return std::nullopt;
       throw head.refusal("HEAD");
     }
     Receipt receipt{Receipt::Proof::checksum, true};
-    if (head.headers.first(kS3Checksum) != storage::to_base64(parcel.sha256)) {
+    if (head.headers.first(kS3Checksum) != to_base64(parcel.sha256)) {
       receipt.proof = Receipt::Proof::read_back;
-      const auto holding = compare_with(parcel, [&](const storage::ByteSink& sink) {
+      const auto holding = compare_with(parcel, [&](const ByteSink& sink) {
         bucket_.ask({.method = "GET", .key = key, .download = sink}).require_success("GET");
         return true;
       });
@@ -116,14 +115,13 @@ class S3Destination : public Store {
   }
 
   /// The period counts from when the object was made. No lock is ever weakened.
-  void strengthen_lock(const std::string& key, const storage::HeaderFields& object) {
+  void strengthen_lock(const std::string& key, const HeaderFields& object) {
     constexpr std::chrono::hours kUploadTime{12};  // Its lock was chosen when its upload began.
     const auto mode = object.first("x-amz-object-lock-mode");
     const auto until =
         std::string{object.first("x-amz-object-lock-retain-until-date").substr(0, 19)} + "Z";
-    const auto made =
-        http::parse_http_date(object.first("Last-Modified")).value_or(storage::current_time());
-    const auto held = storage::parse_time(until);
+    const auto made = net::parse_http_date(object.first("Last-Modified")).value_or(current_time());
+    const auto held = parse_time(until);
     if (held && *held + kUploadTime >= made + s3_.retain_for &&
         (mode == s3_.lock_mode || mode == "COMPLIANCE"))
       return;
@@ -131,14 +129,14 @@ class S3Destination : public Store {
         fmt::format("<Retention><Mode>{}</Mode><RetainUntilDate>{}</RetainUntilDate></Retention>",
                     mode == "COMPLIANCE" ? mode : s3_.lock_mode,
                     held ? std::max(until, retain_until()) : retain_until());
-    storage::Hasher md5{storage::Algorithm::md5};
+    Hasher md5{Algorithm::md5};
     md5.update(xml);
-    const auto digest = "Content-MD5: " + storage::to_base64(md5.raw());
+    const auto digest = "Content-MD5: " + to_base64(md5.raw());
     std::vector headers{digest};
     // Needed to turn governance into compliance.
     if (mode == "GOVERNANCE" && mode != s3_.lock_mode)
       headers.emplace_back("x-amz-bypass-governance-retention: true");
-    bucket_.ask({"PUT", key, "retention=", headers, http::Upload::of(xml)})
+    bucket_.ask({"PUT", key, "retention=", headers, net::Upload::of(xml)})
         .require_success("the request for retention");
   }
 
@@ -153,7 +151,7 @@ class S3Destination : public Store {
       return upload_in_parts(bucket_, key, parcel, headers,
                              std::min(s3_.multipart_above, kUsualS3Part), progress_);
     }
-    const auto checksum = storage::to_base64(parcel.sha256);
+    const auto checksum = to_base64(parcel.sha256);
     headers.insert(headers.end(),
                    {fmt::format("{}: {}", kS3Checksum, checksum), content_digest(parcel.sha256)});
     if (!parcel.replaces) headers.emplace_back("If-None-Match: *");
@@ -164,7 +162,7 @@ class S3Destination : public Store {
   std::string prefix_;
   std::string name_;
   S3Settings s3_;
-  storage::Progress progress_;
+  Progress progress_;
 };
 
 }  // namespace
@@ -177,7 +175,7 @@ std::unique_ptr<Destination> open_s3_destination(std::string_view place,
   }
   const auto bucket = place.substr(0, place.find('/'));
   std::string prefix;
-  for (const auto part : storage::split(place.substr(bucket.size()), '/')) {
+  for (const auto part : split(place.substr(bucket.size()), '/')) {
     if (part == "." || part == "..") {
       throw std::invalid_argument{"an S3 prefix cannot have . or .. as a folder"};
     }

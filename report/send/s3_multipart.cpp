@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "common/base/digest.hpp"
 #include "report/send/destination_kinds.hpp"
-#include "storage/base/digest.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::uint64_t kMaxS3Parts = 10'000;
 void abort_upload(S3Bucket& bucket, const std::string& key, const std::string& id) {
   try {
     bucket.ask({"DELETE", key, "uploadId=" + encode_segment(id)});
-  } catch (const http::RemoteError&) {
+  } catch (const net::RemoteError&) {
     return;
   }
 }
@@ -32,15 +32,15 @@ void abort_earlier_uploads(S3Bucket& bucket, const std::string& key) {
 
 MultipartResult send_parts(S3Bucket& bucket, const std::string& key, const std::string& id,
                            const Parcel& parcel, std::uint64_t part_size,
-                           const storage::Progress& progress) {
+                           const Progress& progress) {
   const auto upload = "uploadId=" + encode_segment(id);
   std::string list = R"(<CompleteMultipartUpload xmlns="http://s3.amazonaws.com/doc/2006-03-01/">)";
-  storage::Hasher digests;
+  Hasher digests;
   int number = 0;
   for (std::uint64_t offset = 0; offset < parcel.size; offset += part_size) {
-    const http::Upload part{&parcel.file, offset, std::min(part_size, parcel.size - offset)};
+    const net::Upload part{&parcel.file, offset, std::min(part_size, parcel.size - offset)};
     const auto sha256 = digest_of(part, progress);
-    const auto checksum = storage::to_base64(sha256);
+    const auto checksum = to_base64(sha256);
     digests.update(sha256);
     const auto answer = bucket.ask({"PUT",
                                     key,
@@ -59,18 +59,18 @@ MultipartResult send_parts(S3Bucket& bucket, const std::string& key, const std::
   list += "</CompleteMultipartUpload>";
   std::vector<std::string> conditions{"Content-Type: application/xml"};
   if (!parcel.replaces) conditions.emplace_back("If-None-Match: *");
-  return {bucket.ask({"POST", key, upload, conditions, http::Upload::of(list)}),
-          fmt::format("{}-{}", storage::to_base64(digests.raw()), number)};
+  return {bucket.ask({"POST", key, upload, conditions, net::Upload::of(list)}),
+          fmt::format("{}-{}", to_base64(digests.raw()), number)};
 }
 
 }  // namespace
 
 MultipartResult upload_in_parts(S3Bucket& bucket, const std::string& key, const Parcel& parcel,
                                 std::vector<std::string> headers, std::uint64_t part_size,
-                                const storage::Progress& progress) {
+                                const Progress& progress) {
   abort_earlier_uploads(bucket, key);
   headers.emplace_back("x-amz-checksum-algorithm: SHA256");
-  const auto begun = bucket.ask({"POST", key, "uploads=", headers, http::Upload{}});
+  const auto begun = bucket.ask({"POST", key, "uploads=", headers, net::Upload{}});
   if (begun.status == 412) return {begun};
   begun.require_success("POST");
   const auto id = begun.element("UploadId");
@@ -79,7 +79,7 @@ MultipartResult upload_in_parts(S3Bucket& bucket, const std::string& key, const 
                              std::max(part_size, parcel.size / kMaxS3Parts + 1), progress);
     if (!result.answer.ok()) abort_upload(bucket, key, id);
     return result;
-  } catch (const http::RemoteError&) {
+  } catch (const net::RemoteError&) {
     abort_upload(bucket, key, id);
     throw;
   }

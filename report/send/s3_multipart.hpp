@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/base/progress.hpp"
 #include "report/send/s3_bucket.hpp"
-#include "storage/base/progress.hpp"
 
 namespace sitekeep::report {
 
@@ -15,7 +15,6 @@ struct MultipartResult {
 [[nodiscard]] MultipartResult upload_in_parts(S3Bucket& bucket, const std::string& key,
                                               const Parcel& parcel,
                                               std::vector<std::string> headers,
-                                              std::uint64_t part_size,
-                                              const storage::Progress& progress);
+                                              std::uint64_t part_size, const Progress& progress);
 
 }  // namespace sitekeep::report

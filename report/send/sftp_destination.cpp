@@ -2,17 +2,17 @@
 
 #include <cstdlib>
 
-#include "crawler/http/upload/sftp_client.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/net/upload/sftp_client.hpp"
 #include "report/send/destination_kinds.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 class SftpDestination : public Store {
  public:
-  SftpDestination(const http::SftpOptions& options, std::string folder)
+  SftpDestination(const net::SftpOptions& options, std::string folder)
       : server_{fmt::format("sftp://{}@{}:{}", options.user, options.host, options.port)},
         folder_{std::move(folder)},
         client_{options} {}
@@ -28,7 +28,7 @@ class SftpDestination : public Store {
     const auto name_start = path.rfind('/') + 1;
     const auto part =
         fmt::format("{}.{}.{}.part", path.substr(0, name_start), path.substr(name_start),
-                    storage::sha256_hex(parcel.file.path().parent_path().native()).substr(0, 8));
+                    sha256_hex(parcel.file.path().parent_path().native()).substr(0, 8));
     const auto holding = read_back(parcel, path);
     if (holding != Holding::nothing) client_.remove(part);
     if (is_there(parcel, holding)) return {Receipt::Proof::read_back, true};
@@ -45,14 +45,14 @@ class SftpDestination : public Store {
     return {Receipt::Proof::read_back};
   }
 
-  bool get(const std::string& name, const storage::ByteSink& sink) override {
+  bool get(const std::string& name, const ByteSink& sink) override {
     return client_.download(folder_ + name, sink);
   }
 
   void remove(const std::string& name) override {
     client_.remove(folder_ + name);
     if (get(name, [](std::string_view) {}))
-      throw http::RemoteError{http::RemoteError::Kind::lasting, "the server refuses to delete it"};
+      throw net::RemoteError{net::RemoteError::Kind::lasting, "the server refuses to delete it"};
   }
 
  private:
@@ -62,7 +62,7 @@ class SftpDestination : public Store {
 
   std::string server_;
   std::string folder_;
-  http::SftpClient client_;
+  net::SftpClient client_;
 };
 
 /// `chosen`, or else the first of `names` that ~/.ssh holds, or else an empty path.
@@ -91,10 +91,10 @@ std::unique_ptr<Destination> open_sftp_destination(std::string_view place,
   }
   auto folder = web::percent_decode(url->path());
   if (!folder.ends_with('/')) folder += '/';
-  if (storage::printable(folder) != folder) {
+  if (printable(folder) != folder) {
     throw std::invalid_argument{"the destination's folder holds a control character"};
   }
-  const http::SftpOptions options{
+  const net::SftpOptions options{
       .host = std::string{url->hostname()},
       .port = url->port() == twin->port() ? url->port() : std::uint16_t{22},
       .user = web::percent_decode(url->username()),

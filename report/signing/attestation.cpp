@@ -12,24 +12,23 @@ AttestationClaim claim_of(const Attestors* attestors) {
   return claim;
 }
 
-storage::BagWriter::Fields claim_fields(const AttestationClaim& claim) {
+BagWriter::Fields claim_fields(const AttestationClaim& claim) {
   using enum AttestationClaim::Stamp;
-  storage::BagWriter::Fields fields;
+  BagWriter::Fields fields;
   if (!claim.signer.empty()) fields.emplace_back(kSignerLabel, claim.signer);
-  if (claim.stamp == attached) fields.emplace_back(kStampLabel, storage::kTimeStampFile);
+  if (claim.stamp == attached) fields.emplace_back(kStampLabel, kTimeStampFile);
   if (claim.stamp == not_obtained) fields.emplace_back(kStampLabel, kStampNotObtained);
   return fields;
 }
 
-void attest(storage::BagWriter& bag, const Attestors& attestors, const AttestationClaim& claim) {
+void attest(BagWriter& bag, const Attestors& attestors, const AttestationClaim& claim) {
   auto content = bag.tag_manifest();
   if (attestors.signer) {
     content = attestors.signer->sign(content);
-    bag.add_unlisted(storage::kSignatureFile, content);
+    bag.add_unlisted(kSignatureFile, content);
   }
   if (claim.stamp == AttestationClaim::Stamp::attached) {
-    bag.add_unlisted(storage::kTimeStampFile,
-                     request_time_stamp(attestors.authority.value(), content));
+    bag.add_unlisted(kTimeStampFile, request_time_stamp(attestors.authority.value(), content));
   }
 }
 

@@ -5,18 +5,14 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
+#include "common/formats/bag.hpp"
 #include "report/signing/attestation_claim.hpp"
 #include "report/signing/key_file.hpp"
 #include "report/signing/time_stamp.hpp"
-#include "storage/base/text.hpp"
-#include "storage/formats/bag.hpp"
 
 namespace sitekeep::report {
 namespace {
-
-using storage::kSignatureFile;
-using storage::kTimeStampFile;
-using storage::Problem;
 
 openssl::Owned<X509_STORE> read_trust(const std::filesystem::path& path) {
   if (path.empty()) return nullptr;
@@ -34,7 +30,7 @@ openssl::Owned<X509_STORE> read_trust(const std::filesystem::path& path) {
 
 std::string bag_info_value(std::string_view info, std::string_view label) {
   const auto start = fmt::format("{}: ", label);
-  for (const auto line : storage::split(info, '\n')) {
+  for (const auto line : split(info, '\n')) {
     if (line.starts_with(start)) return std::string{line.substr(start.size())};
   }
   return {};
@@ -45,25 +41,25 @@ std::string claimed_signing_time(CMS_ContentInfo* message) {
   for (const int type : {V_ASN1_UTCTIME, V_ASN1_GENERALIZEDTIME}) {
     const auto* const time = static_cast<const ASN1_TIME*>(
         CMS_signed_get0_data_by_OBJ(signer, OBJ_nid2obj(NID_pkcs9_signingTime), -1, type));
-    if (time != nullptr) return storage::format_time(openssl::time_of(time));
+    if (time != nullptr) return format_time(openssl::time_of(time));
   }
   return {};
 }
 
 class AttestationCheck {
  public:
-  AttestationCheck(storage::Audit& audit, const std::filesystem::path& trust)
+  AttestationCheck(Audit& audit, const std::filesystem::path& trust)
       : audit_{audit}, trust_{read_trust(trust)} {}
 
   Attestations run() {
-    const auto info = audit_.read_text(storage::kBagInfo).value_or("");
+    const auto info = audit_.read_text(kBagInfo).value_or("");
     const auto signer = bag_info_value(info, kSignerLabel);
     const auto stamp_claim = bag_info_value(info, kStampLabel);
     found_.stamp_not_obtained = stamp_claim == kStampNotObtained;
     const auto signature = read(kSignatureFile, !signer.empty());
     const auto stamp = read(kTimeStampFile, stamp_claim == kTimeStampFile);
     if (!signature && !stamp) return found_;
-    const auto manifest = audit_.read_text(storage::kTagManifest);
+    const auto manifest = audit_.read_text(kTagManifest);
     if (!manifest) return found_;
 
     // The stamp first: it sets the time at which the signer's certificate is judged.
@@ -86,7 +82,7 @@ class AttestationCheck {
     return std::nullopt;
   }
 
-  void judge_at(storage::Timestamp time) {
+  void judge_at(Timestamp time) {
     X509_VERIFY_PARAM_set_time(X509_STORE_get0_param(trust_.get()),
                                time.time_since_epoch().count());
   }
@@ -100,7 +96,7 @@ class AttestationCheck {
   void check_stamp(const std::string& der, const std::string& content) {
     try {
       const auto stamp = read_time_stamp(der, content);
-      found_.stamp = {stamp.authority, storage::format_time(stamp.time)};
+      found_.stamp = {stamp.authority, format_time(stamp.time)};
       if (!trust_) return;
       judge_at(stamp.time);
       X509_STORE_set_purpose(trust_.get(), X509_PURPOSE_TIMESTAMP_SIGN);
@@ -121,7 +117,7 @@ class AttestationCheck {
       auto& found = found_.signature;
       found = {openssl::subject_of(signer), claimed_signing_time(message.get())};
       if (!trust_) return;
-      if (!found_.stamp.trusted) judge_at(storage::current_time());
+      if (!found_.stamp.trusted) judge_at(current_time());
       X509_STORE_set_purpose(trust_.get(), X509_PURPOSE_ANY);  // Not only e-mail certificates.
       if (!openssl::may_sign(signer)) {
         distrust(kSignatureFile, found, "its key usage does not allow signatures");
@@ -136,14 +132,14 @@ class AttestationCheck {
     }
   }
 
-  storage::Audit& audit_;
+  Audit& audit_;
   openssl::Owned<X509_STORE> trust_;
   Attestations found_;
 };
 
 }  // namespace
 
-Attestations check_attestations(storage::Audit& audit, const std::filesystem::path& trust) {
+Attestations check_attestations(Audit& audit, const std::filesystem::path& trust) {
   return AttestationCheck{audit, trust}.run();
 }
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "storage/formats/audit.hpp"
+#include "common/formats/audit.hpp"
 
 namespace sitekeep::report {
 
@@ -25,7 +25,6 @@ struct Attestations {
 /// which is there matches the tag manifest. With a `trust` file, their certificates must also lead
 /// to one in it, at the time of a trusted stamp or else now. Notes the problems in `audit`. Throws
 /// std::invalid_argument if `trust` holds no certificate.
-[[nodiscard]] Attestations check_attestations(storage::Audit& audit,
-                                              const std::filesystem::path& trust);
+[[nodiscard]] Attestations check_attestations(Audit& audit, const std::filesystem::path& trust);
 
 }  // namespace sitekeep::report

@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-#include "crawler/web/text/encoding.hpp"
+#include "common/web/text/encoding.hpp"
 
 namespace sitekeep::report {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::report::openssl {
 
@@ -16,7 +16,7 @@ std::string take_error() {
   constexpr std::string_view kVerifyError = "Verify error:";
   if (const std::string_view more = detail == nullptr ? "" : detail;
       more.starts_with(kVerifyError)) {
-    text = storage::trim(more.substr(kVerifyError.size()));
+    text = trim(more.substr(kVerifyError.size()));
   }
   ERR_clear_error();
   return text;
@@ -40,15 +40,15 @@ std::string subject_of(const X509* certificate) {
   require(X509_NAME_print_ex(text.get(), X509_get_subject_name(certificate), 0, kForm) >= 0);
   char* bytes = nullptr;
   const auto size = static_cast<std::size_t>(BIO_get_mem_data(text.get(), &bytes));
-  return size == 0 ? "a certificate without a name" : storage::printable({bytes, size});
+  return size == 0 ? "a certificate without a name" : printable({bytes, size});
 }
 
-storage::Timestamp time_of(const ASN1_TIME* time) {
+Timestamp time_of(const ASN1_TIME* time) {
   std::tm parts{};
   if (time == nullptr || ASN1_TIME_to_tm(time, &parts) != 1) {
     throw Refusal{"holds a time that cannot be read"};
   }
-  return storage::Timestamp{std::chrono::seconds{timegm(&parts)}};
+  return Timestamp{std::chrono::seconds{timegm(&parts)}};
 }
 
 bool may_sign(X509* certificate) {

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 
 /// Owners and small conversions for OpenSSL's types. For this folder only.
 namespace sitekeep::report::openssl {
@@ -73,7 +73,7 @@ template <class T>
 [[nodiscard]] std::string subject_of(const X509* certificate);
 
 /// Throws Refusal.
-[[nodiscard]] storage::Timestamp time_of(const ASN1_TIME* time);
+[[nodiscard]] Timestamp time_of(const ASN1_TIME* time);
 
 /// Whether the certificate's key usage, if it has one, allows signatures.
 [[nodiscard]] bool may_sign(X509* certificate);

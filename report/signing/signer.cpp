@@ -34,10 +34,10 @@ openssl::Owned<X509> take_own_certificate(KeyFile& file) {
 void require_usable(X509* certificate, const std::string& name) {
   const auto from = openssl::time_of(X509_get0_notBefore(certificate));
   const auto until = openssl::time_of(X509_get0_notAfter(certificate));
-  if (const auto now = storage::current_time(); now < from || now > until) {
+  if (const auto now = current_time(); now < from || now > until) {
     throw std::invalid_argument{fmt::format("--sign-cert: the certificate of {} {} {}", name,
                                             now < from ? "is valid only from" : "expired at",
-                                            storage::format_time(now < from ? from : until))};
+                                            format_time(now < from ? from : until))};
   }
   if (!openssl::may_sign(certificate)) {
     throw std::invalid_argument{

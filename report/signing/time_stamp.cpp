@@ -5,17 +5,17 @@
 #include <openssl/x509v3.h>
 #include <cstring>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 openssl::Owned<TS_REQ> make_stamp_request(std::string_view content) {
-  storage::Hasher hasher;
+  Hasher hasher;
   hasher.update(content);
   auto digest = hasher.raw();
   std::uint64_t random = 0;
-  std::memcpy(&random, storage::random_bytes(sizeof random).data(), sizeof random);
+  std::memcpy(&random, random_bytes(sizeof random).data(), sizeof random);
 
   const openssl::Owned<X509_ALGOR> algorithm{X509_ALGOR_new()};
   const openssl::Owned<TS_MSG_IMPRINT> imprint{TS_MSG_IMPRINT_new()};
@@ -41,7 +41,7 @@ std::string_view bytes_of(const ASN1_STRING* text) {
 
 bool is_imprint_of(TS_MSG_IMPRINT* imprint, std::string_view content) {
   return OBJ_obj2nid(TS_MSG_IMPRINT_get_algo(imprint)->algorithm) == NID_sha256 &&
-         storage::to_hex(bytes_of(TS_MSG_IMPRINT_get_msg(imprint))) == storage::sha256_hex(content);
+         to_hex(bytes_of(TS_MSG_IMPRINT_get_msg(imprint))) == sha256_hex(content);
 }
 
 }  // namespace
@@ -77,10 +77,10 @@ TimeStamp read_time_stamp(std::string_view der, std::string_view content) {
   return {std::move(token), std::move(facts), openssl::subject_of(signer), time};
 }
 
-std::string request_time_stamp(const http::Service& authority, std::string_view content) {
+std::string request_time_stamp(const net::Service& authority, std::string_view content) {
   const auto request = make_stamp_request(content);
-  auto der = http::post_to(authority, "application/timestamp-query",
-                           openssl::to_der(i2d_TS_REQ, request.get()));
+  auto der = net::post_to(authority, "application/timestamp-query",
+                          openssl::to_der(i2d_TS_REQ, request.get()));
   try {
     const auto stamp = read_time_stamp(der, content);
     const auto* const nonce = TS_TST_INFO_get_nonce(stamp.facts.get());
@@ -88,7 +88,7 @@ std::string request_time_stamp(const http::Service& authority, std::string_view 
       throw openssl::Refusal{"is for another request: its nonce differs"};
     }
   } catch (const openssl::Refusal& refusal) {
-    throw http::ServiceError{fmt::format("the authority's answer {}", refusal.what())};
+    throw net::ServiceError{fmt::format("the authority's answer {}", refusal.what())};
   }
   return der;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "crawler/http/service.hpp"
+#include "common/net/service.hpp"
 #include "report/signing/openssl.hpp"
 
 namespace sitekeep::report {
@@ -14,15 +14,15 @@ struct TimeStamp {
   openssl::Owned<CMS_ContentInfo> token;
   openssl::Owned<TS_TST_INFO> facts;
   std::string authority;
-  storage::Timestamp time;
+  Timestamp time;
 };
 
 /// Throws openssl::Refusal.
 [[nodiscard]] TimeStamp read_time_stamp(std::string_view der, std::string_view content);
 
 /// Sends the authority the SHA-256 of `content` with a nonce, and returns its checked response, in
-/// DER. Throws http::ServiceError.
-[[nodiscard]] std::string request_time_stamp(const http::Service& authority,
+/// DER. Throws net::ServiceError.
+[[nodiscard]] std::string request_time_stamp(const net::Service& authority,
                                              std::string_view content);
 
 }  // namespace sitekeep::report

@@ -7,13 +7,13 @@
 #include <array>
 #include <stdexcept>
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "crawler/web/url/url.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/text.hpp"
-#include "storage/formats/header_fields.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/file.hpp"
+#include "common/base/text.hpp"
+#include "common/formats/header_fields.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/encoding.hpp"
+#include "common/web/url/url.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -22,7 +22,7 @@ namespace {
 std::vector<std::string> tag_lines(std::string text) {
   std::ranges::replace(text, '\r', '\n');
   std::vector<std::string> lines;
-  for (const auto line : storage::split(text, '\n')) {
+  for (const auto line : split(text, '\n')) {
     if (!line.empty()) lines.emplace_back(line);
   }
   return lines;
@@ -74,7 +74,7 @@ std::vector<BagManifestLine> parse_bag_manifest(std::string_view bytes, const Ba
     if (path.starts_with("./")) path.remove_prefix(2);
     entries.push_back({web::ascii::lowered(line.substr(0, end)), decode_bag_path(path, bag),
                        path.size() != line.size() - start});
-    if (!storage::stays_inside(entries.back().path)) {
+    if (!stays_inside(entries.back().path)) {
       throw std::invalid_argument{fmt::format("lists {}, which is outside the bag", path)};
     }
   }
@@ -100,7 +100,7 @@ std::string ManifestDigest::hex() {
   std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
   unsigned size = 0;  // Stays 0 on a failure, which then matches no manifest.
   EVP_DigestFinal_ex(context_.get(), digest.data(), &size);
-  return storage::to_hex(std::string{digest.begin(), digest.begin() + size});
+  return to_hex(std::string{digest.begin(), digest.begin() + size});
 }
 
 std::vector<std::string> bag_info_values(std::string_view bytes, const BagDeclaration& bag,
@@ -110,8 +110,8 @@ std::vector<std::string> bag_info_values(std::string_view bytes, const BagDeclar
     const auto colon = line.find(':');
     // An indented line continues the one before.
     if (colon != std::string_view::npos && line.front() != ' ' && line.front() != '\t' &&
-        storage::equal_ignoring_case(storage::trim(line.substr(0, colon)), label)) {
-      values.emplace_back(storage::trim(line.substr(colon + 1)));
+        equal_ignoring_case(trim(line.substr(0, colon)), label)) {
+      values.emplace_back(trim(line.substr(colon + 1)));
     }
   }
   return values;

@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <map>
 
+#include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
+#include "common/formats/audit.hpp"
+#include "common/formats/bag.hpp"
 #include "report/contents/layout.hpp"
 #include "report/verify/bag_lists.hpp"
-#include "storage/base/parallel.hpp"
-#include "storage/base/text.hpp"
-#include "storage/formats/audit.hpp"
-#include "storage/formats/bag.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-using Kind = storage::Problem::Kind;
+using Kind = Problem::Kind;
 
 bool is_bag_manifest(std::string_view path) {
   return (path.starts_with("manifest-") || path.starts_with("tagmanifest-")) &&
@@ -23,13 +23,13 @@ bool is_bag_manifest(std::string_view path) {
 }
 
 /// The folder with a declaration or a manifest, at the top or one below.
-std::optional<std::string> find_any_bag(const storage::FileSet& files) {
+std::optional<std::string> find_any_bag(const FileSet& files) {
   std::optional<std::string> root;
   files.each_member([&](std::size_t, const auto& member) {
     const std::string_view path = member.name;
     const auto folder = path.substr(0, path.find('/') + 1);
     const auto name = path.substr(folder.size());
-    if (name != storage::kBagDeclaration && !is_bag_manifest(name)) return;
+    if (name != kBagDeclaration && !is_bag_manifest(name)) return;
     if (!root || folder < *root) root = folder;
   });
   return root;
@@ -37,18 +37,17 @@ std::optional<std::string> find_any_bag(const storage::FileSet& files) {
 
 class PlainBag {
  public:
-  PlainBag(const storage::FileSet& files, const std::string& root)
-      : files_{files}, audit_{files, root} {
+  PlainBag(const FileSet& files, const std::string& root) : files_{files}, audit_{files, root} {
     const auto members = files.members();
     for (std::size_t index = 0; index < members.size(); ++index) {
       const auto& member = members[index];
-      if (!member.name.starts_with(root) || member.type != storage::FileSet::Member::Type::file) {
+      if (!member.name.starts_with(root) || member.type != FileSet::Member::Type::file) {
         continue;
       }
       const auto path = member.name.substr(root.size());
       if (!audit_.has(path)) continue;
       members_.emplace(path, BagFile{index});
-      by_normal_name_.emplace(storage::to_nfc(path), path);
+      by_normal_name_.emplace(to_nfc(path), path);
     }
   }
 
@@ -58,14 +57,12 @@ class PlainBag {
     if (has(kVerifyPage) || (has(kManifestFile) && has(kHeadersFile))) {
       return true;
     }
-    return has(storage::kBagInfo) &&
-           audit_.read_text(storage::kBagInfo).value_or("").find("\nCapture-Digest:") !=
-               std::string::npos;
+    return has(kBagInfo) &&
+           audit_.read_text(kBagInfo).value_or("").find("\nCapture-Digest:") != std::string::npos;
   }
 
   PlainBagVerdict check() {
-    parse(storage::kBagDeclaration,
-          [&](const std::string& bytes) { bag_ = parse_bag_declaration(bytes); });
+    parse(kBagDeclaration, [&](const std::string& bytes) { bag_ = parse_bag_declaration(bytes); });
     verdict_.version = bag_.version;
     if (!bag_.version.empty()) {
       read_manifests();
@@ -81,7 +78,7 @@ class PlainBag {
   struct BagFile {
     std::size_t index = 0;
     std::map<std::string, std::string> digests;  ///< By manifest.
-    std::optional<storage::BadMember> fault;
+    std::optional<BadMember> fault;
   };
 
   /// False, with a problem, unless the file is there and `read` accepts it.
@@ -113,13 +110,13 @@ class PlainBag {
   }
 
   void take(const std::string& manifest, const BagManifestLine& line) {
-    if (line.path.starts_with(storage::kPayloadFolder) == manifest.starts_with("tag")) {
+    if (line.path.starts_with(kPayloadFolder) == manifest.starts_with("tag")) {
       throw std::invalid_argument{fmt::format("lists {}, which belongs elsewhere", line.path)};
     }
     if (line.is_odd) warn(line.path, "is listed with ./ or * before its name");
     auto file = members_.find(line.path);
     if (file == members_.end()) {
-      const auto twin = by_normal_name_.find(storage::to_nfc(line.path));
+      const auto twin = by_normal_name_.find(to_nfc(line.path));
       if (twin == by_normal_name_.end()) {
         audit_.note(Kind::missing, line.path, "is listed in " + manifest + ", but not there");
         return;
@@ -139,7 +136,7 @@ class PlainBag {
 
   void check_payload() {
     for (const auto& [path, file] : members_) {
-      if (!path.starts_with(storage::kPayloadFolder)) continue;
+      if (!path.starts_with(kPayloadFolder)) continue;
       ++verdict_.files;
       verdict_.bytes += files_.size_of(file.index);
       // The drafts are content with one manifest that lists the file.
@@ -149,12 +146,12 @@ class PlainBag {
         audit_.note(Kind::added, path, "is not listed in " + manifest);
       }
     }
-    if (!members_.contains(std::string{storage::kBagInfo})) return;
-    parse(storage::kBagInfo, [&](const std::string& bytes) {
+    if (!members_.contains(std::string{kBagInfo})) return;
+    parse(kBagInfo, [&](const std::string& bytes) {
       const auto actual = fmt::format("{}.{}", verdict_.bytes, verdict_.files);
       for (const auto& stated : bag_info_values(bytes, bag_, "Payload-Oxum")) {
         if (stated == actual) continue;
-        audit_.note(Kind::changed, storage::kBagInfo,
+        audit_.note(Kind::changed, kBagInfo,
                     fmt::format("has the Payload-Oxum {}, but data/ has {}", stated, actual));
       }
     });
@@ -165,7 +162,7 @@ class PlainBag {
     for (auto& [path, file] : members_) {
       if (!file.digests.empty()) listed.push_back(&file);
     }
-    storage::for_each_parallel(listed.size(), [&](std::size_t i) { check_digest(*listed[i]); });
+    for_each_parallel(listed.size(), [&](std::size_t i) { check_digest(*listed[i]); });
     for (const auto& [path, file] : members_) {
       if (file.fault) audit_.note(file.fault->kind, path, file.fault->what());
     }
@@ -180,7 +177,7 @@ class PlainBag {
       files_.read(file.index, [&](std::string_view piece) {
         for (auto& [manifest, hasher] : hashers) hasher.update(piece);
       });
-    } catch (const storage::BadMember& fault) {
+    } catch (const BadMember& fault) {
       file.fault = fault;
       return;
     }
@@ -194,8 +191,8 @@ class PlainBag {
     verdict_.warnings.push_back(path + " " + phrase + ".");
   }
 
-  const storage::FileSet& files_;
-  storage::Audit audit_;
+  const FileSet& files_;
+  Audit audit_;
   std::map<std::string, BagFile> members_;
   std::map<std::string, std::string> by_normal_name_;
   BagDeclaration bag_;
@@ -205,7 +202,7 @@ class PlainBag {
 
 }  // namespace
 
-std::optional<PlainBagVerdict> verify_plain_bag(const storage::FileSet& files) {
+std::optional<PlainBagVerdict> verify_plain_bag(const FileSet& files) {
   const auto root = find_any_bag(files);
   if (!root) return std::nullopt;
   if (files.has(*root + std::string{kCaptureFile})) return std::nullopt;

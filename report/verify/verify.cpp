@@ -6,6 +6,10 @@
 #include <map>
 #include <span>
 
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/formats/bag.hpp"
+#include "common/formats/bag_check.hpp"
 #include "report/contents/bagged_ledger.hpp"
 #include "report/contents/earlier_files.hpp"
 #include "report/contents/exhibit.hpp"
@@ -13,16 +17,9 @@
 #include "report/verify/wacz_check.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/view/viewing_copies.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/formats/bag.hpp"
-#include "storage/formats/bag_check.hpp"
 
 namespace sitekeep::report {
 namespace {
-
-using storage::Audit;
-using storage::Problem;
 
 std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit, std::string_view path,
                                                      const storage::Removals& removals) {
@@ -32,10 +29,10 @@ std::optional<storage::CaptureInfo> read_bagged_info(Audit& audit, std::string_v
     auto info = storage::parse_capture_info(*text, "JSON");
     if (!removals.expiry_of(info.id)) removals.apply(info);
     return info;
-  } catch (const storage::DamageError& error) {
+  } catch (const DamageError& error) {
     audit.note(Problem::Kind::malformed, path, error.what());
     return std::nullopt;
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     audit.note(Problem::Kind::malformed, path,
                fmt::format("cannot be checked by this version ({})", error.what()));
     return std::nullopt;
@@ -94,7 +91,7 @@ bool audit_exhibit(Audit& audit, const storage::Removals& removals, Verdict& ver
   const auto text = audit.read_text(kExhibitFile);
   if (!text) return false;
   try {
-    const auto exhibit = storage::Json::parse(*text);
+    const auto exhibit = Json::parse(*text);
     const auto captures = exhibit.at("captures").get<std::map<std::string, std::string>>();
     bool whole = true;
     std::map<std::string, std::string> urls;
@@ -124,34 +121,33 @@ bool audit_exhibit(Audit& audit, const storage::Removals& removals, Verdict& ver
 
 /// Finds files that were slipped into the bag's own manifests as well.
 void note_strangers(Audit& audit) {
-  constexpr std::array kFixedFiles{storage::kBagDeclaration, storage::kBagInfo,
-                                   storage::kPayloadManifest, storage::kTagManifest, kCaptureFile};
+  constexpr std::array kFixedFiles{kBagDeclaration, kBagInfo, kPayloadManifest, kTagManifest,
+                                   kCaptureFile};
   audit.each_path([&](std::string_view path) {
-    const bool belongs = audit.is_allowed(path) || audit.is_promised(path, kExhibitFile) ||
-                         path.starts_with(kIndexFolder) || audit.is_promised(path, kManifestFile) ||
-                         audit.is_promised(path, kLegacyFile) ||
-                         audit.is_promised(path, kChangesFile) || path == kUnavailableFile ||
-                         audit.is_promised(path, kCaptureFile) ||
-                         std::ranges::count(kFixedFiles, path) > 0 ||
-                         std::ranges::count(storage::kUnlistedFiles, path) > 0;
+    const bool belongs =
+        audit.is_allowed(path) || audit.is_promised(path, kExhibitFile) ||
+        path.starts_with(kIndexFolder) || audit.is_promised(path, kManifestFile) ||
+        audit.is_promised(path, kLegacyFile) || audit.is_promised(path, kChangesFile) ||
+        path == kUnavailableFile || audit.is_promised(path, kCaptureFile) ||
+        std::ranges::count(kFixedFiles, path) > 0 || std::ranges::count(kUnlistedFiles, path) > 0;
     if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
   });
 }
 
-Verdict verify_bag(const storage::FileSet& files, const std::string& root,
-                   const storage::Progress& progress, const std::filesystem::path& trust) {
+Verdict verify_bag(const FileSet& files, const std::string& root, const Progress& progress,
+                   const std::filesystem::path& trust) {
   Audit audit{files, root};
   Verdict verdict;
-  verdict.seal = storage::audit_bag(audit);
-  const bool is_exhibit = audit.is_promised(kExhibitFile, storage::kPayloadManifest) &&
-                          !audit.is_promised(kCaptureFile, storage::kPayloadManifest);
+  verdict.seal = audit_bag(audit);
+  const bool is_exhibit = audit.is_promised(kExhibitFile, kPayloadManifest) &&
+                          !audit.is_promised(kCaptureFile, kPayloadManifest);
   audit.allow(kBannerStyle);
   for (const auto name :
        is_exhibit ? std::span<const std::string_view>{kExhibitFiles} : kDerivedFiles) {
     audit.require(name);
     audit.allow(name);
   }
-  const storage::Removals removals{read_bagged_ledger(audit, storage::kPayloadFolder)};
+  const storage::Removals removals{read_bagged_ledger(audit, kPayloadFolder)};
   for (const auto& entry : removals.ledger().entries) {
     audit.allow(payload_path(storage::ledger_path(entry.sequence)));
     verdict.removed.push_back(what_was_removed(entry));
@@ -179,26 +175,26 @@ Verdict verify_bag(const storage::FileSet& files, const std::string& root,
 
 }  // namespace
 
-std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path) {
+std::unique_ptr<FileSet> open_report(const std::filesystem::path& path) {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
-  if (error) throw storage::StorageError{path, "cannot open: " + error.message()};
-  if (is_regular_file(status)) return storage::open_zip(path);
-  if (!is_directory(status)) throw storage::StorageError{path, "is neither a file nor a folder"};
-  return storage::open_folder(path);
+  if (error) throw StorageError{path, "cannot open: " + error.message()};
+  if (is_regular_file(status)) return open_zip(path);
+  if (!is_directory(status)) throw StorageError{path, "is neither a file nor a folder"};
+  return open_folder(path);
 }
 
 Verdict verify_report(const std::filesystem::path& path, const std::vector<std::string>& expected,
-                      const storage::Progress& progress, const std::filesystem::path& trust) {
+                      const Progress& progress, const std::filesystem::path& trust) {
   return verify_report(*open_report(path), path, expected, progress, trust);
 }
 
-Verdict verify_report(const storage::FileSet& files, const std::filesystem::path& path,
-                      const std::vector<std::string>& expected, const storage::Progress& progress,
+Verdict verify_report(const FileSet& files, const std::filesystem::path& path,
+                      const std::vector<std::string>& expected, const Progress& progress,
                       const std::filesystem::path& trust) {
-  const auto root = storage::find_bag(files);
+  const auto root = find_bag(files);
   if (!root && !is_wacz(files)) {
-    throw storage::StorageError{path, "is not a report: it holds no bagit.txt"};
+    throw StorageError{path, "is not a report: it holds no bagit.txt"};
   }
 
   auto verdict = root ? verify_bag(files, *root, progress, trust) : verify_wacz(files, progress);

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "common/base/problem.hpp"
+#include "common/base/progress.hpp"
+#include "common/formats/file_set.hpp"
 #include "report/signing/attestation_check.hpp"
-#include "storage/base/problem.hpp"
-#include "storage/base/progress.hpp"
-#include "storage/formats/file_set.hpp"
 
 namespace sitekeep::report {
 
 /// What a report says of itself, and what is wrong with it. A text is empty if it cannot be told.
 struct Verdict {
-  std::vector<storage::Problem> problems;
+  std::vector<Problem> problems;
   std::string seal;
   std::string capture_digest;
   std::string capture_id;
@@ -36,17 +36,15 @@ struct Verdict {
 /// Writes nothing. Throws StorageError if there is no report at `path`, or it cannot be read.
 [[nodiscard]] Verdict verify_report(const std::filesystem::path& path,
                                     const std::vector<std::string>& expected = {},
-                                    const storage::Progress& progress = {},
+                                    const Progress& progress = {},
                                     const std::filesystem::path& trust = {});
 
 /// The ZIP or the folder at `path`. Throws StorageError.
-[[nodiscard]] std::unique_ptr<storage::FileSet> open_report(const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<FileSet> open_report(const std::filesystem::path& path);
 
 /// verify_report for what open_report gave.
-[[nodiscard]] Verdict verify_report(const storage::FileSet& files,
-                                    const std::filesystem::path& path,
+[[nodiscard]] Verdict verify_report(const FileSet& files, const std::filesystem::path& path,
                                     const std::vector<std::string>& expected,
-                                    const storage::Progress& progress,
-                                    const std::filesystem::path& trust);
+                                    const Progress& progress, const std::filesystem::path& trust);
 
 }  // namespace sitekeep::report

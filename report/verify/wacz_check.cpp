@@ -2,22 +2,22 @@
 
 #include <algorithm>
 
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
 #include "report/contents/bagged_ledger.hpp"
 #include "report/contents/layout.hpp"
 #include "report/verify/wacz_records.hpp"
 #include "report/wacz/wacz_layout.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
 #include "storage/record/capture_info.hpp"
 #include "storage/record/removals.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-using ProblemKind = storage::Problem::Kind;
+using ProblemKind = Problem::Kind;
 
 /// Calls `visit` with the file's JSON. Returns false, with a problem, if either fails.
-bool read_package_json(storage::Audit& audit, std::string_view path,
+bool read_package_json(Audit& audit, std::string_view path,
                        const std::function<void(const nlohmann::json&)>& visit) {
   constexpr int kMaxDepth = 32;
   const auto text = audit.read_text(path);
@@ -28,7 +28,7 @@ bool read_package_json(storage::Audit& audit, std::string_view path,
     }));
     return true;
   } catch (const nlohmann::json::exception& error) {
-    audit.note(ProblemKind::malformed, path, "cannot be understood: " + storage::json_fault(error));
+    audit.note(ProblemKind::malformed, path, "cannot be understood: " + json_fault(error));
   } catch (const std::invalid_argument& error) {
     audit.note(ProblemKind::malformed, path, std::string{"cannot be understood: "} + error.what());
   }
@@ -42,7 +42,7 @@ std::string listed_sha256(const nlohmann::json& listing) {
   return hash.substr(kPrefix.size());
 }
 
-void audit_package(storage::Audit& audit) {
+void audit_package(Audit& audit) {
   read_package_json(audit, kWaczPackageDigest, [&](const nlohmann::json& digest) {
     audit.promise(std::string{kWaczPackage}, kWaczPackageDigest, listed_sha256(digest));
   });
@@ -61,7 +61,7 @@ void audit_package(storage::Audit& audit) {
   });
 }
 
-std::optional<storage::CaptureInfo> read_packaged_info(storage::Audit& audit) {
+std::optional<storage::CaptureInfo> read_packaged_info(Audit& audit) {
   if (!audit.has(kWaczCapture)) {
     audit.note(
         ProblemKind::malformed, kWaczCapture,
@@ -71,14 +71,14 @@ std::optional<storage::CaptureInfo> read_packaged_info(storage::Audit& audit) {
   try {
     if (const auto text = audit.read_text(kWaczCapture))
       return storage::parse_capture_info(*text, "JSON");
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     audit.note(ProblemKind::malformed, kWaczCapture, error.what());
   }
   return std::nullopt;
 }
 
 /// Also finds files that were slipped into datapackage.json as well, as a second WARC.
-void audit_packaged_capture(storage::Audit& audit, const storage::CaptureInfo& info) {
+void audit_packaged_capture(Audit& audit, const storage::CaptureInfo& info) {
   constexpr std::array kFixed{kWaczPackage, kWaczPackageDigest, kWaczWarc,
                               kWaczIndex,   kWaczPages,         kWaczCapture};
   for (const auto path : kFixed) audit.require(path);
@@ -94,17 +94,16 @@ void audit_packaged_capture(storage::Audit& audit, const storage::CaptureInfo& i
   });
 }
 
-void audit_packaged_warc(storage::Audit& audit, const storage::FileSet& files,
-                         const storage::Removals& removals, const storage::Progress& progress) {
+void audit_packaged_warc(Audit& audit, const FileSet& files, const storage::Removals& removals,
+                         const Progress& progress) {
   std::vector<storage::ManifestEntry> entries;
   const bool whole = audit.read_lines(kWaczManifest, [&](std::string_view line) {
     removals.apply(entries.emplace_back(storage::parse_manifest_line(line)));
   });
   const auto members = files.members();
-  const auto warc = std::ranges::find(members, kWaczWarc, &storage::FileSet::Member::name);
-  if (!whole || !audit.require(kWaczWarc) || warc->type != storage::FileSet::Member::Type::file)
-    return;
-  const auto source = [&](const storage::ByteSink& sink) {
+  const auto warc = std::ranges::find(members, kWaczWarc, &FileSet::Member::name);
+  if (!whole || !audit.require(kWaczWarc) || warc->type != FileSet::Member::Type::file) return;
+  const auto source = [&](const ByteSink& sink) {
     files.read(warc - members.begin(), [&](std::string_view piece) {
       sink(piece);
       progress.advance(piece.size());
@@ -115,12 +114,10 @@ void audit_packaged_warc(storage::Audit& audit, const storage::FileSet& files,
 
 }  // namespace
 
-bool is_wacz(const storage::FileSet& files) {
-  return files.has(kWaczPackage) || files.has(kWaczWarc);
-}
+bool is_wacz(const FileSet& files) { return files.has(kWaczPackage) || files.has(kWaczWarc); }
 
-Verdict verify_wacz(const storage::FileSet& files, const storage::Progress& progress) {
-  storage::Audit audit{files, ""};
+Verdict verify_wacz(const FileSet& files, const Progress& progress) {
+  Audit audit{files, ""};
   Verdict verdict;
   audit_package(audit);
   const storage::Removals removals{read_bagged_ledger(audit, kWaczCaptureFolder)};

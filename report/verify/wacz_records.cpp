@@ -7,18 +7,18 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/base/codec.hpp"
+#include "common/base/digest.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "report/wacz/cdxj.hpp"
 #include "report/wacz/post_query.hpp"
 #include "report/wacz/wacz_layout.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/formats/warc_writer.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-using Kind = storage::Problem::Kind;
+using Kind = Problem::Kind;
 
 constexpr std::size_t kLargestPost = 256'000'000;  // More than the browser's pipe carries.
 
@@ -26,10 +26,10 @@ constexpr std::size_t kLargestPost = 256'000'000;  // More than the browser's pi
 class PayloadDigests {
  public:
   /// Decodes no further than `size` bytes.
-  PayloadDigests(const storage::WarcRecord& record, std::uint64_t size)
+  PayloadDigests(const WarcRecord& record, std::uint64_t size)
       : decoder_{record.http.joined("Content-Encoding"),
                  [this, size](std::string_view piece) mutable {
-                   if (piece.size() > size) throw storage::DecodeError{"too long"};
+                   if (piece.size() > size) throw DecodeError{"too long"};
                    size -= piece.size();
                    decoded_.update(piece);
                  }} {}
@@ -49,21 +49,20 @@ class PayloadDigests {
   void decode(const std::function<void()>& step) {
     try {
       if (!failed_) step();
-    } catch (const storage::DecodeError&) {
+    } catch (const DecodeError&) {
       failed_ = true;
     }
   }
 
-  storage::Hasher encoded_;
-  storage::Hasher decoded_;
-  storage::ContentDecoder decoder_;
+  Hasher encoded_;
+  Hasher decoded_;
+  ContentDecoder decoder_;
   bool failed_ = false;
 };
 
 class RecordCheck {
  public:
-  RecordCheck(storage::Audit& audit, const std::vector<storage::ManifestEntry>& entries)
-      : audit_{audit} {
+  RecordCheck(Audit& audit, const std::vector<storage::ManifestEntry>& entries) : audit_{audit} {
     for (const auto& entry : entries) {
       if (is_replayed(entry)) {
         expected_.emplace(storage::is_post(entry.variant) ? storage::entry_key(entry)
@@ -73,19 +72,19 @@ class RecordCheck {
     }
   }
 
-  void read(const storage::ByteSource& warc) {
-    storage::read_records(
+  void read(const ByteSource& warc) {
+    read_records(
         warc,
-        [&](const storage::WarcRecord& record, std::string_view piece) {
+        [&](const WarcRecord& record, std::string_view piece) {
           if (!answer_) {
             payload(record).write(piece);
             return;
           }
           if (posted_.size() + piece.size() > kLargestPost)
-            throw storage::DecodeError{"a request is too long"};
+            throw DecodeError{"a request is too long"};
           posted_ += piece;
         },
-        [&](const storage::WarcRecord& record, std::uint64_t offset) {
+        [&](const WarcRecord& record, std::uint64_t offset) {
           if (answer_) {
             take_request(record);
             return;
@@ -131,7 +130,7 @@ class RecordCheck {
     audit_.note(kind, fmt::format("{}: {}", kWaczWarc, url), message);
   }
 
-  static std::string key_of(const storage::WarcRecord& record) {
+  static std::string key_of(const WarcRecord& record) {
     if (const auto page = record.warc.first(storage::kPostedField); !page.empty())
       return std::string{page};
     return storage::entry_key(record.warc.first("WARC-Target-URI"),
@@ -139,7 +138,7 @@ class RecordCheck {
   }
 
   /// The response to a POST is indexed by its request, which follows it.
-  void take_request(const storage::WarcRecord& request) {
+  void take_request(const WarcRecord& request) {
     const auto [response, offset] = *std::exchange(answer_, {});
     const auto body = std::exchange(posted_, {});
     if (request.warc.first("WARC-Type") != "request" ||
@@ -156,7 +155,7 @@ class RecordCheck {
       older_spellings_[line("")] = line(post);
   }
 
-  PayloadDigests& payload(const storage::WarcRecord& record) {
+  PayloadDigests& payload(const WarcRecord& record) {
     if (!payload_) {
       const auto found = expected_.find(key_of(record));
       payload_.emplace(record, found == expected_.end() ? 0 : found->second.entry->size);
@@ -164,12 +163,12 @@ class RecordCheck {
     return *payload_;
   }
 
-  void judge(const storage::WarcRecord& record) {
+  void judge(const WarcRecord& record) {
     const auto url = record.warc.first("WARC-Target-URI");
     const auto found = expected_.find(key_of(record));
     if (found == expected_.end()) {
       note(Kind::added, url, "is no part of the capture");
-    } else if (!record.warc.first(storage::kDecodedField).empty()) {
+    } else if (!record.warc.first(kDecodedField).empty()) {
       if (record.warc.first("WARC-Refers-To") != found->second.content_id ||
           payload(record).decoded() != found->second.entry->sha256) {
         note(Kind::changed, url, "is no decoded copy of the record before it");
@@ -183,7 +182,7 @@ class RecordCheck {
     }
   }
 
-  void judge_content(const storage::WarcRecord& record, Expected& expected) {
+  void judge_content(const WarcRecord& record, Expected& expected) {
     const auto& entry = *expected.entry;
     if (expected.content_id) note(Kind::duplicated, entry.url, "has more than one record");
     expected.content_id = record.warc.first("WARC-Record-ID");
@@ -197,9 +196,9 @@ class RecordCheck {
     if (!as_listed) note(Kind::changed, entry.url, "is not the response in manifest.jsonl");
   }
 
-  storage::Audit& audit_;
+  Audit& audit_;
   std::unordered_map<std::string, Expected> expected_;
-  std::optional<std::pair<storage::WarcRecord, std::uint64_t>> answer_;  ///< To a POST, and where.
+  std::optional<std::pair<WarcRecord, std::uint64_t>> answer_;  ///< To a POST, and where.
   std::string posted_;
   std::optional<PayloadDigests> payload_;
   std::set<std::string> index_;
@@ -209,15 +208,15 @@ class RecordCheck {
 
 }  // namespace
 
-void audit_wacz_records(storage::Audit& audit, const storage::ByteSource& warc,
+void audit_wacz_records(Audit& audit, const ByteSource& warc,
                         const std::vector<storage::ManifestEntry>& entries) {
   RecordCheck check{audit, entries};
   try {
     check.read(warc);
     check.compare_index();
-  } catch (const storage::DecodeError& error) {
+  } catch (const DecodeError& error) {
     audit.note(Kind::malformed, kWaczWarc, error.what());
-  } catch (const storage::BadMember& error) {
+  } catch (const BadMember& error) {
     audit.note(error.kind, kWaczWarc, error.what());
   }
 }

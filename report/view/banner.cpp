@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "common/base/text.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/removals.hpp"
 #include "storage/record/variants.hpp"
 
@@ -79,7 +79,7 @@ std::string sheet_style(const Resolver& site, const storage::ManifestEntry& entr
   constexpr std::size_t kLongestUrl = 600;
   return fmt::format(
       "<style>@layer sitekeep{{@page{{{}{}}}}}</style>",
-      sheet_margin("top-left", storage::cut_text(readable_url(entry.url), kLongestUrl)),
+      sheet_margin("top-left", cut_text(readable_url(entry.url), kLongestUrl)),
       sheet_margin("bottom-left", fmt::format("{}\nSHA-256 {}",
                                               origin_and_time(site.words(), entry), entry.sha256)));
 }

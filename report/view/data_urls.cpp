@@ -1,9 +1,9 @@
 #include "report/view/data_urls.hpp"
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/url.hpp"
-#include "storage/base/base64.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/base64.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/url.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -30,8 +30,7 @@ std::optional<std::string> svg_of_data_url(std::string_view url) {
   if (data_url_type(url) != "image/svg+xml") return std::nullopt;
   const auto head = web::ascii::trim(web::ascii::take_until(url, ','));
   const auto body = web::percent_decode(url.substr(0, url.find('#')));
-  return storage::valid_utf8(web::ascii::ends_with(head, "base64") ? storage::from_base64(body)
-                                                                   : body);
+  return valid_utf8(web::ascii::ends_with(head, "base64") ? from_base64(body) : body);
 }
 
 }  // namespace sitekeep::report

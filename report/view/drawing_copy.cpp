@@ -1,5 +1,5 @@
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/encoding.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/encoding.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/element_rules.hpp"
 #include "report/view/escaping.hpp"

@@ -1,7 +1,7 @@
 #include "report/view/element_rules.hpp"
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/word_set.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/word_set.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/style_copy.hpp"
 

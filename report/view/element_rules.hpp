@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "crawler/web/html/html_tokenizer.hpp"
+#include "common/web/html/html_tokenizer.hpp"
 #include "report/view/linker.hpp"
 
 /// What becomes of an element, in a page and in a drawing alike. Names are in lower case.

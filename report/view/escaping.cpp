@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "crawler/web/url/percent_encoding.hpp"
+#include "common/web/url/percent_encoding.hpp"
 
 namespace sitekeep::report {
 namespace {

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/parameters.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
 #include "report/view/data_urls.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -19,8 +19,7 @@ namespace {
 /// Any address or message, short enough to read and with nothing invisible in it.
 std::string shown(std::string_view text) {
   constexpr std::size_t kMaxBytes = 2000;
-  return markup_text(storage::printable(text.substr(0, kMaxBytes))) +
-         (text.size() > kMaxBytes ? "…" : "");
+  return markup_text(printable(text.substr(0, kMaxBytes))) + (text.size() > kMaxBytes ? "…" : "");
 }
 
 std::string svg_data_url(std::string_view svg) { return "data:image/svg+xml," + url_text(svg); }
@@ -221,7 +220,7 @@ std::string Linker::symbol(std::string_view text) {
       target.stored->size > kMaxViewedBytes / 4) {
     return {};
   }
-  const auto prefix = "sitekeep-" + storage::sha256_hex(target.stored->url).substr(0, 12) + '-';
+  const auto prefix = "sitekeep-" + sha256_hex(target.stored->url).substr(0, 12) + '-';
   auto& sprite = used_sprites_[prefix];
   if (!sprite) {
     state.spend(target.stored->size);

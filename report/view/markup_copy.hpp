@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "crawler/web/html/html_token.hpp"
+#include "common/web/html/html_token.hpp"
 #include "report/view/linker.hpp"
 
 /// Markup is written anew from its tokens, never patched. Each "<" in a copy starts a tag that we

@@ -1,15 +1,16 @@
 #include <fmt/format.h>
 
-#include "crawler/web/links/header_values.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/word_set.hpp"
+#include "common/base/text.hpp"
+#include "common/web/links/header_values.hpp"
+#include "common/web/links/script_links.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/word_set.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/element_rules.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/style_copy.hpp"
 #include "report/view/tag_copy.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -65,7 +66,7 @@ bool may_have_base(std::string_view text) {
 /// A frameset's "20%,150,*" as the tracks of a grid.
 std::string grid_tracks(std::string_view sizes) {
   std::string tracks;
-  for (const auto written : storage::split(sizes, ',')) {
+  for (const auto written : split(sizes, ',')) {
     const auto size = web::ascii::trim(written);
     const auto number = size.substr(0, web::ascii::kDigits.skip(size));
     const std::string_view unit = size.ends_with('%') ? "%" : "px";
@@ -252,7 +253,7 @@ class PageCopier {
   /// What a click on the element led to becomes a plain link: its own, or one before its text.
   void note_click(const HtmlToken& tag, TagCopy& attributes) {
     if (linker_.state.entry.variant != storage::kDomVariant) return;
-    const auto goal = attributes.get(storage::kLinkAttribute);
+    const auto goal = attributes.get(web::kLinkAttribute);
     if (goal.empty()) return;
     clicked_ = linker_.link(goal);
     if (tag.name == "a" || tag.name == "area") attributes.set("href", std::exchange(clicked_, {}));

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "crawler/web/url/parameters.hpp"
+#include "common/web/url/parameters.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"

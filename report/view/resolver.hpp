@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "crawler/web/url/url.hpp"
+#include "common/web/url/url.hpp"
 #include "report/words/words.hpp"
 #include "storage/record/manifest.hpp"
 

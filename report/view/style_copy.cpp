@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "crawler/web/links/css_references.hpp"
-#include "crawler/web/text/ascii.hpp"
+#include "common/web/links/css_references.hpp"
+#include "common/web/text/ascii.hpp"
 #include "report/view/escaping.hpp"
 
 namespace sitekeep::report {

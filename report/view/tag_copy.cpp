@@ -1,13 +1,13 @@
 #include "report/view/tag_copy.hpp"
 
-#include "crawler/web/links/attribute_references.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/word_set.hpp"
+#include "common/base/text.hpp"
+#include "common/formats/header_fields.hpp"
+#include "common/web/links/attribute_references.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/word_set.hpp"
 #include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/style_copy.hpp"
-#include "storage/base/text.hpp"
-#include "storage/formats/header_fields.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -53,7 +53,7 @@ bool is_frame(std::string_view element) {
 /// The classes that lazy-loading scripts leave on an image once they have shown it.
 std::string loaded_classes(std::string_view classes) {
   std::string out;
-  for (const auto word : storage::split(classes, ' ')) {
+  for (const auto word : split(classes, ' ')) {
     if (!ascii::is_one_of(word, {"lazy", "lazyload", "lazyloading"})) out.append(word) += ' ';
   }
   return out + "lazyloaded loaded";
@@ -99,9 +99,8 @@ std::string_view TagCopy::get(std::string_view name) const {
 }
 
 void TagCopy::set(std::string_view name, std::string_view value) {
-  std::erase_if(attributes_, [&](const auto& attribute) {
-    return storage::equal_ignoring_case(attribute.first, name);
-  });
+  std::erase_if(attributes_,
+                [&](const auto& attribute) { return equal_ignoring_case(attribute.first, name); });
   if (!value.empty()) attributes_.emplace_back(kept_in(memory_, name), kept_in(memory_, value));
 }
 

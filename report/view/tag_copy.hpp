@@ -4,7 +4,7 @@
 #include <memory_resource>
 #include <string>
 
-#include "crawler/web/html/html_token.hpp"
+#include "common/web/html/html_token.hpp"
 #include "report/view/linker.hpp"
 
 namespace sitekeep::report {

@@ -1,8 +1,8 @@
 #include "report/view/view_paths.hpp"
 
-#include "crawler/web/text/ascii.hpp"
+#include "common/base/digest.hpp"
+#include "common/web/text/ascii.hpp"
 #include "report/contents/layout.hpp"
-#include "storage/base/digest.hpp"
 
 namespace sitekeep::report {
 
@@ -24,7 +24,7 @@ std::string view_path(const storage::ManifestEntry& entry, std::string_view exte
   const auto folder = std::string_view{entry.path}.substr(0, entry.path.find('/'));
   if (!folder.empty() && folder != "pages" && folder != "assets") key = entry.path;
   return std::string{kViewFolder}
-      .append(storage::sha256_hex(key), 0, kViewNameDigits)
+      .append(sha256_hex(key), 0, kViewNameDigits)
       .append(".")
       .append(extension);
 }

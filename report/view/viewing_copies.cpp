@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "crawler/web/mime/charset.hpp"
-#include "crawler/web/text/ascii.hpp"
+#include "common/web/mime/charset.hpp"
+#include "common/web/text/ascii.hpp"
 #include "embedded/banner_css.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/escaping.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crawler/content/document.hpp"
+#include "common/content/document.hpp"
 #include "report/view/resolver.hpp"
 
 namespace sitekeep::report {

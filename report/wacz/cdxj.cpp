@@ -4,17 +4,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/url/url.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/url/url.hpp"
 #include "report/wacz/wacz_layout.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 
 std::string surt_key(std::string_view url) {
   const auto parsed = web::Url::parse(url);
   if (!parsed) return std::string{url};
-  auto labels = storage::split(parsed->hostname(), '.');
+  auto labels = split(parsed->hostname(), '.');
   if (labels.size() > 1 && labels.front().starts_with("www") &&
       web::ascii::kDigits.skip(labels.front(), 3) == labels.front().size()) {
     labels.erase(labels.begin());
@@ -25,35 +25,34 @@ std::string surt_key(std::string_view url) {
                          web::ascii::lowered(parsed->path()));
   if (parsed->query().size() <= 1) return key;
   const auto query = web::ascii::lowered(parsed->query().substr(1));
-  auto parameters = storage::split(query, '&');
+  auto parameters = split(query, '&');
   std::ranges::sort(parameters);
   return fmt::format("{}?{}", key, fmt::join(parameters, "&"));
 }
 
-std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset, std::uint64_t length,
+std::string cdxj_line(const WarcRecord& record, std::uint64_t offset, std::uint64_t length,
                       const std::string* post) {
   const auto type = record.warc.first("WARC-Type");
   const auto url = record.warc.first("WARC-Target-URI");
   auto content_type = (type == "resource" ? record.warc : record.http).first("Content-Type");
   if (type == "revisit") content_type = "warc/revisit";
-  const auto mime = storage::trim(web::ascii::take_until(content_type, ';'));
+  const auto mime = trim(web::ascii::take_until(content_type, ';'));
   const int status = record.http.status();
   const bool as_ok = type == "resource" || (type == "revisit" && status == 304);
 
   std::string time{record.warc.first("WARC-Date").substr(0, 19)};
   std::erase_if(time, [](char c) { return !web::ascii::is_digit(c); });
-  nlohmann::ordered_json fields{
-      {"url", storage::valid_utf8(url)},
-      {"mime", mime.empty() ? "unk" : storage::valid_utf8(mime)},
-      {"status", as_ok ? 200 : status},
-      {"digest", storage::valid_utf8(record.warc.first("WARC-Payload-Digest"))},
-      {"length", length},
-      {"offset", offset},
-      {"filename", kWaczWarc.substr(kWaczWarc.find('/') + 1)}};
+  nlohmann::ordered_json fields{{"url", valid_utf8(url)},
+                                {"mime", mime.empty() ? "unk" : valid_utf8(mime)},
+                                {"status", as_ok ? 200 : status},
+                                {"digest", valid_utf8(record.warc.first("WARC-Payload-Digest"))},
+                                {"length", length},
+                                {"offset", offset},
+                                {"filename", kWaczWarc.substr(kWaczWarc.find('/') + 1)}};
   std::string address{url};
   if (post != nullptr) {
     fields["method"] = "POST";
-    fields["requestBody"] = storage::valid_utf8(*post);
+    fields["requestBody"] = valid_utf8(*post);
     address.append(url.find('?') == std::string_view::npos ? "?" : "&");
     address.append("__wb_method=POST&").append(*post);
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/formats/warc_reader.hpp"
+#include "common/formats/warc_reader.hpp"
 
 namespace sitekeep::report {
 
@@ -15,7 +15,7 @@ namespace sitekeep::report {
 /// The index line, without its newline, of a record that lies at `offset` in the WACZ's WARC. A 304
 /// is listed as 200, since ReplayWeb.page shows nothing otherwise. `post` is the post_query() of
 /// the request, for the response to a POST.
-[[nodiscard]] std::string cdxj_line(const storage::WarcRecord& record, std::uint64_t offset,
+[[nodiscard]] std::string cdxj_line(const WarcRecord& record, std::uint64_t offset,
                                     std::uint64_t length, const std::string* post = nullptr);
 
 }  // namespace sitekeep::report

@@ -5,9 +5,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "crawler/web/site/login_form.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
+#include "common/web/site/login_form.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -56,7 +56,7 @@ std::string whole_query(std::string_view type, std::string_view body) {
   if (type == "application/x-www-form-urlencoded") return std::string{body};
   if (type == "multipart/form-data") return web::encode_form(multipart_fields(body), "UTF-8");
   if (type != "application/json" && (type != "text/plain" || !nlohmann::json::accept(body))) {
-    return "__wb_post_data=" + storage::to_base64(body.substr(0, kLongestQuery));
+    return "__wb_post_data=" + to_base64(body.substr(0, kLongestQuery));
   }
   JsonFlattener flattener;
   const auto json = nlohmann::ordered_json::parse(body, nullptr, false);

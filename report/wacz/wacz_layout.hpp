@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "storage/formats/warc_reader.hpp"
+#include "common/formats/warc_reader.hpp"
 #include "storage/record/manifest.hpp"
 
 /// The names in a WACZ 1.1.1, for those who write it and those who check it.
@@ -25,14 +25,14 @@ inline constexpr std::string_view kWaczManifest = "sitekeep/manifest.jsonl";
 }
 
 /// Whether replay tools would show the record's payload still packed.
-[[nodiscard]] inline bool needs_decoding(const storage::WarcRecord& record) {
+[[nodiscard]] inline bool needs_decoding(const WarcRecord& record) {
   const auto coding = record.http.joined("Content-Encoding");
   return !coding.empty() && coding != "gzip" && coding != "br";
 }
 
 /// Replay would serve a 304's own headers, or a packed body. Without such a line in the index, it
 /// takes the record before or the decoded copy.
-[[nodiscard]] inline bool misleads_replay(const storage::WarcRecord& record) {
+[[nodiscard]] inline bool misleads_replay(const WarcRecord& record) {
   return record.http.status() == 304 || needs_decoding(record);
 }
 

@@ -4,13 +4,13 @@
 #include <re2/re2.h>
 #include <vector>
 
-#include "crawler/web/url/percent_encoding.hpp"
-#include "crawler/web/url/url.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
+#include "common/web/reasons.hpp"
+#include "common/web/url/percent_encoding.hpp"
+#include "common/web/url/url.hpp"
 #include "report/contents/contents.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
 #include "storage/record/latest.hpp"
-#include "storage/record/reasons.hpp"
 #include "storage/record/removals.hpp"
 
 namespace sitekeep::report {
@@ -25,8 +25,8 @@ std::string readable_url(std::string_view url) {
     if (beyond_ascii) at += 2;
   }
   // Some pairs of a legacy charset's bytes happen to be UTF-8, and would read as other letters.
-  if (storage::valid_utf8(decoded) != decoded) return std::string{url};
-  return storage::to_nfc(storage::replace_controls(decoded, link_to));
+  if (valid_utf8(decoded) != decoded) return std::string{url};
+  return to_nfc(replace_controls(decoded, link_to));
 }
 
 std::string link_to(std::string_view path) {
@@ -36,7 +36,7 @@ std::string link_to(std::string_view path) {
 }
 
 std::string readable_time(std::string_view time) {
-  if (!storage::parse_time(time)) return std::string{time};
+  if (!parse_time(time)) return std::string{time};
   return fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 8));
 }
 
@@ -58,7 +58,7 @@ std::string without_advice(std::string_view message) {
   std::vector<std::string> kept;
   re2::StringPiece rest{text};
   for (std::string clause; RE2::Consume(&rest, kClause, &clause);) {
-    if (!RE2::PartialMatch(clause, kAdvice)) kept.push_back(storage::as_sentence(clause));
+    if (!RE2::PartialMatch(clause, kAdvice)) kept.push_back(as_sentence(clause));
   }
   return fmt::to_string(fmt::join(kept, " "));
 }

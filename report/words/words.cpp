@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "embedded/en_json.hpp"
 #include "embedded/ko_json.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -30,7 +30,7 @@ Words::Words(std::string_view language) {
   if (language != "en" && language != "ko") {
     throw std::invalid_argument{"a report's language is en or ko, not " + std::string{language}};
   }
-  storage::Json::parse(language == "ko" ? embedded::kKoJson : embedded::kEnJson).get_to(messages_);
+  Json::parse(language == "ko" ? embedded::kKoJson : embedded::kEnJson).get_to(messages_);
 }
 
 std::string Words::say(std::string_view key, Values values) const {
@@ -42,7 +42,7 @@ std::string Words::count(std::string_view key, std::uint64_t count, Values value
   auto found = count == 1 ? messages_.find(std::string{key} + "_one") : messages_.end();
   if (found == messages_.end()) found = messages_.find(key);
   if (found == messages_.end()) return std::string{key};
-  return fill_in(found->second, values, storage::format_count(count));
+  return fill_in(found->second, values, format_count(count));
 }
 
 std::string Words::reason(Reason reason, int status) const {

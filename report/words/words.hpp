@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "storage/record/reasons.hpp"
+#include "common/web/reasons.hpp"
 
 namespace sitekeep::report {
 

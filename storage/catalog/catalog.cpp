@@ -4,7 +4,8 @@
 
 #include <ranges>
 
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
+#include "common/base/programs.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <system_error>
 
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
 
 namespace sitekeep::storage {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/catalog/checked_line.hpp"
 #include "storage/record/capture_info.hpp"
 

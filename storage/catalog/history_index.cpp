@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "storage/catalog/checked_line.hpp"
 #include "storage/record/history.hpp"
 #include "storage/record/variants.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/catalog/database.hpp"
 #include "storage/record/archive.hpp"
 

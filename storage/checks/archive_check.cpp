@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/formats/bag.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/checks/catalog_check.hpp"
 #include "storage/checks/chain_check.hpp"
@@ -13,7 +14,6 @@
 #include "storage/checks/ledger_check.hpp"
 #include "storage/checks/outbox_check.hpp"
 #include "storage/checks/record_check.hpp"
-#include "storage/formats/bag.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/latest_files.hpp"

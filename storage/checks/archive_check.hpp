@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/problem.hpp"
-#include "storage/base/progress.hpp"
+#include "common/base/problem.hpp"
+#include "common/base/progress.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::storage {

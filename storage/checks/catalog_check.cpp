@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/record/variants.hpp"
 #include "storage/writer/latest_files.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/problem.hpp"
+#include "common/base/problem.hpp"
 #include "storage/catalog/history_index.hpp"
 #include "storage/record/archive.hpp"
 

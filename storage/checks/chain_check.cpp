@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "storage/checks/record_check.hpp"
 #include "storage/record/names.hpp"
 

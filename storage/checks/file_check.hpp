@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/record/latest.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::storage {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
 #include "storage/writer/outbox.hpp"
 
 namespace sitekeep::storage {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/codec.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/parallel.hpp"
+#include "common/base/codec.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
 #include "storage/checks/chain_check.hpp"
 #include "storage/record/stored_bytes.hpp"
 

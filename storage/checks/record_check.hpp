@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/record/manifest.hpp"
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <mutex>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/parallel.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "storage/custody/erasure_scan.hpp"
-#include "storage/formats/warc_writer.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {

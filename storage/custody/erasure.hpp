@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 #include "storage/custody/erasure_target.hpp"
 #include "storage/custody/removal.hpp"
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <mutex>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/parallel.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/parallel.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "storage/custody/erasure.hpp"
 #include "storage/custody/erasure_scan.hpp"
 #include "storage/custody/retention.hpp"
-#include "storage/formats/warc_writer.hpp"
 #include "storage/record/history.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "storage/base/codec.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/codec.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/progress.hpp"
+#include "common/base/progress.hpp"
 #include "storage/custody/erasure_target.hpp"
 #include "storage/custody/filler.hpp"
 #include "storage/record/archive.hpp"

@@ -6,9 +6,9 @@
 #include <ranges>
 #include <unordered_set>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "storage/custody/retention.hpp"
-#include "storage/formats/warc_writer.hpp"
 #include "storage/record/history.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"

@@ -6,8 +6,8 @@
 #include <memory>
 #include <utility>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/base/file.hpp"
+#include "common/base/file.hpp"
 
 namespace sitekeep::storage {
 

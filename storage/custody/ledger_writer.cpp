@@ -4,8 +4,8 @@
 
 #include <thread>
 
-#include "storage/base/error.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/error.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/record/history.hpp"
 #include "storage/writer/archive_lock.hpp"
 

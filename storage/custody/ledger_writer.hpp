@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/base/file.hpp"
+#include "common/base/file.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::storage {

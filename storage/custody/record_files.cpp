@@ -1,9 +1,9 @@
 #include "storage/custody/record_files.hpp"
 
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "storage/checks/chain_check.hpp"
-#include "storage/formats/warc_writer.hpp"
 
 namespace sitekeep::storage {
 

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/formats/file_set.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/history_index.hpp"
 #include "storage/catalog/run.hpp"
 #include "storage/catalog/search_index.hpp"
 #include "storage/checks/ledger_check.hpp"
-#include "storage/formats/file_set.hpp"
 #include "storage/record/history.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <memory>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/record/capture_info.hpp"
 #include "storage/record/ledger.hpp"
 

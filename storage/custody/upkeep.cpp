@@ -1,8 +1,8 @@
 #include "storage/custody/upkeep.hpp"
 
-#include "storage/base/digest.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/json.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/custody/removal.hpp"
 
 namespace sitekeep::storage {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <tuple>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 
 namespace sitekeep::storage {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/base/file.hpp"
+#include "common/base/file.hpp"
 #include "storage/record/capture_info.hpp"
 #include "storage/record/removals.hpp"
 

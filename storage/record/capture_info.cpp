@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <bit>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/json.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/json.hpp"
+#include "common/base/programs.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
@@ -77,8 +78,6 @@ void read_info_fields(const Json& json, CaptureInfo& info) {
 }
 
 }  // namespace
-
-std::string software_name() { return "sitekeep " SITEKEEP_VERSION; }
 
 std::string to_json_line(const std::string& origin, const HostFacts& facts) {
   return dump_json(

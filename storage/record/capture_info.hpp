@@ -15,9 +15,6 @@ namespace sitekeep::storage {
 /// The format of the archives that this build writes, and the newest that it reads.
 inline constexpr int kFormatVersion = 1;
 
-/// "sitekeep 0.1.0".
-[[nodiscard]] std::string software_name();
-
 /// Totals over a manifest.
 struct Counts {
   std::uint64_t urls = 0;

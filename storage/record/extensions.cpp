@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cstring>
 
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -7,8 +7,8 @@
 #include <ranges>
 #include <span>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <charconv>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/file.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::storage {
 

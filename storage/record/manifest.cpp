@@ -7,10 +7,10 @@
 #include <charconv>
 #include <stdexcept>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/json.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/json.hpp"
 #include "storage/record/flat_line.hpp"
 
 namespace sitekeep::storage {

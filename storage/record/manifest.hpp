@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/record/reasons.hpp"
+#include "common/web/reasons.hpp"
 
 namespace sitekeep::storage {
 

@@ -8,8 +8,8 @@
 #include <ranges>
 #include <vector>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/extensions.hpp"
 #include "storage/record/variants.hpp"
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <set>
 
-#include "storage/base/file.hpp"
-#include "storage/formats/warc_writer.hpp"
+#include "common/base/file.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {

@@ -1,6 +1,6 @@
 #include "storage/record/stored_bytes.hpp"
 
-#include "storage/base/error.hpp"
+#include "common/base/error.hpp"
 
 namespace sitekeep::storage {
 

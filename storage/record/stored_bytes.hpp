@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "storage/formats/warc_reader.hpp"
+#include "common/formats/warc_reader.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
 

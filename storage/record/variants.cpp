@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 
 namespace sitekeep::storage {
 

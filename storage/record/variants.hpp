@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "storage/formats/header_fields.hpp"
+#include "common/formats/header_fields.hpp"
 #include "storage/record/manifest.hpp"
 
 /// A manifest has one line for a URL's plain GET, and one for each variant of it.
@@ -16,8 +16,7 @@ inline constexpr std::string_view kScreenshotVariant = "screenshot";
 inline constexpr std::string_view kPdfVariant = "pdf";
 inline constexpr std::string_view kUnclickedVariant = "unclicked";
 inline constexpr std::string_view kClicksVariant = "clicks";
-/// In a DOM, on each element that was clicked: where that led, or nothing.
-inline constexpr std::string_view kLinkAttribute = "data-sitekeep-link";
+
 /// The field in which the WARC's response record to a POST names its variant. The request record
 /// comes right after it.
 inline constexpr std::string_view kVariantField = "Sitekeep-Variant";

@@ -9,10 +9,10 @@
 #include <fstream>
 #include <thread>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
 
 namespace sitekeep::storage {
 namespace {

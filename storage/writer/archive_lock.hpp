@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "storage/base/file.hpp"
+#include "common/base/file.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::storage {

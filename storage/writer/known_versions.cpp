@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/programs.hpp"
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/programs.hpp"
 
 // The file holds the rows, the slots, a line of JSON, and a Footer. It is never synced, since
 // checksums cover all of it.

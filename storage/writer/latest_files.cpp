@@ -5,8 +5,8 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::storage {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/writer/archive_lock.hpp"
 

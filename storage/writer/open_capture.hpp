@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "common/formats/warc_writer.hpp"
 #include "storage/catalog/frontier.hpp"
 #include "storage/catalog/history_index.hpp"
 #include "storage/catalog/run.hpp"
-#include "storage/formats/warc_writer.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/writer/latest_files.hpp"
 

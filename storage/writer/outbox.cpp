@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/writer/archive_lock.hpp"
 
 namespace sitekeep::storage {

@@ -90,11 +90,11 @@ TEST_CASE("an include that points the wrong way fails the check") {
   std::filesystem::copy(source / ".ci", dir / ".ci");
   std::filesystem::copy(source / "CMakeLists.txt", dir.path());
   for (const char* folder : {"cli", "crawler", "report"}) create_directory(dir / folder);
-  write_bytes(dir / "storage/record/a.cpp", "#include \"storage/base/b.hpp\"\n");
+  write_bytes(dir / "storage/record/a.cpp", "#include \"common/base/b.hpp\"\n");
   CHECK(run_process({dir / ".ci/check_includes.sh"}).exit_code == 0);
-  write_bytes(dir / "storage/base/b.hpp", "#include \"storage/record/a.hpp\"\n");
+  write_bytes(dir / "common/base/b.hpp", "#include \"storage/record/a.hpp\"\n");
   CHECK_THAT(run_process({dir / ".ci/check_includes.sh"}).out,
-             Catch::StartsWith("storage/base/b.hpp:1: storage/base may not include"));
+             Catch::StartsWith("common/base/b.hpp:1: common/base may not include"));
 }
 
 }  // namespace sitekeep::test

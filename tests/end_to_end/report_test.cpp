@@ -5,8 +5,8 @@
 #include <set>
 #include <sstream>
 
+#include "common/base/digest.hpp"
 #include "report/pack/pack.hpp"
-#include "storage/base/digest.hpp"
 #include "tests/end_to_end/staged_capture.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/skip.hpp"
@@ -49,7 +49,7 @@ TEST_CASE("a report holds the captured bytes, and passes sha256sum") {
 
   for (const auto& [url, body] : site.bodies) CHECK(read_bytes(bag / site.bag_path(url)) == body);
   CHECK(read_bytes(bag / "data/legacy/orphan.html") == "Nobody claims me");
-  CHECK(storage::sha256_of_file(bag / "data/capture.json") == site.capture.info.digest);
+  CHECK(sha256_of_file(bag / "data/capture.json") == site.capture.info.digest);
   CHECK(report_folder_names(bag / "data") ==
         std::set<std::string>{"assets", "capture.json", "dead-letters.jsonl", "headers.jsonl",
                               "index", "legacy", "legacy.jsonl", "manifest.csv", "manifest.jsonl",
@@ -105,8 +105,7 @@ TEST_CASE("the newest capture is packed unless another is named, and revisits ar
   auto& entry = second.entries.emplace_back(site.capture.entries[1]);
   entry.original = entry.record;
   entry.source = storage::Source::not_modified;
-  entry.record =
-      second.add_record("revisit", "HTTP/1.1 304 Not Modified\r\n\r\n", storage::Spool{});
+  entry.record = second.add_record("revisit", "HTTP/1.1 304 Not Modified\r\n\r\n", Spool{});
   second.finish();
 
   const auto bag = unzip_bag(site.pack(), site.dir / "out");
@@ -223,9 +222,8 @@ TEST_CASE("a name that another archive's export has reserved is skipped, though 
     if (!meanwhile.empty()) return;
     meanwhile = report::pack_report(site.capture.archive, site.capture.info.id, {}).path;
   };
-  const auto packed =
-      report::pack_report(other.capture.archive, other.capture.info.id,
-                          {.output = wanted, .progress = storage::Progress{pack_meanwhile}});
+  const auto packed = report::pack_report(other.capture.archive, other.capture.info.id,
+                                          {.output = wanted, .progress = Progress{pack_meanwhile}});
   CHECK(packed.path == wanted);
   CHECK(meanwhile.filename() == staged_report_name(" (1).zip"));
   CHECK(sitekeep({"verify", wanted, "--expect", other.capture.info.digest}).exit_code == 0);
@@ -283,7 +281,7 @@ TEST_CASE("an export that is aborted at any step leaves no file") {
     int step = 0;
     try {
       const auto packed = report::pack_report(archive, site.capture.info.id,
-                                              {.progress = storage::Progress{[&](const auto&) {
+                                              {.progress = Progress{[&](const auto&) {
                                                  if (step++ == steps)
                                                    throw std::domain_error{"stop"};
                                                }}});
@@ -309,9 +307,9 @@ TEST_CASE("a ZIP that reads back wrong from the disk gets no name") {
       write_bytes(part, bytes.replace(place, 3, "Our"));
     }
   };
-  CHECK_THROWS_WITH(report::pack_report(archive, site.capture.info.id,
-                                        {.progress = storage::Progress{spoil_disk}}),
-                    Catch::Contains(site.bag_path("https://example.test/guide")));
+  CHECK_THROWS_WITH(
+      report::pack_report(archive, site.capture.info.id, {.progress = Progress{spoil_disk}}),
+      Catch::Contains(site.bag_path("https://example.test/guide")));
   CHECK(report_folder_names(archive.reports()).empty());
 }
 
@@ -330,8 +328,8 @@ TEST_CASE("large files are packed and verified in little memory") {
   StagedArchive site;
   std::mt19937_64 random{1};
   for (const bool shrinks : {true, false}) {
-    storage::Spool payload;
-    storage::Hasher hasher;
+    Spool payload;
+    Hasher hasher;
     std::string piece(100'003, 'a');
     for (auto& c : piece) c = shrinks ? c : static_cast<char>(random());
     for (int i = 0; i < 700; ++i) {

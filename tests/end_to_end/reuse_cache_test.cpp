@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "tests/end_to_end/staged_capture.hpp"
 #include "tests/support/fixture_server.hpp"
@@ -73,7 +73,7 @@ struct SiteWithOldCache {
 
   [[nodiscard]] std::map<std::string, storage::LegacyEntry> legacy() const {
     std::map<std::string, storage::LegacyEntry> entries;
-    storage::read_lines(manifest.parent_path() / "legacy.jsonl", [&](std::string_view line) {
+    read_lines(manifest.parent_path() / "legacy.jsonl", [&](std::string_view line) {
       const auto parsed = storage::parse_legacy_line(line);
       entries[parsed.path] = parsed;
     });
@@ -105,7 +105,7 @@ struct SiteWithOldCache {
 }  // namespace
 
 TEST_CASE_METHOD(SiteWithOldCache, "an unambiguous legacy record is reused without a request") {
-  list(site.url("/guide") + ",pages/guide.html," + storage::sha256_hex(old_guide));
+  list(site.url("/guide") + ",pages/guide.html," + sha256_hex(old_guide));
   capture();
 
   check_reused();
@@ -113,8 +113,8 @@ TEST_CASE_METHOD(SiteWithOldCache, "an unambiguous legacy record is reused witho
   CHECK(reported("/deeper") == "<p>live deeper");
   const auto file = legacy().at("pages/guide.html");
   CHECK(file.adopted);
-  const auto record = read_content(storage::Archive{archive}, file.record,
-                                   storage::sha256_hex(old_guide), [](std::string_view) {});
+  const auto record = read_content(storage::Archive{archive}, file.record, sha256_hex(old_guide),
+                                   [](std::string_view) {});
   CHECK(record.warc.first("WARC-Type") == "resource");
 }
 
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(SiteWithOldCache,
   const std::string reason = GENERATE("unlisted", "shared", "mismatch");
   if (reason == "unlisted") list("");
   if (reason == "shared") list(listed + "\n" + site.url("/guide.html") + ",Pages\\GUIDE.html");
-  if (reason == "mismatch") list(listed + "," + storage::sha256_hex("other bytes"));
+  if (reason == "mismatch") list(listed + "," + sha256_hex("other bytes"));
   capture();
 
   check_fetched();

@@ -3,7 +3,8 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/programs.hpp"
 #include "storage/record/names.hpp"
 #include "tests/support/process.hpp"
 
@@ -12,11 +13,11 @@ namespace {
 
 std::filesystem::path staged_warc(const storage::Archive& archive, const std::string& id) {
   create_directories(archive.capture(id));
-  return archive.capture(id) / storage::kWarcName;
+  return archive.capture(id) / kWarcName;
 }
 
-storage::Spool staged_payload(std::string_view bytes) {
-  storage::Spool spool;
+Spool staged_payload(std::string_view bytes) {
+  Spool spool;
   spool.append(bytes);
   return spool;
 }
@@ -34,7 +35,7 @@ StagedCapture::StagedCapture(const std::filesystem::path& archive_folder, std::s
     : archive{archive_folder},
       info{.id = std::move(id),
            .site = "example.test",
-           .software = storage::software_name(),
+           .software = software_name(),
            .seeds = {"https://example.test/"},
            .started_at = "2026-01-02T03:04:05Z",
            .finished_at = "2026-01-02T03:06:00Z",
@@ -42,16 +43,16 @@ StagedCapture::StagedCapture(const std::filesystem::path& archive_folder, std::s
       warc_{staged_warc(archive, info.id), 0} {}
 
 storage::RecordLocation StagedCapture::add_record(const std::string& type, const std::string& head,
-                                                  const storage::Spool& payload) {
-  storage::Spool encoded;
-  storage::encode_record({.type = type,
-                          .id = storage::new_record_id(),
-                          .date = info.started_at,
-                          .content_type = head.empty() ? "text/html" : "application/http",
-                          .head = head,
-                          .payload = &payload},
-                         encoded);
-  return {info.id + "/" + std::string{storage::kWarcName}, warc_.append(encoded)};
+                                                  const Spool& payload) {
+  Spool encoded;
+  encode_record({.type = type,
+                 .id = new_record_id(),
+                 .date = info.started_at,
+                 .content_type = head.empty() ? "text/html" : "application/http",
+                 .head = head,
+                 .payload = &payload},
+                encoded);
+  return {info.id + "/" + std::string{kWarcName}, warc_.append(encoded)};
 }
 
 storage::ManifestEntry& StagedCapture::store(const std::string& url, const std::string& media_type,
@@ -63,7 +64,7 @@ storage::ManifestEntry& StagedCapture::store(const std::string& url, const std::
                      .media_type = media_type,
                      .fetched_at = info.started_at,
                      .path = storage::stored_path(url, media_type),
-                     .sha256 = storage::sha256_hex(body),
+                     .sha256 = sha256_hex(body),
                      .size = body.size(),
                      .record = add_record("response", head, staged_payload(body))});
   return entries.back();
@@ -72,7 +73,7 @@ storage::ManifestEntry& StagedCapture::store(const std::string& url, const std::
 void StagedCapture::refuse_legacy(const std::string& name, std::string_view bytes,
                                   const std::string& message) {
   legacy.push_back({.path = "pages/" + name,
-                    .sha256 = storage::sha256_hex(bytes),
+                    .sha256 = sha256_hex(bytes),
                     .size = bytes.size(),
                     .reason = Reason::unlisted,
                     .message = message,
@@ -89,10 +90,10 @@ void StagedCapture::finish() {
   info.counts = {};
   for (const auto& entry : entries) info.counts.add(entry);
   for (const auto& file : std::filesystem::directory_iterator{folder}) {
-    info.files[file.path().filename()] = storage::sha256_of_file(file);
+    info.files[file.path().filename()] = sha256_of_file(file);
   }
   write_bytes(folder / "capture.json", to_json(info));
-  info.digest = storage::sha256_of_file(folder / "capture.json");
+  info.digest = sha256_of_file(folder / "capture.json");
 }
 
 StagedArchive::StagedArchive() {

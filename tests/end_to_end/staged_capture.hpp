@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/formats/warc_writer.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "storage/record/archive.hpp"
 #include "tests/support/files.hpp"
 
@@ -18,7 +18,7 @@ class StagedCapture {
 
   /// `head` is an HTTP message's; without one the record is a resource.
   storage::RecordLocation add_record(const std::string& type, const std::string& head,
-                                     const storage::Spool& payload);
+                                     const Spool& payload);
   /// A 200 response. `headers` are further lines, each with its CRLF. The reference lasts until
   /// the next call.
   storage::ManifestEntry& store(const std::string& url, const std::string& media_type,
@@ -33,7 +33,7 @@ class StagedCapture {
   std::vector<storage::LegacyEntry> legacy;
 
  private:
-  storage::WarcWriter warc_;
+  WarcWriter warc_;
 };
 
 /// An archive with one small finished capture of example.test: pages, a Korean name, an empty

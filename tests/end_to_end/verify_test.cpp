@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "tests/end_to_end/staged_capture.hpp"
 #include "tests/support/process.hpp"
 
@@ -100,7 +100,7 @@ struct UnpackedReport {
   void replace_listed(const std::string& path, const std::string& bytes,
                       const std::string& list) const {
     auto text = read_bytes(bag / list);
-    text.replace(text.find(storage::sha256_of_file(bag / path)), 64, storage::sha256_hex(bytes));
+    text.replace(text.find(sha256_of_file(bag / path)), 64, sha256_hex(bytes));
     write_bytes(bag / path, bytes);
     write_bytes(bag / list, text);
   }
@@ -170,13 +170,13 @@ TEST_CASE_METHOD(UnpackedReport, "the capture's own manifests expose rewritten b
 }
 
 TEST_CASE_METHOD(UnpackedReport, "only --expect exposes a forgery that rewrites every manifest") {
-  const auto manifest = storage::sha256_of_file(bag / "data/manifest.jsonl");
+  const auto manifest = sha256_of_file(bag / "data/manifest.jsonl");
   replace_listed(guide, "The ISLAND guide", "data/manifest.jsonl");
   rewrite_bag_manifests();
   CHECK(findings() == Findings{"changed data/manifest.jsonl"});
 
   auto info = read_bytes(bag / "data/capture.json");
-  info.replace(info.find(manifest), 64, storage::sha256_of_file(bag / "data/manifest.jsonl"));
+  info.replace(info.find(manifest), 64, sha256_of_file(bag / "data/manifest.jsonl"));
   write_bytes(bag / "data/capture.json", info);
   rewrite_bag_manifests();
   CHECK(findings().empty());

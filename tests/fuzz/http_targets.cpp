@@ -1,20 +1,20 @@
 // Parsers only: nothing here looks up a name or opens a connection.
 
-#include "crawler/http/address_guard.hpp"
-#include "crawler/http/cookie_file.hpp"
-#include "crawler/http/proxies.hpp"
-#include "crawler/http/redaction.hpp"
-#include "crawler/http/response_reader.hpp"
-#include "crawler/http/retry_policy.hpp"
+#include "common/net/address_guard.hpp"
+#include "common/net/cookie_file.hpp"
+#include "common/net/proxies.hpp"
+#include "common/net/redaction.hpp"
+#include "common/net/response_reader.hpp"
+#include "common/net/retry_policy.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sitekeep::fuzz {
 namespace {
 
 void check_response(std::string_view input) {
-  const http::Request request{*web::Url::parse("http://a.test/")};
-  http::Exchange exchange;
-  http::ResponseReader reader{request, exchange, 1000};
+  const net::Request request{*web::Url::parse("http://a.test/")};
+  net::Exchange exchange;
+  net::ResponseReader reader{request, exchange, 1000};
   bool going = true;
   while (going && exchange.response_head.empty() && input.find('\n') != std::string_view::npos) {
     const std::string_view line = input.substr(0, input.find('\n') + 1);
@@ -24,38 +24,38 @@ void check_response(std::string_view input) {
   if (going && !exchange.response_head.empty()) going = reader.add_body(input);
   reader.finish();
   expect(going || exchange.failure, "a stopped transfer has a cause");
-  const auto wait = http::retry_after(exchange.headers, {});
+  const auto wait = net::retry_after(exchange.headers, {});
   expect(!wait || wait->count() >= 0, "a wait is not negative");
 }
 
 void check_redaction(std::string_view input) {
-  static const http::Redactor kRedactor{{.headers = {"X-Key: 12345678"}}, {"swordfish"}};
+  static const net::Redactor kRedactor{{.headers = {"X-Key: 12345678"}}, {"swordfish"}};
   const std::string head = kRedactor.redact(input, input).head;
-  expect(storage::HeaderFields::parse(head).joined("X-Key").find("12345678") == std::string::npos,
+  expect(HeaderFields::parse(head).joined("X-Key").find("12345678") == std::string::npos,
          "the user's header is hidden");
   expect(kRedactor.redact_text(input).find("swordfish") == std::string::npos, "a secret is hidden");
 }
 
 void check_cookie_file(std::string_view input) {
-  std::vector<http::Cookie> cookies;
+  std::vector<net::Cookie> cookies;
   try {
-    cookies = http::parse_cookie_file(input);
+    cookies = net::parse_cookie_file(input);
   } catch (const std::invalid_argument&) {
     return;
   }
-  for (const http::Cookie& cookie : cookies) {
+  for (const net::Cookie& cookie : cookies) {
     expect(cookie.line().find_first_of("\r\n") == std::string::npos, "a cookie is one line");
   }
 }
 
 void check_addresses(std::string_view input) {
-  if (const auto address = http::IpAddress::parse(input)) {
-    expect(http::IpAddress::parse(address->text()).value().bytes == address->bytes,
+  if (const auto address = net::IpAddress::parse(input)) {
+    expect(net::IpAddress::parse(address->text()).value().bytes == address->bytes,
            "an address reads back as it was written");
-    expect(http::is_private_host(input) == http::is_private_address(*address),
+    expect(net::is_private_host(input) == net::is_private_address(*address),
            "a literal host is judged as its address");
   }
-  const http::Proxies proxies{"proxy.test", "proxy.test", std::string{input}};
+  const net::Proxies proxies{"proxy.test", "proxy.test", std::string{input}};
   for (const char* url : {"http://192.0.2.1/", "https://a.test:8/"}) {
     const std::string proxy = proxies.proxy_for(*web::Url::parse(url));
     expect(proxy.empty() || proxy == "proxy.test", "exceptions only turn the proxy off");

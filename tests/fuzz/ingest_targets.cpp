@@ -1,9 +1,9 @@
+#include "common/base/file.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
 #include "crawler/cache/report_paths.hpp"
 #include "crawler/import/attempt.hpp"
 #include "crawler/import/readers/foreign_warc.hpp"
 #include "crawler/import/readers/wget_log.hpp"
-#include "storage/base/file.hpp"
 #include "storage/record/names.hpp"
 #include "tests/fuzz/targets.hpp"
 
@@ -21,7 +21,7 @@ void check_legacy_manifest(std::string_view name, std::string_view input) {
   for (const ingest::CacheRecord& record : records) {
     expect(!record.path.empty(), "a record names a path");
     const std::string path = paths.assign("pages/" + record.path);
-    expect(storage::stays_inside(path) && path.size() <= storage::kMaxPathBytes,
+    expect(stays_inside(path) && path.size() <= storage::kMaxPathBytes,
            "a path in a report is short and stays inside");
   }
 }

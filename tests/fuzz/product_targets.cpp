@@ -1,18 +1,18 @@
 #include "cli/input/toml_settings.hpp"
 #include "cli/input/typed_date.hpp"
-#include "crawler/content/document.hpp"
-#include "crawler/content/selector.hpp"
-#include "crawler/http/upload/known_hosts.hpp"
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+#include "common/content/document.hpp"
+#include "common/content/selector.hpp"
+#include "common/formats/file_set.hpp"
+#include "common/net/upload/known_hosts.hpp"
 #include "crawler/import/importer.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/hunks.hpp"
 #include "report/view/bag_resolver.hpp"
 #include "report/view/viewing_copies.hpp"
 #include "report/wacz/post_query.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 #include "storage/checks/archive_check.hpp"
-#include "storage/formats/file_set.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/files.hpp"
 
@@ -43,15 +43,15 @@ void check_zip(std::string_view input) {
   const test::TempDir dir;
   test::write_bytes(dir / "a.zip", input);
   try {
-    const auto zip = storage::open_zip(dir / "a.zip");
-    zip->each_member([&](std::size_t index, const storage::FileSet::Member& member) {
+    const auto zip = open_zip(dir / "a.zip");
+    zip->each_member([&](std::size_t index, const FileSet::Member& member) {
       std::uint64_t size = 0;
       zip->read(index, [&](std::string_view piece) { size += piece.size(); });
       expect(size == member.size, "an entry has the size that it declares");
     });
-  } catch (const storage::DamageError&) {
+  } catch (const DamageError&) {
     return;
-  } catch (const storage::BadMember&) {
+  } catch (const BadMember&) {
     return;
   }
 }
@@ -62,7 +62,7 @@ void check_document(std::string_view input) {
                            "application/rss+xml"}) {
     const auto document =
         reader.read("http://a.test/", {type}, input, content::DocumentReader::Parser::tokens);
-    expect(storage::is_valid_utf8(document.text), "a document's text is UTF-8");
+    expect(is_valid_utf8(document.text), "a document's text is UTF-8");
   }
 }
 
@@ -83,8 +83,8 @@ void check_viewing_copy(std::string_view input) {
 }
 
 void check_word_diff(std::string_view input) {
-  const auto before = storage::valid_utf8(input.substr(0, input.size() / 2));
-  const auto after = storage::valid_utf8(input.substr(input.size() / 2));
+  const auto before = valid_utf8(input.substr(0, input.size() / 2));
+  const auto after = valid_utf8(input.substr(input.size() / 2));
   report::Difference difference;
   report::add_hunks(before + '\n', after + '\n', difference);
   expect(difference.hunks.size() <= 100, "a diff is bounded");
@@ -138,7 +138,7 @@ std::vector<Target> product_targets() {
        {R"({"url":"u","change":"changed","before":{"sha256":"a","size":1,"record":"a/b:1","path":"before/a"}})"}},
       {"known_hosts",
        [](std::string_view text) {
-         for (const auto& lines : http::known_keys_of(text, "a"))
+         for (const auto& lines : net::known_keys_of(text, "a"))
            expect(lines.starts_with("a "), "a key is the host's");
        },
        {"a,!b*,[c]:1 ssh-ed25519 AAAA\n@revoked |1|a|b ssh-rsa B\n"}},

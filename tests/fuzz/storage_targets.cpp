@@ -1,17 +1,17 @@
 #include <zlib.h>
 
-#include "crawler/web/url/url.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/decompressors.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/file.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
-#include "storage/formats/audit.hpp"
-#include "storage/formats/bag_check.hpp"
-#include "storage/formats/header_fields.hpp"
-#include "storage/formats/warc_reader.hpp"
-#include "storage/formats/warc_writer.hpp"
+#include "common/base/codec.hpp"
+#include "common/base/decompressors.hpp"
+#include "common/base/error.hpp"
+#include "common/base/file.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
+#include "common/formats/audit.hpp"
+#include "common/formats/bag_check.hpp"
+#include "common/formats/header_fields.hpp"
+#include "common/formats/warc_reader.hpp"
+#include "common/formats/warc_writer.hpp"
+#include "common/web/url/url.hpp"
 #include "storage/record/capture_info.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/names.hpp"
@@ -48,13 +48,13 @@ std::optional<std::string> decode_in_pieces(std::string_view coding, std::string
                                             std::size_t piece) {
   std::string out;
   try {
-    storage::ContentDecoder decoder{coding, [&out](std::string_view decoded) {
-                                      out += decoded;
-                                      if (out.size() > 1'000'000) throw std::length_error{""};
-                                    }};
+    ContentDecoder decoder{coding, [&out](std::string_view decoded) {
+                             out += decoded;
+                             if (out.size() > 1'000'000) throw std::length_error{""};
+                           }};
     for (std::size_t at = 0; at < bytes.size(); at += piece) decoder.write(bytes.substr(at, piece));
     decoder.finish();
-  } catch (const storage::DecodeError&) {
+  } catch (const DecodeError&) {
     return std::nullopt;
   } catch (const std::length_error&) {
     return std::nullopt;
@@ -70,10 +70,10 @@ void check_content_coding(std::string_view input) {
 }
 
 void check_header_fields(std::string_view input) {
-  const auto head = storage::HeaderFields::parse(input);
+  const auto head = HeaderFields::parse(input);
   expect(head.status() >= 0 && head.status() < 1000, "a status has three digits");
   const std::string written = head.serialize();
-  expect(storage::HeaderFields::parse(written).fields.size() <= head.fields.size(),
+  expect(HeaderFields::parse(written).fields.size() <= head.fields.size(),
          "no value turns into a field");
 }
 
@@ -92,7 +92,7 @@ void check_capture_info(std::string_view input) {
   std::string written;
   try {
     written = storage::to_json(storage::parse_capture_info(input, "capture.json"));
-  } catch (const storage::StorageError&) {
+  } catch (const StorageError&) {
     return;
   }
   expect(storage::to_json(storage::parse_capture_info(written, "capture.json")) == written,
@@ -103,35 +103,35 @@ void check_capture_info(std::string_view input) {
 void check_warc(std::string_view input) {
   for (const std::string& bytes : {std::string{input}, gzip_member(std::string{input})}) {
     try {
-      const auto record = storage::read_record(storage::File::open_to_read(scratch_file(bytes)), 0);
+      const auto record = read_record(File::open_to_read(scratch_file(bytes)), 0);
       expect(record.end <= bytes.size(), "a record ends within its file");
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       continue;
     }
   }
 }
 
 std::string sample_record() {
-  storage::Spool encoded;
-  storage::encode_record({.type = "response",
-                          .id = "<urn:uuid:1>",
-                          .date = "2020-01-02T03:04:05Z",
-                          .target = "http://a.test/",
-                          .content_type = "application/http; msgtype=response",
-                          .head = "HTTP/1.1 200 OK\r\nA: b\r\n\r\n"},
-                         encoded);
+  Spool encoded;
+  encode_record({.type = "response",
+                 .id = "<urn:uuid:1>",
+                 .date = "2020-01-02T03:04:05Z",
+                 .target = "http://a.test/",
+                 .content_type = "application/http; msgtype=response",
+                 .head = "HTTP/1.1 200 OK\r\nA: b\r\n\r\n"},
+                encoded);
   return std::string{*encoded.in_memory()};
 }
 
 /// A bag whose two manifests are both the input.
-class BagInMemory final : public storage::ListedFileSet {
+class BagInMemory final : public ListedFileSet {
  public:
   explicit BagInMemory(std::string_view text) : text_{text} {
     for (const char* name : {"manifest-sha256.txt", "tagmanifest-sha256.txt", "data/a"}) {
       members_.push_back({name, text.size()});
     }
   }
-  void read(std::size_t, const storage::ByteSink& sink) const override { sink(text_); }
+  void read(std::size_t, const ByteSink& sink) const override { sink(text_); }
 
  private:
   std::string_view text_;
@@ -139,28 +139,28 @@ class BagInMemory final : public storage::ListedFileSet {
 
 void check_bag(std::string_view input) {
   const BagInMemory files{input};
-  storage::Audit audit{files, ""};
-  static_cast<void>(storage::audit_bag(audit));
+  Audit audit{files, ""};
+  static_cast<void>(audit_bag(audit));
   expect(!audit.finish({}).empty(), "a bag with wrong manifests never passes");
 }
 
 void check_names(std::string_view input) {
   const std::string name = storage::safe_name(input, 40);
-  expect(storage::stays_inside(name) && name.size() <= 40 && storage::valid_utf8(name) == name &&
+  expect(stays_inside(name) && name.size() <= 40 && valid_utf8(name) == name &&
              name.find_first_of("/\\:*?\"<>|") == std::string::npos,
          "a safe name is one short, portable name");
-  expect(storage::printable(input).find_first_of("\x1B\r\n") == std::string::npos,
+  expect(printable(input).find_first_of("\x1B\r\n") == std::string::npos,
          "printable text has no controls");
-  if (const auto time = storage::parse_time(input)) {
-    expect(storage::format_time(*time) == input, "a time has one spelling");
+  if (const auto time = parse_time(input)) {
+    expect(format_time(*time) == input, "a time has one spelling");
   }
   const auto url = web::Url::parse(input);
   if (!url) return;
   const std::string path = storage::stored_path(url->canonical().href(), "image/png");
-  expect(path.size() <= storage::kMaxPathBytes && storage::stays_inside(path) &&
-             storage::is_fingerprinted(path) && storage::valid_utf8(path) == path,
+  expect(path.size() <= storage::kMaxPathBytes && stays_inside(path) &&
+             storage::is_fingerprinted(path) && valid_utf8(path) == path,
          "a stored path is short, inside the archive and fingerprinted");
-  expect(storage::stays_inside(storage::site_name(url->href())), "a site name is a safe folder");
+  expect(stays_inside(storage::site_name(url->href())), "a site name is a safe folder");
 }
 
 }  // namespace

@@ -1,18 +1,18 @@
 #include <algorithm>
 
-#include "crawler/content/document.hpp"
-#include "crawler/web/html/html_tokenizer.hpp"
-#include "crawler/web/links/css_references.hpp"
-#include "crawler/web/links/header_values.hpp"
-#include "crawler/web/links/page_references.hpp"
-#include "crawler/web/links/scan.hpp"
-#include "crawler/web/mime/charset.hpp"
-#include "crawler/web/site/login_form.hpp"
-#include "crawler/web/site/robots.hpp"
-#include "crawler/web/site/sitemap.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/utf8.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
+#include "common/content/document.hpp"
+#include "common/web/html/html_tokenizer.hpp"
+#include "common/web/links/css_references.hpp"
+#include "common/web/links/header_values.hpp"
+#include "common/web/links/page_references.hpp"
+#include "common/web/links/scan.hpp"
+#include "common/web/mime/charset.hpp"
+#include "common/web/site/login_form.hpp"
+#include "common/web/site/robots.hpp"
+#include "common/web/site/sitemap.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/utf8.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sitekeep::fuzz {
@@ -37,8 +37,7 @@ void check_links(const std::vector<web::Link>& links) {
 void check_scan(const std::string& essence, std::string_view input) {
   const web::Scan found = web::scan(base_url(), {essence}, input);
   check_links(found.links);
-  expect(storage::is_valid_utf8(found.title) && found.title.size() <= 300,
-         "a title is short UTF-8");
+  expect(is_valid_utf8(found.title) && found.title.size() <= 300, "a title is short UTF-8");
 }
 
 void check_spans(const std::vector<web::Reference>& references, std::string_view input) {
@@ -66,8 +65,7 @@ void check_markup(std::string_view input) {
     expect(joined == input, "the tokens make up the input");
   }
   check_scan("text/html", input);
-  expect(storage::is_valid_utf8(content::read_words({"text/html"}, input).text),
-         "visible text is UTF-8");
+  expect(is_valid_utf8(content::read_words({"text/html"}, input).text), "visible text is UTF-8");
 }
 
 void check_css(std::string_view input) {
@@ -80,7 +78,7 @@ void check_css(std::string_view input) {
 void check_charset(std::string_view input) {
   const std::string label{web::ascii::take_until(input, ' ')};
   const auto [text, charset] = web::decode_body({"text/html", label}, input);
-  expect(storage::is_valid_utf8(text), "decoded text is UTF-8");
+  expect(is_valid_utf8(text), "decoded text is UTF-8");
   expect(text.empty() || !web::encode_text(text, charset).empty(), "encoding drops no text");
 }
 
@@ -88,7 +86,7 @@ void check_header_values(std::string_view input) {
   check_links(web::parse_link_header(input, base_url()));
   expect(web::parse_refresh(input) != "", "a refresh target is not empty");
   const std::string name = web::offered_filename(input);
-  expect(storage::is_valid_utf8(name) && name.find_first_of("/\\\r\n") == std::string::npos,
+  expect(is_valid_utf8(name) && name.find_first_of("/\\\r\n") == std::string::npos,
          "an offered name is one line of UTF-8 without a folder");
   const std::string_view content_type = web::ascii::take_until(input, '\n');
   expect(!web::compute_media_type(content_type, input).essence.empty(), "a body has a type");
@@ -98,8 +96,7 @@ void check_robots(std::string_view input) {
   const web::Url base = base_url();
   const web::Url url = web::Url::parse(web::ascii::take_until(input, '\n'), &base).value_or(base);
   const auto robots = web::Robots::parse(input, "sitekeep");
-  expect(storage::is_valid_utf8(robots.forbidding_rule(url).value_or("")),
-         "a rule is shown as UTF-8");
+  expect(is_valid_utf8(robots.forbidding_rule(url).value_or("")), "a rule is shown as UTF-8");
   expect(robots.crawl_delay().count() >= 0, "a delay is not negative");
 }
 

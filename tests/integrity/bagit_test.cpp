@@ -1,6 +1,6 @@
 #include <set>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "tests/integrity/small_site.hpp"
 #include "tests/support/skip.hpp"
 
@@ -30,14 +30,14 @@ TEST_CASE("verify gives the conformance suite's answer on its 0.97 and 1.0 bags"
 TEST_CASE("another maker's bag is checked, and never passes for a report") {
   const TempDir dir;
   const auto bag = dir / "bag";
-  const auto line = storage::sha256_hex("text") + "  data/100%25.txt\n";
+  const auto line = sha256_hex("text") + "  data/100%25.txt\n";
   write_bytes(bag / "bagit.txt", "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n");
   write_bytes(bag / "data/100%.txt", "text");
   write_bytes(bag / "manifest-sha256.txt", line);
   REQUIRE(run_process({"zip", "-qr", "bag.zip", "bag"}, {.cwd = dir.path()}).exit_code == 0);
   CHECK(answer_of({"verify", dir / "bag.zip"})["capture_digest"].is_null());
   CHECK_THAT(sitekeep({"verify", bag}).out, Catch::Contains("not a sitekeep report"));
-  CHECK(answer_of({"verify", bag, "--expect", storage::sha256_hex(line)}, 1)["ok"] == false);
+  CHECK(answer_of({"verify", bag, "--expect", sha256_hex(line)}, 1)["ok"] == false);
 
   SECTION("a changed file") {
     write_bytes(bag / "data/100%.txt", "test");

@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 #include <catch2/catch.hpp>
 
-#include "storage/base/json.hpp"
+#include "common/base/json.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::storage {

@@ -4,7 +4,7 @@
 #include <rapidcheck/catch.h>
 #include <catch2/catch.hpp>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/history_index.hpp"
 #include "tests/support/files.hpp"

@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::storage {
 namespace {

@@ -6,9 +6,9 @@
 #include <thread>
 #include <utility>
 
+#include "common/base/base64.hpp"
 #include "crawler/browser/chromium_process.hpp"
 #include "crawler/browser/devtools.hpp"
-#include "storage/base/base64.hpp"
 #include "tests/support/process.hpp"
 
 namespace sitekeep::test {
@@ -188,12 +188,10 @@ std::string Browser::send(const std::string& method, const std::string& paramete
 }
 
 std::string Browser::screenshot() {
-  return storage::from_base64(connection_->call("Page.captureScreenshot")["data"]);
+  return from_base64(connection_->call("Page.captureScreenshot")["data"]);
 }
 
-std::string Browser::print() {
-  return storage::from_base64(connection_->call("Page.printToPDF")["data"]);
-}
+std::string Browser::print() { return from_base64(connection_->call("Page.printToPDF")["data"]); }
 
 const std::vector<std::string>& Browser::requests() const { return connection_->notes().requests; }
 const std::vector<std::string>& Browser::dialogs() const { return connection_->notes().dialogs; }

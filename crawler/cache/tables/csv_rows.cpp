@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/tables/csv_parser.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
-#include "crawler/web/text/ascii.hpp"
 
 namespace sitekeep::ingest {
 

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
-#include "crawler/web/text/ascii.hpp"
 
 namespace sitekeep::ingest {
 

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "crawler/web/text/ascii.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::ingest {
 

@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "common/base/codec.hpp"
+#include "common/base/decompressors.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
 #include "crawler/import/attempt.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/codec.hpp"
-#include "storage/base/decompressors.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -47,7 +47,7 @@ bool take_head(std::string& head, std::string_view& bytes) {
 void remove_chunk_framing(ForeignRecord& record, const std::filesystem::path& spool_folder) {
   constexpr std::size_t kPiece = std::size_t{1} << 20U;
   const auto& framed = record.payload;
-  storage::Spool plain{spool_folder};
+  Spool plain{spool_folder};
   std::uint64_t at = 0;
   bool ended = false;
   while (!ended && at < framed.size()) {
@@ -75,8 +75,8 @@ void remove_chunk_framing(ForeignRecord& record, const std::filesystem::path& sp
 
 /// A compression for the transfer is one more Content-Encoding, once the chunks are gone.
 void fold_transfer_coding(std::string& head, std::string_view codings) {
-  for (auto coding : storage::split(codings, ',')) {
-    coding = storage::trim(coding);
+  for (auto coding : split(codings, ',')) {
+    coding = trim(coding);
     if (!web::ascii::is_one_of(coding, {"gzip", "x-gzip", "deflate"}) || !head.ends_with('\n'))
       continue;
     head.insert(head.rfind('\n', head.size() - 2) + 1,
@@ -128,7 +128,7 @@ class ForeignParser {
     }
     if (head_.size() > kLongestHead) refuse("has a head of more than 1 MiB");
     if (!whole) return;
-    begin_record(storage::HeaderFields::parse(std::exchange(head_, {})));
+    begin_record(HeaderFields::parse(std::exchange(head_, {})));
   }
 
   /// "URL IP-address date type … length", as the fields of a WARC record.
@@ -148,7 +148,7 @@ class ForeignParser {
     if (!RE2::FullMatch(head_, kLine, &url, &address))
       refuse("does not begin with the line of an ARC record");
     RE2::Replace(&date, kLine, R"(\3-\4-\5T\6:\7:\8Z)");
-    const std::string length{storage::trim(std::string_view{head_}.substr(head_.rfind(' ')))};
+    const std::string length{trim(std::string_view{head_}.substr(head_.rfind(' ')))};
     head_.clear();
     begin_record({.fields = {{"WARC-Type", url.starts_with("filedesc:") ? "metadata" : "response"},
                              {"WARC-Target-URI", url},
@@ -157,9 +157,8 @@ class ForeignParser {
                              {"Content-Length", length}}});
   }
 
-  void begin_record(storage::HeaderFields fields) {
-    record_.emplace(
-        ForeignRecord{.warc = std::move(fields), .payload = storage::Spool{spool_folder_}});
+  void begin_record(HeaderFields fields) {
+    record_.emplace(ForeignRecord{.warc = std::move(fields), .payload = Spool{spool_folder_}});
     const auto& warc = record_->warc;
     const auto length = warc.first("Content-Length");
     const auto parsed = std::from_chars(length.data(), length.data() + length.size(), block_left_);
@@ -180,7 +179,7 @@ class ForeignParser {
     while (in_http_head_ && !block.empty()) {
       in_http_head_ = !take_head(record_->head, block) && record_->head.size() <= kLongestHead;
       // An interim answer, as 103, comes before the real one.
-      if (in_http_head_ || storage::HeaderFields::parse(record_->head).status() / 100 != 1 ||
+      if (in_http_head_ || HeaderFields::parse(record_->head).status() / 100 != 1 ||
           (block.empty() && block_left_ == 0) || interim_.size() > kLongestHead)
         continue;
       interim_ += std::exchange(record_->head, {});
@@ -191,13 +190,13 @@ class ForeignParser {
 
   void end_record() {
     auto& record = *record_;
-    const storage::ByteSource payload = [&](const auto& sink) { record.payload.read_all(sink); };
+    const ByteSource payload = [&](const auto& sink) { record.payload.read_all(sink); };
     const auto interim = std::exchange(interim_, {});
     auto block_claim = record.warc.first("WARC-Block-Digest");
     const bool revisit = record.warc.first("WARC-Type") == "revisit";
     if (revisit && is_digest_of_nothing(block_claim)) block_claim = {};  // As wget writes them.
     const auto block_holds = has_digest(
-        [&](const storage::ByteSink& sink) {
+        [&](const ByteSink& sink) {
           sink(interim + record.head);
           payload(sink);
         },
@@ -209,7 +208,7 @@ class ForeignParser {
                        record.warc.first("WARC-Segment-Number").empty();
     const auto claim = whole ? record.warc.first("WARC-Payload-Digest") : "";
     auto payload_holds = has_digest(payload, claim);
-    const auto coding = storage::HeaderFields::parse(record.head).joined("Transfer-Encoding");
+    const auto coding = HeaderFields::parse(record.head).joined("Transfer-Encoding");
     if (web::ascii::ends_with(coding, "chunked")) {
       remove_chunk_framing(record, spool_folder_);
       // Tools disagree on whether the digest covers the framing.
@@ -246,13 +245,12 @@ std::string_view ForeignRecord::target() const {
   return target;
 }
 
-std::uint64_t read_foreign_warc(const storage::ByteSource& source,
-                                const std::filesystem::path& spool_folder,
+std::uint64_t read_foreign_warc(const ByteSource& source, const std::filesystem::path& spool_folder,
                                 const std::function<void(ForeignRecord&)>& visit) {
   ForeignParser parser{spool_folder, visit};
-  const storage::ByteSink plain = [&](std::string_view piece) { parser.write(piece); };
+  const ByteSink plain = [&](std::string_view piece) { parser.write(piece); };
   std::optional<bool> gzipped;
-  std::unique_ptr<storage::Decompressor> member;
+  std::unique_ptr<Decompressor> member;
   const auto number_at_hand = [&] {
     return std::max<std::uint64_t>(parser.number() + (parser.is_between_records() ? 1 : 0), 1);
   };
@@ -264,13 +262,13 @@ std::uint64_t read_foreign_warc(const storage::ByteSource& source,
       if (gzipped == false) plain(piece);
       while (gzipped == true && !piece.empty()) {
         if (!member) {
-          member = storage::Decompressor::make(storage::Compression::gzip);
+          member = Decompressor::make(Compression::gzip);
           member_start = number_at_hand();
         }
         if (member->write(piece, plain)) member.reset();
       }
     });
-  } catch (const storage::DecodeError& error) {
+  } catch (const DecodeError& error) {
     throw BadInput{Step::check, fmt::format("the gzip data of record {} is damaged: {}",
                                             damaged_number(), error.what())};
   }
@@ -283,47 +281,47 @@ std::uint64_t read_foreign_warc(const storage::ByteSource& source,
 
 std::string plain_start(std::string_view leading_bytes) {
   constexpr std::size_t kEnough = 64;
-  if (!storage::starts_as_gzip(leading_bytes)) return std::string{leading_bytes.substr(0, kEnough)};
+  if (!starts_as_gzip(leading_bytes)) return std::string{leading_bytes.substr(0, kEnough)};
   std::string plain;
   try {
-    storage::Decompressor::make(storage::Compression::gzip)
-        ->write(leading_bytes,
-                [&](std::string_view piece) { plain += piece.substr(0, kEnough - plain.size()); });
-  } catch (const storage::DecodeError&) {
+    Decompressor::make(Compression::gzip)->write(leading_bytes, [&](std::string_view piece) {
+      plain += piece.substr(0, kEnough - plain.size());
+    });
+  } catch (const DecodeError&) {
     return plain;
   }
   return plain;
 }
 
 std::string digest_key(std::string_view labelled) {
-  auto key = web::ascii::lowered(storage::trim(labelled, " ="));
+  auto key = web::ascii::lowered(trim(labelled, " ="));
   std::erase(key, '-');
   return key;
 }
 
-std::optional<bool> has_digest(const storage::ByteSource& bytes, std::string_view labelled) {
+std::optional<bool> has_digest(const ByteSource& bytes, std::string_view labelled) {
   const auto label = digest_key(web::ascii::take_until(labelled, ':'));
-  std::optional<storage::Hasher> hasher;
-  if (label == "sha1") hasher.emplace(storage::Algorithm::sha1);
-  if (label == "sha256") hasher.emplace(storage::Algorithm::sha256);
-  if (label == "sha512") hasher.emplace(storage::Algorithm::sha512);
-  if (label == "md5") hasher.emplace(storage::Algorithm::md5);
+  std::optional<Hasher> hasher;
+  if (label == "sha1") hasher.emplace(Algorithm::sha1);
+  if (label == "sha256") hasher.emplace(Algorithm::sha256);
+  if (label == "sha512") hasher.emplace(Algorithm::sha512);
+  if (label == "md5") hasher.emplace(Algorithm::md5);
   if (!hasher) return std::nullopt;
   bytes([&](std::string_view piece) { hasher->update(piece); });
   const auto digest = hasher->raw();
 
-  std::string written{storage::trim(labelled, " =")};
-  if (web::ascii::is_one_of(written, {storage::to_hex(digest), to_base32(digest)})) return true;
+  std::string written{trim(labelled, " =")};
+  if (web::ascii::is_one_of(written, {to_hex(digest), to_base32(digest)})) return true;
   std::ranges::replace(written, '-', '+');
   std::ranges::replace(written, '_', '/');
-  return written == storage::trim(storage::to_base64(digest), "=");
+  return written == trim(to_base64(digest), "=");
 }
 
 bool is_digest_of_nothing(std::string_view labelled) {
   return has_digest([](const auto&) {}, labelled) == true;
 }
 
-std::optional<storage::Timestamp> parse_warc_date(std::string_view text) {
+std::optional<Timestamp> parse_warc_date(std::string_view text) {
   constexpr std::string_view kFirstSecond = "0000-01-01T00:00:00Z";
   constexpr std::size_t kMinute = 16;
   std::string full{text};

@@ -5,18 +5,18 @@
 #include <optional>
 #include <string>
 
-#include "storage/base/spool.hpp"
-#include "storage/base/timestamp.hpp"
-#include "storage/formats/header_fields.hpp"
-#include "storage/formats/zip_entry.hpp"
+#include "common/base/spool.hpp"
+#include "common/base/timestamp.hpp"
+#include "common/formats/header_fields.hpp"
+#include "common/formats/zip_entry.hpp"
 
 namespace sitekeep::ingest {
 
 /// A record from any tool's WARC, which matched the digests that it carries.
 struct ForeignRecord {
-  storage::HeaderFields warc;
+  HeaderFields warc;
   std::string head;         ///< Of the HTTP message, if the block is one.
-  storage::Spool payload;   ///< The rest of the block, without any chunk framing.
+  Spool payload;            ///< The rest of the block, without any chunk framing.
   bool chunks_cut = false;  ///< The last chunk is missing.
   int digests = 0;          ///< How many were checked.
 
@@ -27,8 +27,7 @@ struct ForeignRecord {
 /// Reads WARC 1.0 and 1.1, and ARC: plain, or gzipped by record or as a whole. Memory use is
 /// bounded: a large payload goes to `spool_folder`. Returns the number of records. Throws BadInput,
 /// which names the record.
-std::uint64_t read_foreign_warc(const storage::ByteSource& source,
-                                const std::filesystem::path& spool_folder,
+std::uint64_t read_foreign_warc(const ByteSource& source, const std::filesystem::path& spool_folder,
                                 const std::function<void(ForeignRecord&)>& visit);
 
 /// The first bytes of a file, gunzipped if they are gzipped.
@@ -36,14 +35,13 @@ std::uint64_t read_foreign_warc(const storage::ByteSource& source,
 
 /// Whether the bytes have a digest written as "sha1:…", in hex, Base32 or Base64. Nothing if the
 /// algorithm is unknown.
-[[nodiscard]] std::optional<bool> has_digest(const storage::ByteSource& bytes,
-                                             std::string_view labelled);
+[[nodiscard]] std::optional<bool> has_digest(const ByteSource& bytes, std::string_view labelled);
 /// The same for two spellings of one digest, as "sha-256:AB" and "sha256:ab".
 [[nodiscard]] std::string digest_key(std::string_view labelled);
 
 [[nodiscard]] bool is_digest_of_nothing(std::string_view labelled);
 
 /// WARC 1.1 allows any precision from a year on. It gives the first second of that period.
-[[nodiscard]] std::optional<storage::Timestamp> parse_warc_date(std::string_view text);
+[[nodiscard]] std::optional<Timestamp> parse_warc_date(std::string_view text);
 
 }  // namespace sitekeep::ingest

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "common/base/text.hpp"
+#include "common/formats/bag_check.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
 #include "crawler/import/readers/foreign_warc.hpp"
 #include "crawler/import/readers/readers.hpp"
 #include "crawler/import/readers/wget_log.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/text.hpp"
-#include "storage/formats/bag_check.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::array<std::array<std::string_view, 2>, 6> kFormatWords{
 
 bool starts_as_warc(std::string_view start) {
   const auto plain = plain_start(start);
-  return storage::trim(plain, "\r\n").starts_with("WARC/") || plain.starts_with("filedesc://");
+  return trim(plain, "\r\n").starts_with("WARC/") || plain.starts_with("filedesc://");
 }
 
 bool starts_as_wget_log(std::string_view start) {
@@ -73,7 +73,7 @@ Identified identify_files(const Input& input) {
   if (has_manifest && has_pages) return {Format::legacy};
   if (!warcs.empty()) return {Format::warc, warcs};
   if (!logs.empty()) return {Format::wget, logs};
-  if (const auto root = storage::find_bag(input.files())) return {Format::report, {*root}};
+  if (const auto root = find_bag(input.files())) return {Format::report, {*root}};
   if (input.has("datapackage.json")) return {Format::wacz};
   if (has_manifest) throw BadInput{Step::complete, "it has a manifest, but no files in pages/"};
   if (input.has("catalog.sqlite")) {

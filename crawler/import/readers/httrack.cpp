@@ -7,12 +7,12 @@
 
 #include <map>
 
+#include "common/base/decompressors.hpp"
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
 #include "crawler/import/readers/local_time.hpp"
 #include "crawler/import/readers/readers.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/decompressors.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -27,8 +27,8 @@ std::uint32_t little_endian(std::string_view bytes, std::size_t at, std::size_t 
 
 struct CacheEntry {
   std::string name;
-  storage::HeaderFields fields;
-  storage::Spool body;
+  HeaderFields fields;
+  Spool body;
 };
 
 class HttrackReader {
@@ -49,7 +49,7 @@ class HttrackReader {
       collector_.warn(
           "hts-cache/old.zip holds HTTrack's run before this one, and is not imported.");
     }
-    return {fmt::format("its cache ends after {}", storage::format_count(count_, "URL")),
+    return {fmt::format("its cache ends after {}", format_count(count_, "URL")),
             "every entry of the cache matches its CRC"};
   }
 
@@ -57,7 +57,7 @@ class HttrackReader {
   [[noreturn]] void refuse_as_cut() const {
     throw BadInput{Step::complete,
                    fmt::format("{} breaks off after {}: HTTrack is still running, or was killed",
-                               kHttrackCache, storage::format_count(count_, "URL"))};
+                               kHttrackCache, format_count(count_, "URL"))};
   }
 
   std::string text_or_empty(const std::string& name) {
@@ -80,9 +80,9 @@ class HttrackReader {
     auto last = start_;
     std::chrono::days passed{0};
     for (std::string_view rest = text; !rest.empty();) {
-      const auto cells = storage::split(take_line(rest), '\t');
+      const auto cells = split(take_line(rest), '\t');
       if (cells.size() < 8) continue;
-      std::optional<storage::Timestamp> time;
+      std::optional<Timestamp> time;
       if (start_) {
         time = parse_local_time(start_text_.substr(0, 17) + std::string{cells[0]},
                                 "%a, %d %b %Y %H:%M:%S");
@@ -115,10 +115,9 @@ class HttrackReader {
       const auto url = collector_.address(with_scheme(address));
       const auto quote = line.find('"');
       if (!url) continue;
-      collector_.add_gap(
-          *url, "", Reason::connection_lost,
-          fmt::format("HTTrack could not get it: {}",
-                      storage::cut_text(line.substr(quote + 1, code - quote - 1), 200)));
+      collector_.add_gap(*url, "", Reason::connection_lost,
+                         fmt::format("HTTrack could not get it: {}",
+                                     cut_text(line.substr(quote + 1, code - quote - 1), 200)));
     }
   }
 
@@ -138,17 +137,17 @@ class HttrackReader {
     const auto end = start + little_endian(header, 18, 4);
     if (end > cache_.size()) refuse_as_cut();
     CacheEntry entry{cache_.read(offset_ + kLocalHeaderBytes, name_size),
-                     storage::HeaderFields::parse(cache_.read(start - extra_size, extra_size)),
+                     HeaderFields::parse(cache_.read(start - extra_size, extra_size)),
                      collector_.new_spool()};
     const auto size = little_endian(header, 22, 4);
     std::uint32_t crc = 0;
-    const storage::ByteSink keep = [&](std::string_view piece) {
-      if (entry.body.size() + piece.size() > size) throw storage::DecodeError{"it is too long"};
+    const ByteSink keep = [&](std::string_view piece) {
+      if (entry.body.size() + piece.size() > size) throw DecodeError{"it is too long"};
       if (!piece.empty()) crc = libdeflate_crc32(crc, piece.data(), piece.size());
       entry.body.append(piece);
     };
     try {
-      const auto inflater = storage::Decompressor::make(storage::Compression::raw_deflate);
+      const auto inflater = Decompressor::make(Compression::raw_deflate);
       for (offset_ = start; offset_ < end;) {
         const auto piece = cache_.read(offset_, std::min<std::uint64_t>(end - offset_, 1U << 20U));
         offset_ += piece.size();
@@ -159,8 +158,8 @@ class HttrackReader {
           offset_ = end;
         }
       }
-      if (crc != little_endian(header, 14, 4)) throw storage::DecodeError{"its CRC does not match"};
-    } catch (const storage::DecodeError& error) {
+      if (crc != little_endian(header, 14, 4)) throw DecodeError{"its CRC does not match"};
+    } catch (const DecodeError& error) {
       throw BadInput{Step::check, fmt::format("the cache's entry for {} is damaged: {}", entry.name,
                                               error.what())};
     }
@@ -179,7 +178,7 @@ class HttrackReader {
     }
     const auto time = collector_.date(logged != logged_.end() ? logged->second : start_);
     const int status =
-        storage::HeaderFields{"HTTP/1.1 " + std::string{fields.first("X-StatusCode")}}.status();
+        HeaderFields{"HTTP/1.1 " + std::string{fields.first("X-StatusCode")}}.status();
     if (status != 200) {
       collector_.collected.entries.push_back(
           collector_.describe_status(*url, time, status, fields.first("Location")));
@@ -216,13 +215,12 @@ class HttrackReader {
 
   Input& input_;
   Collector& collector_;
-  storage::Spool cache_;
+  Spool cache_;
   std::uint64_t offset_ = 0;
   std::uint64_t count_ = 0;
   std::string start_text_;
-  std::optional<storage::Timestamp> start_;
-  std::map<std::string, std::optional<storage::Timestamp>>
-      logged_;  ///< By the percent-decoded URL.
+  std::optional<Timestamp> start_;
+  std::map<std::string, std::optional<Timestamp>> logged_;  ///< By the percent-decoded URL.
 };
 
 }  // namespace

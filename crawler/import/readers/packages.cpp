@@ -7,13 +7,13 @@
 #include <map>
 #include <set>
 
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "crawler/cache/legacy_claims.hpp"
 #include "crawler/cache/reusable_cache.hpp"
 #include "crawler/import/readers/foreign_warc.hpp"
 #include "crawler/import/readers/readers.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/variants.hpp"
 
@@ -25,19 +25,19 @@ template <typename Read>
 auto understood(const std::string& name, const Read& read) {
   const auto refuse = [&](const std::exception& error) {
     return BadInput{Step::check,
-                    fmt::format("{} cannot be understood: {}", name, storage::json_fault(error))};
+                    fmt::format("{} cannot be understood: {}", name, json_fault(error))};
   };
   try {
     return read();
-  } catch (const storage::Json::exception& error) {
+  } catch (const Json::exception& error) {
     throw refuse(error);
   } catch (const std::invalid_argument& error) {
     throw refuse(error);
   }
 }
 
-storage::Json parse_shallow(std::string_view text) {
-  return storage::Json::parse(text, [](int depth, auto, const auto&) {
+Json parse_shallow(std::string_view text) {
+  return Json::parse(text, [](int depth, auto, const auto&) {
     return depth <= 32 ? true : throw std::invalid_argument{"it is nested too deeply"};
   });
 }
@@ -47,14 +47,14 @@ void each_line_of(Input& input, const std::string& name,
   if (!input.has(name)) return;
   const auto text = input.text(name);
   understood(name, [&] {
-    for (const auto line : storage::split(text, '\n')) {
+    for (const auto line : split(text, '\n')) {
       if (!line.empty()) visit(line);
     }
   });
 }
 
 /// Returns the path that the listing is for, once that file has matched it.
-std::string check_listing(Input& input, const storage::Json& listing, const std::string& list) {
+std::string check_listing(Input& input, const Json& listing, const std::string& list) {
   auto path = listing.at("path").get<std::string>();
   // Before WACZ 1.1 the digest stood in `stats`.
   const auto& facts = listing.contains("stats") ? listing.at("stats") : listing;
@@ -107,12 +107,11 @@ void add_own_manifest(Input& input, Collector& collector) {
 }
 
 /// By URL and variant, the response heads in a report.
-std::map<std::string, storage::HeaderFields> read_reported_heads(Input& input,
-                                                                 const std::string& name) {
-  std::map<std::string, storage::HeaderFields> heads;
+std::map<std::string, HeaderFields> read_reported_heads(Input& input, const std::string& name) {
+  std::map<std::string, HeaderFields> heads;
   each_line_of(input, name, [&](std::string_view line) {
     const auto json = parse_shallow(line);
-    const auto one_line = [](const storage::Json& value) {
+    const auto one_line = [](const Json& value) {
       auto text = value.get<std::string>();
       std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
       return text;
@@ -128,13 +127,12 @@ std::map<std::string, storage::HeaderFields> read_reported_heads(Input& input,
 }
 
 /// A report holds decoded bodies, and none of an error or a redirect.
-storage::RecordDraft reported_draft(const storage::ManifestEntry& entry,
-                                    const storage::HeaderFields& head) {
-  storage::RecordDraft draft{.type = "response",
-                             .date = entry.fetched_at,
-                             .target = storage::record_target(entry),
-                             .content_type = "application/http;msgtype=response",
-                             .head = head.serialize()};
+RecordDraft reported_draft(const storage::ManifestEntry& entry, const HeaderFields& head) {
+  RecordDraft draft{.type = "response",
+                    .date = entry.fetched_at,
+                    .target = storage::record_target(entry),
+                    .content_type = "application/http;msgtype=response",
+                    .head = head.serialize()};
   const bool stored = entry.state == storage::State::stored;
   if (stored && head.status() / 100 != 2) {
     draft.type = "resource";
@@ -167,7 +165,7 @@ std::set<std::string> list_warcs(Input& input, const std::string& prefix, Collec
     for (const auto& listing : json.at("resources")) {
       listed.insert(check_listing(input, listing, package));
     }
-    collector.collected.info.software = storage::cut_text(json.value("software", ""), 200);
+    collector.collected.info.software = cut_text(json.value("software", ""), 200);
   });
 
   for (const auto& name : input.names()) {
@@ -194,16 +192,16 @@ Reading read_wacz(Input& input, const storage::Archive& archive, Collector& coll
   for (const auto& name : listed) {
     if (!name.ends_with(".wacz")) continue;
     const auto copy = collector.staging().root() / fmt::format("inner-{}", inner.size());
-    auto file = storage::File::create(copy);
+    auto file = File::create(copy);
     input.read(name, [&](std::string_view piece) { file.write(piece); });
-    list_warcs(inner.emplace_back(reading_input([&] { return storage::open_zip(copy); })),
-               name + "/", collector, warcs);
+    list_warcs(inner.emplace_back(reading_input([&] { return open_zip(copy); })), name + "/",
+               collector, warcs);
   }
   if (warcs.empty()) throw BadInput{Step::complete, "it has no WARC in archive/"};
   auto reading = read_warcs(warcs, archive, collector);
   if (input.has("sitekeep/capture.json")) add_own_manifest(input, collector);
   reading.check = fmt::format("it has the {} that datapackage.json lists, and {}",
-                              storage::format_count(listed.size(), "file"), reading.check);
+                              format_count(listed.size(), "file"), reading.check);
   return reading;
 }
 
@@ -220,14 +218,14 @@ std::vector<storage::ManifestEntry> read_own_capture(Input& input, const std::st
     info.hosts = std::move(own.hosts);
     info.settings_json = std::move(own.settings_json);
     if (!site_time(own).empty()) {
-      info.started_at = collector.date(storage::parse_time(own.started_at));
-      info.finished_at = collector.date(storage::parse_time(own.finished_at));
+      info.started_at = collector.date(parse_time(own.started_at));
+      info.finished_at = collector.date(parse_time(own.finished_at));
     }
     for (const auto& warning : own.warnings) collector.warn(warning);
     collector.warn(fmt::format("It was capture {}{}, with the capture digest {}.", own.id,
                                own.operator_name.empty() ? "" : " by " + own.operator_name,
                                own.digest));
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     throw BadInput{Step::check, error.what()};
   }
 
@@ -244,7 +242,7 @@ std::vector<storage::ManifestEntry> read_own_capture(Input& input, const std::st
                .message = "It was erased from the archive that this came from."};
     const auto url = web::Url::parse(entry.url);
     if (!url || url->href() != entry.url) throw std::invalid_argument{"it lists a malformed URL"};
-    entry.fetched_at = collector.date(storage::parse_time(entry.fetched_at));
+    entry.fetched_at = collector.date(parse_time(entry.fetched_at));
     entry.original.reset();
   });
   return entries;
@@ -314,7 +312,7 @@ Reading read_legacy_cache(Input& input, const std::filesystem::path& folder, boo
     const auto url = collector.address(file.url);
     const auto page = file.adopted ? cache.find(file.url) : std::nullopt;
     if (page && url && page->cache_path == file.path) {
-      const auto time = collector.date(storage::parse_time(page->fetched_at));
+      const auto time = collector.date(parse_time(page->fetched_at));
       if (collector.add_file(*url, time, page->content_type, bytes).sha256 != page->sha256) {
         throw BadInput{Step::complete, file.path + " changed while it was read"};
       }
@@ -330,11 +328,11 @@ Reading read_legacy_cache(Input& input, const std::filesystem::path& folder, boo
     collector.add_unadopted(std::move(file), bytes);
   }
   for (const auto& list : {cache.warnings(), cache.refused_records()}) {
-    for (const auto& phrase : list) collector.warn(storage::as_sentence(phrase));
+    for (const auto& phrase : list) collector.warn(as_sentence(phrase));
   }
   return {"its manifest can be read to the end",
-          fmt::format("{} of {} in pages/ fit the manifest", storage::format_count(adopted),
-                      storage::format_count(files.size(), "file"))};
+          fmt::format("{} of {} in pages/ fit the manifest", format_count(adopted),
+                      format_count(files.size(), "file"))};
 }
 
 }  // namespace sitekeep::ingest

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "common/formats/zip_entry.hpp"
 #include "crawler/import/collector.hpp"
 #include "crawler/import/input.hpp"
-#include "storage/formats/zip_entry.hpp"
 
 /// One reader for each format. Each fills the collector, and throws BadInput if the input is cut
 /// or damaged.
@@ -19,7 +19,7 @@ struct Reading {
 
 struct NamedWarc {
   std::string name;  ///< For messages; empty if it is the whole input.
-  storage::ByteSource bytes;
+  ByteSource bytes;
 };
 
 /// Several WARCs as one input. A revisit's original may be in any of them, or in `archive`.

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <ranges>
 
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
 #include "crawler/import/readers/foreign_warc.hpp"
 #include "crawler/response/exchange_records.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::ingest {
@@ -24,7 +24,7 @@ bool is_named_version(const storage::ManifestEntry& entry, const std::string& ti
 }  // namespace
 
 void Revisits::add_original(const storage::ManifestEntry& entry, const std::string& id,
-                            const storage::HeaderFields& warc) {
+                            const HeaderFields& warc) {
   ids_[entry.record->offset] = id;
   if (entry.state == storage::State::failed) return;
   const auto place = collector_.collected.entries.size();
@@ -33,9 +33,9 @@ void Revisits::add_original(const storage::ManifestEntry& entry, const std::stri
     originals_.emplace(key, place);
 }
 
-void Revisits::add_revisit(const web::Url& url, std::string time, storage::RecordDraft draft,
-                           const storage::HeaderFields& warc) {
-  const auto head = storage::HeaderFields::parse(draft.head);
+void Revisits::add_revisit(const web::Url& url, std::string time, RecordDraft draft,
+                           const HeaderFields& warc) {
+  const auto head = HeaderFields::parse(draft.head);
   const auto original_time = parse_warc_date(warc.first("WARC-Refers-To-Date"));
   std::erase_if(draft.fields, [](const auto& field) { return field.name == "WARC-Truncated"; });
   std::string digest{warc.first("WARC-Payload-Digest")};
@@ -44,7 +44,7 @@ void Revisits::add_revisit(const web::Url& url, std::string time, storage::Recor
   if (!not_modified && !profile.empty() && !profile.ends_with("identical-payload-digest")) {
     collector_.add_gap(
         url, time, Reason::no_original,
-        fmt::format("it is a revisit of an unknown kind, {}", storage::cut_text(profile, 200)));
+        fmt::format("it is a revisit of an unknown kind, {}", cut_text(profile, 200)));
     return;
   }
   // Some tools digest the revisit's own empty body.
@@ -54,7 +54,7 @@ void Revisits::add_revisit(const web::Url& url, std::string time, storage::Recor
       {url, std::move(time), std::move(draft), std::move(digest),
        std::string{warc.first("WARC-Refers-To")},
        collector_.address(warc.first("WARC-Refers-To-Target-URI")).value_or(url).href(),
-       original_time ? storage::format_time(*original_time) : "", std::string{head.first("ETag")},
+       original_time ? format_time(*original_time) : "", std::string{head.first("ETag")},
        not_modified});
 }
 
@@ -76,9 +76,7 @@ std::optional<Revisits::Original> Revisits::find_in_input(const Revisit& revisit
   const auto any = [](const auto&, const auto&) { return true; };
   const auto has_the_bytes = [&](const storage::ManifestEntry& entry, const std::string&) {
     return has_digest(
-               [&](const auto& sink) {
-                 storage::read_record(collector_.staging(), *entry.record, sink);
-               },
+               [&](const auto& sink) { read_record(collector_.staging(), *entry.record, sink); },
                revisit.digest) == true;
   };
   if (digest.empty()) {
@@ -119,23 +117,22 @@ std::optional<Revisits::Original> Revisits::find_in_archive(const Revisit& revis
     }
     if (std::exchange(tried, entry.content_record()) == entry.content_record()) continue;
     try {
-      const auto warc = storage::read_record(archive_, *tried).warc;
+      const auto warc = read_record(archive_, *tried).warc;
       const bool same =
           revisit.digest.empty()
               ? warc.first("WARC-Record-ID") == revisit.refers_to
               : digest_key(warc.first(kSourceDigestField)) == digest_key(revisit.digest) ||
-                    has_digest(
-                        [&](const auto& sink) { storage::read_record(archive_, *tried, sink); },
-                        revisit.digest) == true;
+                    has_digest([&](const auto& sink) { read_record(archive_, *tried, sink); },
+                               revisit.digest) == true;
       if (same) return Original{&archive_, entry};
-    } catch (const storage::DamageError&) {
+    } catch (const DamageError&) {
       collector_.warn("A record of an earlier capture is damaged. Run `sitekeep verify` on it.");
     }
   }
   return std::nullopt;
 }
 
-void Revisits::add_entry(storage::ManifestEntry entry, storage::RecordDraft draft) {
+void Revisits::add_entry(storage::ManifestEntry entry, RecordDraft draft) {
   const auto id = draft.id;
   entry.record = collector_.append(std::move(draft));
   ids_[entry.record->offset] = id;
@@ -145,12 +142,12 @@ void Revisits::add_entry(storage::ManifestEntry entry, storage::RecordDraft draf
 void Revisits::settle(Revisit& revisit, const Original& original) {
   const auto& source = original.entry;
   auto& draft = revisit.draft;
-  const auto head = storage::HeaderFields::parse(draft.head);
+  const auto head = HeaderFields::parse(draft.head);
   const bool stored = source.state == storage::State::stored;
   const auto& location = stored ? source.content_record() : *source.record;
   auto payload = collector_.new_spool();
   const auto keep = [&](std::string_view piece) { payload.append(piece); };
-  const auto record = storage::read_record(*original.home, location, keep);
+  const auto record = read_record(*original.home, location, keep);
 
   const bool not_modified = head.status() == 304;
   const bool same_answer =
@@ -184,7 +181,7 @@ void Revisits::settle(Revisit& revisit, const Original& original) {
     add_entry(collector_.describe(revisit.url, revisit.time, head, payload), std::move(draft));
   } else if (stored) {
     payload = collector_.new_spool();
-    storage::read_content(*original.home, location, source.sha256, keep);
+    read_content(*original.home, location, source.sha256, keep);
     const auto& described = record.http.start_line.empty() ? record.warc : record.http;
     const auto& entry =
         collector_.add_file(revisit.url, revisit.time, described.first("Content-Type"), payload);
@@ -199,7 +196,7 @@ void Revisits::resolve() {
   for (auto& revisit : std::exchange(revisits_, {})) {
     auto original = find_in_input(revisit);
     if (!original) original = find_in_archive(revisit);
-    const auto head = storage::HeaderFields::parse(revisit.draft.head);
+    const auto head = HeaderFields::parse(revisit.draft.head);
     if (original) {
       settle(revisit, *original);
     } else if (head.status() >= 300 && head.status() != 304) {

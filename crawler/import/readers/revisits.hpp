@@ -22,9 +22,9 @@ class Revisits {
 
   /// Call it just before the entry joins the collected. `warc` is the foreign record's head.
   void add_original(const storage::ManifestEntry& entry, const std::string& id,
-                    const storage::HeaderFields& warc);
-  void add_revisit(const web::Url& url, std::string time, storage::RecordDraft draft,
-                   const storage::HeaderFields& warc);
+                    const HeaderFields& warc);
+  void add_revisit(const web::Url& url, std::string time, RecordDraft draft,
+                   const HeaderFields& warc);
   /// Adds an entry for each revisit: a gap, if its original is nowhere.
   void resolve();
 
@@ -35,7 +35,7 @@ class Revisits {
   struct Revisit {
     web::Url url;
     std::string time;
-    storage::RecordDraft draft;
+    RecordDraft draft;
     std::string digest;
     std::string refers_to;
     std::string original_url;
@@ -53,7 +53,7 @@ class Revisits {
   [[nodiscard]] std::optional<Original> last_before(const Revisit& revisit) const;
   [[nodiscard]] std::optional<Original> find_in_archive(const Revisit& revisit);
   void settle(Revisit& revisit, const Original& original);
-  void add_entry(storage::ManifestEntry entry, storage::RecordDraft draft);
+  void add_entry(storage::ManifestEntry entry, RecordDraft draft);
 
   const storage::Archive& archive_;
   Collector& collector_;

@@ -4,13 +4,13 @@
 #include <map>
 #include <set>
 
+#include "common/base/text.hpp"
+#include "common/net/redaction.hpp"
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/legacy_manifest.hpp"
-#include "crawler/http/redaction.hpp"
 #include "crawler/import/readers/foreign_warc.hpp"
 #include "crawler/import/readers/readers.hpp"
 #include "crawler/import/readers/revisits.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "storage/base/text.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::ingest {
@@ -25,12 +25,12 @@ bool is_named_like_a_secret(std::string_view name) {
       [&](const char* word) { return lowered.find(word) != std::string::npos; });
 }
 
-http::RedactedHead redact_foreign(const std::string& head, const std::string& request_head) {
-  http::Credentials credentials;
-  for (const auto& [name, value] : storage::HeaderFields::parse(head).fields) {
+net::RedactedHead redact_foreign(const std::string& head, const std::string& request_head) {
+  net::Credentials credentials;
+  for (const auto& [name, value] : HeaderFields::parse(head).fields) {
     if (is_named_like_a_secret(name)) credentials.headers.push_back(name + ": -");
   }
-  return http::Redactor{credentials, {}}.redact(head, request_head);
+  return net::Redactor{credentials, {}}.redact(head, request_head);
 }
 
 bool is_kept_field(std::string_view name) {
@@ -48,7 +48,7 @@ class WarcConverter {
     digests_ += static_cast<std::uint64_t>(record.digests);
     const auto type = web::ascii::lowered(record.warc.first("WARC-Type"));
     const auto url = collector_.address(record.target());
-    if (!record.warc.first(storage::kDecodedField).empty()) return;  // Our own copy, for replay.
+    if (!record.warc.first(kDecodedField).empty()) return;  // Our own copy, for replay.
     if (url && type == "request") {
       take_request(*url, record);
     } else if (url && (type == "response" || type == "resource" || type == "revisit")) {
@@ -60,7 +60,7 @@ class WarcConverter {
                !record.target().starts_with("dns:") && !record.target().starts_with("metadata:")) {
       // The other records describe the crawl, and may hold its command line with a password.
       collector_.add_unadopted(
-          {.path = "records/" + std::string{storage::cut_text(record.target(), 300)},
+          {.path = "records/" + std::string{cut_text(record.target(), 300)},
            .reason = Reason::no_address,
            .message = fmt::format("This {} record is no web address's own content.", type)},
           record.payload);
@@ -75,10 +75,10 @@ class WarcConverter {
       constexpr std::string_view kCause = "it answered a request other than GET";
       if (entry.state == storage::State::stored && entry.size > 0) {
         collected.unadopted.push_back(
-            Collector::as_unadopted(entry, Reason::not_get, storage::as_sentence(kCause)));
+            Collector::as_unadopted(entry, Reason::not_get, as_sentence(kCause)));
       }
       auto time = std::move(entry.fetched_at);
-      entry = skipped_entry(entry.url, Reason::not_get, kCause);
+      entry = storage::skipped_entry(entry.url, Reason::not_get, kCause);
       entry.fetched_at = std::move(time);
     }
   }
@@ -107,21 +107,19 @@ class WarcConverter {
   void note_software(const ForeignRecord& record) {
     auto& software = collector_.collected.info.software;
     if (!software.empty()) return;
-    const auto fields = storage::HeaderFields::parse("\n" + record.payload.read(0, 8192));
-    software = storage::cut_text(fields.first("software"), 200);
+    const auto fields = HeaderFields::parse("\n" + record.payload.read(0, 8192));
+    software = cut_text(fields.first("software"), 200);
   }
 
   /// A record that is in our form already comes out as it went in.
-  storage::RecordDraft draft_of(const web::Url& url, const std::string& type,
-                                const ForeignRecord& record) {
-    storage::RecordDraft draft{.type = type,
-                               .id = std::string{record.warc.first("WARC-Record-ID")},
-                               .date = std::string{record.warc.first("WARC-Date")},
-                               .target = url.href(),
-                               .content_type = type == "request"
-                                                   ? "application/http;msgtype=request"
-                                                   : "application/http;msgtype=response"};
-    if (draft.id.empty()) draft.id = storage::new_record_id();
+  RecordDraft draft_of(const web::Url& url, const std::string& type, const ForeignRecord& record) {
+    RecordDraft draft{.type = type,
+                      .id = std::string{record.warc.first("WARC-Record-ID")},
+                      .date = std::string{record.warc.first("WARC-Date")},
+                      .target = url.href(),
+                      .content_type = type == "request" ? "application/http;msgtype=request"
+                                                        : "application/http;msgtype=response"};
+    if (draft.id.empty()) draft.id = new_record_id();
     if (type == "resource") draft.content_type = record.warc.first("Content-Type");
     std::ranges::copy_if(record.warc.fields, std::back_inserter(draft.fields),
                          [](const auto& field) { return is_kept_field(field.name); });
@@ -172,7 +170,7 @@ class WarcConverter {
     if (!digest.empty() && !digest.starts_with("sha256:")) {
       draft.fields.push_back({std::string{kSourceDigestField}, std::string{digest}});
     }
-    auto head = storage::HeaderFields::parse(record.head);
+    auto head = HeaderFields::parse(record.head);
     if (type == "resource") {
       head.fields = {{"Content-Type", draft.content_type}};
     } else if (head.start_line.empty() || record.head.size() > (std::size_t{1} << 20U)) {
@@ -211,11 +209,10 @@ Reading read_warcs(const std::vector<NamedWarc>& warcs, const storage::Archive& 
     }
   }
   converter.finish();
-  return {fmt::format("it ends after {}", storage::format_count(records, "whole record")),
-          converter.digests() == 0
-              ? "its records carry no digests"
-              : fmt::format("its records match their {}",
-                            storage::format_count(converter.digests(), "digest"))};
+  return {fmt::format("it ends after {}", format_count(records, "whole record")),
+          converter.digests() == 0 ? "its records carry no digests"
+                                   : fmt::format("its records match their {}",
+                                                 format_count(converter.digests(), "digest"))};
 }
 
 }  // namespace sitekeep::ingest

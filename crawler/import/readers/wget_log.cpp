@@ -6,9 +6,9 @@
 #include <map>
 #include <utility>
 
+#include "common/web/text/ascii.hpp"
 #include "crawler/cache/tables/table_reader.hpp"
 #include "crawler/import/readers/local_time.hpp"
-#include "crawler/web/text/ascii.hpp"
 
 namespace sitekeep::ingest {
 namespace {

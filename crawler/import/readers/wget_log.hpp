@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 
 namespace sitekeep::ingest {
 
 /// One request in a wget log. An empty field is one that the log does not give.
 struct WgetFetch {
   std::string url;
-  std::optional<storage::Timestamp> time;
+  std::optional<Timestamp> time;
   int status = 0;
   std::string location;
   std::string content_type;

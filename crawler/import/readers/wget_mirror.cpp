@@ -4,13 +4,13 @@
 #include <map>
 #include <set>
 
+#include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
+#include "common/web/text/encoding.hpp"
 #include "crawler/cache/reusable_cache.hpp"
 #include "crawler/import/readers/local_time.hpp"
 #include "crawler/import/readers/readers.hpp"
 #include "crawler/import/readers/wget_log.hpp"
-#include "crawler/web/text/ascii.hpp"
-#include "crawler/web/text/encoding.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -53,8 +53,7 @@ class WgetMirror {
     if (!finished) info.incomplete_reason = "wget's log breaks off before its closing line.";
     return {finished ? "wget's log runs to its end" : info.incomplete_reason,
             fmt::format("{} of {} have the size in the log, and one URL each",
-                        storage::format_count(adopted_),
-                        storage::format_count(writers_.size(), "file"))};
+                        format_count(adopted_), format_count(writers_.size(), "file"))};
   }
 
  private:
@@ -161,8 +160,8 @@ class WgetMirror {
       refuse(Reason::mismatch,
              fmt::format("The file {} has {}, not the {} in the log; -k may have "
                          "rewritten its links.",
-                         fetch.path, storage::format_count(input_.size(fetch.path), "byte"),
-                         storage::format_count(*fetch.size)));
+                         fetch.path, format_count(input_.size(fetch.path), "byte"),
+                         format_count(*fetch.size)));
     }
   }
 

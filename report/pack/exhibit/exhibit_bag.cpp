@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "common/base/json.hpp"
+#include "common/base/scratch_folder.hpp"
+#include "common/content/documents/document_file.hpp"
 #include "crawler/browser/page_printer.hpp"
-#include "crawler/content/documents/document_file.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/contents/layout.hpp"
 #include "report/pack/exhibit/exhibit_files.hpp"
@@ -13,8 +15,6 @@
 #include "report/pages/pages.hpp"
 #include "report/view/bag_resolver.hpp"
 #include "report/view/viewing_copies.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/scratch_folder.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
@@ -28,19 +28,18 @@ struct ExhibitResolver : BagResolver {
 };
 
 std::string exhibit_json(const Exhibit& exhibit) {
-  storage::Json json{{"format", storage::kFormatVersion},
-                     {"site", exhibit.items.front().shown.capture->site}};
-  storage::put_if_set(json, "from", exhibit.from);
-  storage::put_if_set(json, "to", exhibit.to);
+  Json json{{"format", storage::kFormatVersion},
+            {"site", exhibit.items.front().shown.capture->site}};
+  put_if_set(json, "from", exhibit.from);
+  put_if_set(json, "to", exhibit.to);
   for (const auto& [shown, last, notes] : exhibit.items) {
     json["captures"][shown.capture->id] = shown.capture->digest;
-    auto& version =
-        json["versions"].emplace_back(storage::Json{{"url", shown.entry.url},
-                                                    {"state", to_string(shown.entry.state)},
-                                                    {"capture_id", shown.capture->id},
-                                                    {"last_capture_id", last.capture->id}});
-    storage::put_if_set(version, "first_seen", shown.time);
-    storage::put_if_set(version, "last_seen", last.time);
+    auto& version = json["versions"].emplace_back(Json{{"url", shown.entry.url},
+                                                       {"state", to_string(shown.entry.state)},
+                                                       {"capture_id", shown.capture->id},
+                                                       {"last_capture_id", last.capture->id}});
+    put_if_set(version, "first_seen", shown.time);
+    put_if_set(version, "last_seen", last.time);
     if (shown.entry.state != storage::State::stored) continue;
     version["path"] = payload_path(in_exhibit(shown.entry, shown.capture->id).path);
     version["sha256"] = shown.entry.sha256;
@@ -64,7 +63,7 @@ class ExhibitFiller {
         return std::ranges::count(entry.captures, drawn_on.first->id) > 0;
       };
       if (entry.removes() && std::ranges::any_of(pages, is_touched))
-        writer_.bag.add_text(payload_path(path), storage::read_file(writer_.archive.root() / path));
+        writer_.bag.add_text(payload_path(path), read_file(writer_.archive.root() / path));
     }
     add_file(kBannerStyle, banner_style());
     writer_.bag.add_text(kHeadersFile, headers_);
@@ -81,11 +80,11 @@ class ExhibitFiller {
     on_disk(path).write(bytes);
   }
 
-  [[nodiscard]] storage::File on_disk(std::string_view path) const {
+  [[nodiscard]] File on_disk(std::string_view path) const {
     const auto place = folder_.path() / path;
-    storage::make_folders(place.parent_path());
+    make_folders(place.parent_path());
     std::filesystem::remove(place);
-    return storage::File::create(place);
+    return File::create(place);
   }
 
   void add_capture(const storage::CaptureInfo& capture, std::vector<std::string> urls) {
@@ -94,13 +93,13 @@ class ExhibitFiller {
     for (auto& entry : entries) entry = in_exhibit(std::move(entry), capture.id);
     for (const auto& [name, sha256] : {std::pair{"capture.json", capture.digest},
                                        {"manifest.jsonl", capture.files.at("manifest.jsonl")}}) {
-      const auto file = storage::File::open_to_read(archive.capture(capture.id) / name);
+      const auto file = File::open_to_read(archive.capture(capture.id) / name);
       writer_.bag.add(payload_path(capture.id + '/' + name), sha256,
-                      [&](const storage::ByteSink& sink) { file.read_all(sink); });
+                      [&](const ByteSink& sink) { file.read_all(sink); });
     }
-    const ExhibitResolver site{
-        entries, [&](const auto& entry) { return storage::read_content(archive, entry); },
-        writer_.options.language};
+    const ExhibitResolver site{entries,
+                               [&](const auto& entry) { return read_content(archive, entry); },
+                               writer_.options.language};
     for (const auto& entry : entries) add_entry(site, entry, capture.id);
     for (std::size_t index = 0; index < opened_.size(); ++index) {
       const auto& shown = exhibit_.items[index].shown;
@@ -114,22 +113,20 @@ class ExhibitFiller {
                  const std::string& capture_id) {
     const auto& archive = writer_.archive;
     if (entry.record && !storage::is_from_cache(entry)) {
-      if (const auto line = headers_line(entry, storage::read_record(archive, *entry.record).http);
+      if (const auto line = headers_line(entry, read_record(archive, *entry.record).http);
           !line.empty())
         headers_ += fmt::format(R"({{"capture_id":"{}",{})", capture_id, line.substr(1));
     }
     if (entry.state != storage::State::stored) return;
     auto copy = on_disk(payload_path(entry.path));
-    writer_.bag.add(payload_path(entry.path), entry.sha256, [&](const storage::ByteSink& sink) {
-      storage::read_content(archive, entry.content_record(), entry.sha256,
-                            [&](std::string_view piece) {
-                              sink(piece);
-                              copy.write(piece);
-                              writer_.progress.advance();
-                            });
+    writer_.bag.add(payload_path(entry.path), entry.sha256, [&](const ByteSink& sink) {
+      read_content(archive, entry.content_record(), entry.sha256, [&](std::string_view piece) {
+        sink(piece);
+        copy.write(piece);
+        writer_.progress.advance();
+      });
     });
-    const auto body =
-        entry.size <= content::kMaxDocumentBytes ? storage::read_file(copy.path()) : "";
+    const auto body = entry.size <= content::kMaxDocumentBytes ? read_file(copy.path()) : "";
     make_viewing_copies(site, entry, body,
                         content::may_be_document_file(entry.media_type)
                             ? words_of(archive, entry, body)
@@ -177,17 +174,16 @@ class ExhibitFiller {
   const PageWriter& writer_;
   storage::History& history_;
   const Exhibit& exhibit_;
-  storage::ScratchFolder folder_;
+  ScratchFolder folder_;
   std::vector<std::string> opened_{exhibit_.items.size()};
   std::string headers_;
 };
 
 }  // namespace
 
-void fill_exhibit_bag(storage::BagWriter& bag, const storage::Archive& archive,
-                      storage::History& history, const Exhibit& exhibit,
-                      const std::filesystem::path& browser, const PageOptions& options,
-                      const storage::Progress& progress) {
+void fill_exhibit_bag(BagWriter& bag, const storage::Archive& archive, storage::History& history,
+                      const Exhibit& exhibit, const std::filesystem::path& browser,
+                      const PageOptions& options, const Progress& progress) {
   const Contents contents{*exhibit.items.back().shown.capture};
   const PageWriter writer{bag, archive, contents, options, progress};
   ExhibitFiller{writer, history, exhibit}.fill(browser);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "crawler/content/document.hpp"
-#include "crawler/web/links/scan.hpp"
-#include "crawler/web/url/parameters.hpp"
+#include "common/content/document.hpp"
+#include "common/web/links/scan.hpp"
+#include "common/web/url/parameters.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
@@ -18,8 +18,8 @@ void add_assets(const storage::Archive& archive, const storage::ManifestEntry& e
   if (entry.state != storage::State::stored || entry.size > content::kMaxDocumentBytes || !url ||
       !web::can_hold_links(*url, entry.media_type))
     return;
-  const auto scan = web::scan(*url, {entry.media_type, entry.charset},
-                              storage::read_content(archive, entry), {.keep_session_ids = true});
+  const auto scan = web::scan(*url, {entry.media_type, entry.charset}, read_content(archive, entry),
+                              {.keep_session_ids = true});
   for (const auto& link : scan.links) {
     if (link.kind != web::LinkKind::asset) continue;
     const auto plain = link.url.canonical(false).href();

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <span>
 
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/capture_differences.hpp"
 #include "report/changes/changes_between.hpp"
 #include "report/changes/shared_edits.hpp"
 #include "report/pages/change_list.hpp"
 #include "report/view/escaping.hpp"
 #include "report/words/display.hpp"
-#include "storage/base/error.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -35,7 +35,7 @@ Hunk short_hunk(Hunk hunk) {
     last.text.resize(std::min(last.text.find('\n'), last.text.size()));
   std::erase_if(hunk, [](const Piece& piece) { return piece.text.empty(); });
   for (auto& [kind, text] : hunk) {
-    if (text.size() > kMostBytes) text = std::string{storage::cut_text(text, kMostBytes)} + "…";
+    if (text.size() > kMostBytes) text = std::string{cut_text(text, kMostBytes)} + "…";
   }
   return hunk;
 }
@@ -84,7 +84,7 @@ void add_new_gaps(Message& message, const Words& words, storage::History& histor
   say_the_rest(message, words, count, kMostTold);
 }
 
-void add_phrases(Message& message, const Words& words, const storage::Json& events) {
+void add_phrases(Message& message, const Words& words, const Json& events) {
   constexpr std::size_t kMostEvents = 10;
   for (std::size_t index = 0; index < std::min(events.size(), kMostEvents); ++index) {
     const auto text = [&](const char* name) { return events[index].value(name, ""); };
@@ -94,7 +94,7 @@ void add_phrases(Message& message, const Words& words, const storage::Json& even
   say_the_rest(message, words, events.size(), kMostEvents);
 }
 
-std::string headline(const Words& words, const storage::Json& summary, bool is_first) {
+std::string headline(const Words& words, const Json& summary, bool is_first) {
   std::vector<std::string> parts;
   std::uint64_t changes = 0;
   for (const auto& [kind, count] : summary.at("changes").items())
@@ -111,7 +111,7 @@ std::string headline(const Words& words, const storage::Json& summary, bool is_f
 
 Message capture_message(const std::string& summary, const MessageOptions& options) {
   const auto& words = options.words;
-  const auto json = storage::Json::parse(summary);
+  const auto json = Json::parse(summary);
   const std::filesystem::path root = json.value("archive", "");
   const auto home = url_text(root.filename().native()) + '/';
   Message message;
@@ -139,7 +139,7 @@ Message capture_message(const std::string& summary, const MessageOptions& option
     if (options.phrases_only) return message;
     add_new_gaps(message, words, history, *capture);
     add_changes(message, words, archive, history, *capture);
-  } catch (const storage::StorageError& error) {
+  } catch (const StorageError& error) {
     message.say(error.what());
   }
   return message;
@@ -148,7 +148,7 @@ Message capture_message(const std::string& summary, const MessageOptions& option
 void link_to_room(Message& message, const MessageOptions& options, std::string_view path) {
   if (options.public_url.empty()) return;
   message.link_label = options.words.say("alert_open");
-  message.link = fmt::format("{}/{}", storage::trim(options.public_url, "/"), path);
+  message.link = fmt::format("{}/{}", trim(options.public_url, "/"), path);
 }
 
 }  // namespace sitekeep::report

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "crawler/http/upload/remote.hpp"
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/net/upload/remote.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -16,26 +16,26 @@ namespace {
 std::vector<std::string> mailboxes_in(std::string_view written) {
   static const RE2 kMailbox{R"([\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+)"};
   std::vector<std::string> mailboxes;
-  const auto text = storage::replace_all(web::percent_decode(written), ";", ",");
-  for (const auto each : storage::split(text, ',')) {
-    if (storage::trim(each).empty()) continue;
-    if (!RE2::FullMatch(mailboxes.emplace_back(storage::trim(each)), kMailbox))
+  const auto text = replace_all(web::percent_decode(written), ";", ",");
+  for (const auto each : split(text, ',')) {
+    if (trim(each).empty()) continue;
+    if (!RE2::FullMatch(mailboxes.emplace_back(trim(each)), kMailbox))
       throw std::invalid_argument{"--notify: write each mailbox as name@example.org"};
   }
   return mailboxes;
 }
 
 /// `url` has "http" in place of its own scheme.
-http::MailRoute mail_route(const web::Url& url, bool is_smtps) {
+net::MailRoute mail_route(const web::Url& url, bool is_smtps) {
   const bool has_port = url.host() != url.hostname();
   const int usual_port = is_smtps ? 465 : 25;
-  http::MailRoute route{fmt::format("{}://{}:{}", is_smtps ? "smtps" : "smtp", url.hostname(),
-                                    has_port ? url.port() : usual_port),
-                        web::percent_decode(url.username()), web::percent_decode(url.password())};
+  net::MailRoute route{fmt::format("{}://{}:{}", is_smtps ? "smtps" : "smtp", url.hostname(),
+                                   has_port ? url.port() : usual_port),
+                       web::percent_decode(url.username()), web::percent_decode(url.password())};
   route.to = mailboxes_in(url.path().substr(1));
   std::vector<std::string> senders;
-  for (const auto parameter : storage::split(storage::trim(url.query(), "?"), '&')) {
-    const auto name = storage::to_lower(parameter.substr(0, parameter.find('=')));
+  for (const auto parameter : split(trim(url.query(), "?"), '&')) {
+    const auto name = to_lower(parameter.substr(0, parameter.find('=')));
     if (parameter.empty()) continue;
     if (name != "to" && name != "from")
       throw std::invalid_argument{"--notify: a mail address takes only to= and from="};
@@ -56,9 +56,9 @@ http::MailRoute mail_route(const web::Url& url, bool is_smtps) {
 
 Channel::Channel(std::string_view address, const std::filesystem::path& ca_file,
                  std::chrono::milliseconds retry_delay) {
-  address = storage::trim(address);
+  address = trim(address);
   const auto end = std::min(address.find("://"), address.size());
-  const auto scheme = storage::to_lower(address.substr(0, end));
+  const auto scheme = to_lower(address.substr(0, end));
   if (scheme == "slack+https") kind_ = Kind::slack;
   if (scheme == "teams+https") kind_ = Kind::teams;
   if (scheme == "smtp" || scheme == "smtps") kind_ = Kind::mail;
@@ -76,28 +76,27 @@ Channel::Channel(std::string_view address, const std::filesystem::path& ca_file,
   route_.ca_file = ca_file;
   constexpr std::array kNames{"webhook", "Slack", "Teams", "mail"};
   name_ = fmt::format("{} {:.8}", kNames.at(static_cast<std::size_t>(kind_)),
-                      storage::sha256_hex(url->canonical(true).href()));
+                      sha256_hex(url->canonical(true).href()));
 }
 
 void Channel::send(const std::string& summary, const Message& message,
                    const std::string& id) const {
   if (kind_ == Kind::mail) {
-    http::send_mail(route_,
-                    as_mail(message, route_, storage::sha256_hex(name_ + id).substr(0, 32)));
+    net::send_mail(route_, as_mail(message, route_, sha256_hex(name_ + id).substr(0, 32)));
     return;
   }
   try {
     const auto as_post = kind_ == Kind::slack ? as_slack_post : as_teams_post;
-    const auto answer = http::post_to(service_, "application/json",
-                                      kind_ == Kind::json ? summary : as_post(message));
+    const auto answer = net::post_to(service_, "application/json",
+                                     kind_ == Kind::json ? summary : as_post(message));
     // Teams' connectors tell of a refusal in the body of a 200.
     static const RE2 kRefusal{R"(returned HTTP error (\d{3}))"};
     if (int status = 0; kind_ == Kind::teams && RE2::PartialMatch(answer, kRefusal, &status))
-      throw http::ServiceError{fmt::format("Teams answered with status {}", status), status};
-  } catch (const http::ServiceError& error) {
-    using Failure = http::RemoteError::Kind;
+      throw net::ServiceError{fmt::format("Teams answered with status {}", status), status};
+  } catch (const net::ServiceError& error) {
+    using Failure = net::RemoteError::Kind;
     const bool is_its_own = error.status == 400 || error.status == 413 || error.status == 422;
-    throw http::RemoteError{is_its_own ? Failure::lasting : Failure::transient, error.what()};
+    throw net::RemoteError{is_its_own ? Failure::lasting : Failure::transient, error.what()};
   }
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "crawler/http/service.hpp"
+#include "common/net/service.hpp"
 #include "report/send/alerts/message.hpp"
 
 namespace sitekeep::report {
@@ -20,15 +20,15 @@ class Channel {
   /// Otherwise it takes the JSON summary.
   [[nodiscard]] bool is_for_people() const { return kind_ != Kind::json; }
 
-  /// Throws http::RemoteError, which is lasting if this very alert will never be taken.
+  /// Throws net::RemoteError, which is lasting if this very alert will never be taken.
   void send(const std::string& summary, const Message& message, const std::string& id) const;
 
  private:
   enum class Kind { json, slack, teams, mail };
 
   Kind kind_ = Kind::json;
-  http::Service service_;
-  http::MailRoute route_;
+  net::Service service_;
+  net::MailRoute route_;
   std::string name_;
 };
 

@@ -6,21 +6,19 @@
 
 #include <algorithm>
 
+#include "common/base/base64.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
 #include "report/view/escaping.hpp"
-#include "storage/base/base64.hpp"
-#include "storage/base/json.hpp"
-#include "storage/base/text.hpp"
-#include "storage/base/timestamp.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-using storage::Json;
-
 /// So that no text of a site can pass for a line of ours.
 std::string on_one_line(std::string_view text, std::size_t most_bytes = 600) {
-  const auto line = storage::replace_controls(text, [](std::string_view) { return " "; });
-  return line.size() <= most_bytes ? line : std::string{storage::cut_text(line, most_bytes)} + "…";
+  const auto line = replace_controls(text, [](std::string_view) { return " "; });
+  return line.size() <= most_bytes ? line : std::string{cut_text(line, most_bytes)} + "…";
 }
 
 /// A zero-width space breaks each mention, and each function of a card.
@@ -116,9 +114,9 @@ std::string mail_subject(std::string_view title) {
   std::string words;
   for (std::string_view rest = line; !rest.empty();) {
     auto size = std::min(kBytesPerWord, rest.size());
-    while (size < rest.size() && !storage::is_valid_utf8(rest.substr(0, size))) --size;
+    while (size < rest.size() && !is_valid_utf8(rest.substr(0, size))) --size;
     words += fmt::format("{} =?UTF-8?B?{}?=", words.empty() ? "" : "\r\n",
-                         storage::to_base64(rest.substr(0, size)));
+                         to_base64(rest.substr(0, size)));
     rest.remove_prefix(size);
   }
   return words;
@@ -128,7 +126,7 @@ std::string mail_part(std::string_view type, std::string_view text) {
   constexpr std::size_t kLineLength = 76;
   auto part = fmt::format(
       "--=_\r\nContent-Type: {}; charset=utf-8\r\nContent-Transfer-Encoding: base64\r\n\r\n", type);
-  const auto encoded = storage::to_base64(storage::replace_all(text, "\n", "\r\n"));
+  const auto encoded = to_base64(replace_all(text, "\n", "\r\n"));
   for (std::size_t at = 0; at < encoded.size(); at += kLineLength)
     part += encoded.substr(at, kLineLength) + "\r\n";
   return part;
@@ -139,15 +137,14 @@ std::string mail_part(std::string_view type, std::string_view text) {
 std::string as_slack_post(const Message& message) {
   constexpr std::size_t kMostBytes = 4000;  // Slack splits a longer text.
   const auto escaped = [](std::string_view text) {
-    using storage::replace_all;
     return replace_all(replace_all(replace_all(chat_text(text), "&", "&amp;"), "<", "&lt;"), ">",
                        "&gt;");
   };
   return fitted(message, kMostBytes, [&](const Message& part) {
-    return storage::dump_json({{"text", as_plain_text(part, escaped)},
-                               {"mrkdwn", false},
-                               {"unfurl_links", false},
-                               {"unfurl_media", false}});
+    return dump_json({{"text", as_plain_text(part, escaped)},
+                      {"mrkdwn", false},
+                      {"unfurl_links", false},
+                      {"unfurl_media", false}});
   });
 }
 
@@ -157,16 +154,16 @@ std::string as_teams_post(const Message& message) {
     const Json attachment{{"contentType", "application/vnd.microsoft.card.adaptive"},
                           {"contentUrl", nullptr},
                           {"content", adaptive_card(part)}};
-    return storage::dump_json({{"type", "message"}, {"attachments", Json::array({attachment})}});
+    return dump_json({{"type", "message"}, {"attachments", Json::array({attachment})}});
   });
 }
 
-std::string as_mail(const Message& message, const http::MailRoute& route, const std::string& id) {
+std::string as_mail(const Message& message, const net::MailRoute& route, const std::string& id) {
   return fmt::format(
       "Date: {:%a, %d %b %Y %H:%M:%S} +0000\r\nFrom: sitekeep <{}>\r\nTo: {}\r\nSubject:{}\r\n"
       "Message-ID: <{}@sitekeep.invalid>\r\nAuto-Submitted: auto-generated\r\nMIME-Version: 1.0\r\n"
       "Content-Type: multipart/alternative; boundary=\"=_\"\r\n\r\n{}{}--=_--\r\n",
-      fmt::gmtime(storage::current_time().time_since_epoch().count()), route.from,
+      fmt::gmtime(current_time().time_since_epoch().count()), route.from,
       fmt::join(route.to, ",\r\n "), mail_subject(message.title), id,
       mail_part("text/plain",
                 as_plain_text(message, [](const auto& text) { return on_one_line(text); })),

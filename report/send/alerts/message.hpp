@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "crawler/http/upload/mail_client.hpp"
+#include "common/net/upload/mail_client.hpp"
 #include "report/changes/difference.hpp"
 
 namespace sitekeep::report {
@@ -24,7 +24,7 @@ struct Message {
 [[nodiscard]] std::string as_slack_post(const Message& message);
 [[nodiscard]] std::string as_teams_post(const Message& message);
 /// The same `id` for each attempt lets a mailbox drop a second copy.
-[[nodiscard]] std::string as_mail(const Message& message, const http::MailRoute& route,
+[[nodiscard]] std::string as_mail(const Message& message, const net::MailRoute& route,
                                   const std::string& id);
 
 }  // namespace sitekeep::report

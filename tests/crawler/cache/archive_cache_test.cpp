@@ -1,4 +1,4 @@
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/record/names.hpp"
 #include "tests/crawler/cache/caches.hpp"
@@ -20,7 +20,7 @@ struct EarlierArchive {
                                  .charset = "EUC-KR",
                                  .fetched_at = "2026-01-01T00:00:00Z",
                                  .path = storage::stored_path(url, type),
-                                 .sha256 = storage::sha256_hex(bytes),
+                                 .sha256 = sha256_hex(bytes),
                                  .size = bytes.size(),
                                  .record = {{"20260101T000000Z/00000.warc.gz", 0}}};
     write_bytes(dir / entry.path, bytes);
@@ -33,7 +33,7 @@ struct EarlierArchive {
     const storage::CaptureInfo info{.id = "2026010" + std::to_string(++sequence) + "T000000Z",
                                     .site = "a.test",
                                     .sequence = sequence,
-                                    .files = {{"manifest.jsonl", storage::sha256_hex(manifest)}}};
+                                    .files = {{"manifest.jsonl", sha256_hex(manifest)}}};
     const storage::Archive archive{dir.path()};
     write_bytes(archive.manifest(info.id), manifest);
     write_bytes(archive.capture(info.id) / "capture.json", to_json(info));

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/text.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
 #include "storage/record/names.hpp"
 #include "tests/crawler/cache/caches.hpp"
 
@@ -36,7 +36,7 @@ struct OldCache {
 TEST_CASE_METHOD(OldCache, "an unambiguous record is reused, and the cache stays untouched") {
   const auto row =
       GENERATE_COPY(kGuide + ",pages/guide.html", "HTTP://A.test:80/guide#top,.\\pages\\guide.html",
-                    kGuide + ",pages/guide.html," + storage::sha256_hex("old guide") + ",9,200",
+                    kGuide + ",pages/guide.html," + sha256_hex("old guide") + ",9,200",
                     kGuide + ",pages/guide.html\n" + kGuide + "#again,pages//guide.html");
   const auto written = fs::last_write_time(root / "pages/guide.html") - std::chrono::days{400};
   fs::last_write_time(root / "pages/guide.html", written);
@@ -47,7 +47,7 @@ TEST_CASE_METHOD(OldCache, "an unambiguous record is reused, and the cache stays
 
   CHECK(test::read_bytes(page.file) == "old guide");
   CHECK(page.source == storage::Source::legacy);
-  CHECK(page.sha256 == storage::sha256_hex("old guide"));
+  CHECK(page.sha256 == sha256_hex("old guide"));
   CHECK(page.content_type == "text/html");
   CHECK(page.fetched_at.empty());
   CHECK(entry_for(cache, "pages/guide.html").adopted);
@@ -98,7 +98,7 @@ TEST_CASE_METHOD(OldCache, "each doubt about a file is a refusal with its reason
   const auto listed = kGuide + ",pages/guide.html";
   const auto [rows, reason] = GENERATE_COPY(table<std::string, std::string>({
       {"http://a.test/other,pages/other.html", "unlisted"},
-      {listed + "," + storage::sha256_hex("new guide"), "mismatch"},
+      {listed + "," + sha256_hex("new guide"), "mismatch"},
       {listed + ",,10", "mismatch"},
       {listed + ",,9\n" + listed + ",,10", "mismatch"},
       {listed + ",,large", "bad_record"},
@@ -116,7 +116,7 @@ TEST_CASE_METHOD(OldCache, "each doubt about a file is a refusal with its reason
   CHECK(to_string(entry.reason) == reason);
   CHECK_FALSE(entry.message.empty());
   CHECK(entry.report_path == "legacy/guide.html");
-  CHECK(entry.sha256 == storage::sha256_hex("old guide"));
+  CHECK(entry.sha256 == sha256_hex("old guide"));
 }
 
 TEST_CASE_METHOD(OldCache,
@@ -169,7 +169,7 @@ TEST_CASE_METHOD(OldCache, "pages/ may not itself be a link") {
 
 TEST_CASE_METHOD(OldCache, "a fingerprinted file needs its own URL and a digest, and comes first") {
   const auto own = storage::stored_path(kGuide, "text/html");
-  const auto digest = storage::sha256_hex("new guide");
+  const auto digest = sha256_hex("new guide");
   write_bytes(root / own, "new guide");
   const auto legacy = kGuide + ",pages/guide.html\n";
 
@@ -229,7 +229,7 @@ TEST_CASE_METHOD(OldCache, "every file that was not adopted gets its own portabl
     CHECK(path.starts_with("legacy/"));
     CHECK(path.size() <= storage::kMaxPathBytes);
     for (const auto& part : fs::path{path}) CHECK(storage::safe_name(part.native(), 255) == part);
-    write_bytes(unpacked / storage::fold_name(path), test::read_bytes(file));
+    write_bytes(unpacked / fold_name(path), test::read_bytes(file));
   }
   CHECK(test::read_tree(unpacked.path()).size() == names.size() + 1);
 }

@@ -13,7 +13,7 @@ Outcome read_as_sitemap(std::string_view bytes) {
   Outcome outcome{.job = std::make_shared<Job>(
                       Job{.item = {.wants = want::kSitemap},
                           .url = web::Url::parse("http://www.example.com/sitemap.gz").value()})};
-  storage::Spool body;
+  Spool body;
   body.append(bytes);
   read_body(outcome, {}, body, {});
   return outcome;

@@ -100,7 +100,7 @@ TEST_CASE("a calendar is a trap where it crosses the horizon, and other numbers 
 }
 
 TEST_CASE("a 304 is trusted for 30 days after the last full body, and never for a reused page") {
-  const auto now = storage::parse_time("2026-12-25T00:00:00Z").value();
+  const auto now = parse_time("2026-12-25T00:00:00Z").value();
   storage::ManifestEntry previous{.fetched_at = "2026-12-24T00:00:00Z", .etag = "\"a\""};
   previous.downloaded_at = "2026-11-25T00:00:01Z";
   CHECK(may_ask_conditionally(previous, now));
@@ -110,8 +110,8 @@ TEST_CASE("a 304 is trusted for 30 days after the last full body, and never for 
 }
 
 TEST_CASE("a stream that ran for an hour into its time limit is not asked for again") {
-  const http::Exchange exchange{
-      .status = 200, .body = storage::Spool{}, .failure = http::FetchFailure{Reason::timeout}};
+  const net::Exchange exchange{
+      .status = 200, .body = Spool{}, .failure = net::FetchFailure{Reason::timeout}};
   CHECK(is_worth_retrying(exchange, exchange.started_at + 1min));
   CHECK_FALSE(is_worth_retrying(exchange, exchange.started_at + 2h));
 }

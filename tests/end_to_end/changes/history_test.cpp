@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/record/archive.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "tests/end_to_end/changes/watched_site.hpp"
@@ -12,9 +12,9 @@ using Catch::Contains;
 
 /// Returns a time after all that came before, and before all that follows.
 std::string moment_between() {
-  const auto moment = storage::current_time();
+  const auto moment = current_time();
   std::this_thread::sleep_until(moment + std::chrono::milliseconds{1020});
-  return storage::format_time(moment);
+  return format_time(moment);
 }
 
 /// Runs the program with a terminal as its standard output.

@@ -42,8 +42,7 @@ std::string random_words(std::mt19937& random, std::size_t count) {
 std::string moment_typed(std::string_view typed) {
   setenv("TZ", "KST-9", 1);
   tzset();
-  return storage::format_time(
-      cli::parse_typed_date(typed, storage::parse_time("2026-12-25T17:00:00Z").value()));
+  return format_time(cli::parse_typed_date(typed, parse_time("2026-12-25T17:00:00Z").value()));
 }
 
 }  // namespace

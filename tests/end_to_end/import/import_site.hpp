@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "tests/integrity/small_site.hpp"
 
 namespace sitekeep::test {
@@ -15,17 +15,16 @@ inline std::string foreign_record(std::string_view type, std::string_view url,
       "WARC/1.0\r\nWARC-Type: {}\r\nWARC-Record-ID: <urn:x:{:.16}>\r\nWARC-Date: {}\r\n"
       "WARC-Target-URI: <{}>\r\nWARC-Block-Digest: sha256:{}\r\n{}Content-Length: "
       "{}\r\n\r\n{}\r\n\r\n",
-      type, storage::sha256_hex(fmt::format("{}{}{}{}", type, url, date, block)), date, url,
-      storage::sha256_hex(block), fields, block.size(), block);
+      type, sha256_hex(fmt::format("{}{}{}{}", type, url, date, block)), date, url,
+      sha256_hex(block), fields, block.size(), block);
 }
 
 inline constexpr std::string_view kHtmlHead = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n";
 
 inline std::string foreign_page(std::string_view url, std::string_view date,
                                 std::string_view body) {
-  return foreign_record(
-      "response", url, date, fmt::format("{}{}", kHtmlHead, body),
-      fmt::format("WARC-Payload-Digest: sha256:{}\r\n", storage::sha256_hex(body)));
+  return foreign_record("response", url, date, fmt::format("{}{}", kHtmlHead, body),
+                        fmt::format("WARC-Payload-Digest: sha256:{}\r\n", sha256_hex(body)));
 }
 
 /// An archive to import into, and a folder for the inputs.
@@ -66,7 +65,7 @@ struct Importing {
   [[nodiscard]] std::string file(const std::string& url) const {
     for (const auto& [path, bytes] : read_tree(root)) {
       if ((path.starts_with("pages/") || path.starts_with("assets/")) &&
-          path.find(storage::sha256_hex(url)) != std::string::npos) {
+          path.find(sha256_hex(url)) != std::string::npos) {
         return bytes;
       }
     }

@@ -12,7 +12,7 @@ constexpr const char* kNextMidday = "2020-01-02T12:00:00Z";
 std::string revisit_of_kind(const std::string& profile) {
   return foreign_record("revisit", kFront, kNextMidday, "",
                         "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/" + profile +
-                            "\r\nWARC-Payload-Digest: sha256:" + storage::sha256_hex("") + "\r\n");
+                            "\r\nWARC-Payload-Digest: sha256:" + sha256_hex("") + "\r\n");
 }
 
 TEST_CASE_METHOD(Importing, "a revisit with the digest of nothing is never an empty file") {
@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Importing, "wget's deduplicated WARC is imported") {
   std::this_thread::sleep_for(std::chrono::seconds{1});
   wget("second", "--warc-dedup=first.cdx");
   CHECK(holds(records(), "WARC-Type: revisit"));
-  CHECK(entry(site.url())["sha256"] == storage::sha256_hex("<p>Home"));
+  CHECK(entry(site.url())["sha256"] == sha256_hex("<p>Home"));
 }
 
 TEST_CASE_METHOD(Importing, "the site is the host of the pages, also if they failed") {
@@ -103,12 +103,11 @@ TEST_CASE_METHOD(Importing, "what older and odder tools wrote is read") {
     Importing inner;
     inner.take_bytes(foreign_page(kFront, kMidday, "home"));
     static_cast<void>(inner.run({"report", "--format", "wacz", "--output", dir / "one.wacz"}));
-    write_bytes(
-        dir / "datapackage.json",
-        nlohmann::json{{"resources",
-                        {{{"path", "one.wacz"},
-                          {"hash", "sha256:" + storage::sha256_of_file(dir / "one.wacz")}}}}}
-            .dump());
+    write_bytes(dir / "datapackage.json",
+                nlohmann::json{{"resources",
+                                {{{"path", "one.wacz"},
+                                  {"hash", "sha256:" + sha256_of_file(dir / "one.wacz")}}}}}
+                    .dump());
     REQUIRE(
         run_process({"zip", "-q", "all.wacz", "one.wacz", "datapackage.json"}, {.cwd = dir.path()})
             .exit_code == 0);

@@ -19,9 +19,8 @@ std::string gzipped(const std::string& bytes) {
 }
 
 std::string foreign_revisit(const std::string& url, std::string_view head, std::string_view body) {
-  return foreign_record(
-      "revisit", url, kIn2020, head,
-      fmt::format("WARC-Payload-Digest: sha-256:{}\r\n", storage::sha256_hex(body)));
+  return foreign_record("revisit", url, kIn2020, head,
+                        fmt::format("WARC-Payload-Digest: sha-256:{}\r\n", sha256_hex(body)));
 }
 
 TEST_CASE("an imported WARC keeps its dates, is marked, and adds nothing a second time") {
@@ -33,7 +32,7 @@ TEST_CASE("an imported WARC keeps its dates, is marked, and adds nothing a secon
   CHECK(site.entry(kFares)["fetched_at"] == kIn2019);
   const auto capture = site.run({"list"})["captures"].at(0);
   CHECK(capture["started_at"] == kIn2019);
-  CHECK(capture["imported"]["sha256"] == storage::sha256_hex(two_pages()));
+  CHECK(capture["imported"]["sha256"] == sha256_hex(two_pages()));
   const auto page = run_process({"unzip", "-p", site.require_sound(), "*/statement.html"}).out;
   CHECK(holds(page, "taken in from in.warc"));
   CHECK(holds(page, "did not ask the site"));
@@ -76,9 +75,9 @@ TEST_CASE("a cut or damaged WARC is refused by its record, and leaves the archiv
 
 TEST_CASE("a .sha256 file is checked, as people's tools write it") {
   Importing site;
-  const auto digest = storage::sha256_hex(two_pages());
+  const auto digest = sha256_hex(two_pages());
   const auto side = site.dir / "in.warc.sha256";
-  for (const auto& text : {storage::sha256_hex("x") + "  in.warc\n", std::string{"soon\n"}}) {
+  for (const auto& text : {sha256_hex("x") + "  in.warc\n", std::string{"soon\n"}}) {
     write_bytes(side, text);
     site.take_bytes(two_pages(), 1);
     CHECK(holds(site.message(), "in.warc.sha256"));
@@ -88,7 +87,7 @@ TEST_CASE("a .sha256 file is checked, as people's tools write it") {
     utf16 += {static_cast<char>(std::toupper(c)), '\0'};
   }
   for (const auto& text : {digest, "SHA256 (in.warc) = " + digest + "\r\n", utf16,
-                           digest + " *./in.warc\n" + storage::sha256_hex("x") + "  b.warc\n"}) {
+                           digest + " *./in.warc\n" + sha256_hex("x") + "  b.warc\n"}) {
     write_bytes(side, text);
     CHECK(holds(site.take_bytes(two_pages())["steps"][1]["message"].get<std::string>(), "matches"));
   }
@@ -141,7 +140,7 @@ TEST_CASE("a revisit is a gap until its original is in the archive") {
   CHECK(site.entry(kHome)["reason"] == "no_original");
   site.take_bytes(two_pages());
   site.take_bytes(revisit);
-  CHECK(site.entry(kHome)["sha256"] == storage::sha256_hex("<p>Home"));
+  CHECK(site.entry(kHome)["sha256"] == sha256_hex("<p>Home"));
   site.require_sound();
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "storage/base/base64.hpp"
+#include "common/base/base64.hpp"
 #include "tests/end_to_end/render/script_app.hpp"
 
 namespace sitekeep::test {
@@ -26,7 +26,7 @@ std::string banner(Browser& browser, const std::string& type, const std::string&
       pen.fillStyle = '#123'; pen.font = '13px sans-serif'; pen.fillText('{}', 200, 60);
       canvas.toDataURL('{}', {})}})",
       text, type, quality));
-  return storage::from_base64(url.substr(url.find(',') + 1));
+  return from_base64(url.substr(url.find(',') + 1));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "storage/base/text.hpp"
+#include "common/base/text.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sitekeep::fuzz {
@@ -33,7 +33,7 @@ TEST_CASE("every parser keeps its promises on damaged input") {
     std::mt19937 random{1};
     for (std::size_t round = 0; round < 500; ++round) {
       const std::string input = mutate(target.samples[round % target.samples.size()], random);
-      INFO(target.name << ": " << storage::printable(input));
+      INFO(target.name << ": " << printable(input));
       REQUIRE_NOTHROW(target.check(input));
     }
   }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "storage/base/digest.hpp"
-#include "storage/base/timestamp.hpp"
+#include "common/base/digest.hpp"
+#include "common/base/timestamp.hpp"
 #include "tests/report/pages/opened_report.hpp"
 #include "tests/support/fixture_server.hpp"
 
@@ -52,9 +52,8 @@ TEST_CASE("an auditor reads the summary, gaps and findings, and searches a first
   CapturedFerry site;
   OpenedReport report{repacked_bag(site.dir, "first")};
 
-  CHECK_THAT(report.text("header"),
-             Contains("Records Office") && Contains("Finished, with gaps") &&
-                 Contains(storage::sha256_of_file(report.bag / "data/capture.json")));
+  CHECK_THAT(report.text("header"), Contains("Records Office") && Contains("Finished, with gaps") &&
+                                        Contains(sha256_of_file(report.bag / "data/capture.json")));
   CHECK_THAT(report.text("#changes"), Contains("first capture") && !Contains("Added"));
   CHECK(report.text("#gaps .name") == site.server.url("/private"));
   CHECK(report.text("#broken .name") == site.server.url("/gone"));
@@ -70,8 +69,7 @@ TEST_CASE("an auditor reads the summary, gaps and findings, and searches a first
   CHECK(report.search(site.server.url("/%ec%95%88%eb%82%b4#top")) == "이용 방법");
   CHECK(report.search("출항") == "이용 방법");
   CHECK(report.search("fortnight") == site.server.url("/terms.txt"));
-  CHECK(report.search(storage::sha256_hex("Refunds take a fortnight.")) ==
-        site.server.url("/terms.txt"));
+  CHECK(report.search(sha256_hex("Refunds take a fortnight.")) == site.server.url("/terms.txt"));
   CHECK(report.search("\"closed pier\"").empty());
   CHECK(report.search("(.*").empty());
   CHECK(report.search("closed news pier") == "News");
@@ -178,7 +176,7 @@ TEST_CASE("findings and the statement name mixed content, other hosts and certif
   StagedArchive site;
   TestAuthority authority;
   auto& info = site.capture.info;
-  info.finished_at = storage::format_time(storage::current_time());
+  info.finished_at = format_time(current_time());
   const auto add_host = [&](const std::string& name, int days) {
     const auto certificate = authority.issue(name, days).certificate;
     info.hosts["https://" + name] = {{"192.0.2.7"},
@@ -213,7 +211,7 @@ TEST_CASE("findings and the statement name mixed content, other hosts and certif
   const auto der = run_process({"openssl", "x509", "-in", authority.ca_file(), "-outform", "DER"});
   CHECK_THAT(report.text("body"),
              Contains(info.digest) && Contains(info.software) && Contains("192.0.2.7") &&
-                 Contains("CN=cdn.test") && Contains(storage::sha256_hex(der.out)) &&
+                 Contains("CN=cdn.test") && Contains(sha256_hex(der.out)) &&
                  Contains("Connections to each host7") && Contains("The server took too long") &&
                  Contains("Neither proves what the server said") && Contains("Signature"));
   report.check_quiet();

@@ -4,7 +4,7 @@
 #include <regex>
 #include <set>
 
-#include "storage/record/reasons.hpp"
+#include "common/web/reasons.hpp"
 #include "tests/support/files.hpp"
 
 namespace sitekeep::test {
@@ -41,7 +41,7 @@ TEST_CASE("both catalogues have the same keys, with the same placeholders") {
   // Their English is in the table of reasons.
   std::erase_if(korean, [](const auto& message) {
     return message.first.starts_with("reason_") &&
-           storage::parse_reason(message.first.substr(7)) != Reason::unknown;
+           parse_reason(message.first.substr(7)) != Reason::unknown;
   });
   korean.erase("reason_unknown");
   CHECK(placeholders(catalogue("en")) == korean);

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "tests/report/pages/opened_report.hpp"
 
 namespace sitekeep::test {
@@ -120,7 +120,7 @@ TEST_CASE("verify.html's SHA-256 for large files agrees with OpenSSL at every ki
     CHECK(page.report.browser.evaluate(fmt::format(
               "digestInSlices(new Blob([new Uint8Array({}).map((_, i) => i % 251)]), () => 0).then("
               "raw => [...new Uint8Array(raw)].map(b => (256 + b).toString(16).slice(1)).join(''))",
-              size)) == storage::sha256_hex(bytes));
+              size)) == sha256_hex(bytes));
   }
 }
 

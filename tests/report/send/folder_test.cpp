@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/outbox.hpp"
 #include "tests/report/send/sender.hpp"
@@ -14,7 +14,7 @@ TEST_CASE("each report reaches a folder once, in each format") {
   const auto out = site.dir / "out box";
   const auto first = site.deliver(out);
   CHECK(first["outcome"] == "sent");
-  CHECK(first["sent"][0]["key"] == storage::sha256_hex(site.digest + "\nzip\n" + out.string()));
+  CHECK(first["sent"][0]["key"] == sha256_hex(site.digest + "\nzip\n" + out.string()));
   CHECK(site.deliver("file://" + (site.dir / "out%20box/").string())["outcome"] ==
         "nothing_to_send");
 

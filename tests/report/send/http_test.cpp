@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "storage/base/digest.hpp"
+#include "common/base/digest.hpp"
 #include "tests/report/send/sender.hpp"
 #include "tests/support/skip.hpp"
 
@@ -72,7 +72,7 @@ TEST_CASE("a PUT over HTTPS carries its key, its digest and secrets that are sto
   CHECK(answer["sent"][0]["key"] == put.header("Idempotency-Key"));
   CHECK(put.header("If-None-Match") == "*");
   CHECK(put.header("X-Key") == "hush3");
-  CHECK(put.header("Authorization") == "Basic " + storage::to_base64("me:hush1"));
+  CHECK(put.header("Authorization") == "Basic " + to_base64("me:hush1"));
   CHECK_THAT(nlohmann::json(read_tree(site.root / "outbox")).dump() + answer.dump(),
              !Catch::Contains("hush"));
 }
@@ -143,9 +143,9 @@ TEST_CASE("only the server's confirmation settles a report") {
   const Sender site;
   FixtureServer receiver;
   const auto checksum = [](std::string_view bytes) {
-    storage::Hasher hasher;
+    Hasher hasher;
     hasher.update(bytes);
-    return "Repr-Digest: md5=:AA==:, sha-256=:" + storage::to_base64(hasher.raw()) + ":";
+    return "Repr-Digest: md5=:AA==:, sha-256=:" + to_base64(hasher.raw()) + ":";
   };
   SECTION("not another checksum") { take_blindly(receiver, {201, {checksum("other")}}); }
   SECTION("not a taken name") { take_blindly(receiver, {412}); }

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "storage/base/timestamp.hpp"
+#include "common/base/timestamp.hpp"
 #include "tests/report/view/viewed_site.hpp"
 
 namespace sitekeep::test {
@@ -37,7 +37,7 @@ struct ExportedSite : ViewedSite {
 
   /// Replay tools tell a revisit from its original by the second.
   static void wait_for_next_second() {
-    for (const auto now = storage::current_time(); storage::current_time() == now;) {
+    for (const auto now = current_time(); current_time() == now;) {
       std::this_thread::sleep_for(std::chrono::milliseconds{20});
     }
   }

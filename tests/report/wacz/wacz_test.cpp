@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "storage/base/digest.hpp"
-#include "storage/formats/warc_writer.hpp"
+#include "common/base/digest.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "tests/report/wacz/exported_site.hpp"
 
 namespace sitekeep::test {
@@ -13,26 +13,26 @@ void forge(const std::filesystem::path& folder, const std::string& path, const s
     return text.replace(text.find(from), from.size(), to);
   };
   const auto listing = [](const std::string& content) {
-    return fmt::format("{}\",\n      \"bytes\": {}", storage::sha256_hex(content), content.size());
+    return fmt::format("{}\",\n      \"bytes\": {}", sha256_hex(content), content.size());
   };
   const auto package = read_bytes(folder / "datapackage.json");
   const auto forged = swap(package, listing(read_bytes(folder / path)), listing(bytes));
   write_bytes(folder / path, bytes);
   write_bytes(folder / "datapackage.json", forged);
   write_bytes(folder / "datapackage-digest.json",
-              swap(read_bytes(folder / "datapackage-digest.json"), storage::sha256_hex(package),
-                   storage::sha256_hex(forged)));
+              swap(read_bytes(folder / "datapackage-digest.json"), sha256_hex(package),
+                   sha256_hex(forged)));
 }
 
 std::string forged_record(const std::string& url) {
-  storage::Spool record;
-  storage::encode_record({.type = "response",
-                          .id = storage::new_record_id(),
-                          .date = "2026-01-01T00:00:00Z",
-                          .target = url,
-                          .content_type = "application/http;msgtype=response",
-                          .head = "HTTP/1.1 200 OK\r\n\r\nForged"},
-                         record);
+  Spool record;
+  encode_record({.type = "response",
+                 .id = new_record_id(),
+                 .date = "2026-01-01T00:00:00Z",
+                 .target = url,
+                 .content_type = "application/http;msgtype=response",
+                 .head = "HTTP/1.1 200 OK\r\n\r\nForged"},
+                record);
   return record.read(0, record.size());
 }
 
@@ -55,7 +55,7 @@ TEST_CASE("a WACZ is named like a report, stores its WARC, and is the same each 
       Catch::StartsWith(R"({"format":"json-pages-1.0")") && Catch::Contains(R"("title":"Home")"));
 
   for (const char* name : {"datapackage.json", "sitekeep/capture.json"}) {
-    const auto digest = storage::sha256_of_file(site.folder / name);
+    const auto digest = sha256_of_file(site.folder / name);
     CHECK(sitekeep({"verify", site.wacz, "--expect", digest}).exit_code == 0);
   }
   CHECK(sitekeep({"verify", site.wacz, "--expect", std::string(64, 'a')}).exit_code == 1);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace sitekeep {
+
+/// "sitekeep 0.1.0".
+[[nodiscard]] std::string software_name();
+
+/// Tells this build of sitekeep from others, whose caches it cannot use.
+[[nodiscard]] std::uint64_t own_stamp();
+
+[[nodiscard]] bool is_program(const std::filesystem::path& path);
+
+/// Empty if PATH has no such program.
+[[nodiscard]] std::filesystem::path find_in_path(const std::filesystem::path& name);
+
+}  // namespace sitekeep

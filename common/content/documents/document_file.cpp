@@ -1,0 +1,94 @@
+#include "common/content/documents/document_file.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "common/base/digest.hpp"
+#include "common/base/file.hpp"
+#include "common/base/text.hpp"
+#include "common/content/documents/document_child.hpp"
+#include "common/content/reader_process.hpp"
+
+namespace sitekeep::content {
+namespace {
+
+bool is_pdf(std::string_view bytes) {
+  return bytes.substr(0, 1024).find("%PDF-") != std::string_view::npos && !bytes.starts_with("PK");
+}
+
+/// Gives the child's output to `take`, until that returns false. Returns nothing if the child was
+/// killed.
+std::optional<ReaderExit> run_reader(const std::string& job, std::string_view bytes,
+                                     const std::function<bool(std::string_view)>& take) {
+  auto input = File::in_memory();
+  input.write(bytes);
+  pid_t child = -1;
+  const auto output = [&] {
+    auto [ours, theirs] = File::socket_pair();
+    child = spawn_reader({std::string{kDocumentReaderArgument}, job}, input.descriptor(),
+                         theirs.descriptor());
+    return std::move(ours);
+  }();
+  std::array<char, 65536> buffer{};
+  bool whole = true;
+  for (ssize_t size = 0;
+       whole && (size = ::read(output.descriptor(), buffer.data(), buffer.size())) !=
+                    0;)  // NOLINT(*-assignment-in-if-condition)
+    whole = size < 0 ? errno == EINTR : take({buffer.data(), static_cast<std::size_t>(size)});
+  if (!whole) ::kill(child, SIGKILL);
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (!whole || !WIFEXITED(status)) return std::nullopt;
+  return static_cast<ReaderExit>(WEXITSTATUS(status));
+}
+
+std::string_view why_unread(std::optional<ReaderExit> exit, std::string_view bytes) {
+  if (!exit) return "reading it passed the limit on time, memory or text";
+  if (exit == ReaderExit::other_format) return kBinaryFile;
+  if (exit == ReaderExit::no_poppler) return kNoPdfReader;
+  if (exit == ReaderExit::encrypted ||
+      (is_pdf(bytes) && bytes.find("/Encrypt") != std::string_view::npos))
+    return "it is encrypted";
+  return "it is broken";
+}
+
+}  // namespace
+
+bool may_be_document_file(std::string_view media_type) {
+  return (media_type.starts_with("application/") || media_type.ends_with("/octet-stream")) &&
+         !is_text_type(media_type);
+}
+
+bool starts_as_document_file(std::string_view bytes) {
+  return is_pdf(bytes) || bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0");
+}
+
+Document read_document_file(std::string_view bytes) {
+  if (!starts_as_document_file(bytes)) return {.unread = std::string{kBinaryFile}};
+  std::string text;
+  const auto exit = run_reader(
+      is_pdf(bytes) ? "pdf-text" : "text", bytes,
+      [&](std::string_view piece) { return text.append(piece).size() <= kMaxDocumentBytes; });
+  if (exit != ReaderExit::read) return {.unread = std::string{why_unread(exit, bytes)}};
+  if (trim(text, " \t\r\n\f|").empty()) return {.unread = "it holds no text, and may be a scan"};
+  return {.text = valid_utf8(text)};
+}
+
+std::string digest_of_rest(std::string_view bytes) {
+  Hasher hasher;
+  for (const auto* job :
+       is_pdf(bytes) ? std::vector{"pdf-rest", "pdf-links"} : std::vector<const char*>{"rest"}) {
+    const auto exit = run_reader(job, bytes, [&](std::string_view piece) {
+      hasher.update(piece);
+      return true;
+    });
+    if (exit != ReaderExit::read) return {};
+  }
+  return hasher.hex();
+}
+
+}  // namespace sitekeep::content

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/content/document.hpp"
+
+namespace sitekeep::content {
+
+// PDF, docx, xlsx, pptx, OpenDocument, HWP 5 and HWPX, known by their bytes. Each is read in a
+// child process with limits. Any thread may call. They throw StorageError if no child can be
+// started.
+
+/// Servers give documents all kinds of types, so this is true of most "application/" ones.
+[[nodiscard]] bool may_be_document_file(std::string_view media_type);
+
+[[nodiscard]] bool starts_as_document_file(std::string_view bytes);
+
+/// `text` is as the file has it: valid UTF-8, with its white space not yet collapsed.
+[[nodiscard]] Document read_document_file(std::string_view bytes);
+
+/// A digest of what the text leaves out: pictures and link targets, and how a PDF's pages look.
+/// Empty if that cannot be read.
+[[nodiscard]] std::string digest_of_rest(std::string_view bytes);
+
+}  // namespace sitekeep::content

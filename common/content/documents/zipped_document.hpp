@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "common/content/documents/document_child.hpp"
+
+namespace sitekeep::content {
+
+/// Reads docx, xlsx, pptx, OpenDocument or HWPX, which are all XML in a ZIP. The text has a line
+/// for each paragraph and table row. It has no limits of its own. Throws Unreadable, or as the ZIP
+/// reader does.
+[[nodiscard]] std::string read_zipped_document(const char* path, Part part);
+
+}  // namespace sitekeep::content

@@ -1,0 +1,139 @@
+#include "common/content/page_parser.hpp"
+
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "common/content/gumbo_outline.hpp"
+#include "common/content/reader_process.hpp"
+
+namespace sitekeep::content {
+namespace {
+
+/// Texts and lists of them over a socket, each after its length. Once the other end is gone,
+/// nothing is sent, what is received is empty, and ok() is false.
+class Wire {
+ public:
+  explicit Wire(int socket) : socket_{socket} {}
+
+  [[nodiscard]] bool ok() const { return ok_; }
+
+  void put(std::string_view text) {
+    put_number(text.size());
+    out_ += text;
+  }
+  void put_list(const std::vector<std::string>& texts) {
+    put_number(texts.size());
+    for (const auto& text : texts) put(text);
+  }
+  void flush() {
+    for (std::string_view rest = out_; ok_ && !rest.empty();) {
+      rest.remove_prefix(moved(::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL)));
+    }
+    out_.clear();
+  }
+
+  std::string get() { return take(get_number()); }
+  std::vector<std::string> get_list() {
+    std::vector<std::string> texts;
+    for (auto count = get_number(); ok_ && count > 0; --count) texts.push_back(get());
+    return texts;
+  }
+
+ private:
+  void put_number(std::size_t number) {
+    out_.append(reinterpret_cast<const char*>(&number), sizeof number);
+  }
+  std::size_t get_number() {
+    std::size_t number = 0;
+    const auto bytes = take(sizeof number);
+    std::memcpy(&number, bytes.data(), bytes.size());
+    return number;
+  }
+
+  std::string take(std::size_t size) {
+    std::string bytes;
+    while (ok_ && bytes.size() < size) {
+      if (unread_.empty()) unread_ = {in_.data(), moved(::read(socket_, in_.data(), in_.size()))};
+      const auto piece = unread_.substr(0, size - bytes.size());
+      bytes += piece;
+      unread_.remove_prefix(piece.size());
+    }
+    return ok_ ? bytes : std::string{};
+  }
+
+  std::size_t moved(ssize_t result) {
+    if (result > 0) return static_cast<std::size_t>(result);
+    ok_ = result < 0 && errno == EINTR;
+    return 0;
+  }
+
+  int socket_;
+  bool ok_ = true;
+  std::string out_;
+  std::array<char, 65536> in_{};
+  std::string_view unread_;
+};
+
+/// Processor time, so that a busy machine gives the same result. SIGPROF ends the process.
+void limit_processor_time(std::size_t page_bytes) {
+  const itimerval timer{.it_value = {.tv_sec = static_cast<time_t>(2 + page_bytes / 1'000'000)}};
+  ::setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+}  // namespace
+
+void serve_page_parser() {
+  ::prctl(PR_SET_DUMPABLE, 0);  // A crash here is expected, and leaves no core file.
+  Wire wire{STDIN_FILENO};
+  while (true) {
+    const Selectors ignored{wire.get_list()};
+    const auto html = wire.get();
+    if (!wire.ok()) return;
+    limit_processor_time(html.size());
+    const auto outline = outline_of_tree(html, ignored);
+    wire.put(outline.title);
+    wire.put(outline.text);
+    wire.put(outline.base);
+    wire.put_list(outline.links);
+    wire.put_list(outline.images);
+    limit_processor_time(html.size());  // Afresh, so that the rest cannot run out on the next page.
+    wire.flush();
+  }
+}
+
+std::optional<Outline> PageParser::parse(std::string_view html) {
+  if (child_ < 0) start();
+  Wire wire{socket_->descriptor()};
+  wire.put_list(selectors_);
+  wire.put(html);
+  wire.flush();
+  Outline outline{wire.get(), wire.get(), wire.get(), wire.get_list(), wire.get_list()};
+  if (wire.ok()) return outline;
+  stop();
+  return std::nullopt;
+}
+
+void PageParser::start() {
+  auto [ours, theirs] = File::socket_pair();
+  child_ =
+      spawn_reader({std::string{kPageParserArgument}}, theirs.descriptor(), theirs.descriptor());
+  socket_ = std::move(ours);
+}
+
+void PageParser::stop() {
+  if (child_ < 0) return;
+  socket_.reset();
+  ::kill(child_, SIGKILL);
+  ::waitpid(child_, nullptr, 0);
+  child_ = -1;
+}
+
+}  // namespace sitekeep::content

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/file.hpp"
+#include "common/content/outline.hpp"
+
+namespace sitekeep::content {
+
+/// A program that is started with just this argument must call serve_page_parser().
+inline constexpr std::string_view kPageParserArgument = "--serve-page-parser";
+
+/// The child's side of a PageParser, on standard input. Returns when that is closed.
+void serve_page_parser();
+
+/// Runs Gumbo in a child process, which serves page after page and is started again when one has
+/// killed it. The child is this program, executed afresh, so other threads may run meanwhile.
+/// Not thread-safe.
+class PageParser {
+ public:
+  /// `selectors` must be valid.
+  explicit PageParser(std::vector<std::string> selectors) : selectors_{std::move(selectors)} {}
+  ~PageParser() { stop(); }
+  PageParser(const PageParser&) = delete;
+  PageParser& operator=(const PageParser&) = delete;
+
+  /// `html` is UTF-8. Nothing if the child crashed, or passed its limit on memory or on processor
+  /// time (2 s, and 1 s more for each MB). Throws StorageError if no child can be started.
+  [[nodiscard]] std::optional<Outline> parse(std::string_view html);
+
+ private:
+  void start();
+  void stop();
+
+  std::vector<std::string> selectors_;
+  pid_t child_ = -1;
+  std::optional<File> socket_;
+};
+
+}  // namespace sitekeep::content

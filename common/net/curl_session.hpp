@@ -1,0 +1,71 @@
+#pragma once
+
+#include <curl/curl.h>
+
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "common/net/client.hpp"
+#include "common/net/tls.hpp"
+
+/// Private to this library.
+namespace sitekeep::net {
+
+struct CurlFree {
+  void operator()(CURL* easy) const noexcept { curl_easy_cleanup(easy); }
+  void operator()(curl_slist* list) const noexcept { curl_slist_free_all(list); }
+};
+using EasyHandle = std::unique_ptr<CURL, CurlFree>;
+
+/// Throws std::runtime_error if libcurl lacks the option.
+template <typename Value>
+void set_option(CURL* easy, CURLoption option, Value value) {
+  if (const CURLcode code = curl_easy_setopt(easy, option, value); code != CURLE_OK) {
+    throw std::runtime_error{std::string{"libcurl cannot be set up: "} + curl_easy_strerror(code)};
+  }
+}
+
+/// The handle's jar, as the lines of a cookies.txt.
+[[nodiscard]] std::vector<std::string> cookies_of(CURL* easy);
+
+/// What all of a client's transfers share: settings, trust, cookies and TLS sessions.
+/// It must outlive its handles. Not thread-safe.
+class CurlSession {
+ public:
+  /// Throws std::invalid_argument if a file or a header in `options` is unusable.
+  explicit CurlSession(ClientOptions options);
+  CurlSession(const CurlSession&) = delete;
+  CurlSession& operator=(const CurlSession&) = delete;
+
+  /// A handle with every option that is the same for all requests.
+  [[nodiscard]] EasyHandle new_handle();
+
+  /// Learns from a failed exchange what a browser would: how to sign in, or an intermediate
+  /// certificate that the server left out. Returns whether the request is now worth repeating.
+  [[nodiscard]] bool learn_from(const web::Url& url, const Exchange& exchange);
+
+  [[nodiscard]] bool may_be_private(std::string_view hostname) const;
+
+  [[nodiscard]] const ClientOptions& options() const { return options_; }
+  [[nodiscard]] const ClientIdentity& identity() const { return identity_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+  /// The origins whose certificates an exchange has already given.
+  std::set<std::string> described_origins;
+  /// Those that take a password only by NTLM, Negotiate or Digest.
+  std::set<std::string> challenging_origins;
+
+ private:
+  void load_cookies();
+
+  ClientOptions options_;
+  TrustStore trust_;
+  ClientIdentity identity_;
+  std::vector<std::string> warnings_;
+  std::unique_ptr<CURLSH, decltype(&curl_share_cleanup)> share_{nullptr, curl_share_cleanup};
+};
+
+}  // namespace sitekeep::net

@@ -1,0 +1,175 @@
+#include "common/net/redaction.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "common/net/request_headers.hpp"
+#include "common/net/secrets.hpp"
+#include "common/web/text/ascii.hpp"
+
+namespace sitekeep::net {
+
+namespace {
+
+constexpr std::string_view kRedacted = "[redacted]";
+
+/// Linear, unlike string_view::find.
+std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size_t from = 0) {
+  if (from >= text.size()) return std::string_view::npos;
+  const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+}
+
+/// Secrets that overlap become one "[redacted]", so that no end of either shows.
+std::string hide_secrets(std::string_view text, const std::vector<std::string>& secrets) {
+  std::vector<std::pair<std::size_t, std::size_t>> spans;
+  for (const auto& secret : secrets) {
+    for (auto at = find_bytes(text, secret); at != std::string_view::npos;
+         at = find_bytes(text, secret, at + secret.size())) {
+      spans.emplace_back(at, at + secret.size());
+    }
+  }
+  std::ranges::sort(spans);
+  std::string result;
+  std::size_t done = 0;
+  for (const auto& [begin, end] : spans) {
+    if (begin >= done) result.append(text.substr(done, begin - done)).append(kRedacted);
+    done = std::max(done, end);
+  }
+  return result.append(text.substr(done));
+}
+
+/// Keeps the white space around it.
+std::string hide_value(std::string_view text) {
+  const auto value = web::ascii::trim(text);
+  if (value.empty()) return std::string{text};
+  return std::string{text}.replace(web::ascii::kSpace.skip(text), value.size(), kRedacted);
+}
+
+std::string hide_cookie(std::string_view pair) {
+  const auto value = pair.find('=') + 1;  // 0 for a nameless cookie.
+  return std::string{pair.substr(0, value)} + hide_value(pair.substr(value));
+}
+
+std::string hide_sent_cookies(std::string_view pairs) {
+  std::string result;
+  while (true) {
+    const auto end = pairs.find(';');
+    result += hide_cookie(pairs.substr(0, end));
+    if (end == std::string_view::npos) return result;
+    result += ';';
+    pairs.remove_prefix(end + 1);
+  }
+}
+
+/// Some servers join several cookies with commas; a comma also stands in an Expires date.
+std::string hide_set_cookies(std::string_view text) {
+  std::string result;
+  while (true) {
+    const auto attributes = web::ascii::find(text, ';');
+    result += hide_cookie(text.substr(0, attributes));
+    auto comma = text.find(',', attributes);
+    while (comma != std::string_view::npos &&
+           web::ascii::at(text, text.find_first_of("=;,", comma + 1)) != '=') {
+      comma = text.find(',', comma + 1);
+    }
+    if (comma == std::string_view::npos) return result.append(text.substr(attributes));
+    result += text.substr(attributes, comma + 1 - attributes);
+    text.remove_prefix(comma + 1);
+  }
+}
+
+/// Removes from `rest`, and returns, one field with its folded lines and its line end.
+std::string_view take_field(std::string_view& rest) {
+  std::size_t end = 0;
+  do {
+    end = std::min(web::ascii::find(rest, '\n', end) + 1, rest.size());
+  } while (web::ascii::at(rest, end) == ' ' || web::ascii::at(rest, end) == '\t');
+  const auto field = rest.substr(0, end);
+  rest.remove_prefix(end);
+  return field;
+}
+
+std::string hide_in_field(std::string_view name, std::string_view value, bool is_users,
+                          const std::vector<std::string>& secrets) {
+  using web::ascii::is_one_of;
+  if (web::ascii::equals(name, "cookie")) return hide_sent_cookies(value);
+  if (is_one_of(name, {"set-cookie", "set-cookie2"})) {
+    return hide_secrets(hide_set_cookies(value), secrets);
+  }
+  const auto ends_with = [&](std::string_view end) { return web::ascii::ends_with(name, end); };
+  if (is_users || ends_with("authorization") || ends_with("authentication-info") ||
+      ends_with("auth-token") || ends_with("access-token")) {
+    return hide_value(value);
+  }
+  // Readers need these as they are, even if a password happens to be "chunked".
+  if (is_one_of(name, {"host", "content-length", "content-type", "content-encoding",
+                       "transfer-encoding"})) {
+    return std::string{value};
+  }
+  return hide_secrets(value, secrets);
+}
+
+}  // namespace
+
+Redactor::Redactor(const Credentials& credentials, const std::vector<std::string>& other_secrets)
+    : secrets_{secrets_in(credentials)} {
+  for (const auto& secret : other_secrets) add_secret(secrets_, secret);
+  for (const auto& line : credentials.headers) {
+    own_fields_.push_back(web::ascii::lowered(split_header_line(line).name));
+  }
+}
+
+RedactedHead Redactor::redact(std::string_view head, std::string_view request_head) const {
+  auto secrets = secrets_;
+  add_cookie_tokens(secrets, head);
+  add_cookie_tokens(secrets, request_head);
+  const bool is_response = web::ascii::starts_with(head, "http/");
+
+  const auto start_line = head.substr(0, web::ascii::find(head, '\n') + 1);
+  RedactedHead result{.head = std::string{start_line}};
+  for (auto rest = head.substr(start_line.size()); !rest.empty();) {
+    const auto field = take_field(rest);
+    const auto label = field.substr(0, field.find(':') + 1);
+    const auto name = web::ascii::trim(label.substr(0, label.find(':')));
+    const auto value = field.substr(label.size());
+    const auto is_named = [&](const auto& other) { return equal_ignoring_case(other, name); };
+    const bool is_users =
+        std::ranges::any_of(own_fields_, is_named) && !(is_response && is_ordinary_field(name));
+
+    const auto hidden = hide_in_field(name, value, is_users, secrets);
+    result.head.append(label).append(hidden);
+    if (hidden != value && std::ranges::none_of(result.fields, is_named)) {
+      result.fields.emplace_back(name);
+    }
+  }
+  return result;
+}
+
+std::string Redactor::redact_text(std::string_view text) const {
+  return hide_secrets(text, secrets_);
+}
+
+bool Redactor::finds_secret(const Spool& body, std::string_view request_head,
+                            std::string_view response_head) const {
+  auto secrets = secrets_;
+  add_cookie_tokens(secrets, request_head);
+  add_cookie_tokens(secrets, response_head);
+  if (secrets.empty()) return false;
+  const auto holds_one = [&](std::string_view text) {
+    return std::ranges::any_of(secrets, [&](const auto& secret) {
+      return find_bytes(text, secret) != std::string_view::npos;
+    });
+  };
+  if (const auto whole = body.in_memory()) return holds_one(*whole);
+
+  constexpr std::size_t kWindow = 1U << 20U;
+  const auto overlap = std::ranges::max(secrets, {}, &std::string::size).size();
+  for (std::uint64_t offset = 0; offset < body.size(); offset += kWindow) {
+    if (holds_one(body.read(offset, kWindow + overlap))) return true;
+  }
+  return false;
+}
+
+}  // namespace sitekeep::net

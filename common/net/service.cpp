@@ -1,0 +1,82 @@
+#include "common/net/service.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "common/base/programs.hpp"
+#include "common/base/text.hpp"
+#include "common/net/client.hpp"
+#include "common/net/retry_policy.hpp"
+#include "common/web/url/percent_encoding.hpp"
+
+namespace sitekeep::net {
+namespace {
+
+constexpr int kServiceAttempts = 3;
+constexpr std::chrono::minutes kLongestServiceWait{2};
+constexpr std::size_t kMaxServiceAnswer = 1'000'000;
+
+ClientOptions service_client_options(const Service& service) {
+  ClientOptions options{.user_agent = service_user_agent(),
+                        .ca_file = service.ca_file,
+                        .timeout = std::chrono::seconds{30},
+                        .max_size = kMaxServiceAnswer,
+                        .named_hosts = {std::string{service.url.hostname()}}};
+  if (!service.url.username().empty()) {
+    options.credentials = {.origins = {service.url.origin()},
+                           .basic_auth = web::percent_decode(service.url.username()) + ":" +
+                                         web::percent_decode(service.url.password())};
+  }
+  return options;
+}
+
+bool is_worth_another_post(const Exchange& exchange) {
+  if (!exchange.failure) return exchange.status == 429 || exchange.status >= 500;
+  return exchange.failure->kind == Reason::connect || exchange.failure->kind == Reason::dns;
+}
+
+}  // namespace
+
+std::string service_user_agent() {
+  auto name = software_name();
+  std::ranges::replace(name, ' ', '/');
+  return name;
+}
+
+web::Url parse_service_url(std::string_view flag, std::string_view address) {
+  const auto url = web::Url::parse(trim(address));
+  if (url) return *url;
+  throw std::invalid_argument{
+      fmt::format("--{} expects an address that starts with https:// or http://", flag)};
+}
+
+std::string post_to(const Service& service, std::string_view media_type, const std::string& body) {
+  Client client{service_client_options(service)};
+  const Request request{
+      .url = service.url.canonical(true),
+      .method = Method::post,
+      .headers = {fmt::format("Content-Type: {}", media_type), "Accept-Encoding: identity"},
+      .body = body};
+  auto exchange = client.fetch(request);
+  for (int attempt = 1; attempt < kServiceAttempts && is_worth_another_post(exchange); ++attempt) {
+    const auto asked = retry_after(exchange.headers, current_time());
+    if (asked > kLongestServiceWait) break;
+    std::this_thread::sleep_for(asked
+                                    ? *asked
+                                    : std::min<std::chrono::milliseconds>(
+                                          service.retry_delay * attempt, std::chrono::seconds{10}));
+    exchange = client.fetch(request);
+  }
+  if (exchange.failure) {
+    throw ServiceError{fmt::format("the request failed ({})", to_string(exchange.failure->kind))};
+  }
+  if (exchange.status / 100 != 2) {
+    throw ServiceError{fmt::format("the server answered with status {}", exchange.status),
+                       exchange.status};
+  }
+  return exchange.body.read(0, kMaxServiceAnswer);
+}
+
+}  // namespace sitekeep::net

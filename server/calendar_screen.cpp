@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "common/base/text.hpp"
+#include "embedded/room_calendar_html.hpp"
+#include "report/pages/change_list.hpp"
+#include "report/words/display.hpp"
+#include "server/screens.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+/// What happened on a day, as the classes of its mark.
+using Days = std::map<std::string, std::set<std::string_view>>;
+
+Days days_of(const storage::History& history) {
+  Days days;
+  for (const auto& capture : history.captures()) {
+    if (site_time(capture).empty()) continue;
+    auto& marks = days[capture.started_at.substr(0, 10)];
+    marks.insert("quiet");
+    if (real_changes(capture) > 0) marks.insert("changed");
+    if (capture.counts.gaps > 0 || !capture.incomplete_reason.empty() || capture.digest.empty())
+      marks.insert("gaps");
+  }
+  for (const auto& capture : history.expired())
+    days[capture.started_at.substr(0, 10)].insert("expired");
+  for (const auto& entry : history.removals().ledger().entries) {
+    if (entry.action == storage::action::kFailedRun) days[entry.at.substr(0, 10)].insert("failed");
+  }
+  return days;
+}
+
+Fields month_fields(const Visit& visit, const Days& days, std::chrono::year_month month) {
+  const auto number = static_cast<unsigned>(month.month());
+  std::vector<Fields> cells(std::chrono::weekday{std::chrono::sys_days{month / 1}}.iso_encoding() -
+                            1);
+  for (unsigned day = 1; (month / std::chrono::day{day}).ok(); ++day) {
+    const auto date = fmt::format("{:04}-{:02}-{:02}", static_cast<int>(month.year()), number, day);
+    auto& cell = cells.emplace_back(Fields{{"day", std::to_string(day)}});
+    if (!days.contains(date)) continue;
+    auto meaning = date;
+    for (const auto mark : days.at(date))
+      meaning += " · " + visit.words.say(fmt::format("room_day_{}", mark));
+    cell.text("marks", fmt::to_string(fmt::join(days.at(date), " ")))
+        .text("meaning", meaning)
+        .text("href", visit.address("", {{"day", date}}));
+    cell.flag("chosen", date == visit.query.get("day"));
+  }
+  const auto names = visit.words.say("room_months");
+  Fields fields{{"month", split(names, ' ').at(number - 1)}};
+  fields.list("cells", cells);
+  return fields;
+}
+
+Fields capture_fields(const Visit& visit, const storage::CaptureInfo& capture) {
+  const auto& words = visit.words;
+  const auto changes = real_changes(capture);
+  return {{"time", visit.time_of(capture)},
+          {"id", capture.id},
+          {"front", capture.seeds.empty()
+                        ? visit.address("pages", {{"at", capture.id}})
+                        : copy_address(*visit.site, capture.id, capture.seeds.front())},
+          {"stored", fmt::format("{} {}", format_count(capture.counts.stored),
+                                 words.count("tile_stored", capture.counts.stored,
+                                             {{"size", format_size(capture.counts.bytes)}}))},
+          {"changes", changes > 0 ? words.count("room_changes", changes) : ""},
+          {"gaps", capture.counts.gaps > 0 ? words.count("room_gaps", capture.counts.gaps) : ""},
+          {"incomplete", capture.incomplete_reason},
+          {"imported", capture.imported ? words.say("state_import") : ""}};
+}
+
+/// Those of the chosen day, or the newest few.
+void add_runs(Fields& page, const Visit& visit) {
+  constexpr std::size_t kNewest = 5;
+  const auto day = visit.query.get("day");
+  const auto& history = visit.site->history;
+  std::vector<Fields> captures;
+  for (const auto& capture : history.captures() | std::views::reverse) {
+    if (day.empty() ? captures.size() < kNewest : capture.started_at.starts_with(day))
+      captures.push_back(capture_fields(visit, capture));
+  }
+  std::vector<Fields> others;
+  const auto newest = history.captures().empty() ? "" : history.captures().back().started_at;
+  for (const auto& entry : history.removals().ledger().entries) {
+    if (entry.action == storage::action::kFailedRun &&
+        (day.empty() ? entry.at >= newest : entry.at.starts_with(day)))
+      others.push_back({{"time", readable_time(entry.at)},
+                        {"what", visit.words.say("history_failed")},
+                        {"why", without_advice(entry.reason)}});
+  }
+  for (const auto& capture : history.expired()) {
+    if (!day.empty() && capture.started_at.starts_with(day))
+      others.push_back({{"time", visit.time_of(capture)},
+                        {"what", visit.words.say("room_day_expired")},
+                        {"why", what_was_removed(*history.removals().expiry_of(capture.id))}});
+  }
+  page.text("heading", day.empty() ? visit.words.say("room_newest") : day)
+      .list("captures", captures)
+      .list("others", others);
+}
+
+}  // namespace
+
+Response calendar_screen(Visit& visit) {
+  const auto days = days_of(visit.site->history);
+  std::set<std::string> known;
+  for (const auto& day : days) known.insert(day.first.substr(0, 4));
+  auto year = (visit.query.get("day") + visit.query.get("year")).substr(0, 4);
+  if (!known.contains(year) && !known.empty()) year = *known.rbegin();
+  std::vector<Fields> years;
+  years.reserve(known.size());
+  for (const auto& each : known)
+    years.emplace_back(Fields{{"year", each}}).flag("chosen", each == year);
+  std::vector<Fields> months;
+  for (unsigned month = 1; month <= 12 && !days.empty(); ++month) {
+    const auto start = fmt::format("{}-{:02}", year, month);
+    if (start >= days.begin()->first.substr(0, 7) && start <= days.rbegin()->first)
+      months.push_back(month_fields(
+          visit, days, std::chrono::year{std::stoi(year)} / std::chrono::month{month}));
+  }
+  const auto weekdays = visit.words.say("room_weekdays");
+  const auto letters = split(weekdays, ' ');
+  Fields page{{"count", visit.words.count("room_captures", visit.site->history.captures().size())}};
+  page.list("years", years)
+      .list("months", months)
+      .texts("weekdays", {letters.begin(), letters.end()});
+  add_runs(page, visit);
+  return visit.page(visit.words.say("history"), embedded::kRoomCalendarHtml, page);
+}
+
+}  // namespace sitekeep::report

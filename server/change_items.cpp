@@ -1,0 +1,87 @@
+#include "server/change_items.hpp"
+
+#include <algorithm>
+
+#include "embedded/list_html.hpp"
+#include "report/pages/change_list.hpp"
+#include "report/words/display.hpp"
+#include "storage/record/variants.hpp"
+
+namespace sitekeep::report {
+
+ChangeItems::ChangeItems(const Visit& visit, CaptureChanges found)
+    : visit_{visit}, found_{std::move(found)} {
+  std::vector<const Change*> shown;
+  for (const auto& change : found_.changes) {
+    if (change.kind != ChangeKind::cosmetic) shown.push_back(&change);
+  }
+  entries_ = entries_by_weight(shown, found_.entries);
+}
+
+Item ChangeItems::item(const ChangeEntry& entry) {
+  const auto& site = *visit_.site;
+  const auto& words = visit_.words;
+  const auto& change = *entry.change;
+  const auto& id = found_.info.id;
+  if (!differences_)
+    differences_.emplace(site.archive, content::rules_in_settings(found_.info.settings_json),
+                         found_.entries, found_.changes);
+  const auto line =
+      std::ranges::lower_bound(found_.entries, change.url, {}, &storage::ManifestEntry::url);
+  const auto now = line != found_.entries.end() && line->url == change.url
+                       ? *line
+                       : storage::ManifestEntry{change.url};
+  auto item = item_for(now);
+  item.name.path = copy_address(
+      site, now.state == storage::State::stored || change.since.empty() ? id : change.since,
+      change.url);
+  describe_change(item, change, now, *differences_, words);
+  add_same_edits(item, entry.same, words,
+                 [&](const Change& same) { return copy_address(site, id, same.url); });
+  if (change.before)
+    item.links.push_back(
+        {words.say("changes_earlier"), copy_address(site, change.since, change.url)});
+  if (change.before && now.state == storage::State::stored)
+    item.links.push_back(
+        {words.say("room_side_by_side"),
+         visit_.address(
+             "compare",
+             {{"from", change.since}, {"to", id}, {"view", "side"}, {"url", change.url}})});
+  item.links.push_back(
+      {words.say("room_versions"), visit_.address("versions", {{"url", change.url}})});
+  if (change.screenshot &&
+      storage::find_stored(found_.entries, change.url, storage::kScreenshotVariant) != nullptr) {
+    item.pictures = {{words.say("changes_picture_before"),
+                      copy_address(site, change.since + ".screenshotid_", change.url)},
+                     {words.say("changes_picture_after"),
+                      copy_address(site, id + ".screenshotid_", change.url)}};
+  } else if (is_changed_picture(change, now)) {
+    item.pictures = {
+        {words.say("changes_before"), copy_address(site, change.since + "id_", change.url)},
+        {words.say("changes_after"), copy_address(site, id + "id_", change.url)}};
+  }
+  return item;
+}
+
+std::string render_items(const Visit& visit, const std::vector<Item>& items) {
+  std::vector<Fields> rows;
+  rows.reserve(items.size());
+  for (const auto& item : items)
+    rows.push_back(
+        item_fields(item, [](std::string_view address) { return std::string{address}; }));
+  Fields list;
+  return items.empty() ? ""
+                       : visit.render(embedded::kListHtml,
+                                      list.list("items", rows)
+                                          .flag("side_by_side", visit.query.get("view") == "side"));
+}
+
+void add_turns(Fields& page, const std::string& address, std::size_t skip, std::size_t step,
+               bool has_more) {
+  page.text(
+      "previous",
+      skip > 0 ? with_query(address, {{"skip", std::to_string(skip - std::min(skip, step))}}) : "");
+  page.text("next", has_more ? with_query(address, {{"skip", std::to_string(skip + step)}}) : "");
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,27 @@
+#include "embedded/room_ledger_html.hpp"
+#include "report/pages/entry_lists.hpp"
+#include "server/change_items.hpp"
+#include "server/screens.hpp"
+
+namespace sitekeep::report {
+
+Response ledger_screen(Visit& visit) {
+  constexpr std::size_t kOnPage = 100;
+  const auto& ledger = visit.site->history.removals().ledger();
+  const auto skip = visit.query.number("skip");
+  std::vector<Item> items;
+  for (auto at = skip; at < std::min(ledger.entries.size(), skip + kOnPage); ++at) {
+    const auto& entry = ledger.entries[ledger.entries.size() - 1 - at];
+    items.emplace_back(ledger_item(entry, visit.words))
+        .details.push_back("SHA-256 " + entry.digest);
+  }
+  std::vector<std::string> damage;
+  damage.reserve(ledger.damage.size());
+  for (const auto& [path, message] : ledger.damage) damage.push_back((path + ' ').append(message));
+  Fields page;
+  page.markup("list", render_items(visit, items)).texts("damage", damage);
+  add_turns(page, visit.address("ledger"), skip, kOnPage, ledger.entries.size() > skip + kOnPage);
+  return visit.page(visit.words.say("room_ledger"), embedded::kRoomLedgerHtml, page);
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,121 @@
+#include "server/memento.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "common/net/retry_policy.hpp"
+#include "common/web/url/parameters.hpp"
+#include "common/web/url/url.hpp"
+#include "server/screens.hpp"
+#include "storage/record/variants.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+std::string http_date(const std::string& time) {
+  const auto seconds = parse_time(time).value_or(Timestamp{}).time_since_epoch().count();
+  return fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(seconds));
+}
+
+std::string memento_address(const Visit& visit, std::string_view when, std::string_view url) {
+  return visit.origin + copy_address(*visit.site, when, url);
+}
+
+std::string memento_links(const Visit& visit, const std::string& url,
+                          std::string_view map_relation) {
+  return fmt::format(
+      R"(<{}>; rel="original", <{}>; rel="timegate", <{}>; rel="{}"; type="application/link-format")",
+      url, memento_address(visit, "timegate", url), memento_address(visit, "timemap/link", url),
+      map_relation);
+}
+
+/// One for each second in which a version was seen, oldest first.
+std::vector<storage::Sighting> mementos_of(Site& site, std::string_view written) {
+  for (const auto& url : spellings_of(written)) {
+    auto seen = site.history.sightings(url);
+    std::erase_if(seen, [](const auto& each) {
+      return each.time.empty() || each.entry.state != storage::State::stored;
+    });
+    std::ranges::stable_sort(seen, {}, &storage::Sighting::time);
+    const auto repeats = std::ranges::unique(seen, {}, &storage::Sighting::time);
+    seen.erase(repeats.begin(), repeats.end());
+    if (!seen.empty()) return seen;
+  }
+  throw Refusal{404, "room_never_seen"};
+}
+
+Response time_gate(const Visit& visit, const std::vector<storage::Sighting>& mementos) {
+  const auto* chosen = &mementos.back();
+  if (const auto wanted = visit.request.header("accept-datetime"); !wanted.empty()) {
+    const auto time = net::parse_http_date(wanted);
+    if (!time) throw Refusal{400, "Accept-Datetime is no HTTP date."};
+    chosen = storage::sighting_at(mementos, format_time(*time));
+    if (chosen == nullptr) chosen = &mementos.front();
+  }
+  auto response = redirect_to(memento_address(visit, digits_of(chosen->time), chosen->entry.url));
+  response.headers.insert(
+      {{"Vary", "accept-datetime"}, {"Link", memento_links(visit, chosen->entry.url, "timemap")}});
+  return response;
+}
+
+Response time_map(const Visit& visit, const std::vector<storage::Sighting>& mementos) {
+  auto body = memento_links(visit, mementos.front().entry.url, "self");
+  for (const auto& each : mementos) {
+    body += fmt::format(",\n<{}>; rel=\"{}{}memento\"; datetime=\"{}\"",
+                        memento_address(visit, digits_of(each.time), each.entry.url),
+                        &each == &mementos.front() ? "first " : "",
+                        &each == &mementos.back() ? "last " : "", http_date(each.time));
+  }
+  return {.type = "application/link-format", .body = body + '\n'};
+}
+
+}  // namespace
+
+std::vector<std::string> spellings_of(std::string_view written) {
+  std::string text{written};
+  RE2::Replace(&text, "^(https?):/*", R"(\1://)");
+  // Our own addresses escape the first of these sets, and those of assets the second too.
+  std::vector<std::string> readings{text};
+  for (const std::string_view escaped : {"#", "'()\\{}", ",&"}) {
+    for (const char c : escaped)
+      text = replace_all(text, fmt::format("%{:02X}", static_cast<int>(c)), {&c, 1});
+    if (text != readings.back()) readings.push_back(text);
+  }
+  std::vector<std::string> urls;
+  for (const auto& each : readings) {
+    const auto url = web::Url::parse(each);
+    if (!url) continue;
+    if (storage::is_posted(url->href())) {
+      urls.push_back(url->href());
+      continue;
+    }
+    for (auto href : {url->href(), url->canonical().href(),
+                      web::without_clock(url->canonical().href(), std::nullopt)}) {
+      if (std::ranges::count(urls, href) == 0) urls.push_back(std::move(href));
+    }
+  }
+  if (urls.empty()) throw Refusal{404, "room_not_found"};
+  return urls;
+}
+
+void mark_as_memento(Response& response, const Visit& visit, const storage::Sighting& sighting) {
+  if (!sighting.time.empty())
+    response.headers.insert({{"Memento-Datetime", http_date(sighting.time)},
+                             {"Link", memento_links(visit, sighting.entry.url, "timemap")}});
+}
+
+Response memento_answer(Visit& visit) {
+  constexpr std::string_view kGate = "timegate/";
+  constexpr std::string_view kMap = "timemap/link/";
+  if (visit.rest.starts_with(kGate))
+    return time_gate(visit, mementos_of(*visit.site, visit.rest.substr(kGate.size())));
+  if (visit.rest.starts_with(kMap))
+    return time_map(visit, mementos_of(*visit.site, visit.rest.substr(kMap.size())));
+  throw Refusal{404, "room_not_found"};
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <semaphore>
+
+#include "server/access.hpp"
+#include "server/visit.hpp"
+
+namespace sitekeep::report {
+
+/// Checks each request, and hands it to its screen. Any thread may call.
+class ReadingRoom {
+ public:
+  /// Throws std::invalid_argument, or StorageError.
+  explicit ReadingRoom(RoomOptions options);
+
+  /// Empty with a users file.
+  [[nodiscard]] const std::string& token() const { return access_.token(); }
+  [[nodiscard]] Response answer(const Request& request);
+
+ private:
+  Response admit(Visit& visit);
+  Response sign_in(Visit& visit);
+  Response route(Visit& visit);
+  [[nodiscard]] Response with_session(Response response, const Visit& visit,
+                                      std::string_view session) const;
+
+  RoomOptions options_;
+  Access access_{options_.users};
+  Shelf shelf_{options_.sites};
+  std::string cookie_name_;
+  // How many of each kind run at once. That bounds the memory, and keeps slow jobs from the pages.
+  std::counting_semaphore<> pages_{4};
+  std::counting_semaphore<> searches_{4};
+  std::counting_semaphore<> packings_{1};
+};
+
+}  // namespace sitekeep::report

@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include "common/base/scratch_folder.hpp"
+#include "common/content/documents/document_file.hpp"
+#include "report/contents/document_texts.hpp"
+#include "report/view/view_paths.hpp"
+#include "report/view/viewing_copies.hpp"
+#include "report/words/display.hpp"
+#include "server/memento.hpp"
+#include "server/route_resolver.hpp"
+#include "server/screens.hpp"
+#include "storage/record/stored_bytes.hpp"
+#include "storage/record/variants.hpp"
+
+namespace sitekeep::report {
+namespace {
+
+/// Without allow-scripts. The copy needs our origin, or its pictures would get no cookie.
+constexpr std::string_view kCopyPolicy =
+    "sandbox allow-same-origin allow-downloads allow-top-navigation-by-user-activation; "
+    "default-src 'none'; "
+    "style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; media-src "
+    "'self' data:; "
+    "frame-src 'self' data:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'";
+
+/// /NAME/WHEN[.VARIANT][FORM_]/URL
+struct ReplayAddress {
+  explicit ReplayAddress(std::string_view rest) {
+    static const RE2 kParts{
+        R"((\d{8}T\d{6}Z(?:-\d+)?|\d{4,14})(?:\.([a-z0-9-]+?))?(?:(id|cs|sv)_)?/(.+))"};
+    if (!RE2::FullMatch(std::string{rest}, kParts, &when, &variant, &form, &url))
+      throw Refusal{404, "room_not_found"};
+  }
+
+  std::string when;
+  std::string variant;
+  std::string form;
+  std::string url;
+};
+
+Response exact_bytes(const Site& site, const storage::ManifestEntry& entry) {
+  constexpr std::uint64_t kLargestInMemory = 2'000'000;
+  Response response{.type = entry.media_type +
+                            (entry.charset.empty() ? "" : "; charset=" + entry.charset)};
+  // Nothing is sent before all of it has been checked.
+  if (entry.size <= kLargestInMemory) {
+    response.body = read_content(site.archive, entry);
+  } else {
+    auto file = File::create(ScratchFolder{}.path() / "bytes");
+    read_content(site.archive, entry.content_record(), entry.sha256,
+                 [&](std::string_view piece) { file.write(piece); });
+    response.file = std::move(file);
+  }
+  response.as_download(std::filesystem::path{entry.path}.filename().native());
+  return response;
+}
+
+Response viewing_copy(const Site& site, const Resolver& resolver,
+                      const storage::ManifestEntry& entry, std::string_view form) {
+  static const std::map<std::string_view, std::pair<std::string_view, std::string_view>> kForms{
+      {"", {".html", "text/html"}},
+      {"cs", {".css", "text/css"}},
+      {"sv", {".svg", "image/svg+xml"}}};
+  const auto& wanted = kForms.at(form);
+  const bool is_document =
+      content::may_be_document_file(entry.media_type) && entry.size <= content::kMaxDocumentBytes;
+  const auto bytes = is_document || is_viewed_from_bytes(entry) ? resolver.read(entry) : "";
+  Response response{.type = std::string{wanted.second} + "; charset=utf-8",
+                    .headers = {{"Content-Security-Policy", std::string{kCopyPolicy}}}};
+  make_viewing_copies(resolver, entry, bytes,
+                      is_document ? words_of(site.archive, entry, bytes) : content::Document{},
+                      [&](const std::string& path, std::string_view copy) {
+                        if (path.ends_with(wanted.first)) response.body = copy;
+                      });
+  return response;
+}
+
+Response stored_version(const Visit& visit, const ReplayAddress& address,
+                        const storage::Sighting& seen) {
+  const RouteResolver resolver{visit, *seen.capture, address.when};
+  const auto& url = seen.entry.url;
+  const auto* dom = address.variant.empty() && address.form.empty()
+                        ? resolver.variant(url, storage::kDomVariant)
+                        : nullptr;
+  const auto* entry =
+      dom != nullptr ? dom
+                     : resolver.variant(url, address.variant == kAsServed ? "" : address.variant);
+  if (entry == nullptr) throw Refusal{404, "room_not_found"};
+  const bool is_style = address.form.empty() && view_kind(*entry) == ViewKind::style;
+  auto response = address.form == "id"
+                      ? exact_bytes(*visit.site, *entry)
+                      : viewing_copy(*visit.site, resolver, *entry, is_style ? "cs" : address.form);
+  // A frame may show a picture or a recording.
+  if (view_kind(*entry) == ViewKind::media && visit.request.header("sec-fetch-dest") == "iframe")
+    response.headers.erase("Content-Disposition");
+  mark_as_memento(response, visit, seen);
+  return response;
+}
+
+/// Says why there is no version. `line` is the last that a capture said of the URL.
+Response no_version(const Visit& visit, const std::string& url,
+                    const std::optional<storage::ManifestEntry>& line) {
+  const auto* erasure = visit.site->history.removals().erasure_of_url(url);
+  auto why = visit.words.say("room_not_captured_then");
+  if (line && is_erased(*line)) {
+    why = line->message;
+  } else if (erasure != nullptr) {
+    why = fmt::format("It was erased {}.", when_and_by(*erasure));
+  } else if (line) {
+    why = fmt::format("{}. {}", visit.words.reason(line->reason, line->status),
+                      readable_time(line->fetched_at));
+  }
+  std::vector<Fields> more;
+  more.push_back({{"href", visit.address("versions", {{"url", url}})},
+                  {"label", visit.words.say("room_versions")},
+                  {"address", readable_url(url)}});
+  return visit.notice(erasure != nullptr || (line && is_erased(*line)) ? 410 : 404, why, more);
+}
+
+}  // namespace
+
+Response replay(Visit& visit) {
+  const ReplayAddress address{visit.rest};
+  auto& history = visit.site->history;
+  const auto moment = moment_of_digits(address.when);
+  const auto* capture =
+      moment.empty() ? &visit.site->capture(address.when) : history.capture_at(moment);
+  if (const auto* expired = history.expired_by(capture, moment))
+    capture = &visit.site->capture(expired->id);
+  const auto urls = spellings_of(address.url);
+  for (const auto& url : urls) {
+    const auto seen =
+        moment.empty() ? history.last_sighting(url, *capture) : history.last_sighting(url, moment);
+    if (!seen) continue;
+    if (seen->entry.state == storage::State::stored) return stored_version(visit, address, *seen);
+    const auto base = web::Url::parse(url);
+    const auto next = base && seen->entry.state == storage::State::redirect
+                          ? web::Url::parse(seen->entry.location, &*base)
+                          : std::nullopt;
+    if (!next || next->canonical().href() == url) return no_version(visit, url, seen->entry);
+    auto response =
+        redirect_to(copy_address(*visit.site, visit.rest.substr(0, visit.rest.find('/')),
+                                 next->canonical(true).href())
+                        .append(next->fragment()));
+    mark_as_memento(response, visit, *seen);
+    return response;
+  }
+  return no_version(visit, urls.front(),
+                    capture == nullptr ? std::nullopt : history.find(*capture, urls.front()));
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,77 @@
+#include "server/route_resolver.hpp"
+
+#include <fmt/format.h>
+
+#include "report/view/escaping.hpp"
+#include "storage/record/stored_bytes.hpp"
+#include "storage/record/variants.hpp"
+
+namespace sitekeep::report {
+
+RouteResolver::RouteResolver(const Visit& visit, const storage::CaptureInfo& capture,
+                             std::string when)
+    : Resolver{visit.words}, visit_{visit}, capture_{capture}, when_{std::move(when)} {}
+
+const std::vector<RouteResolver::Entry>& RouteResolver::lines_of(std::string_view url) const {
+  const auto [found, is_new] = lines_.try_emplace(std::string{url});
+  auto& lines = found->second;
+  if (is_new) lines = visit_.site->history.lines_of(capture_, url);
+  return lines;
+}
+
+const RouteResolver::Entry* RouteResolver::listed(std::string_view url) const {
+  const auto& lines = lines_of(url);
+  return lines.empty() || !lines.front().variant.empty() ? nullptr : &lines.front();
+}
+
+const RouteResolver::Entry* RouteResolver::variant(std::string_view url,
+                                                   std::string_view name) const {
+  return storage::find_stored(lines_of(url), url, name);
+}
+
+std::string RouteResolver::read(const Entry& entry) const {
+  return read_content(visit_.site->archive, entry);
+}
+
+std::string RouteResolver::address_of(const Entry& entry, std::string_view ending) const {
+  const bool is_hidden =
+      entry.variant.empty() && variant(entry.url, storage::kDomVariant) != nullptr;
+  const auto name = is_hidden ? std::string{kAsServed} : entry.variant;
+  return tamed_url(copy_address(
+      *visit_.site, fmt::format("{}{}{}{}", capture_.id, name.empty() ? "" : ".", name, ending),
+      entry.url));
+}
+
+std::string RouteResolver::copy_url(const Entry& entry, std::string_view extension) const {
+  return address_of(entry, extension == "html" ? "" : fmt::format("{:.2}_", extension));
+}
+
+std::string RouteResolver::original_url(const Entry& entry) const {
+  return address_of(entry, "id_");
+}
+
+std::string RouteResolver::unchecked_link(const web::Url& url) const {
+  return copy_address(*visit_.site, when_, url.canonical(true).href());
+}
+
+std::string RouteResolver::own_links(const Entry& entry) const {
+  const auto link = [](const std::string& address, std::string_view label) {
+    return fmt::format(R"(<a href="{}" target="_top">{}</a>)", markup_text(address),
+                       markup_text(label));
+  };
+  const auto step = [&](const std::string& way) {
+    return link(visit_.address("step", {{"to", way}, {"at", capture_.id}, {"url", entry.url}}),
+                words().say("room_" + way));
+  };
+  return link(visit_.address("pages", {{"at", capture_.id}}), words().say("room_pages")) +
+         step("earlier") +
+         link(visit_.address("versions", {{"url", entry.url}}), words().say("room_versions")) +
+         step("later");
+}
+
+std::string RouteResolver::whereabouts(const Entry& entry) const {
+  return fmt::format(R"(<a href="{}" target="_top">{}</a> <code>SHA-256 {}</code>)",
+                     original_url(entry), words().say("room_download"), markup_text(entry.sha256));
+}
+
+}  // namespace sitekeep::report

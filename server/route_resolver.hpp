@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "report/view/resolver.hpp"
+#include "server/visit.hpp"
+
+namespace sitekeep::report {
+
+/// Leads to the server's addresses. What a page shows comes from its own capture, and its links
+/// stay at the time that the reader asked for. For one thread, and one request.
+class RouteResolver : public Resolver {
+ public:
+  using Entry = storage::ManifestEntry;
+
+  /// The first two must outlive it.
+  RouteResolver(const Visit& visit, const storage::CaptureInfo& capture, std::string when);
+
+  [[nodiscard]] const Entry* listed(std::string_view url) const override;
+  [[nodiscard]] const Entry* variant(std::string_view url, std::string_view name) const override;
+  [[nodiscard]] std::string read(const Entry& entry) const override;
+  [[nodiscard]] std::string copy_url(const Entry& entry, std::string_view extension) const override;
+  [[nodiscard]] std::string original_url(const Entry& entry) const override;
+  [[nodiscard]] std::string unchecked_link(const web::Url& url) const override;
+  [[nodiscard]] std::string style_url() const override { return std::string{kBannerAddress}; }
+  [[nodiscard]] std::string own_links(const Entry& entry) const override;
+  [[nodiscard]] std::string whereabouts(const Entry& entry) const override;
+
+ private:
+  const std::vector<Entry>& lines_of(std::string_view url) const;
+  [[nodiscard]] std::string address_of(const Entry& entry, std::string_view ending) const;
+
+  const Visit& visit_;
+  const storage::CaptureInfo& capture_;
+  std::string when_;
+  mutable std::map<std::string, std::vector<Entry>, std::less<>> lines_;
+};
+
+/// After the time in an address, for the server's bytes of a page that was also rendered.
+inline constexpr std::string_view kAsServed = "served";
+
+}  // namespace sitekeep::report

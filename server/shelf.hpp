@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "common/base/timestamp.hpp"
+#include "report/search/searcher.hpp"
+
+namespace sitekeep::report {
+
+/// An archive, as `status` knows it.
+struct SiteLine {
+  std::filesystem::path archive;
+  std::string state;
+  std::optional<storage::CaptureInfo> last;
+  std::string error;
+
+  [[nodiscard]] std::string name() const { return archive.filename(); }
+};
+
+/// One archive, as it was at one moment. Any thread may use it.
+struct Site {
+  explicit Site(const std::filesystem::path& root);
+
+  /// Whether no capture has ended since, and the ledger has not grown.
+  [[nodiscard]] bool is_current() const;
+  /// Throws a Refusal if there is none of that id.
+  [[nodiscard]] const storage::CaptureInfo& capture(std::string_view id) const;
+
+  std::string name;
+  std::string home;  ///< "/NAME/".
+  storage::Archive archive;
+  std::vector<std::string> begun = archive.begun_ids();
+  std::vector<std::string> unfinished;
+  storage::History history{archive};
+  Timestamp opened_at = current_time();
+};
+
+[[nodiscard]] std::string home_of(std::string_view site_name);
+
+/// The archives that are served, by their folders' names. Any thread may call.
+class Shelf {
+ public:
+  using Lister = std::function<std::vector<SiteLine>()>;
+
+  /// Throws std::invalid_argument if two have one name.
+  explicit Shelf(Lister lister);
+
+  /// Looks again.
+  [[nodiscard]] std::vector<SiteLine> list();
+  /// Null if there is none of that name.
+  [[nodiscard]] std::shared_ptr<Site> open(const std::string& name);
+  [[nodiscard]] Searcher& searcher(const std::string& name);
+
+ private:
+  Lister lister_;
+  std::mutex mutex_;
+  std::map<std::string, std::filesystem::path> roots_;
+  std::map<std::string, std::shared_ptr<Site>> opened_;
+  std::map<std::string, Searcher> searchers_;
+};
+
+}  // namespace sitekeep::report

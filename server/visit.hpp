@@ -1,0 +1,79 @@
+#pragma once
+
+#include "report/contents/exhibit.hpp"
+#include "report/pages/fields.hpp"
+#include "server/accounts.hpp"
+#include "server/message.hpp"
+#include "server/shelf.hpp"
+
+namespace sitekeep::report {
+
+inline constexpr std::string_view kLanguageCookie = "sitekeep-language";
+inline constexpr std::string_view kBannerAddress = "/-/banner.css";
+
+struct RoomOptions {
+  std::string authority;   ///< Where it listens.
+  std::string public_url;  ///< Of a reverse proxy, or empty.
+  std::filesystem::path users;
+  std::filesystem::path browser;  ///< For an exhibit's PDF, or empty.
+  std::string system_user;
+  Shelf::Lister sites;
+  /// The versions in a capture, or with an empty id all of them. Throws std::runtime_error.
+  std::function<Exhibit(Site&, const std::vector<std::string>& urls, const std::string& capture_id)>
+      choose_exhibit;
+  std::function<void(std::string_view)> log;
+  Progress progress;  ///< Stops long work when the server must end.
+};
+
+/// One request, and all that a screen needs to answer it.
+class Visit {
+ public:
+  /// The arguments must outlive it.
+  Visit(const Request& asked, const RoomOptions& room, Shelf& sites);
+
+  /// A part of a page. The template also sees the messages as t.KEY, and the site's `home`.
+  [[nodiscard]] std::string render(std::string_view source, Fields& fields) const;
+  /// A whole page, below the navigation.
+  [[nodiscard]] Response page(std::string_view title, std::string_view source, Fields& fields,
+                              std::string_view own_script = {}) const;
+  /// A page that says one thing. `more` leads to what the reader may want instead.
+  [[nodiscard]] Response notice(unsigned status, std::string_view text,
+                                const std::vector<Fields>& more = {}) const;
+
+  /// Of one of the site's screens.
+  [[nodiscard]] std::string address(std::string_view screen, Pairs values = {}) const {
+    return with_query(site->home + std::string{screen}, values);
+  }
+  /// The capture that a parameter names by id or date, or the newest. Throws a Refusal.
+  [[nodiscard]] const storage::CaptureInfo& capture(const std::string& parameter) const;
+  /// `id`, `label` and `chosen` for each capture, the newest first.
+  [[nodiscard]] std::vector<Fields> capture_choices(const storage::CaptureInfo* chosen) const;
+  [[nodiscard]] std::string time_of(const storage::CaptureInfo& capture) const;
+
+  const Request& request;
+  const RoomOptions& options;
+  Shelf& shelf;
+  const Parameters query = request.query();
+  const Words& words;
+  std::string origin;
+  std::optional<Account> account;
+  std::shared_ptr<Site> site;
+  std::string_view rest;  ///< Of the target, after the site's name.
+};
+
+/// `address` if it is a path of ours, and else "/".
+[[nodiscard]] std::string own_address(const std::string& address);
+
+/// The last second of the period that 4 to 14 digits name, or an empty text.
+[[nodiscard]] std::string moment_of_digits(std::string_view digits);
+[[nodiscard]] std::string digits_of(std::string_view time);
+
+/// The address of a URL's viewing copy. `when` is a capture's id or digits, with any ending.
+[[nodiscard]] std::string copy_address(const Site& site, std::string_view when,
+                                       std::string_view url);
+
+/// `x` and `width` in percent, of the captures from `first` to `last` among all.
+[[nodiscard]] Fields stretch_bar(const Site& site, const storage::CaptureInfo& first,
+                                 const storage::CaptureInfo& last);
+
+}  // namespace sitekeep::report
