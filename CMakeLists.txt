@@ -28,8 +28,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 foreach(package expat gumbo icu-uc libbrotlidec libcrypto libcurl libdeflate libisal libmicrohttpd
-                libolecf libssl libturbojpeg libwebp libxcrypt libzip libzstd re2 spng
-                sqlite3 tomlplusplus zlib)
+                libolecf libqpdf libssl libturbojpeg libwebp libxcrypt libzip libzstd re2
+                spng sqlite3 tomlplusplus zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -87,11 +87,11 @@ room(common/base
   LINKS PkgConfig::icu-uc PkgConfig::libbrotlidec PkgConfig::libcrypto PkgConfig::libisal
         PkgConfig::libzstd PkgConfig::zlib)
 room(common/formats USES base LINKS PkgConfig::libdeflate PkgConfig::libzip)
-room(common/web USES base LINKS PkgConfig::expat)
+room(common/web USES base LINKS PkgConfig::expat PkgConfig::re2)
 room(common/content
   USES base formats web
-  LINKS PkgConfig::gumbo PkgConfig::libolecf PkgConfig::libturbojpeg PkgConfig::libwebp
-        PkgConfig::spng)
+  LINKS PkgConfig::gumbo PkgConfig::libolecf PkgConfig::libqpdf PkgConfig::libturbojpeg
+        PkgConfig::libwebp PkgConfig::spng)
 room(common/net USES base formats web LINKS PkgConfig::libcurl PkgConfig::libssl)
 
 room(storage/record USES base formats web)
@@ -117,7 +117,7 @@ room(report/changes USES base web content net record writer)
 room(report/contents USES base formats web content record writer custody changes)
 room(report/words USES base web record contents)
 embed(report/words/messages/*)
-room(report/search USES base web content record catalog changes contents words)
+room(report/search USES base content record catalog changes contents words)
 room(report/view USES base formats web content record contents words)
 embed(report/view/*.css)
 room(report/signing USES base formats web net)

@@ -13,9 +13,9 @@
 #include "common/base/parallel.hpp"
 #include "common/base/programs.hpp"
 #include "common/base/text.hpp"
+#include "common/content/words.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/contents/entry_kinds.hpp"
-#include "report/search/search_words.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -24,7 +24,7 @@ namespace {
 
 std::string spaced_words(std::string_view text) {
   std::string words;
-  each_word(text, [&](const Word& word) { words.append(word.folded) += ' '; });
+  content::each_word(text, [&](const content::Word& word) { words.append(word.folded) += ' '; });
   return words;
 }
 

@@ -9,16 +9,16 @@
 #include <stdexcept>
 
 #include "common/base/text.hpp"
-#include "report/search/search_words.hpp"
+#include "common/content/words.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 Query::Term term_of(std::string_view text) {
   Query::Term term{.open_end = trim(text).ends_with('*')};
-  Word last;
+  content::Word last;
   bool is_covered = false;
-  each_word(text, [&](const Word& word) {
+  content::each_word(text, [&](const content::Word& word) {
     term.words.emplace_back(word.folded);
     is_covered = word.begin < last.end;
     last = word;
@@ -50,7 +50,7 @@ std::optional<Place> first_place(std::string_view text, std::span<const Query::T
   for (const auto& term : choices) longest = std::max(longest, term.words.size());
   std::deque<std::pair<std::string, std::size_t>> recent;
   std::optional<Place> place;
-  each_word(text, [&](const Word& word) {
+  content::each_word(text, [&](const content::Word& word) {
     if (place || longest == 0) return;
     recent.emplace_back(word.folded, word.begin);
     if (recent.size() > longest) recent.pop_front();

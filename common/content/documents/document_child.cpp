@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "common/content/documents/hwp_file.hpp"
+#include "common/content/documents/pdf_objects.hpp"
 #include "common/content/documents/zipped_document.hpp"
 
 namespace sitekeep::content {
@@ -28,6 +29,8 @@ void limit_reader() {
 void become_poppler(std::string_view job) {
   if (job == "pdf-text") {
     ::execlp("pdftotext", "pdftotext", "-layout", "-enc", "UTF-8", kInput, "-", nullptr);
+  } else if (job == "pdf-flow") {
+    ::execlp("pdftotext", "pdftotext", "-enc", "UTF-8", kInput, "-", nullptr);
   } else if (job == "pdf-rest") {
     ::execlp("pdftoppm", "pdftoppm", "-r", "72", kInput, nullptr);
   } else {
@@ -47,7 +50,9 @@ int serve_document_reader(std::string_view job) {
     const auto part = job == "text" ? Part::text : Part::rest;
     char first = 0;
     const bool zipped = ::pread(STDIN_FILENO, &first, 1, 0) == 1 && first == 'P';
-    const auto out = zipped ? read_zipped_document(kInput, part) : read_hwp_file(kInput, part);
+    const auto out = job == "objects" ? read_pdf_objects(kInput)
+                     : zipped         ? read_zipped_document(kInput, part)
+                                      : read_hwp_file(kInput, part);
     if (std::fwrite(out.data(), 1, out.size(), stdout) == out.size()) return 0;
   } catch (const Unreadable& unreadable) {
     return static_cast<int>(unreadable.exit);

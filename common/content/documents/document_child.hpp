@@ -21,7 +21,8 @@ struct Unreadable : std::exception {
 enum class Part { text, rest };
 
 /// Reads the file on standard input, within limits on memory and processor time, and writes to
-/// standard output. `job` is "text", "rest", or one of these after "pdf-", or "pdf-links".
+/// standard output. `job` is "text", "rest", or one of these after "pdf-", or "pdf-links",
+/// "pdf-flow" or "objects".
 [[nodiscard]] int serve_document_reader(std::string_view job);
 
 }  // namespace sitekeep::content

@@ -15,10 +15,6 @@
 namespace sitekeep::content {
 namespace {
 
-bool is_pdf(std::string_view bytes) {
-  return bytes.substr(0, 1024).find("%PDF-") != std::string_view::npos && !bytes.starts_with("PK");
-}
-
 /// Gives the child's output to `take`, until that returns false. Returns nothing if the child was
 /// killed.
 std::optional<ReaderExit> run_reader(const std::string& job, std::string_view bytes,
@@ -56,7 +52,21 @@ std::string_view why_unread(std::optional<ReaderExit> exit, std::string_view byt
   return "it is broken";
 }
 
+Document read_text_with(const std::string& job, std::string_view bytes) {
+  std::string text;
+  const auto exit = run_reader(job, bytes, [&](std::string_view piece) {
+    return text.append(piece).size() <= kMaxDocumentBytes;
+  });
+  if (exit != ReaderExit::read) return {.unread = std::string{why_unread(exit, bytes)}};
+  if (trim(text, " \t\r\n\f|").empty()) return {.unread = "it holds no text, and may be a scan"};
+  return {.text = valid_utf8(text)};
+}
+
 }  // namespace
+
+bool is_pdf(std::string_view bytes) {
+  return bytes.substr(0, 1024).find("%PDF-") != std::string_view::npos && !bytes.starts_with("PK");
+}
 
 bool may_be_document_file(std::string_view media_type) {
   return (media_type.starts_with("application/") || media_type.ends_with("/octet-stream")) &&
@@ -69,13 +79,18 @@ bool starts_as_document_file(std::string_view bytes) {
 
 Document read_document_file(std::string_view bytes) {
   if (!starts_as_document_file(bytes)) return {.unread = std::string{kBinaryFile}};
-  std::string text;
-  const auto exit = run_reader(
-      is_pdf(bytes) ? "pdf-text" : "text", bytes,
-      [&](std::string_view piece) { return text.append(piece).size() <= kMaxDocumentBytes; });
-  if (exit != ReaderExit::read) return {.unread = std::string{why_unread(exit, bytes)}};
-  if (trim(text, " \t\r\n\f|").empty()) return {.unread = "it holds no text, and may be a scan"};
-  return {.text = valid_utf8(text)};
+  return read_text_with(is_pdf(bytes) ? "pdf-text" : "text", bytes);
+}
+
+Document read_pdf_columns(std::string_view bytes) { return read_text_with("pdf-flow", bytes); }
+
+std::optional<PdfObjects> objects_of_pdf(std::string_view bytes) {
+  constexpr std::size_t kMostBytes = 256'000'000;
+  std::string packed;
+  const auto exit = run_reader("objects", bytes, [&](std::string_view piece) {
+    return packed.append(piece).size() <= kMostBytes;
+  });
+  return exit == ReaderExit::read ? std::optional{parse_pdf_objects(packed)} : std::nullopt;
 }
 
 std::string digest_of_rest(std::string_view bytes) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "common/content/document.hpp"
+#include "common/content/documents/pdf_objects.hpp"
 
 namespace sitekeep::content {
 
@@ -18,6 +20,14 @@ namespace sitekeep::content {
 
 /// `text` is as the file has it: valid UTF-8, with its white space not yet collapsed.
 [[nodiscard]] Document read_document_file(std::string_view bytes);
+
+[[nodiscard]] bool is_pdf(std::string_view bytes);
+
+/// A PDF's text in the order of reading: one column after the other, and not line by line.
+[[nodiscard]] Document read_pdf_columns(std::string_view bytes);
+
+/// What a PDF holds beside the text of its pages. Nothing if that cannot be read.
+[[nodiscard]] std::optional<PdfObjects> objects_of_pdf(std::string_view bytes);
 
 /// A digest of what the text leaves out: pictures and link targets, and how a PDF's pages look.
 /// Empty if that cannot be read.

@@ -1,4 +1,4 @@
-#include "report/search/search_words.hpp"
+#include "common/content/words.hpp"
 
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
@@ -14,10 +14,10 @@
 
 #include "common/web/text/ascii.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::content {
 namespace {
 
-enum class Role { letter, paired, sign, gap };
+using Role = CharacterRole;
 
 struct Folded {
   Role role;
@@ -32,7 +32,7 @@ Role role_of(UChar32 character) {
   if (character == '%' || (category & U_GC_SC_MASK) != 0) return Role::sign;
   if ((category & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)) == 0) return Role::gap;
   const auto is_in = [&](UScriptCode script) { return uscript_hasScript(character, script) != 0; };
-  return std::ranges::any_of(kUnspaced, is_in) ? Role::paired : Role::letter;
+  return std::ranges::any_of(kUnspaced, is_in) ? Role::unspaced : Role::letter;
 }
 
 /// `bytes` are one character, with the marks that belong to it.
@@ -91,10 +91,10 @@ class WordCutter {
 
   void take(Role role, std::string_view bytes, std::size_t begin, std::size_t end) {
     if (role != Role::letter || open_role_ != Role::letter) {
-      const bool pairs = role == Role::paired && open_role_ == Role::paired;
+      const bool pairs = role == Role::unspaced && open_role_ == Role::unspaced;
       if (pairs) open_ += bytes;
       if (open_role_ != Role::gap)
-        visit_({open_, begin_, pairs ? end : end_, open_role_ == Role::paired && !pairs});
+        visit_({open_, begin_, pairs ? end : end_, open_role_ == Role::unspaced && !pairs});
       open_.clear();
       open_role_ = role;
       begin_ = begin;
@@ -122,21 +122,27 @@ Role role_of_ascii(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-void each_word(std::string_view text, const std::function<void(const Word&)>& visit) {
-  WordCutter cutter{visit};
+void each_character(std::string_view text, const std::function<void(const Character&)>& visit) {
   for (std::size_t at = 0; at < text.size();) {
     if (web::ascii::is_ascii(text[at])) {
       const char lower = web::ascii::lower(text[at]);
-      cutter.take(role_of_ascii(text, at), {&lower, 1}, at, at + 1);
+      visit({role_of_ascii(text, at), {&lower, 1}, at, at + 1});
       ++at;
       continue;
     }
     const auto length = character_length(text.substr(at));
     for (const auto& [role, bytes] : folded_character(text.substr(at, length)))
-      cutter.take(role, bytes, at, at + length);
+      visit({role, bytes, at, at + length});
     at += length;
   }
+}
+
+void each_word(std::string_view text, const std::function<void(const Word&)>& visit) {
+  WordCutter cutter{visit};
+  each_character(text, [&](const Character& character) {
+    cutter.take(character.role, character.folded, character.begin, character.end);
+  });
   cutter.take(Role::gap, "", text.size(), text.size());
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::content

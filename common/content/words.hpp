@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+
+/// What a search and an erasure take for a word. report/pages/scripts/query.js has the same rules.
+namespace sitekeep::content {
+
+enum class CharacterRole {
+  letter,    ///< Or a digit, or the point or comma inside a number.
+  unspaced,  ///< Of Korean, Chinese, Japanese, Thai and the like, which do not mark a word's end.
+  sign,      ///< A currency or percent sign, which is a word by itself.
+  gap,
+};
+
+struct Character {
+  CharacterRole role = CharacterRole::gap;
+  std::string_view folded;  ///< Without case, accents, ligatures and width. Valid during the visit.
+  std::size_t begin = 0;    ///< Where it stands in the text.
+  std::size_t end = 0;
+};
+
+/// A ligature gives several characters with one place, and a soft hyphen gives none.
+void each_character(std::string_view text, const std::function<void(const Character&)>& visit);
+
+struct Word {
+  std::string_view folded;  ///< As in a Character.
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  bool ends_run = false;  ///< It is the last character of a run that is cut into pairs.
+};
+
+/// A word is a run of letters and digits, a number such as 1,200.50, or a sign. In an unspaced
+/// script, each character is given with the one after it.
+void each_word(std::string_view text, const std::function<void(const Word&)>& visit);
+
+}  // namespace sitekeep::content
