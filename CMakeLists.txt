@@ -92,7 +92,7 @@ room(common/content
   USES base formats web
   LINKS PkgConfig::gumbo PkgConfig::libolecf PkgConfig::libqpdf PkgConfig::libturbojpeg
         PkgConfig::libwebp PkgConfig::spng)
-room(common/net USES base formats web LINKS PkgConfig::libcurl PkgConfig::libssl)
+room(common/net USES base formats web LINKS PkgConfig::expat PkgConfig::libcurl PkgConfig::libssl)
 
 room(storage/record USES base formats web)
 room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
@@ -130,7 +130,7 @@ room(report/pack
   USES base formats web content record writer custody browser changes contents view signing pages
        wacz verify)
 room(report/send
-  USES base web net record writer checks custody changes contents words view pages verify)
+  USES base net record writer checks custody changes contents words view pages verify)
 
 room(server
   USES base web content net record custody changes contents words search view pages pack
@@ -139,8 +139,7 @@ embed(server/templates/*)
 
 room(cli/input USES base web rules cache LINKS PkgConfig::tomlplusplus)
 room(cli/options
-  USES base formats web content net record checks browser rules crawl search signing pack send
-       input)
+  USES base formats web content net record checks browser rules crawl search signing pack input)
 room(cli/output
   USES base record writer custody crawl import changes view signing pack input options)
 embed(cli/output/*.html)

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "common/web/url/parameters.hpp"
 #include "common/web/url/url.hpp"
 #include "server/screens.hpp"

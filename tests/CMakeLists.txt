@@ -51,7 +51,7 @@ sitekeep_tests(wacz_tests report/wacz report_wacz)
 target_sources(wacz_tests PRIVATE report/send/servers.cpp)
 add_dependencies(wacz_tests sitekeep)
 
-sitekeep_tests(send_tests report/send)
+sitekeep_tests(send_tests report/send common_net storage_writer)
 add_dependencies(send_tests sitekeep fault_shim)
 
 sitekeep_tests(net_tests common/net common_net)

@@ -17,14 +17,13 @@ std::string_view proof_phrase(std::string_view confirmed_by) {
 
 }  // namespace
 
-void refuse_own_folder(const storage::Archive& archive, const report::Destination& destination) {
+void refuse_own_folder(const storage::Archive& archive, const net::Destination& destination) {
   if (!(destination.name() + "/").starts_with(archive.root().string() + "/")) return;
   throw std::invalid_argument{
       fmt::format("{} lies inside the archive; deliver to a place outside it", destination.name())};
 }
 
-report::DeliveryRound run_deliveries(const storage::Archive& archive,
-                                     report::Destination& destination,
+report::DeliveryRound run_deliveries(const storage::Archive& archive, net::Destination& destination,
                                      report::CourierOptions options, ProgressLine& progress) {
   refuse_own_folder(archive, destination);
   options.progress = progress.watch();

@@ -11,12 +11,12 @@ namespace sitekeep::cli {
 /// report::deliver_reports, with progress and interrupts. Throws std::invalid_argument for a
 /// destination inside the archive.
 [[nodiscard]] report::DeliveryRound run_deliveries(const storage::Archive& archive,
-                                                   report::Destination& destination,
+                                                   net::Destination& destination,
                                                    report::CourierOptions options,
                                                    ProgressLine& progress);
 
 /// Throws std::invalid_argument if the destination lies inside the archive.
-void refuse_own_folder(const storage::Archive& archive, const report::Destination& destination);
+void refuse_own_folder(const storage::Archive& archive, const net::Destination& destination);
 
 [[nodiscard]] Exit exit_of(const report::DeliveryRound& round);
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/options/command.hpp"
-#include "report/send/destination.hpp"
+#include "common/net/destinations/destination.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::cli {
@@ -12,8 +12,8 @@ namespace sitekeep::cli {
 struct ArchiveJob {
   std::vector<std::string> expected;  ///< Digests of captures or of ledger entries.
   bool repair = false;
-  bool record = false;               ///< Note a clean result for `status`, as a repair does.
-  report::Store* replica = nullptr;  ///< To repair captures/ from.
+  bool record = false;            ///< Note a clean result for `status`, as a repair does.
+  net::Store* replica = nullptr;  ///< To repair captures/ from.
   bool lists_repairs = true;
 };
 

@@ -29,13 +29,13 @@ struct CaptureArguments {
   NotifyArguments notify;
   std::vector<std::string> phrases;
   DeliveryArguments delivery;
-  std::shared_ptr<report::Destination> destination;  ///< Set by prepare(); null for none.
+  std::shared_ptr<net::Destination> destination;  ///< Set by prepare(); null for none.
   bool new_scope = false;
   bool quiet = false;
   bool dry_run = false;
   bool expire = false;
   std::string replicate;
-  std::shared_ptr<report::Store> replica;  ///< Set by prepare().
+  std::shared_ptr<net::Store> replica;  ///< Set by prepare().
   std::int64_t parallel = 4;
   std::chrono::milliseconds resume_within = std::chrono::hours{12};
 

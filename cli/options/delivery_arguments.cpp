@@ -4,6 +4,7 @@
 
 #include "cli/input/interrupt.hpp"
 #include "cli/input/secret_value.hpp"
+#include "cli/input/typed_period.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -15,7 +16,7 @@ void default_to_variable(std::string& value, std::initializer_list<const char*> 
   }
 }
 
-void complete_s3_settings(report::S3Settings& s3) {
+void complete_s3_settings(net::S3Settings& s3) {
   s3.access_key = secret_value("s3-access-key", s3.access_key);
   s3.secret_key = secret_value("s3-secret-key", s3.secret_key);
   s3.session_token = secret_value("s3-session-token", s3.session_token);
@@ -28,14 +29,15 @@ void complete_s3_settings(report::S3Settings& s3) {
   if (s3.region.empty()) s3.region = "us-east-1";
 }
 
-report::DestinationSettings settings_for(const DeliveryArguments& arguments,
-                                         const std::string& flag, const std::string& address) {
+net::DestinationSettings settings_for(const DeliveryArguments& arguments, const std::string& flag,
+                                      const std::string& address) {
   auto settings = arguments.settings;
   settings.address = address.starts_with("file://") ? address : secret_value(flag, address);
   settings.health_url = secret_value("health-url", settings.health_url);
   for (auto& header : settings.headers) header = secret_pair("deliver-header", header, ':');
   settings.ssh_key_password = secret_value("ssh-key-password", settings.ssh_key_password);
   complete_s3_settings(settings.s3);
+  settings.s3.retain_for = lock_period(arguments).value_or(CalendarPeriod{});
   settings.progress = interruptible();
   return settings;
 }
@@ -62,27 +64,49 @@ std::vector<Option> delivery_options(DeliveryArguments& arguments) {
       secret({"s3-session-token", "SECRET", "Else AWS_SESSION_TOKEN", &s3.session_token}),
       {"s3-multipart-above", "BYTES", "Send a larger report in parts",
        ByteCount{&s3.multipart_above}},
-      {"retain-for", "TIME", "Set S3 Object Lock for this long, as 7y or 90d", &s3.retain_for},
+      {"retain-for", "TIME", "Set S3 Object Lock for this long, as 7y or 90d",
+       &arguments.retain_for},
       {"lock-mode", "MODE", "Of that lock: governance or compliance",
        Choice{&s3.lock_mode, {"governance", "compliance"}}}};
   for (auto& option : options) option.group = "Delivery";
   return options;
 }
 
-std::shared_ptr<report::Destination> load_destination(const DeliveryArguments& arguments) {
+std::optional<CalendarPeriod> lock_period(const DeliveryArguments& arguments) {
+  if (arguments.retain_for.empty()) return std::nullopt;
+  std::chrono::milliseconds time{0};
+  try {
+    const auto typed = parse_typed_period(arguments.retain_for);
+    return CalendarPeriod{typed.months, typed.days};
+  } catch (const std::invalid_argument& no_period) {
+    try {
+      assign({.target = &time}, arguments.retain_for);  // As "36h" or "1.5y".
+    } catch (const std::invalid_argument&) {
+      throw std::invalid_argument{std::string{"--retain-for: "} + no_period.what()};
+    }
+  }
+  if (time.count() > 0 && time < std::chrono::days{1}) {
+    throw std::invalid_argument{
+        "--retain-for is less than a day; a bare number means seconds, so write days as 365d"};
+  }
+  return CalendarPeriod{.days =
+                            static_cast<int>(std::chrono::ceil<std::chrono::days>(time).count())};
+}
+
+std::shared_ptr<net::Destination> load_destination(const DeliveryArguments& arguments) {
   if (arguments.addresses.empty()) return nullptr;
   if (arguments.addresses.size() > 1) {
     throw std::invalid_argument{"name one destination, and run `sitekeep deliver` for each other"};
   }
-  return report::open_destination(settings_for(arguments, "deliver", arguments.addresses.front()));
+  return net::open_destination(settings_for(arguments, "deliver", arguments.addresses.front()));
 }
 
-std::shared_ptr<report::Store> load_store(const DeliveryArguments& arguments,
-                                          const std::string& flag, const std::string& address) {
+std::shared_ptr<net::Store> load_store(const DeliveryArguments& arguments, const std::string& flag,
+                                       const std::string& address) {
   auto settings = settings_for(arguments, flag, address);
   // One settings file serves both, and its lock may be meant for the reports.
   if (!settings.address.starts_with("s3://")) settings.s3 = {};
-  return report::open_store(settings);
+  return net::open_store(settings);
 }
 
 std::vector<Option> with_store_options(std::vector<Option> options, DeliveryArguments& arguments) {

@@ -64,12 +64,14 @@ std::set<std::string> folded_names_in_folder(const std::filesystem::path& folder
 }
 
 /// Other programs write ".part" files too, so only names that we could have made are cleared.
+bool is_part_of_report(const std::string& name) {
+  return name.starts_with('.') && (name.ends_with(".zip.part") || name.ends_with(".wacz.part")) &&
+         name == fold_name(name);
+}
+
 void clear_dead_reservations(const std::filesystem::path& folder) {
   for (const auto& name : names_in_folder(folder)) {
-    const bool ours = name.starts_with('.') &&
-                      (name.ends_with(".zip.part") || name.ends_with(".wacz.part")) &&
-                      name == fold_name(name);
-    if (!ours) continue;
+    if (!is_part_of_report(name)) continue;
     if (const auto dead = take_part_file(folder / name)) unlink(dead->path().c_str());
   }
 }
@@ -80,7 +82,9 @@ Reservation::Reservation(const std::filesystem::path& wanted, IfTaken if_taken)
     : wanted_{std::filesystem::absolute(wanted)}, if_taken_{if_taken}, path_{wanted_} {
   if (if_taken_ != IfTaken::renumber) check_chosen_name();
   make_folders(wanted_.parent_path());
-  clear_dead_reservations(wanted_.parent_path());
+  // Only a report does this: one of thousands of small files must not list them all.
+  if (is_part_of_report(part_file_of(wanted_).filename()))
+    clear_dead_reservations(wanted_.parent_path());
   part_ =
       if_taken_ == IfTaken::renumber ? reserve_free_name() : take_part_file(part_file_of(path_));
   if (!part_) throw StorageError{path_, "another export is writing a file of this name"};

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "common/base/programs.hpp"
+#include "common/base/retry.hpp"
 #include "common/base/text.hpp"
 #include "common/net/client.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "common/web/url/percent_encoding.hpp"
 
 namespace sitekeep::net {
@@ -17,6 +17,7 @@ namespace {
 constexpr int kServiceAttempts = 3;
 constexpr std::chrono::minutes kLongestServiceWait{2};
 constexpr std::size_t kMaxServiceAnswer = 1'000'000;
+constexpr std::chrono::milliseconds kLongestServiceDelay = std::chrono::seconds{5};
 
 ClientOptions service_client_options(const Service& service) {
   ClientOptions options{.user_agent = service_user_agent(),
@@ -59,16 +60,14 @@ std::string post_to(const Service& service, std::string_view media_type, const s
       .method = Method::post,
       .headers = {fmt::format("Content-Type: {}", media_type), "Accept-Encoding: identity"},
       .body = body};
-  auto exchange = client.fetch(request);
-  for (int attempt = 1; attempt < kServiceAttempts && is_worth_another_post(exchange); ++attempt) {
-    const auto asked = retry_after(exchange.headers, current_time());
-    if (asked > kLongestServiceWait) break;
-    std::this_thread::sleep_for(asked
-                                    ? *asked
-                                    : std::min<std::chrono::milliseconds>(
-                                          service.retry_delay * attempt, std::chrono::seconds{10}));
+  const RetryPolicy policy{kServiceAttempts, std::min(service.retry_delay, kLongestServiceDelay),
+                           kLongestServiceWait};
+  Exchange exchange;
+  retry(policy, sleeper(), [&]() -> std::optional<Setback> {
     exchange = client.fetch(request);
-  }
+    if (!is_worth_another_post(exchange)) return std::nullopt;
+    return Setback{retry_after(exchange.headers, current_time()).value_or(std::chrono::seconds{0})};
+  });
   if (exchange.failure) {
     throw ServiceError{fmt::format("the request failed ({})", to_string(exchange.failure->kind))};
   }

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
+#include "common/base/retry.hpp"
 #include "common/base/text.hpp"
-#include "common/net/retry_policy.hpp"
 #include "crawler/crawl/listing.hpp"
 #include "crawler/crawl/login.hpp"
 #include "crawler/crawl/outage_watch.hpp"
@@ -158,15 +157,13 @@ class Crawl {
     auto& job = *outcome.job;
     const auto& entry = outcome.entry;
     job.failures.push_back({entry.fetched_at, entry.status, entry.reason, entry.message});
-    const int failures = static_cast<int>(job.failures.size());
-    if (failures >= policy_.attempts || outcome.pause > kLongestPause ||
-        (job.robots_hops && settings_.ignore_robots)) {
+    // The fetcher keeps a pause that was asked for, since that concerns the whole host.
+    const auto wait = policy_.wait_after(static_cast<int>(job.failures.size()));
+    if (!wait || outcome.pause > kLongestPause || (job.robots_hops && settings_.ignore_robots))
       return false;
-    }
     ++tally_.retries;
     dispatcher_.release(job);
-    const double jitter = std::uniform_real_distribution{}(random_);
-    pipeline_.fetch(outcome.job, outcome.answered_at + policy_.backoff(failures, jitter));
+    pipeline_.fetch(outcome.job, outcome.answered_at + *wait);
     return true;
   }
 
@@ -226,7 +223,7 @@ class Crawl {
   const ingest::ReusableCache* cache_;
   storage::KnownVersions& known_;
   const Progress& progress_;
-  const net::RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
+  const RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
   const net::Redactor redactor_ = make_redactor(settings_);
   const Examiner examiner_{settings_, capture_.archive(), redactor_, cache_, known_};
   Scope scope_{settings_.scope, settings_.signed_in()};
@@ -255,7 +252,6 @@ class Crawl {
   bool worth_keeping_ = capture_.run().warc_size > 0;
   Clock::time_point started_at_ = Clock::now();
   Clock::time_point commit_due_ = started_at_ + kSoonestCommit;
-  std::minstd_rand random_{std::random_device{}()};
 };
 
 void add_seed_origins(Settings& settings) {

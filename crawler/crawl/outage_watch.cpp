@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "crawler/crawl/stop.hpp"
 
 namespace sitekeep::crawl {

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "common/base/codec.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/base/retry.hpp"
+#include "common/net/retry_hints.hpp"
 #include "crawler/crawl/stop.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/response/unstored.hpp"
@@ -47,24 +48,26 @@ OpenedPage PageOpener::open(net::Request request) {
 }
 
 net::Exchange PageOpener::fetch_patiently(const net::Request& request) {
-  const net::RetryPolicy policy{static_cast<int>(settings_.attempts), settings_.retry_delay};
-  for (int attempt = 1;; ++attempt) {
-    auto exchange = pipeline_.fetch_now(request);
-    const auto url = request.url.canonical();
+  const auto url = request.url.canonical();
+  net::Exchange exchange;
+  const auto attempt = [&]() -> std::optional<Setback> {
+    exchange = pipeline_.fetch_now(request);
     Spool records{capture_.archive().tmp()};
     record_exchange(url, exchange, redactor_, nullptr, records);
     capture_.append(records);
     if (redactor_.finds_secret(exchange.body, {}, {})) {
       warn_of_secret(capture_, redactor_, url.href());
     }
-    const bool transient = net::is_transient(exchange);
-    if (!transient && !exchange.failure) return exchange;
-    const auto message = redactor_.redact_text(
-        fmt::format("cannot check the login at {}: {}", url.href(), miss_phrase(url, exchange)));
-    if (!transient) throw SiteRefused{message};
-    if (attempt >= policy.attempts) throw SiteUnavailable{message};
-    pipeline_.wait(policy.backoff(attempt, 0));
-  }
+    return net::is_transient(exchange) ? std::optional{Setback{}} : std::nullopt;
+  };
+  const bool answered = retry(
+      {static_cast<int>(settings_.attempts), settings_.retry_delay},
+      [&](std::chrono::milliseconds time) { pipeline_.wait(time); }, attempt);
+  if (answered && !exchange.failure) return exchange;
+  const auto message = redactor_.redact_text(
+      fmt::format("cannot check the login at {}: {}", url.href(), miss_phrase(url, exchange)));
+  if (answered) throw SiteRefused{message};
+  throw SiteUnavailable{message};
 }
 
 }  // namespace sitekeep::crawl

@@ -5,7 +5,7 @@
 #include "common/base/codec.hpp"
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "common/web/html/script_shell.hpp"
 #include "common/web/links/header_values.hpp"
 #include "common/web/links/scan.hpp"

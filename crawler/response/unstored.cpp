@@ -4,7 +4,7 @@
 
 #include "common/base/text.hpp"
 #include "common/net/request_headers.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 
 namespace sitekeep::crawl {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 
 namespace sitekeep::crawl {
 namespace {

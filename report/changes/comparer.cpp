@@ -9,7 +9,7 @@
 #include "common/base/text.hpp"
 #include "common/content/documents/document_file.hpp"
 #include "common/content/pictures/picture.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/parameters.hpp"

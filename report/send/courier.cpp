@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 #include <ranges>
-#include <thread>
 #include <utility>
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/base/retry.hpp"
 #include "report/contents/backlog.hpp"
 #include "report/verify/verify.hpp"
 
@@ -19,21 +17,19 @@ namespace {
 
 using storage::DeliveryState;
 
-/// A destination that asks for a longer pause is left to the next run.
-constexpr std::chrono::seconds kLongestAskedWait{60};
-
 struct SoundReport {
-  Parcel parcel;
+  net::OutgoingFile file;
+  std::string attested;  ///< As in storage::Delivery.
   int attestations = 0;  ///< Its signature and its time-stamp.
 };
 
-std::string_view proof_name(Receipt::Proof proof) {
+std::string_view proof_name(net::Receipt::Proof proof) {
   switch (proof) {
-    case Receipt::Proof::checksum:
+    case net::Receipt::Proof::checksum:
       return "checksum";
-    case Receipt::Proof::read_back:
+    case net::Receipt::Proof::read_back:
       return "read_back";
-    case Receipt::Proof::status:
+    case net::Receipt::Proof::status:
       break;
   }
   return "status";
@@ -41,7 +37,8 @@ std::string_view proof_name(Receipt::Proof proof) {
 
 class Courier {
  public:
-  Courier(const storage::Archive& archive, Destination& destination, const CourierOptions& options)
+  Courier(const storage::Archive& archive, net::Destination& destination,
+          const CourierOptions& options)
       : archive_{archive},
         destination_{destination},
         options_{options},
@@ -119,10 +116,10 @@ class Courier {
   /// Throws StorageError if the file is not the capture's sound report.
   [[nodiscard]] SoundReport verified(const std::filesystem::path& path, const std::string& name,
                                      const WaitingReport& report) const {
-    Parcel parcel{File::open_to_read(path), name};
-    parcel.size = parcel.file.size();
+    net::OutgoingFile file{File::open_to_read(path), name};
+    file.size = file.source.size();
     // First, so that no byte can change after its check unnoticed.
-    parcel.sha256 = digest_of(parcel.whole(), options_.progress);
+    file.sha256 = digest_of(file.whole(), options_.progress);
     const auto verdict = verify_report(path, {}, options_.progress);
     if (!verdict.problems.empty()) {
       const auto& problem = verdict.problems.front();
@@ -132,29 +129,28 @@ class Courier {
         (!report.capture_digest.empty() && verdict.capture_digest != report.capture_digest)) {
       throw DamageError{path, "is the report of another capture"};
     }
-    parcel.key = key_of(verdict.capture_digest, name);
+    file.key = key_of(verdict.capture_digest, name);
     const auto& attested = verdict.attestations;
-    if (!attested.signature.by.empty()) parcel.attested = "signed";
-    if (!attested.stamp.at.empty()) parcel.attested = "stamped";
-    return {std::move(parcel),
+    const auto* const kind = attested.signature.by.empty() ? "" : "signed";
+    return {std::move(file), attested.stamp.at.empty() ? kind : "stamped",
             (attested.signature.by.empty() ? 0 : 1) + (attested.stamp.at.empty() ? 0 : 1)};
   }
 
   /// Of the sound files, the one that an earlier attempt may have sent, or else the first of the
   /// best attested. If there is none, the delivery is given up.
-  std::optional<Parcel> wrap(storage::Delivery& delivery, const WaitingReport& report) {
+  std::optional<SoundReport> wrap(storage::Delivery& delivery, const WaitingReport& report) {
     std::string flaw = "the report is no longer in reports/";
     std::optional<SoundReport> best;
     for (const auto& path : report.files) {
       try {
         auto sound = verified(path, delivery.name, report);
-        if (to_hex(sound.parcel.sha256) == delivery.sha256) return std::move(sound.parcel);
+        if (to_hex(sound.file.sha256) == delivery.sha256) return sound;
         if (!best || sound.attestations > best->attestations) best.emplace(std::move(sound));
       } catch (const StorageError& error) {
         flaw = error.what();
       }
     }
-    if (best) return std::move(best->parcel);
+    if (best) return best;
     note_failure(delivery,
                  fmt::format("{}; `sitekeep report --capture {} --format {}` packs it again", flaw,
                              report.capture_id, report.format),
@@ -166,40 +162,39 @@ class Courier {
     auto delivery = outbox_.load(name);
     delivery.capture_id = report.capture_id;
     options_.progress.begin("Checking the report of " + report.capture_id);
-    const auto parcel = wrap(delivery, report);
-    if (!parcel) return;
-    delivery.key = parcel->key;
-    delivery.sha256 = to_hex(parcel->sha256);
-    delivery.size = parcel->size;
-    delivery.attested = parcel->attested;
+    const auto sound = wrap(delivery, report);
+    if (!sound) return;
+    delivery.key = sound->file.key;
+    delivery.sha256 = to_hex(sound->file.sha256);
+    delivery.size = sound->file.size;
+    delivery.attested = sound->attested;
     outbox_.save(delivery, DeliveryState::pending);
-
-    const net::RetryPolicy policy{options_.attempts, options_.retry_delay};
-    while (!std::exchange(has_failed_, false) || is_up()) {
-      options_.progress.begin("Sending the report of " + report.capture_id);
-      const int number = static_cast<int>(delivery.attempts.size()) + 1;
-      auto wait = policy.backoff(number, std::uniform_real_distribution{}(random_));
-      try {
-        settle(delivery, destination_.put(*parcel));
-        return;
-      } catch (const net::RemoteError& error) {
-        const bool lasting = error.kind == net::RemoteError::Kind::lasting;
-        if (!lasting && error.asked_wait > kLongestAskedWait) {
-          round_.down = fmt::format("{}, and asks for a pause of {} seconds", error.what(),
-                                    error.asked_wait.count());
-          return;
-        }
-        const bool is_last = lasting || number >= policy.attempts;
-        wait = std::max<std::chrono::milliseconds>(wait, error.asked_wait);
-        note_failure(delivery, error.what(), is_last);
-        has_failed_ = true;
-        if (is_last) return;
-      }
-      pause(wait);
-    }
+    retry(
+        policy_, sleeper(options_.progress), [&] { return attempt(delivery, sound->file); },
+        static_cast<int>(delivery.attempts.size()));
   }
 
-  void settle(storage::Delivery& delivery, const Receipt& receipt) {
+  std::optional<Setback> attempt(storage::Delivery& delivery, const net::OutgoingFile& file) {
+    if (std::exchange(has_failed_, false) && !is_up()) return std::nullopt;
+    options_.progress.begin("Sending the report of " + delivery.capture_id);
+    try {
+      settle(delivery, destination_.put(file));
+    } catch (const net::RemoteError& error) {
+      const bool lasting = error.kind == net::RemoteError::Kind::lasting;
+      if (!lasting && error.asked_wait > policy_.longest_asked_wait) {
+        round_.down = fmt::format("{}, and asks for a pause of {} seconds", error.what(),
+                                  error.asked_wait.count());
+        return std::nullopt;
+      }
+      const bool is_last = lasting || std::ssize(delivery.attempts) + 1 >= policy_.attempts;
+      note_failure(delivery, error.what(), is_last);
+      has_failed_ = true;
+      if (!is_last) return Setback{error.asked_wait};
+    }
+    return std::nullopt;
+  }
+
+  void settle(storage::Delivery& delivery, const net::Receipt& receipt) {
     delivery.settled_at = format_time(current_time());
     delivery.confirmed_by = proof_name(receipt.proof);
     delivery.place = destination_.check_place({});
@@ -213,21 +208,13 @@ class Courier {
     if (is_last) round_.failed.push_back(delivery);
   }
 
-  void pause(std::chrono::milliseconds time) const {
-    using Clock = std::chrono::steady_clock;
-    for (const auto end = Clock::now() + time; Clock::now() < end;) {
-      options_.progress.advance();
-      std::this_thread::sleep_until(std::min(end, Clock::now() + std::chrono::milliseconds{100}));
-    }
-  }
-
   const storage::Archive& archive_;
-  Destination& destination_;
+  net::Destination& destination_;
   const CourierOptions& options_;
   storage::Outbox outbox_;
   DeliveryRound round_;
   bool has_failed_ = false;  ///< Then an outage may have begun, which must use up no attempts.
-  std::minstd_rand random_{std::random_device{}()};
+  RetryPolicy policy_{options_.attempts, options_.retry_delay};
 };
 
 }  // namespace
@@ -252,7 +239,7 @@ std::string_view to_string(DeliveryRound::Outcome outcome) {
   return "failed";
 }
 
-DeliveryRound deliver_reports(const storage::Archive& archive, Destination& destination,
+DeliveryRound deliver_reports(const storage::Archive& archive, net::Destination& destination,
                               const CourierOptions& options) {
   return Courier{archive, destination, options}.run();
 }

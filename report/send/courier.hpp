@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/base/progress.hpp"
-#include "report/send/destination.hpp"
+#include "common/net/destinations/destination.hpp"
 #include "storage/writer/outbox.hpp"
 
 namespace sitekeep::report {
@@ -41,7 +41,7 @@ struct DeliveryRound {
 /// capture may hold the archive meanwhile. Throws ArchiveBusy if another run serves this
 /// destination, and StorageError if the outbox cannot be written.
 [[nodiscard]] DeliveryRound deliver_reports(const storage::Archive& archive,
-                                            Destination& destination,
+                                            net::Destination& destination,
                                             const CourierOptions& options);
 
 }  // namespace sitekeep::report

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <thread>
 
 #include "common/base/digest.hpp"
 #include "common/base/timestamp.hpp"
@@ -21,7 +20,7 @@ constexpr std::string_view kBelowCaptures = "captures/";
 
 class Replicator {
  public:
-  Replicator(const std::filesystem::path& root, Store& store, const ReplicaOptions& options)
+  Replicator(const std::filesystem::path& root, net::Store& store, const ReplicaOptions& options)
       : archive_{root}, store_{store}, options_{options} {}
 
   Replication run() {
@@ -96,21 +95,7 @@ class Replicator {
   }
 
   void patiently(const std::function<void()>& action) const {
-    auto wait = options_.retry_delay;
-    for (int tries = 1;; ++tries, wait *= 2) {
-      try {
-        action();
-        return;
-      } catch (const net::RemoteError& error) {
-        if (error.kind != net::RemoteError::Kind::transient || tries >= options_.attempts) throw;
-      }
-      for (const auto until =
-               std::chrono::steady_clock::now() + std::min(wait, 32 * options_.retry_delay);
-           std::chrono::steady_clock::now() < until;) {
-        options_.progress.advance();
-        std::this_thread::sleep_for(std::chrono::milliseconds{10});
-      }
-    }
+    net::retry_remote({options_.attempts, options_.retry_delay}, options_.progress, action);
   }
 
   /// A refusal concerns one file, and the others go on.
@@ -147,19 +132,19 @@ class Replicator {
       refuse("the replica holds other bytes, and no entry of the ledger explains that; they stay");
     const auto path = archive_.root() / file.path;
     if (!is_regular_file(path)) refuse("it is missing from the archive");
-    Parcel parcel{.file = File::open_to_read(path),
-                  .name = file.path,
-                  .size = file_size(path),
-                  .replaces = is_listed || by_ledger};
-    parcel.sha256 = digest_of(parcel.whole(), options_.progress);
-    if (to_hex(parcel.sha256) != file.sha256)
+    net::OutgoingFile outgoing{.source = File::open_to_read(path),
+                               .name = file.path,
+                               .size = file_size(path),
+                               .replaces = is_listed || by_ledger};
+    outgoing.sha256 = digest_of(outgoing.whole(), options_.progress);
+    if (to_hex(outgoing.sha256) != file.sha256)
       refuse("it is damaged in the archive, and was not sent");
-    const bool was_there = store_.put(parcel).was_there;
+    const bool was_there = store_.put(outgoing).was_there;
     if (is_listed && !reads_back(file))
       refuse("the replica's copy is damaged, and could not be replaced");
     if (is_listed) result_.mended.push_back(file.path);
     index_.files[file.path] = file.sha256;
-    result_.sent += was_there ? 0 : parcel.size;
+    result_.sent += was_there ? 0 : outgoing.size;
     result_.files += was_there ? 0 : 1;
   }
 
@@ -182,7 +167,7 @@ class Replicator {
 
   storage::Archive archive_;
   File lock_ = lock_replicas(archive_);
-  Store& store_;
+  net::Store& store_;
   const ReplicaOptions& options_;
   std::set<std::string> rewritten_;
   bool is_sound_ = false;
@@ -198,7 +183,7 @@ std::string_view Replication::outcome() const {
   return files + removed > 0 ? "replicated" : "nothing_to_send";
 }
 
-Replication replicate(const std::filesystem::path& root, Store& store,
+Replication replicate(const std::filesystem::path& root, net::Store& store,
                       const ReplicaOptions& options) {
   return Replicator{root, store, options}.run();
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/send/destination.hpp"
+#include "common/net/destinations/destination.hpp"
 #include "storage/record/archive.hpp"
 
 namespace sitekeep::report {
@@ -32,7 +32,7 @@ struct Replication {
 /// Sends what the store lacks of the archive's record. It replaces or deletes a file there only as
 /// the ledger says, or to mend it, and never sends one that fails its digest. Throws ArchiveBusy or
 /// StorageError.
-[[nodiscard]] Replication replicate(const std::filesystem::path& root, Store& store,
+[[nodiscard]] Replication replicate(const std::filesystem::path& root, net::Store& store,
                                     const ReplicaOptions& options);
 
 }  // namespace sitekeep::report

@@ -7,7 +7,7 @@
 
 namespace sitekeep::report {
 
-std::optional<ReplicaIndex> ReplicaIndex::read(Store& store) {
+std::optional<ReplicaIndex> ReplicaIndex::read(net::Store& store) {
   std::string text;
   if (!store.get(std::string{storage::kReplicaIndex},
                  [&](std::string_view piece) { text += piece; }))
@@ -29,18 +29,18 @@ std::optional<ReplicaIndex> ReplicaIndex::read(Store& store) {
   }
 }
 
-void ReplicaIndex::write(Store& store) const {
+void ReplicaIndex::write(net::Store& store) const {
   const auto text =
       dump_json({{"format", storage::kFormatVersion}, {"followed", followed}, {"files", files}},
                 1) +
       '\n';
-  Parcel parcel{.file = File::in_memory(),
-                .name = std::string{storage::kReplicaIndex},
-                .size = text.size(),
-                .replaces = true};
-  parcel.file.write(text);
-  parcel.sha256 = digest_of(parcel.whole(), {});
-  store.put(parcel);
+  net::OutgoingFile file{.source = File::in_memory(),
+                         .name = std::string{storage::kReplicaIndex},
+                         .size = text.size(),
+                         .replaces = true};
+  file.source.write(text);
+  file.sha256 = digest_of(file.whole(), {});
+  store.put(file);
 }
 
 }  // namespace sitekeep::report

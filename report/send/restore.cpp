@@ -19,7 +19,7 @@ bool is_link_of_chain(std::string_view path) { return path.ends_with(".json"); }
 
 class Restorer {
  public:
-  Restorer(const std::filesystem::path& root, Store& store, const Progress& progress)
+  Restorer(const std::filesystem::path& root, net::Store& store, const Progress& progress)
       : archive_{root}, store_{store}, progress_{progress} {}
 
   std::vector<Problem> run() {
@@ -99,14 +99,14 @@ class Restorer {
   }
 
   storage::Archive archive_;
-  Store& store_;
+  net::Store& store_;
   const Progress& progress_;
   std::vector<Problem> fetched_;
 };
 
 }  // namespace
 
-std::vector<Problem> fetch_from_replica(const std::filesystem::path& root, Store& store,
+std::vector<Problem> fetch_from_replica(const std::filesystem::path& root, net::Store& store,
                                         const Progress& progress) {
   return Restorer{root, store, progress}.run();
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "common/base/problem.hpp"
-#include "report/send/destination.hpp"
+#include "common/net/destinations/destination.hpp"
 
 namespace sitekeep::report {
 
@@ -12,6 +12,6 @@ namespace sitekeep::report {
 /// archive's lock. Returns what it fetched and, as `unexpected`, what it could not. Throws
 /// std::runtime_error if the store holds no replica of this archive.
 [[nodiscard]] std::vector<Problem> fetch_from_replica(const std::filesystem::path& root,
-                                                      Store& store, const Progress& progress);
+                                                      net::Store& store, const Progress& progress);
 
 }  // namespace sitekeep::report

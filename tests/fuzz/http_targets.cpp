@@ -5,7 +5,7 @@
 #include "common/net/proxies.hpp"
 #include "common/net/redaction.hpp"
 #include "common/net/response_reader.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace sitekeep::fuzz {

@@ -1,7 +1,13 @@
 #include "common/net/upload/mail_client.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
 #include "common/net/upload/remote_transfer.hpp"
 
 namespace sitekeep::net {
@@ -17,9 +23,42 @@ std::string mail_failure(CURLcode code, long reply) {
   return fmt::format("the mail was not sent ({})", curl_easy_strerror(code));
 }
 
+/// As encoded words (RFC 2047), each of whole characters. libcurl has nothing for this.
+std::string encoded_subject(std::string_view rest) {
+  constexpr std::size_t kBytesPerWord = 39;
+  std::string words;
+  while (!rest.empty()) {
+    auto size = std::min(kBytesPerWord, rest.size());
+    while (size > 1 && size < rest.size() && !is_valid_utf8(rest.substr(0, size))) --size;
+    words += fmt::format("{} =?UTF-8?B?{}?=", words.empty() ? "" : "\r\n",
+                         to_base64(rest.substr(0, size)));
+    rest.remove_prefix(size);
+  }
+  return words;
+}
+
+std::vector<std::string> mail_headers(const MailRoute& route, const Mail& mail) {
+  return {fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} +0000",
+                      fmt::gmtime(current_time().time_since_epoch().count())),
+          fmt::format("From: sitekeep <{}>", route.from),
+          fmt::format("To: {}", fmt::join(route.to, ",\r\n ")),
+          "Subject:" + encoded_subject(mail.subject),
+          fmt::format("Message-ID: <{}@sitekeep.invalid>", mail.id),
+          "Auto-Submitted: auto-generated",
+          "Content-Type: multipart/alternative"};
+}
+
+void add_mail_part(curl_mime* body, const char* type, std::string_view text) {
+  const auto lines = replace_all(text, "\n", "\r\n");
+  auto* const part = curl_mime_addpart(body);
+  if (part == nullptr || curl_mime_data(part, lines.data(), lines.size()) != CURLE_OK ||
+      curl_mime_type(part, type) != CURLE_OK || curl_mime_encoder(part, "base64") != CURLE_OK)
+    throw std::bad_alloc{};
+}
+
 }  // namespace
 
-void send_mail(const MailRoute& route, std::string_view message) {
+void send_mail(const MailRoute& route, const Mail& mail) {
   CurlSession session{{.ca_file = route.ca_file, .timeout = std::chrono::minutes{1}}};
   const auto handle = session.new_handle();
   const auto set = [&](CURLoption option, auto value) { set_option(handle.get(), option, value); };
@@ -35,11 +74,16 @@ void send_mail(const MailRoute& route, std::string_view message) {
     set(CURLOPT_USERNAME, route.user.c_str());
     set(CURLOPT_PASSWORD, route.password.c_str());
   }
+  const std::unique_ptr<curl_mime, decltype(&curl_mime_free)> body{curl_mime_init(handle.get()),
+                                                                   curl_mime_free};
+  add_mail_part(body.get(), "text/plain; charset=utf-8", mail.text);
+  add_mail_part(body.get(), "text/html; charset=utf-8", mail.html);
+  set(CURLOPT_MIMEPOST, body.get());
   const ByteSink unread = [](std::string_view) {};
   const Progress silent;
   RemoteTransfer transfer{handle.get(), unread, silent};
   transfer.set_lines(CURLOPT_MAIL_RCPT, route.to);
-  transfer.send(Upload::of(message));
+  transfer.set_lines(CURLOPT_HTTPHEADER, mail_headers(route, mail));
   const auto code = transfer.perform();
   if (code == CURLE_OK) return;
   long reply = 0;

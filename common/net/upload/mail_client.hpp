@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace sitekeep::net {
@@ -16,8 +15,16 @@ struct MailRoute {
   std::filesystem::path ca_file;
 };
 
-/// Hands a whole message to the server, for all recipients or none. With a user, TLS is required.
+/// All in UTF-8.
+struct Mail {
+  std::string id;       ///< The same for each attempt, which lets a mailbox drop a second copy.
+  std::string subject;  ///< One line.
+  std::string text;
+  std::string html;  ///< Says the same as `text`.
+};
+
+/// Hands the mail to the server, for all recipients or none. With a user, TLS is required.
 /// Throws RemoteError, which is lasting only if the server refuses this very message.
-void send_mail(const MailRoute& route, std::string_view message);
+void send_mail(const MailRoute& route, const Mail& mail);
 
 }  // namespace sitekeep::net

@@ -2,11 +2,13 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "common/base/file.hpp"
+#include "common/base/retry.hpp"
 
 /// What the clients that send files away have in common.
 namespace sitekeep::net {
@@ -32,5 +34,9 @@ struct RemoteError : std::runtime_error {
   Kind kind;
   std::chrono::seconds asked_wait{0};  ///< By a Retry-After header.
 };
+
+/// Repeats `action` for as long as it throws a transient RemoteError and the policy allows.
+void retry_remote(const RetryPolicy& policy, const Progress& progress,
+                  const std::function<void()>& action);
 
 }  // namespace sitekeep::net

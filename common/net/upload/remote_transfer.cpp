@@ -39,12 +39,13 @@ void RemoteTransfer::stall_only_after_silence(std::chrono::seconds time) {
 }
 
 void RemoteTransfer::set_lines(CURLoption option, const std::vector<std::string>& lines) {
+  auto& owner = lists_.emplace_back();
   for (const auto& line : lines) {
-    auto* const list = curl_slist_append(lines_.get(), line.c_str());
+    auto* const list = curl_slist_append(owner.get(), line.c_str());
     if (list == nullptr) throw std::bad_alloc{};
-    if (!lines_) lines_.reset(list);
+    if (!owner) owner.reset(list);
   }
-  set_option(handle_, option, lines_.get());
+  set_option(handle_, option, owner.get());
 }
 
 CURLcode RemoteTransfer::perform() {

@@ -22,7 +22,7 @@ class RemoteTransfer {
 
   void send(const Upload& upload);
   void stall_only_after_silence(std::chrono::seconds time);
-  /// For CURLOPT_HTTPHEADER or CURLOPT_QUOTE, once.
+  /// For an option that takes a list, as CURLOPT_HTTPHEADER does.
   void set_lines(CURLoption option, const std::vector<std::string>& lines);
 
   /// Throws whatever a callback threw.
@@ -48,7 +48,7 @@ class RemoteTransfer {
   std::optional<std::chrono::seconds> longest_silence_;
   curl_off_t moved_ = -1;
   std::chrono::steady_clock::time_point moved_at_;
-  std::unique_ptr<curl_slist, CurlFree> lines_;
+  std::vector<std::unique_ptr<curl_slist, CurlFree>> lists_;
   std::string head_;
   std::array<char, CURL_ERROR_SIZE> detail_{};
   std::exception_ptr thrown_;

@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
 #include "common/net/credential_file.hpp"
@@ -64,6 +66,7 @@ struct SftpClient::State {
     std::optional<Upload> upload;
     std::string command;
     std::chrono::milliseconds timeout{0};
+    bool names_only = false;
   };
 
   explicit State(SftpOptions given)
@@ -90,6 +93,7 @@ struct SftpClient::State {
     set(CURLOPT_QUICK_EXIT, 1L);
     set(CURLOPT_BUFFERSIZE, 500'000L);
     set(CURLOPT_NOBODY, call.download || call.upload ? 0L : 1L);
+    set(CURLOPT_DIRLISTONLY, call.names_only ? 1L : 0L);
     const auto stall = std::min<std::chrono::seconds>(options.stall_timeout, std::chrono::days{24});
     set(CURLOPT_TIMEOUT_MS, static_cast<long>(call.timeout.count()));
     set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(stall.count()));
@@ -174,6 +178,32 @@ void SftpClient::probe(std::chrono::milliseconds timeout) {
 
 bool SftpClient::download(const std::string& path, const ByteSink& sink) {
   return state_->perform({.path = path, .download = sink});
+}
+
+std::vector<std::string> SftpClient::list(const std::string& folder) {
+  const auto listing = [&](bool names_only) {
+    std::string text;
+    state_->perform({.path = folder,
+                     .download = [&](std::string_view piece) { text += piece; },
+                     .names_only = names_only});
+    return text;
+  };
+  // Only the long form tells folders from files. Servers agree on no more than its first letter,
+  // and that the name comes last.
+  const auto long_form = listing(false);
+  std::set<std::string_view> folders;
+  for (auto line : split(long_form, '\n')) {
+    if (!line.starts_with('d')) continue;
+    while (line.find(' ') != std::string_view::npos)
+      folders.insert(line = line.substr(line.find(' ') + 1));
+  }
+  std::vector<std::string> names;
+  const auto short_form = listing(true);
+  for (const auto name : split(short_form, '\n')) {
+    if (!name.empty() && name != "." && name != "..")
+      names.push_back(std::string{name} + (folders.contains(name) ? "/" : ""));
+  }
+  return names;
 }
 
 void SftpClient::upload(const std::string& path, const Upload& upload) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <vector>
 
 #include "common/base/progress.hpp"
 #include "common/net/upload/remote.hpp"
@@ -33,6 +34,9 @@ class SftpClient {
   void probe(std::chrono::milliseconds timeout);
   /// False if there is no such file.
   [[nodiscard]] bool download(const std::string& path, const ByteSink& sink);
+  /// The names in `folder`, which ends in a slash, as those of its folders do. None if it is
+  /// absent.
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder);
   /// Replaces any file at `path`.
   void upload(const std::string& path, const Upload& upload);
   /// By version 3 of the protocol, this fails if `to` exists.

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/net/failure_messages.hpp"
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "common/net/service.hpp"
 #include "common/net/upload/remote_transfer.hpp"
 

@@ -82,7 +82,7 @@ Channel::Channel(std::string_view address, const std::filesystem::path& ca_file,
 void Channel::send(const std::string& summary, const Message& message,
                    const std::string& id) const {
   if (kind_ == Kind::mail) {
-    net::send_mail(route_, as_mail(message, route_, sha256_hex(name_ + id).substr(0, 32)));
+    net::send_mail(route_, as_mail(message, sha256_hex(name_ + id).substr(0, 32)));
     return;
   }
   try {

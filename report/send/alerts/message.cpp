@@ -1,15 +1,12 @@
 #include "report/send/alerts/message.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 
-#include "common/base/base64.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
-#include "common/base/timestamp.hpp"
 #include "report/view/escaping.hpp"
 
 namespace sitekeep::report {
@@ -107,31 +104,6 @@ std::string as_html(const Message& message) {
                             markup_text(message.link_label));
 }
 
-/// As encoded words (RFC 2047), each of whole characters.
-std::string mail_subject(std::string_view title) {
-  constexpr std::size_t kBytesPerWord = 39;
-  const auto line = on_one_line(title, 200);
-  std::string words;
-  for (std::string_view rest = line; !rest.empty();) {
-    auto size = std::min(kBytesPerWord, rest.size());
-    while (size < rest.size() && !is_valid_utf8(rest.substr(0, size))) --size;
-    words += fmt::format("{} =?UTF-8?B?{}?=", words.empty() ? "" : "\r\n",
-                         to_base64(rest.substr(0, size)));
-    rest.remove_prefix(size);
-  }
-  return words;
-}
-
-std::string mail_part(std::string_view type, std::string_view text) {
-  constexpr std::size_t kLineLength = 76;
-  auto part = fmt::format(
-      "--=_\r\nContent-Type: {}; charset=utf-8\r\nContent-Transfer-Encoding: base64\r\n\r\n", type);
-  const auto encoded = to_base64(replace_all(text, "\n", "\r\n"));
-  for (std::size_t at = 0; at < encoded.size(); at += kLineLength)
-    part += encoded.substr(at, kLineLength) + "\r\n";
-  return part;
-}
-
 }  // namespace
 
 std::string as_slack_post(const Message& message) {
@@ -158,16 +130,10 @@ std::string as_teams_post(const Message& message) {
   });
 }
 
-std::string as_mail(const Message& message, const net::MailRoute& route, const std::string& id) {
-  return fmt::format(
-      "Date: {:%a, %d %b %Y %H:%M:%S} +0000\r\nFrom: sitekeep <{}>\r\nTo: {}\r\nSubject:{}\r\n"
-      "Message-ID: <{}@sitekeep.invalid>\r\nAuto-Submitted: auto-generated\r\nMIME-Version: 1.0\r\n"
-      "Content-Type: multipart/alternative; boundary=\"=_\"\r\n\r\n{}{}--=_--\r\n",
-      fmt::gmtime(current_time().time_since_epoch().count()), route.from,
-      fmt::join(route.to, ",\r\n "), mail_subject(message.title), id,
-      mail_part("text/plain",
-                as_plain_text(message, [](const auto& text) { return on_one_line(text); })),
-      mail_part("text/html", as_html(message)));
+net::Mail as_mail(const Message& message, const std::string& id) {
+  return {id, on_one_line(message.title, 200),
+          as_plain_text(message, [](const auto& text) { return on_one_line(text); }),
+          as_html(message)};
 }
 
 }  // namespace sitekeep::report

@@ -23,8 +23,6 @@ struct Message {
 
 [[nodiscard]] std::string as_slack_post(const Message& message);
 [[nodiscard]] std::string as_teams_post(const Message& message);
-/// The same `id` for each attempt lets a mailbox drop a second copy.
-[[nodiscard]] std::string as_mail(const Message& message, const net::MailRoute& route,
-                                  const std::string& id);
+[[nodiscard]] net::Mail as_mail(const Message& message, const std::string& id);
 
 }  // namespace sitekeep::report

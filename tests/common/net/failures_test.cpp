@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 #include "tests/common/net/fetching.hpp"
 
 namespace sitekeep::net {

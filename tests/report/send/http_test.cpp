@@ -2,7 +2,6 @@
 
 #include "common/base/digest.hpp"
 #include "tests/report/send/sender.hpp"
-#include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -20,34 +19,6 @@ void take_blindly(FixtureServer& server, const Reply& reply) {
 }
 
 }  // namespace
-
-TEST_CASE("nginx gets one copy by WebDAV") {
-  if (!find_program("nginx")) SKIP("nginx is not installed");
-  const Sender site{300'000};
-  Nginx nginx;
-  Relay relay{nginx.port()};
-  const auto url = fmt::format("http://127.0.0.1:{}/in", relay.port());
-
-  SECTION("after a cut upload") { relay.cut_after = 150'000; }
-  SECTION("after a kill") {
-    site.kill_midway(url, relay, 150'000);
-    CHECK(read_tree(nginx.folder()).empty());
-  }
-  SECTION("after a lost reply") {
-    relay.loses_reply = [](std::string_view request) { return request.starts_with("PUT"); };
-  }
-  const auto sent = site.deliver(url)["sent"].at(0);
-  CHECK(sent["confirmed_by"] == "read_back");
-  CHECK(sent["was_there"] == static_cast<bool>(relay.loses_reply));
-  CHECK((read_tree(nginx.folder()) == site.reports()));
-  CHECK(nginx.puts() == 1);
-
-  // nginx ignores If-None-Match, so only the look before writing protects this file.
-  site.forget_deliveries();
-  write_bytes(nginx.folder() / site.name, "theirs");
-  CHECK_THAT(failure_in(site.deliver(url, 3)), Catch::Contains("other bytes"));
-  CHECK(read_bytes(nginx.folder() / site.name) == "theirs");
-}
 
 TEST_CASE("a PUT over HTTPS carries its key, its digest and secrets that are stored nowhere") {
   Sender site;

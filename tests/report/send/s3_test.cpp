@@ -1,110 +1,92 @@
 #include <fmt/format.h>
 
+#include "tests/report/send/places.hpp"
 #include "tests/report/send/sender.hpp"
 #include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
 namespace {
 
-/// A bucket with Object Lock, which keeps every version: a second copy would show.
-struct LockedBucket {
-  LockedBucket(const Minio& server, Sender& sender, const std::string& bucket)
-      : minio{server}, site{sender}, name{bucket}, url{"s3://" + bucket + "/a b+c/"} {
-    REQUIRE(minio.ask(name, {"-X", "PUT", "-H", "x-amz-bucket-object-lock-enabled: true"}).empty());
-    site.flags = {"--s3-endpoint",        fmt::format("http://127.0.0.1:{}", relay.port()),
-                  "--retain-for",         "30d",
-                  "--s3-multipart-above", "5MiB"};
-    site.process.env["AWS_ACCESS_KEY_ID"] = "testkey";
-    site.process.env["AWS_SECRET_ACCESS_KEY"] = "test/secret+";
-  }
-
-  [[nodiscard]] std::string object() const { return name + "/a%20b%2Bc/" + site.name; }
-
-  void check_one_locked_copy() const {
-    CHECK((minio.ask(object()) == read_bytes(site.report)));
-    const auto versions = minio.ask(name + "?versions=");
-    CHECK(versions.find("<Version>") == versions.rfind("<Version>"));
-    CHECK_THAT(minio.ask(object() + "?retention="), Catch::Contains("<Mode>GOVERNANCE</Mode>"));
-    CHECK_THAT(minio.ask(name + "?uploads="), !Catch::Contains("<UploadId>"));
-  }
-
-  const Minio& minio;
-  Sender& site;
-  std::string name;
-  std::string url;
-  Relay relay{minio.port()};
-};
-
-void check_deliveries_to(const Minio& minio, Sender& site, const std::string& kind) {
-  CAPTURE(kind);
-  {
-    const LockedBucket bucket{minio, site, kind + "-plain"};
-    CHECK(site.deliver(bucket.url)["sent"].at(0)["confirmed_by"] == "checksum");
-    bucket.check_one_locked_copy();
-  }
-  {
-    LockedBucket bucket{minio, site, kind + "-killed"};
-    site.kill_midway(bucket.url, bucket.relay, 150'000);
-    CHECK_THAT(minio.ask(bucket.object()), Catch::Contains("NoSuchKey"));
-    site.deliver(bucket.url);
-    bucket.check_one_locked_copy();
-  }
-  {
-    LockedBucket bucket{minio, site, kind + "-lost"};
-    bucket.relay.loses_reply = [](std::string_view request) {
-      return request.find("If-None-Match") != std::string_view::npos;
-    };
-    CHECK(site.deliver(bucket.url)["sent"].at(0)["was_there"] == true);
-    bucket.check_one_locked_copy();
-  }
-  {
-    // Another sender takes the name just after we have looked.
-    LockedBucket bucket{minio, site, kind + "-raced"};
-    bucket.relay.loses_reply = [&, done = false](std::string_view request) mutable {
-      if (request.starts_with("HEAD /" + bucket.object()) && !std::exchange(done, true)) {
-        minio.ask(bucket.object(), {"-X", "PUT", "--data", "theirs"});
-      }
-      return false;
-    };
-    CHECK_THAT(failure_in(site.deliver(bucket.url, 3)), Catch::Contains("other bytes"));
-    CHECK(minio.ask(bucket.object()) == "theirs");
-  }
+void check_one_locked_copy(const Place& place, const Sender& site) {
+  CHECK((place.files() == site.reports()));
+  CHECK(place.names_of("Version").size() == 1);
+  CHECK_THAT(place.minio->ask(place.object(site.name) + "?retention="),
+             Catch::Contains("<Mode>GOVERNANCE</Mode>"));
+  CHECK_THAT(place.minio->ask(place.bucket + "?uploads="), !Catch::Contains("<UploadId>"));
 }
 
 }  // namespace
 
-TEST_CASE("MinIO gets one locked copy, whole or in parts, whatever befalls the upload") {
-  if (!find_program("minio")) SKIP("MinIO is not installed");
-  Minio minio;
-  Sender small{300'000};
-  Sender large{6'000'000};
-  check_deliveries_to(minio, small, "whole");
-  check_deliveries_to(minio, large, "parts");
-  CHECK_THAT(minio.ask("parts-plain/a%20b%2Bc/" + large.name, {"-I"}), Catch::Contains("-2\""));
+TEST_CASE("a report that goes to S3 in parts ends as one locked copy") {
+  const auto place = Place::of_kind("s3");
+  if (!place) SKIP("MinIO is not installed");
+  Sender site{6'000'000};
+  site.flags = place->with_access({"--retain-for", "30d", "--s3-multipart-above", "5MiB"});
+  SECTION("at the first try") {}
+  SECTION("after a kill") {
+    site.kill_midway(place->address, *place->relay, 150'000);
+    CHECK(place->files().empty());
+  }
+  SECTION("after a lost reply") {
+    place->relay->loses_reply = [](std::string_view request) {
+      return request.find("If-None-Match") != std::string_view::npos;
+    };
+  }
+  const auto sent = site.deliver(place->address)["sent"].at(0);
+  CHECK(sent["was_there"] == static_cast<bool>(place->relay->loses_reply));
+  if (sent["was_there"] == false) CHECK(sent["confirmed_by"] == "checksum");
+  check_one_locked_copy(*place, site);
+  CHECK_THAT(place->minio->ask(place->object(site.name), {"-I"}), Catch::Contains("-2\""));
+}
 
-  const LockedBucket bucket{minio, small, "by-hand"};
-  CHECK_THAT(failure_in(small.deliver(bucket.url, 3, {"--s3-secret-key", "wrong"})),
+TEST_CASE("another sender that takes the key just after our look keeps it") {
+  const auto place = Place::of_kind("s3");
+  if (!place) SKIP("MinIO is not installed");
+  const Sender site{GENERATE(0U, 6'000'000U)};
+  const auto object = place->object(site.name);
+  place->relay->loses_reply = [&, done = false](std::string_view request) mutable {
+    if (request.starts_with("HEAD /" + object) && !std::exchange(done, true))
+      place->minio->ask(object, {"-X", "PUT", "--data", "theirs"});
+    return false;
+  };
+  CHECK_THAT(failure_in(site.deliver(place->address, 3,
+                                     place->with_access({"--s3-multipart-above", "5MiB"}))),
+             Catch::Contains("other bytes"));
+  CHECK(place->minio->ask(object) == "theirs");
+}
+
+TEST_CASE("S3's lasting refusals are passed on in its own words") {
+  const auto place = Place::of_kind("s3");
+  if (!place) SKIP("MinIO is not installed");
+  Sender site;
+  site.flags = place->flags;
+  CHECK_THAT(failure_in(site.deliver(place->address, 3, {"--s3-secret-key", "wrong"})),
              Catch::Contains("SignatureDoesNotMatch"));
-  CHECK_THAT(failure_in(small.deliver("s3://absent", 3, {"--retain-for", "0"})),
+  CHECK_THAT(failure_in(site.deliver("s3://absent", 3, {"--retain-for", "0"})),
              Catch::Contains("NoSuchBucket"));
-  // A copy that is there already, without a checksum or a lock, is read back and locked.
-  minio.ask(bucket.object(), {"-T", small.report});
-  CHECK(small.deliver(bucket.url, 0, {"--retry-failed"})["sent"][0]["confirmed_by"] == "read_back");
-  bucket.check_one_locked_copy();
+}
 
-  // A weaker or shorter lock does not count as the one that is asked for.
+TEST_CASE("a delivered report is locked, and its lock is only ever strengthened") {
+  const auto place = Place::of_kind("s3");
+  if (!place) SKIP("MinIO is not installed");
+  Sender site;
+  site.flags = place->with_access({"--retain-for", "30d"});
+  // One that is there already has no checksum either.
+  const bool is_there = GENERATE(false, true);
+  if (is_there) place->write(site.name, read_bytes(site.report));
+  CHECK(site.deliver(place->address)["sent"][0]["confirmed_by"] ==
+        (is_there ? "read_back" : "checksum"));
+  check_one_locked_copy(*place, site);
+
   const auto retention = [&](const Texts& options) {
-    small.forget_deliveries();
-    small.deliver(bucket.url, 0, options);
-    return minio.ask(bucket.object() + "?retention=");
+    site.forget_deliveries();
+    site.deliver(place->address, 0, options);
+    return place->minio->ask(place->object(site.name) + "?retention=");
   };
   const auto month = retention({});
-  CHECK(retention({"--retain-for", "2d"}) == month);
-  CHECK(retention({"--retain-for", "3650d"}) > month);
+  CHECK(retention({"--retain-for", "48h"}) == month);
+  CHECK(retention({"--retain-for", "10y"}) > month);
   CHECK_THAT(retention({"--lock-mode", "compliance"}), Catch::Contains("COMPLIANCE"));
-
-  minio.stop();
-  CHECK(small.deliver(bucket.url, 75)["outcome"] == "target_down");
 }
 
 TEST_CASE("S3's passing refusals are tried again, and its spaces are no stall") {

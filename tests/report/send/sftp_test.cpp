@@ -3,35 +3,6 @@
 
 namespace sitekeep::test {
 
-TEST_CASE("OpenSSH gets one copy by SFTP") {
-  if (!find_program("sshd")) SKIP("OpenSSH's server is not installed");
-  Sender site{300'000};
-  Sshd sshd;
-  Relay relay{sshd.port()};
-  const auto url = sshd.url(relay.port());
-  const auto copy = sshd.folder() / site.name;
-  write_bytes(site.dir / ".ssh/known_hosts", sshd.known_host("ed25519", relay.port()));
-  site.flags = {"--ssh-key", sshd.key()};
-
-  SECTION("after a cut upload") { relay.cut_after = 150'000; }
-  SECTION("after a kill") {
-    site.kill_midway(url, relay, 150'000);
-    CHECK(!exists(copy));
-  }
-  SECTION("after the reply to the rename is lost") {
-    relay.loses_reply = [copy](std::string_view) { return exists(copy); };
-  }
-  CHECK(site.deliver(url)["sent"].at(0)["was_there"] == static_cast<bool>(relay.loses_reply));
-  CHECK((read_tree(sshd.folder()) == site.reports()));
-
-  site.forget_deliveries();
-  write_bytes(copy, "theirs");
-  CHECK_THAT(failure_in(site.deliver(url, 3)), Catch::Contains("other bytes"));
-  CHECK(read_tree(sshd.folder()) == Tree{{site.name, "theirs"}});
-  sshd.stop();
-  CHECK(site.deliver(url, 75)["outcome"] == "target_down");
-}
-
 TEST_CASE("SFTP trusts only the host's keys in known_hosts") {
   if (!find_program("sshd")) SKIP("OpenSSH's server is not installed");
   Sender site;

@@ -1,10 +1,9 @@
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 
 #include <curl/curl.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <ctime>
 
 namespace sitekeep::net {
@@ -18,11 +17,6 @@ bool may_pass(Reason error) {
 }
 
 }  // namespace
-
-std::chrono::milliseconds RetryPolicy::backoff(int failures, double jitter) const {
-  const double factor = std::ldexp(1 + jitter / 4, std::clamp(failures - 1, 0, 5));
-  return std::chrono::duration_cast<std::chrono::milliseconds>(delay * factor);
-}
 
 bool is_transient(const Exchange& exchange) {
   if (exchange.failure && may_pass(exchange.failure->kind)) return true;

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "common/base/calendar_period.hpp"
 #include "common/base/progress.hpp"
-#include "report/send/parcel.hpp"
+#include "common/net/destinations/outgoing_file.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 
 inline constexpr std::chrono::seconds kHealthTimeout{2};
 
@@ -20,11 +21,11 @@ struct S3Settings {
   std::string secret_key;
   std::string session_token;
   std::uint64_t multipart_above = 5'000'000'000;
-  std::chrono::milliseconds retain_for{0};  ///< 0 for no Object Lock.
+  CalendarPeriod retain_for;  ///< From the upload. Empty for no Object Lock.
   std::string lock_mode = "governance";
 };
 
-/// Where reports go, and how to get in. Secrets are values here, not references.
+/// Where files go, and how to get in. Secrets are values here, not references.
 struct DestinationSettings {
   std::string address;
   std::string health_url;
@@ -42,7 +43,7 @@ struct DestinationSettings {
   }
 };
 
-/// How a destination has shown that it holds a parcel.
+/// How a destination has shown that it holds a file.
 struct Receipt {
   enum class Proof { checksum, read_back, status };
 
@@ -50,7 +51,7 @@ struct Receipt {
   bool was_there = false;  ///< Nothing had to be sent.
 };
 
-/// A place that takes reports. Its failures are net::RemoteError. Not thread-safe.
+/// A place that takes files. Its failures are RemoteError. Not thread-safe.
 class Destination {
  public:
   virtual ~Destination() = default;
@@ -65,26 +66,53 @@ class Destination {
   /// that is empty and not the `known` one, as a mount point is without its share.
   virtual std::string check_place(const std::string& /*known*/) { return {}; }
 
-  /// Sees to it that the place holds the parcel under its name. Looks before it writes, so it may
+  /// Sees to it that the place holds the file under its name. Looks before it writes, so it may
   /// be called again after a failure at any point. Never replaces other bytes.
-  virtual Receipt put(const Parcel& parcel) = 0;
+  virtual Receipt put(const OutgoingFile& file) = 0;
 };
 
 /// Contacts nobody. Throws std::invalid_argument.
 [[nodiscard]] std::unique_ptr<Destination> open_destination(const DestinationSettings& settings);
 
-/// A destination that can hold a replica: a folder, SFTP or S3. Its names may have folders.
+/// One name in a folder of a Store.
+struct Listed {
+  std::string name;        ///< From the store's top. That of a folder ends in a slash.
+  bool is_hidden = false;  ///< It was deleted, and only earlier versions of it remain.
+
+  auto operator<=>(const Listed&) const = default;
+};
+
+/// A destination that also gives files back: a folder, SFTP or S3. Its names may have folders.
 class Store : public Destination {
  public:
   /// False if there is no such file.
   [[nodiscard]] virtual bool get(const std::string& name, const ByteSink& sink) = 0;
+  /// What lies directly in `folder`, which ends in a slash or is empty, and need not exist. Sorted.
+  [[nodiscard]] virtual std::vector<Listed> list(const std::string& folder) = 0;
   /// With any earlier versions that the store keeps. Throws a RemoteError if something stays.
   virtual void remove(const std::string& name) = 0;
-  /// The same, but the present version stays.
+
+  // Only S3 has versions and locks. For other stores, what follows does nothing.
+
+  /// The ids of the file's versions other than the present one, the newest first.
+  [[nodiscard]] virtual std::vector<std::string> earlier_versions(const std::string& /*name*/) {
+    return {};
+  }
+  [[nodiscard]] virtual bool get_version(const std::string& /*name*/, const std::string& /*id*/,
+                                         const ByteSink& /*sink*/) {
+    return false;
+  }
+  /// Throws a RemoteError if one stays.
   virtual void remove_earlier_versions(const std::string& /*name*/) {}
+
+  [[nodiscard]] virtual bool has_locks() const { return false; }
+  /// Makes the file's lock at least that long and that strict.
+  virtual void extend_lock(const std::string& /*name*/, const ObjectLock& /*lock*/) {}
+  /// Puts a legal hold on the present version, or takes it off every version.
+  virtual void set_legal_hold(const std::string& /*name*/, bool /*on*/) {}
 };
 
 /// Contacts nobody. Throws std::invalid_argument.
 [[nodiscard]] std::unique_ptr<Store> open_store(const DestinationSettings& settings);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

@@ -1,11 +1,11 @@
-#include "report/send/destination.hpp"
+#include "common/net/destinations/destination.hpp"
 
 #include "common/base/text.hpp"
+#include "common/net/destinations/destination_kinds.hpp"
 #include "common/net/service.hpp"
 #include "common/web/url/percent_encoding.hpp"
-#include "report/send/destination_kinds.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 namespace {
 
 /// Asks --health-url in place of the destination, which keeps its credentials to itself.
@@ -13,7 +13,7 @@ class WatchedDestination : public Destination {
  public:
   WatchedDestination(std::unique_ptr<Destination> watched, const DestinationSettings& settings)
       : watched_{std::move(watched)},
-        url_{net::parse_service_url("health-url", settings.health_url)},
+        url_{parse_service_url("health-url", settings.health_url)},
         client_{upload_options(url_, settings)} {}
 
   [[nodiscard]] std::string name() const override { return watched_->name(); }
@@ -22,24 +22,20 @@ class WatchedDestination : public Destination {
     // No server can tell whether a folder is mounted here.
     if (name().starts_with('/')) watched_->check_health(is_new);
   }
-  Receipt put(const Parcel& parcel) override { return watched_->put(parcel); }
+  Receipt put(const OutgoingFile& file) override { return watched_->put(file); }
 
  private:
   std::unique_ptr<Destination> watched_;
   web::Url url_;
-  net::UploadClient client_;
+  UploadClient client_;
 };
 
 void check_lock(const S3Settings& s3, std::string_view scheme) {
-  if (s3.retain_for.count() == 0) {
+  if (s3.retain_for.empty()) {
     if (s3.lock_mode == S3Settings{}.lock_mode) return;
     throw std::invalid_argument{"--lock-mode needs --retain-for, as 365d"};
   }
   if (scheme != "s3") throw std::invalid_argument{"--retain-for needs an s3:// destination"};
-  if (s3.retain_for < std::chrono::days{1}) {
-    throw std::invalid_argument{
-        "--retain-for is less than a day; a bare number means seconds, so write days as 365d"};
-  }
 }
 
 std::unique_ptr<Destination> open_by_scheme(const DestinationSettings& settings) {
@@ -85,7 +81,7 @@ std::unique_ptr<Store> open_store(const DestinationSettings& settings) {
   return std::unique_ptr<Store>{static_cast<Store*>(destination.release())};
 }
 
-net::UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings) {
+UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings) {
   return {.ca_file = settings.ca_file,
           .stall_timeout = settings.stall_seconds(),
           .user = web::percent_decode(url.username()),
@@ -93,15 +89,15 @@ net::UploadOptions upload_options(const web::Url& url, const DestinationSettings
           .progress = settings.progress};
 }
 
-void require_answer(net::UploadClient& client, net::UploadRequest head) {
+void require_answer(UploadClient& client, UploadRequest head) {
   head.timeout = kHealthTimeout;
   try {
     // 501 is how a server says that it has no HEAD.
     if (const auto answer = client.ask(head); answer.status >= 500 && answer.status != 501)
       throw answer.refusal("HEAD");
-  } catch (const net::RemoteError& error) {
+  } catch (const RemoteError& error) {
     // An untrusted certificate is an answer, and waiting will not mend it.
-    if (error.kind == net::RemoteError::Kind::transient) throw;
+    if (error.kind == RemoteError::Kind::transient) throw;
   }
 }
 
@@ -111,4 +107,4 @@ std::string encode_segment(std::string_view text) {
   return encoded;
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "common/net/destinations/destination.hpp"
 #include "common/net/upload/upload_client.hpp"
-#include "report/send/destination.hpp"
 
 /// Private to this library. Each opener throws std::invalid_argument.
-namespace sitekeep::report {
+namespace sitekeep::net {
 
 std::unique_ptr<Destination> open_folder_destination(const std::filesystem::path& folder,
                                                      const DestinationSettings& settings);
@@ -17,12 +17,12 @@ std::unique_ptr<Destination> open_s3_destination(std::string_view place,
                                                  const DestinationSettings& settings);
 
 /// The options for requests to `url`, with the user and password that it holds.
-net::UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings);
+UploadOptions upload_options(const web::Url& url, const DestinationSettings& settings);
 
 /// Throws if a HEAD request gets no answer in time, or a 5xx.
-void require_answer(net::UploadClient& client, net::UploadRequest head);
+void require_answer(UploadClient& client, UploadRequest head);
 
 /// `text` with all but RFC 3986's unreserved characters percent-encoded.
 std::string encode_segment(std::string_view text);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

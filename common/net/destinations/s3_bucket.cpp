@@ -1,4 +1,4 @@
-#include "report/send/s3_bucket.hpp"
+#include "common/net/destinations/s3_bucket.hpp"
 
 #include <expat.h>
 #include <fmt/format.h>
@@ -8,10 +8,10 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
+#include "common/net/destinations/destination_kinds.hpp"
 #include "common/net/service.hpp"
-#include "report/send/destination_kinds.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 namespace {
 
 using XmlElements = decltype(S3Answer::elements);
@@ -47,7 +47,7 @@ std::string bucket_url(const std::string& bucket, const S3Settings& s3) {
   }
   if (!is_s3_word(s3.region)) throw std::invalid_argument{"--s3-region is no region's name"};
   if (!s3.endpoint.empty()) {
-    const auto url = net::parse_service_url("s3-endpoint", s3.endpoint);
+    const auto url = parse_service_url("s3-endpoint", s3.endpoint);
     return fmt::format("{}{}{}{}/", url.origin(), url.path(), url.path().ends_with('/') ? "" : "/",
                        bucket);
   }
@@ -58,7 +58,7 @@ std::string bucket_url(const std::string& bucket, const S3Settings& s3) {
              : fmt::format("https://s3.{}.{}/{}/", s3.region, domain, bucket);
 }
 
-net::UploadOptions signing_options(const DestinationSettings& settings) {
+UploadOptions signing_options(const DestinationSettings& settings) {
   const auto& s3 = settings.s3;
   if (s3.access_key.empty() || s3.secret_key.empty()) {
     throw std::invalid_argument{
@@ -68,12 +68,12 @@ net::UploadOptions signing_options(const DestinationSettings& settings) {
   if (printable(s3.access_key) != s3.access_key) {
     throw std::invalid_argument{"the S3 access key holds a control character"};
   }
-  net::UploadOptions options{.ca_file = settings.ca_file,
-                             .stall_timeout = settings.stall_seconds(),
-                             .user = s3.access_key,
-                             .password = s3.secret_key,
-                             .s3_region = s3.region,
-                             .progress = settings.progress};
+  UploadOptions options{.ca_file = settings.ca_file,
+                        .stall_timeout = settings.stall_seconds(),
+                        .user = s3.access_key,
+                        .password = s3.secret_key,
+                        .s3_region = s3.region,
+                        .progress = settings.progress};
   if (!s3.session_token.empty()) options.headers = {"x-amz-security-token: " + s3.session_token};
   return options;
 }
@@ -85,20 +85,22 @@ std::string S3Answer::element(std::string_view name) const {
   return found == elements.end() ? "" : found->second;
 }
 
-void S3Answer::require_success(std::string_view method) const {
+void S3Answer::require_success(std::string_view method, std::string_view rights) const {
   const auto code = element("Code");
   if (ok() && code.empty()) return;
-  const auto words = code.empty() ? "" : fmt::format("{} ({})", element("Message"), code);
-  auto error = refusal(method, printable(cut_text(words, 300)));
+  auto words = code.empty() ? "" : fmt::format("{} ({})", element("Message"), code);
+  words = printable(cut_text(words, 300));
+  if (code == "AccessDenied" && !rights.empty()) words += fmt::format("; this needs {}", rights);
+  auto error = refusal(method, words);
   // A new bucket redirects for a while, and the next run may have a fresh token or the right time.
   constexpr std::array kPassing{"RequestTimeout",      "BadDigest",    "NoSuchUpload",
                                 "IncompleteBody",      "ExpiredToken", "TokenRefreshRequired",
                                 "RequestTimeTooSkewed"};
   if (ok() || status == 307 || status == 409 || code.ends_with("Mismatch") ||
       std::ranges::count(kPassing, code) > 0) {
-    error.kind = net::RemoteError::Kind::transient;
+    error.kind = RemoteError::Kind::transient;
   }
-  throw net::RemoteError{error};
+  throw RemoteError{error};
 }
 
 S3Bucket::S3Bucket(const std::string& bucket, const DestinationSettings& settings)
@@ -106,13 +108,13 @@ S3Bucket::S3Bucket(const std::string& bucket, const DestinationSettings& setting
   if (!web::Url::parse(url_)) throw std::invalid_argument{"the bucket has no valid address"};
 }
 
-net::UploadRequest S3Bucket::request_for(const Call& call) const {
+UploadRequest S3Bucket::request_for(const Call& call) const {
   auto segments = std::vector<std::string>{};
   for (const auto part : split(call.key, '/')) segments.push_back(encode_segment(part));
   const auto url = fmt::format("{}{}{}{}", url_, fmt::join(segments, "/"),
                                call.query.empty() ? "" : "?", call.query);
-  net::UploadRequest request{call.method, web::Url::parse(url).value(), call.headers, call.body,
-                             call.download};
+  UploadRequest request{call.method, web::Url::parse(url).value(), call.headers, call.body,
+                        call.download};
   request.may_trickle = call.method == "POST";  // S3 sends spaces while it joins the parts.
   request.headers.push_back("x-amz-content-sha256: " +
                             (call.body_sha256.empty() ? sha256_hex(call.body ? call.body->text : "")
@@ -128,4 +130,4 @@ S3Answer S3Bucket::ask(const Call& call) {
 
 void S3Bucket::check_health() { require_answer(client_, request_for({"HEAD"})); }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

@@ -4,19 +4,20 @@
 #include <utility>
 #include <vector>
 
+#include "common/net/destinations/destination.hpp"
 #include "common/net/upload/upload_client.hpp"
-#include "report/send/destination.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 
 /// An answer of S3, with the text of each XML element in it.
-struct S3Answer : net::UploadAnswer {
+struct S3Answer : UploadAnswer {
   std::vector<std::pair<std::string, std::string>> elements;  ///< Name and text, in order.
 
   /// The first of that name, or an empty text.
   [[nodiscard]] std::string element(std::string_view name) const;
-  /// Throws RemoteError, with S3's own words, unless it is a 2xx that holds no error.
-  void require_success(std::string_view method) const;
+  /// Throws RemoteError, with S3's own words, unless it is a 2xx that holds no error. If access
+  /// is denied, the error names the `rights` that the request needs.
+  void require_success(std::string_view method, std::string_view rights = {}) const;
 };
 
 /// Signed requests to one bucket. Not thread-safe.
@@ -27,7 +28,7 @@ class S3Bucket {
     std::string key;    ///< Empty for the bucket itself.
     std::string query;  ///< Encoded and sorted, each name with "=": libcurl signs it as it is.
     std::vector<std::string> headers;
-    std::optional<net::Upload> body;
+    std::optional<Upload> body;
     std::string body_sha256;  ///< Raw. Needed only for a body from a file.
     ByteSink download;
   };
@@ -40,10 +41,10 @@ class S3Bucket {
   void check_health();
 
  private:
-  [[nodiscard]] net::UploadRequest request_for(const Call& call) const;
+  [[nodiscard]] UploadRequest request_for(const Call& call) const;
 
   std::string url_;  ///< Ends in a slash.
-  net::UploadClient client_;
+  UploadClient client_;
 };
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

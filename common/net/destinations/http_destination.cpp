@@ -1,31 +1,31 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
-#include "report/send/destination_kinds.hpp"
+#include "common/net/destinations/destination_kinds.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 namespace {
 
 /// What the server's Repr-Digest (RFC 9530) or Digest (RFC 3230) says of its copy, if anything.
-std::optional<Holding> offered_checksum(const net::UploadAnswer& answer, const Parcel& parcel) {
+std::optional<Holding> offered_checksum(const UploadAnswer& answer, const OutgoingFile& file) {
   constexpr std::string_view kLabel = "sha-256=";
   if (!answer.headers.first("Content-Encoding").empty()) return std::nullopt;
   const auto digests = answer.headers.joined("Repr-Digest") + "," + answer.headers.joined("Digest");
   for (auto digest : split(digests, ',')) {
     digest = trim(digest);
     if (!equal_ignoring_case(digest.substr(0, kLabel.size()), kLabel)) continue;
-    return trim(digest.substr(kLabel.size()), ":") == to_base64(parcel.sha256) ? Holding::same
-                                                                               : Holding::other;
+    return trim(digest.substr(kLabel.size()), ":") == to_base64(file.sha256) ? Holding::same
+                                                                             : Holding::other;
   }
   return std::nullopt;
 }
 
-net::RemoteError hidden_file() {
-  return {net::RemoteError::Kind::lasting,
+RemoteError hidden_file() {
+  return {RemoteError::Kind::lasting,
           "the destination holds a file of this name, and shows neither it nor its checksum"};
 }
 
-net::UploadOptions with_headers(const web::Url& url, const DestinationSettings& settings) {
+UploadOptions with_headers(const web::Url& url, const DestinationSettings& settings) {
   auto options = upload_options(url, settings);
   options.headers = settings.headers;
   return options;
@@ -47,24 +47,24 @@ class HttpDestination : public Destination {
 
   void check_health(bool) override { require_answer(client_, {"HEAD", url_of("")}); }
 
-  Receipt put(const Parcel& parcel) override {
-    const auto before = look(parcel);
+  Receipt put(const OutgoingFile& file) override {
+    const auto before = look(file);
     if (before.is_hidden) throw hidden_file();
-    if (is_there(parcel, before.holding)) return {before.proof, true};
+    if (is_there(file, before.holding)) return {before.proof, true};
 
-    auto headers = parcel.headers();
-    headers.insert(headers.end(), {content_digest(parcel.sha256), "If-None-Match: *"});
-    const auto answer = client_.ask({"PUT", url_of(parcel.name), headers, parcel.whole()});
+    auto headers = file.headers();
+    headers.insert(headers.end(), {content_digest(file.sha256), "If-None-Match: *"});
+    const auto answer = client_.ask({"PUT", url_of(file.name), headers, file.whole()});
     const bool is_taken = answer.status == 412;
     if (!answer.ok() && !is_taken) throw answer.refusal("PUT");
-    if (offered_checksum(answer, parcel) == Holding::same) {
+    if (offered_checksum(answer, file) == Holding::same) {
       return {Receipt::Proof::checksum, is_taken};
     }
     // In an answer with a body of its own, the checksum may be that body's.
-    if (!is_taken && answer.text.empty() && offered_checksum(answer, parcel)) throw garbled_copy();
+    if (!is_taken && answer.text.empty() && offered_checksum(answer, file)) throw garbled_copy();
 
-    const auto after = look(parcel);
-    if (is_taken && !is_there(parcel, after.holding)) throw hidden_file();
+    const auto after = look(file);
+    if (is_taken && !is_there(file, after.holding)) throw hidden_file();
     if (after.holding == Holding::other) throw garbled_copy();
     return {after.holding == Holding::same ? after.proof : Receipt::Proof::status, is_taken};
   }
@@ -81,29 +81,29 @@ class HttpDestination : public Destination {
   }
 
   /// A server that takes uploads need not serve them: only a passing refusal is an error.
-  net::UploadAnswer read(const std::string& method, const Parcel& parcel,
-                         const ByteSink& sink = {}) {
+  UploadAnswer read(const std::string& method, const OutgoingFile& file,
+                    const ByteSink& sink = {}) {
     auto answer = client_.ask({.method = method,
-                               .url = url_of(parcel.name),
+                               .url = url_of(file.name),
                                .headers = {"Want-Repr-Digest: sha-256=10",
                                            "Cache-Control: no-cache", "Accept-Encoding: identity"},
                                .download = sink});
-    if (answer.status != 501 && answer.refusal(method).kind == net::RemoteError::Kind::transient) {
+    if (answer.status != 501 && answer.refusal(method).kind == RemoteError::Kind::transient) {
       throw answer.refusal(method);
     }
     return answer;
   }
 
-  Sighting look(const Parcel& parcel) {
+  Sighting look(const OutgoingFile& file) {
     const auto is_absent = [](int status) { return status == 404 || status == 410; };
-    const auto head = read("HEAD", parcel);
+    const auto head = read("HEAD", file);
     if (is_absent(head.status)) return {};
-    if (const auto holding = offered_checksum(head, parcel); holding && head.ok()) {
+    if (const auto holding = offered_checksum(head, file); holding && head.ok()) {
       return {*holding, Receipt::Proof::checksum};
     }
     Sighting sighting;
-    sighting.holding = compare_with(parcel, [&](const ByteSink& sink) {
-      const auto answer = read("GET", parcel, sink);
+    sighting.holding = compare_with(file, [&](const ByteSink& sink) {
+      const auto answer = read("GET", file, sink);
       sighting.is_hidden = head.ok() && !answer.ok() && !is_absent(answer.status);
       return answer.ok();
     });
@@ -112,7 +112,7 @@ class HttpDestination : public Destination {
 
   std::string folder_;
   std::string query_;
-  net::UploadClient client_;
+  UploadClient client_;
 };
 
 }  // namespace
@@ -123,4 +123,4 @@ std::unique_ptr<Destination> open_http_destination(const DestinationSettings& se
   return std::make_unique<HttpDestination>(*url, settings);
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

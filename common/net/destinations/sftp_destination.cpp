@@ -1,18 +1,19 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
+#include "common/net/destinations/destination_kinds.hpp"
 #include "common/net/upload/sftp_client.hpp"
-#include "report/send/destination_kinds.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 namespace {
 
 class SftpDestination : public Store {
  public:
-  SftpDestination(const net::SftpOptions& options, std::string folder)
+  SftpDestination(const SftpOptions& options, std::string folder)
       : server_{fmt::format("sftp://{}@{}:{}", options.user, options.host, options.port)},
         folder_{std::move(folder)},
         client_{options} {}
@@ -21,26 +22,26 @@ class SftpDestination : public Store {
 
   void check_health(bool) override { client_.probe(kHealthTimeout); }
 
-  Receipt put(const Parcel& parcel) override {
-    const auto path = folder_ + parcel.name;
+  Receipt put(const OutgoingFile& file) override {
+    const auto path = folder_ + file.name;
     // The same at each attempt, so that a killed one leaves nothing for good; and another for a
     // copy of the archive, whose outbox has a lock of its own.
     const auto name_start = path.rfind('/') + 1;
     const auto part =
         fmt::format("{}.{}.{}.part", path.substr(0, name_start), path.substr(name_start),
-                    sha256_hex(parcel.file.path().parent_path().native()).substr(0, 8));
-    const auto holding = read_back(parcel, path);
+                    sha256_hex(file.source.path().parent_path().native()).substr(0, 8));
+    const auto holding = read_back(file, path);
     if (holding != Holding::nothing) client_.remove(part);
-    if (is_there(parcel, holding)) return {Receipt::Proof::read_back, true};
+    if (is_there(file, holding)) return {Receipt::Proof::read_back, true};
     for (auto slash = path.find('/', folder_.size()); slash != std::string::npos;
          slash = path.find('/', slash + 1))
       client_.make_folder(path.substr(0, slash));
-    client_.upload(part, parcel.whole());
-    if (read_back(parcel, part) != Holding::same) {
+    client_.upload(part, file.whole());
+    if (read_back(file, part) != Holding::same) {
       client_.remove(part);
       throw garbled_copy();
     }
-    if (holding == Holding::other) remove(parcel.name);
+    if (holding == Holding::other) remove(file.name);
     client_.rename(part, path);
     return {Receipt::Proof::read_back};
   }
@@ -49,20 +50,27 @@ class SftpDestination : public Store {
     return client_.download(folder_ + name, sink);
   }
 
+  std::vector<Listed> list(const std::string& folder) override {
+    std::vector<Listed> names;
+    for (const auto& name : client_.list(folder_ + folder)) names.push_back({folder + name});
+    std::ranges::sort(names);
+    return names;
+  }
+
   void remove(const std::string& name) override {
     client_.remove(folder_ + name);
     if (get(name, [](std::string_view) {}))
-      throw net::RemoteError{net::RemoteError::Kind::lasting, "the server refuses to delete it"};
+      throw RemoteError{RemoteError::Kind::lasting, "the server refuses to delete it"};
   }
 
  private:
-  Holding read_back(const Parcel& parcel, const std::string& path) {
-    return compare_with(parcel, [&](const auto& sink) { return client_.download(path, sink); });
+  Holding read_back(const OutgoingFile& file, const std::string& path) {
+    return compare_with(file, [&](const auto& sink) { return client_.download(path, sink); });
   }
 
   std::string server_;
   std::string folder_;
-  net::SftpClient client_;
+  SftpClient client_;
 };
 
 /// `chosen`, or else the first of `names` that ~/.ssh holds, or else an empty path.
@@ -94,20 +102,19 @@ std::unique_ptr<Destination> open_sftp_destination(std::string_view place,
   if (printable(folder) != folder) {
     throw std::invalid_argument{"the destination's folder holds a control character"};
   }
-  const net::SftpOptions options{
-      .host = std::string{url->hostname()},
-      .port = url->port() == twin->port() ? url->port() : std::uint16_t{22},
-      .user = web::percent_decode(url->username()),
-      .password = web::percent_decode(url->password()),
-      .key = ssh_file(settings.ssh_key, {"id_ed25519", "id_ecdsa"}),
-      .key_password = settings.ssh_key_password,
-      .known_hosts = ssh_file(settings.known_hosts, {"known_hosts"}),
-      .stall_timeout = settings.stall_seconds(),
-      .progress = settings.progress};
+  const SftpOptions options{.host = std::string{url->hostname()},
+                            .port = url->port() == twin->port() ? url->port() : std::uint16_t{22},
+                            .user = web::percent_decode(url->username()),
+                            .password = web::percent_decode(url->password()),
+                            .key = ssh_file(settings.ssh_key, {"id_ed25519", "id_ecdsa"}),
+                            .key_password = settings.ssh_key_password,
+                            .known_hosts = ssh_file(settings.known_hosts, {"known_hosts"}),
+                            .stall_timeout = settings.stall_seconds(),
+                            .progress = settings.progress};
   if (options.known_hosts.empty()) {
     throw std::invalid_argument{"SFTP needs ~/.ssh/known_hosts, or --known-hosts"};
   }
   return std::make_unique<SftpDestination>(options, std::move(folder));
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

@@ -1,13 +1,13 @@
-#include "report/send/s3_multipart.hpp"
+#include "common/net/destinations/s3_multipart.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "common/base/digest.hpp"
-#include "report/send/destination_kinds.hpp"
+#include "common/net/destinations/destination_kinds.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 namespace {
 
 constexpr std::uint64_t kMaxS3Parts = 10'000;
@@ -16,29 +16,20 @@ constexpr std::uint64_t kMaxS3Parts = 10'000;
 void abort_upload(S3Bucket& bucket, const std::string& key, const std::string& id) {
   try {
     bucket.ask({"DELETE", key, "uploadId=" + encode_segment(id)});
-  } catch (const net::RemoteError&) {
+  } catch (const RemoteError&) {
     return;
   }
 }
 
-void abort_earlier_uploads(S3Bucket& bucket, const std::string& key) {
-  const auto listing = bucket.ask({"GET", "", "prefix=" + encode_segment(key) + "&uploads="});
-  std::string listed_key;
-  for (const auto& [name, text] : listing.elements) {
-    if (name == "Key") listed_key = text;
-    if (name == "UploadId" && listed_key == key) abort_upload(bucket, key, text);
-  }
-}
-
 MultipartResult send_parts(S3Bucket& bucket, const std::string& key, const std::string& id,
-                           const Parcel& parcel, std::uint64_t part_size,
+                           const OutgoingFile& file, std::uint64_t part_size,
                            const Progress& progress) {
   const auto upload = "uploadId=" + encode_segment(id);
   std::string list = R"(<CompleteMultipartUpload xmlns="http://s3.amazonaws.com/doc/2006-03-01/">)";
   Hasher digests;
   int number = 0;
-  for (std::uint64_t offset = 0; offset < parcel.size; offset += part_size) {
-    const net::Upload part{&parcel.file, offset, std::min(part_size, parcel.size - offset)};
+  for (std::uint64_t offset = 0; offset < file.size; offset += part_size) {
+    const Upload part{&file.source, offset, std::min(part_size, file.size - offset)};
     const auto sha256 = digest_of(part, progress);
     const auto checksum = to_base64(sha256);
     digests.update(sha256);
@@ -58,31 +49,40 @@ MultipartResult send_parts(S3Bucket& bucket, const std::string& key, const std::
   }
   list += "</CompleteMultipartUpload>";
   std::vector<std::string> conditions{"Content-Type: application/xml"};
-  if (!parcel.replaces) conditions.emplace_back("If-None-Match: *");
-  return {bucket.ask({"POST", key, upload, conditions, net::Upload::of(list)}),
+  if (!file.replaces) conditions.emplace_back("If-None-Match: *");
+  return {bucket.ask({"POST", key, upload, conditions, Upload::of(list)}),
           fmt::format("{}-{}", to_base64(digests.raw()), number)};
 }
 
 }  // namespace
 
-MultipartResult upload_in_parts(S3Bucket& bucket, const std::string& key, const Parcel& parcel,
+void abort_earlier_uploads(S3Bucket& bucket, const std::string& key) {
+  const auto listing = bucket.ask({"GET", "", "prefix=" + encode_segment(key) + "&uploads="});
+  std::string listed_key;
+  for (const auto& [name, text] : listing.elements) {
+    if (name == "Key") listed_key = text;
+    if (name == "UploadId" && listed_key == key) abort_upload(bucket, key, text);
+  }
+}
+
+MultipartResult upload_in_parts(S3Bucket& bucket, const std::string& key, const OutgoingFile& file,
                                 std::vector<std::string> headers, std::uint64_t part_size,
                                 const Progress& progress) {
   abort_earlier_uploads(bucket, key);
   headers.emplace_back("x-amz-checksum-algorithm: SHA256");
-  const auto begun = bucket.ask({"POST", key, "uploads=", headers, net::Upload{}});
+  const auto begun = bucket.ask({"POST", key, "uploads=", headers, Upload{}});
   if (begun.status == 412) return {begun};
   begun.require_success("POST");
   const auto id = begun.element("UploadId");
   try {
-    auto result = send_parts(bucket, key, id, parcel,
-                             std::max(part_size, parcel.size / kMaxS3Parts + 1), progress);
+    auto result = send_parts(bucket, key, id, file,
+                             std::max(part_size, file.size / kMaxS3Parts + 1), progress);
     if (!result.answer.ok()) abort_upload(bucket, key, id);
     return result;
-  } catch (const net::RemoteError&) {
+  } catch (const RemoteError&) {
     abort_upload(bucket, key, id);
     throw;
   }
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

@@ -3,15 +3,16 @@
 #include <mntent.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <future>
 #include <thread>
 
 #include "common/base/error.hpp"
 #include "common/base/progress.hpp"
 #include "common/base/reservation.hpp"
-#include "report/send/destination_kinds.hpp"
+#include "common/net/destinations/destination_kinds.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::net {
 namespace {
 
 /// Whether /etc/fstab has something for this folder, or one above it, that is not mounted.
@@ -49,9 +50,9 @@ class FolderDestination : public Store {
     std::thread{std::move(look)}.detach();
     const bool answered = found.wait_for(kHealthTimeout) == std::future_status::ready;
     if (answered && found.get()) return;
-    throw net::RemoteError{net::RemoteError::Kind::transient,
-                           answered ? "there is no such folder; mount or create it"
-                                    : "the folder did not answer within 2 seconds"};
+    throw RemoteError{RemoteError::Kind::transient,
+                      answered ? "there is no such folder; mount or create it"
+                               : "the folder did not answer within 2 seconds"};
   }
 
   /// A device's number changes from one mount to the next, but an inode's and its birth do not.
@@ -62,13 +63,13 @@ class FolderDestination : public Store {
         fmt::format("{} {}.{}", folder.stx_ino, folder.stx_btime.tv_sec, folder.stx_btime.tv_nsec);
     if (std::error_code error; known.empty() || mark == known || !is_empty(folder_, error))
       return mark;
-    throw net::RemoteError{net::RemoteError::Kind::transient,
-                           "this is an empty folder, and not the one that took the last delivery; "
-                           "mount the share or, if it is a new one, put any file into it"};
+    throw RemoteError{RemoteError::Kind::transient,
+                      "this is an empty folder, and not the one that took the last delivery; "
+                      "mount the share or, if it is a new one, put any file into it"};
   }
 
-  Receipt put(const Parcel& parcel) override {
-    return remotely([&] { return copy(parcel, folder_ / parcel.name); });
+  Receipt put(const OutgoingFile& file) override {
+    return remotely([&] { return copy(file, folder_ / file.name); });
   }
 
   bool get(const std::string& name, const ByteSink& sink) override {
@@ -77,10 +78,26 @@ class FolderDestination : public Store {
     return true;
   }
 
+  std::vector<Listed> list(const std::string& folder) override {
+    std::vector<Listed> names;
+    std::error_code error;
+    for (const auto& item : std::filesystem::directory_iterator{folder_ / folder, error}) {
+      // A link counts as a file, so that nothing is ever removed where it leads.
+      const auto* const end = is_directory(item.symlink_status()) ? "/" : "";
+      names.push_back({folder + item.path().filename().string() + end});
+    }
+    if (error && error != std::errc::no_such_file_or_directory) {
+      throw RemoteError{RemoteError::Kind::lasting,
+                        fmt::format("cannot list {}: {}", folder, error.message())};
+    }
+    std::ranges::sort(names);
+    return names;
+  }
+
   void remove(const std::string& name) override {
     std::error_code error;
     std::filesystem::remove(folder_ / name, error);
-    if (error) throw net::RemoteError{net::RemoteError::Kind::lasting, error.message()};
+    if (error) throw RemoteError{RemoteError::Kind::lasting, error.message()};
     std::filesystem::remove((folder_ / name).parent_path(), error);  // If it is empty.
   }
 
@@ -90,40 +107,40 @@ class FolderDestination : public Store {
     try {
       return action();
     } catch (const StorageError& error) {
-      throw net::RemoteError{net::RemoteError::Kind::transient, error.what()};
+      throw RemoteError{RemoteError::Kind::transient, error.what()};
     }
   }
 
-  Receipt copy(const Parcel& parcel, const std::filesystem::path& path) {
+  Receipt copy(const OutgoingFile& file, const std::filesystem::path& path) {
     using IfTaken = Reservation::IfTaken;
     std::error_code absent;
     if (const auto status = symlink_status(path, absent); exists(status)) {
-      if (is_there(parcel, is_regular_file(status) ? read_back(parcel, File::open_to_read(path))
-                                                   : Holding::other)) {
+      if (is_there(file, is_regular_file(status) ? read_back(file, File::open_to_read(path))
+                                                 : Holding::other)) {
         sync_folder(path.parent_path());
         return {Receipt::Proof::read_back, true};
       }
     }
     const bool is_new = !exists(path.parent_path(), absent);
-    Reservation reservation{path, parcel.replaces ? IfTaken::overwrite : IfTaken::refuse};
+    Reservation reservation{path, file.replaces ? IfTaken::overwrite : IfTaken::refuse};
     for (auto made = path.parent_path(); is_new && made != folder_.parent_path();
          made = made.parent_path())
       sync_folder(made.parent_path());
     auto& part = reservation.file();
-    parcel.file.read_all([&](std::string_view piece) {
+    file.source.read_all([&](std::string_view piece) {
       progress_.advance();
       part.write(piece);
     });
     part.sync();
     posix_fadvise(part.descriptor(), 0, 0, POSIX_FADV_DONTNEED);  // Read the disk, not the cache.
-    if (read_back(parcel, part) != Holding::same) throw garbled_copy();
+    if (read_back(file, part) != Holding::same) throw garbled_copy();
     reservation.commit();
     return {Receipt::Proof::read_back};
   }
 
-  [[nodiscard]] Holding read_back(const Parcel& parcel, const File& file) const {
-    const bool same = file.size() == parcel.size &&
-                      digest_of({.file = &file, .size = parcel.size}, progress_) == parcel.sha256;
+  [[nodiscard]] Holding read_back(const OutgoingFile& file, const File& copy) const {
+    const bool same = copy.size() == file.size &&
+                      digest_of({.file = &copy, .size = file.size}, progress_) == file.sha256;
     return same ? Holding::same : Holding::other;
   }
 
@@ -138,4 +155,4 @@ std::unique_ptr<Destination> open_folder_destination(const std::filesystem::path
   return std::make_unique<FolderDestination>(folder, settings.progress);
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::net

@@ -1,19 +1,41 @@
-#include "common/net/retry_policy.hpp"
+#include "common/net/retry_hints.hpp"
 
 #include <catch2/catch.hpp>
+
+#include "common/base/calendar_period.hpp"
+#include "common/base/retry.hpp"
 
 namespace sitekeep::net {
 
 using namespace std::literals;
 
 TEST_CASE("waits double up to 32 times the delay, with up to a quarter of jitter") {
-  const RetryPolicy policy{.delay = 100ms};
-  std::vector<long> waits;
-  for (const int failures : {1, 2, 3, 4, 5, 6, 7, 1000}) {
-    waits.push_back(policy.backoff(failures, 0).count());
+  std::vector<std::chrono::milliseconds> waits;
+  CHECK_FALSE(
+      retry({9, 100ms}, [&](auto wait) { waits.push_back(wait); }, [] { return Setback{}; }));
+  const std::vector least{100ms, 200ms, 400ms, 800ms, 1600ms, 3200ms, 3200ms, 3200ms};
+  REQUIRE(waits.size() == least.size());
+  for (std::size_t i = 0; i < waits.size(); ++i) {
+    CHECK(waits[i] >= least[i]);
+    CHECK(waits[i] <= least[i] * 5 / 4);
   }
-  CHECK(waits == std::vector<long>{100, 200, 400, 800, 1600, 3200, 3200, 3200});
-  CHECK(policy.backoff(3, 0.5) == 450ms);
+  CHECK(waits != least);
+}
+
+TEST_CASE("a wait that was asked for is kept, unless it is too long") {
+  const RetryPolicy policy{.delay = 100ms};
+  CHECK(policy.wait_after(1, {60s}) == 60s);
+  CHECK_FALSE(policy.wait_after(1, {61s}));
+}
+
+TEST_CASE("a period counts in calendar years, and is never cut short") {
+  const auto end = [](CalendarPeriod period, const char* start) {
+    return format_time(period.after(parse_time(start).value()));
+  };
+  CHECK(end({.months = 84}, "2027-03-01T02:17:00Z") == "2034-03-01T02:17:00Z");
+  CHECK(end({.months = 12}, "2028-02-29T23:00:00Z") == "2029-03-01T23:00:00Z");
+  CHECK(end({.months = 1}, "2027-01-31T00:00:00Z") == "2027-03-01T00:00:00Z");
+  CHECK(end({.days = 2}, "2027-12-31T00:00:00Z") == "2028-01-02T00:00:00Z");
 }
 
 TEST_CASE("only 408, 429 and 5xx are statuses worth asking again") {
