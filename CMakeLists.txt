@@ -109,7 +109,7 @@ embed(crawler/rules/*.txt)
 room(crawler/response USES base formats web content net record catalog writer rules)
 room(crawler/cache USES base formats web record LINKS ${CSV_LIBRARY})
 room(crawler/stages USES base formats web content net record writer rules response cache)
-room(crawler/render USES base web net record browser rules response stages)
+room(crawler/render USES base web net record writer browser rules response stages)
 room(crawler/crawl USES base web net record writer browser rules response cache stages render)
 room(crawler/import USES base formats web net record catalog writer custody rules response cache)
 

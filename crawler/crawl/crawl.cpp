@@ -237,7 +237,8 @@ class Crawl {
                        views_,
                        capture_.archive().removals(),
                        capture_.frontier(),
-                       [this](const std::string& origin) { dispatcher_.note_pending(origin); }};
+                       [this](const std::string& origin) { dispatcher_.note_pending(origin); },
+                       [this](const storage::FrontierItem& item) { capture_.withdraw_file(item); }};
   VisitorCookies cookies_{capture_.frontier(), pipeline_, examiner_};
   LinkFollower follower_{settings_, scope_, capture_, admission_, cookies_};
   ViewTrials trials_{

@@ -11,6 +11,7 @@
 #include "common/web/links/script_links.hpp"
 #include "common/web/site/login_form.hpp"
 #include "common/web/text/encoding.hpp"
+#include "crawler/render/stale_forms.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/variants.hpp"
 
@@ -57,24 +58,16 @@ storage::ManifestEntry unfollowed_post(const web::Url& url) {
 }
 
 ClickFollower::ClickFollower(const CrawlParts& crawl) : crawl_{crawl} {
-  auto& frontier = crawl_.capture.frontier();
-  // Each form on the way holds a token of a session that is gone.
-  const auto redo_way_to = [&](const storage::FrontierItem& row) {
-    if (!storage::is_posted(row.url)) return;
-    for (auto page = frontier.find(storage::split_key(row.url).first);
-         page && redone_.insert(page->url).second && storage::is_posted(page->url);)
-      page = frontier.find(page->via);
-  };
-  for (const auto& queue : frontier.pending_origins()) {
-    constexpr std::int64_t kAtOnce = 1000;
-    for (auto rows = frontier.pending(queue, 0, kAtOnce); !rows.empty();
-         rows = frontier.pending(queue, rows.back().turn, kAtOnce))
-      std::ranges::for_each(rows, redo_way_to);
-  }
+  if (crawl_.settings.scope.post_patterns.empty()) return;
+  redone_ = pages_with_stale_forms(crawl_.capture);
   for (const auto& url : redone_) {
-    if (const auto row = frontier.find(url); !row->pending() && !storage::is_posted(url))
-      crawl_.admission.fetch_again(*row);
+    const auto row = crawl_.capture.frontier().find(url);
+    if (row && !row->line.empty() && !storage::is_posted(url)) crawl_.admission.fetch_again(*row);
   }
+}
+
+bool ClickFollower::awaits_new_form(std::string_view page) const {
+  return storage::is_posted(page) && redone_.contains(std::string{page});
 }
 
 std::string ClickFollower::follow(browser::Rendering& rendering, const storage::FrontierItem& row) {

@@ -14,12 +14,16 @@ namespace sitekeep::crawl {
 /// --follow-post allows it. A form's body may hold secrets, and is kept in memory alone.
 class ClickFollower {
  public:
-  /// Has the pages fetched again that lead to the POSTs which an earlier run did not finish.
+  /// In a resumed capture, has the pages fetched again whose forms are stale.
   explicit ClickFollower(const CrawlParts& crawl);
 
   /// Adds the GETs to the rendering's routes, and writes each goal into its DOM. Returns the record
   /// of its clicks, or nothing. `row` is the DOM's.
   [[nodiscard]] std::string follow(browser::Rendering& rendering, const storage::FrontierItem& row);
+
+  /// Whether the page is still to be posted again. Until then it must not be rendered, since its
+  /// clicks would send the token of an earlier session.
+  [[nodiscard]] bool awaits_new_form(std::string_view page) const;
 
   /// Gives a job its form.
   void prepare(Job& job) const;

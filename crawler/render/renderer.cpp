@@ -84,7 +84,11 @@ void Renderer::start_pages() {
   for (const auto& row : rows) {
     last_turn_ = row.turn;
     const auto [address, variant] = storage::split_key(row.url);
-    if (variant == storage::kDomVariant) {
+    if (variant == storage::kDomVariant && clicks_.awaits_new_form(address)) {
+      // on_settled() queues it again when the page has come.
+      rows_.settle(row, storage::skipped_entry(row.url, Reason::interrupted,
+                                               "its page was not fetched again"));
+    } else if (variant == storage::kDomVariant) {
       open_pages_.emplace(address, Page{row});
       tabs_.render(std::string{address});
     } else {  // Its record was lost in a crash, and so was the DOM's, which will bring a new one.
@@ -156,7 +160,9 @@ void Renderer::take(browser::Rendering rendering) {
   // The DOM comes last: once that is committed, the page counts as rendered.
   const auto add = [&](std::string_view variant, const char* media_type, std::string_view bytes) {
     if (bytes.empty()) return;
-    auto outcome = store(rows_.enter(rendering.url, variant, kBrowserQueue, {}), media_type, bytes);
+    const auto row = rows_.enter(rendering.url, variant, kBrowserQueue, {});
+    crawl_.capture.withdraw_file(row);
+    auto outcome = store(row, media_type, bytes);
     rows_.settle(outcome);
   };
   add(storage::kScreenshotVariant, "image/png", rendering.screenshot);

@@ -61,13 +61,15 @@ Reason reason_for(Verdict refusal) { return meaning_of(refusal).second; }
 
 Admission::Admission(const Settings& settings, const Scope& scope, const Views& views,
                      const storage::Removals& removals, storage::Frontier& frontier,
-                     std::function<void(const std::string&)> on_pending)
+                     std::function<void(const std::string&)> on_pending,
+                     std::function<void(const storage::FrontierItem&)> on_withdrawn)
     : settings_{settings},
       scope_{scope},
       views_{views},
       removals_{removals},
       frontier_{frontier},
       on_pending_{std::move(on_pending)},
+      on_withdrawn_{std::move(on_withdrawn)},
       wanted_{frontier.count_wanted(want::kContent)},
       year_{std::stoi(format_time(current_time()))} {}
 
@@ -192,6 +194,7 @@ void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::Fr
 }
 
 void Admission::fetch_again(storage::FrontierItem item) {
+  on_withdrawn_(item);
   item.line.clear();
   frontier_.requeue(item);
   on_pending_(item.origin);

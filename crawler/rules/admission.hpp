@@ -34,10 +34,12 @@ class Admission {
     bool nofollow = false;
   };
 
-  /// `on_pending` is told the origin of each URL that becomes pending. All must outlive the object.
+  /// `on_pending` is told the origin of each URL that becomes pending, and `on_withdrawn` gets each
+  /// item whose line is about to be dropped. All must outlive the object.
   Admission(const Settings& settings, const Scope& scope, const Views& views,
             const storage::Removals& removals, storage::Frontier& frontier,
-            std::function<void(const std::string&)> on_pending);
+            std::function<void(const std::string&)> on_pending,
+            std::function<void(const storage::FrontierItem&)> on_withdrawn);
 
   /// Offers a link to the scope. If it passes, it is wanted as the verdict says, or as `wants`. A
   /// view is left out. A page is held if it needs a trial, or if a way with fewer cookies may yet
@@ -79,6 +81,7 @@ class Admission {
   const storage::Removals& removals_;
   storage::Frontier& frontier_;
   std::function<void(const std::string&)> on_pending_;
+  std::function<void(const storage::FrontierItem&)> on_withdrawn_;
   std::uint64_t wanted_;
   int year_;
   /// Spares the catalog most lookups. Emptied when full.

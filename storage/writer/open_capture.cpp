@@ -99,6 +99,31 @@ void OpenCapture::stage(StagedFile file) {
   if (!file.temporary.empty() || !file.obsolete.empty()) staged_.push_back(std::move(file));
 }
 
+void OpenCapture::withdraw_file(const FrontierItem& item) {
+  if (item.line.empty()) return;
+  const auto entry = parse_manifest_line(item.line);
+  if (entry.state != State::stored) return;
+  confirm_lock(archive_);
+  for (auto& file : staged_) {
+    if (file.path == entry.path) discard_file(file);
+  }
+  const auto path = archive_.root() / entry.path;
+  const auto latest = index_.latest(item.url);
+  if ((latest && latest->entry.sha256 == entry.sha256 && latest->entry.path == entry.path) ||
+      !is_regular_file(path) || sha256_of_file(path) != entry.sha256)
+    return;
+  std::filesystem::remove(path);  // After a crash, recover() writes it again.
+  if (!latest) return;
+  try {
+    const auto& before = latest->entry;
+    publish_file(archive_, stage_file(archive_, before, nullptr, [&](const ByteSink& sink) {
+                   read_content(archive_, before.content_record(), before.sha256, sink);
+                 }));
+  } catch (const DamageError& error) {
+    warn(fmt::format("{}. Run `sitekeep verify`.", error.what()));
+  }
+}
+
 void OpenCapture::commit() {
   if (warc_->size() != run_.warc_size) warc_->sync();
   run_.warc_size = warc_->size();

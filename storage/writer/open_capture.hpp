@@ -41,6 +41,9 @@ class OpenCapture {
   [[nodiscard]] std::uint64_t warc_size() const { return warc_->size(); }
   /// The file is published by the next commit.
   void stage(StagedFile file);
+  /// For a URL that is to be fetched again: its file goes back to what it was before this capture,
+  /// so that the next answer, whatever it is, does not meet a file that no manifest will name.
+  void withdraw_file(const FrontierItem& item);
   void commit();
 
   /// Writes one of the capture's files whole; `lines` gets a function to call with each line.

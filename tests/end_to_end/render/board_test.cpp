@@ -15,7 +15,11 @@ using Catch::Contains;
 /// that is new on every page, and holds for one night.
 struct Board : ScriptSite {
   explicit Board(int posts) : newest{posts} {
-    server.handle("/", [this](const Request&) { return list(1); });
+    for (const std::string& path : {std::string{"/"}, long_front})
+      server.handle(path, [this](const Request&) { return is_down ? Reply{503} : list(1); });
+    server.handle("/slow.js", [this](const Request&) {
+      return slow_list > 0 ? Reply{503} : Reply{200, {"Content-Type: text/javascript"}, ";"};
+    });
     server.handle("/list.do", [this](const Request& request) {
       return is_fresh(request) ? list(number(request, "pageIndex")) : Reply{403};
     });
@@ -63,6 +67,7 @@ struct Board : ScriptSite {
           post);
     }
     body += "</table>";
+    if (place == slow_list) body += "<script src=/slow.js></script>";
     for (int other = std::max(1, place - 4); other <= std::min(place + 4, (newest + 9) / 10);
          ++other)
       body += fmt::format("<a id=n{0} href='#none' onclick='fn_page({0}); return false'>{0}</a> ",
@@ -80,6 +85,19 @@ struct Board : ScriptSite {
     return result.out + result.err;
   }
 
+  /// Starts a capture, and interrupts it once the path has been asked for `times` more times.
+  void interrupt_at(const std::string& path, std::size_t times, const std::string& seed = "/") {
+    auto flags = lists_only;
+    flags.insert(flags.end(), {"--render", "--attempts", "100"});
+    times += server.count(path);
+    auto running = start_sitekeep(capture_arguments(server.url(seed), archive, flags));
+    while (running.running() && server.count(path) < times)
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    running.signal(SIGINT);
+    REQUIRE(running.wait().exit_code == 130);
+  }
+
+  const std::string long_front = "/list-of-all-the-notices-" + std::string(60, 'x');
   const Arguments lists_only{"--follow-post", "(view|list)\\.do$", "--render-matching", "/$|list"};
   std::atomic<int> newest;
   std::atomic<int> night = 1;
@@ -87,6 +105,8 @@ struct Board : ScriptSite {
   std::atomic<int> edited = -1;
   std::atomic<int> deleted = -1;
   std::atomic<int> stalls_at = -1;
+  std::atomic<int> slow_list = 0;  ///< This list waits for a script, and so is not rendered.
+  std::atomic<bool> is_down = false;
 };
 
 std::size_t count_stored(const Captured& run, std::string_view part) {
@@ -171,20 +191,60 @@ TEST_CASE("a page that is reached by POST is compared, searched, linked and eras
 TEST_CASE("an interrupted board is finished with the next session's token") {
   NEED_BROWSER();
   Board board{25};
-  board.stalls_at = 2;
-  auto flags = board.lists_only;
-  flags.insert(flags.end(), {"--render", "--attempts", "100"});
-  auto running = start_sitekeep(capture_arguments(board.server.url(), board.archive, flags));
-  while (running.running() && board.server.count("/view.do") < 30)
-    std::this_thread::sleep_for(std::chrono::milliseconds{10});
-  running.signal(SIGINT);
-  REQUIRE(running.wait().exit_code == 130);
+  std::string seed = "/";
+  SECTION("while a post is awaited") {
+    board.stalls_at = 2;
+    board.interrupt_at("/view.do", 30);
+  }
+  SECTION("while a list is stored and not yet rendered") {
+    board.slow_list = GENERATE(1, 2);
+    board.interrupt_at("/slow.js", 3);
+  }
+  SECTION("and interrupted again before it has a new token") {
+    board.stalls_at = 2;
+    board.interrupt_at("/view.do", 30);
+    board.is_down = true;
+    board.interrupt_at("/", 3);
+  }
+  SECTION("when the lists have shorter addresses than the page that leads to them") {
+    seed = board.long_front;
+    board.stalls_at = 2;
+    board.interrupt_at("/view.do", 34, seed);
+  }
   board.stalls_at = -1;
+  board.slow_list = 0;
+  board.is_down = false;
   ++board.night;
-  const auto run = board.render(board.lists_only);
+  const auto asked_before = board.server.requests().size();
+  auto flags = board.lists_only;
+  // With one tab, what was left to render comes before the pages that are fetched again.
+  flags.insert(flags.end(), {"--render", "--render-tabs", "1"});
+  const auto run = capture(board.server.url(seed), board.archive, flags);
   INFO(run.process.out << run.process.err);
   CHECK(run.exit() == 0);
   CHECK(count_stored(run, "view.do") == 25);
+  CHECK(finished_captures(board.archive) == 1);
+  const auto requests = board.server.requests();
+  CHECK(std::none_of(requests.begin() + static_cast<std::ptrdiff_t>(asked_before), requests.end(),
+                     [](const Request& request) { return has(request.body, "night1x"); }));
+  CHECK_FALSE(exists(board.archive / "set-aside"));
+  CHECK(sitekeep({"verify", board.archive}).exit_code == 0);
+}
+
+TEST_CASE("a list that fails when a resumed capture fetches it again keeps its earlier file") {
+  NEED_BROWSER();
+  Board board{12};
+  const auto first = board.render(board.lists_only);
+  const auto list = board.server.url("/list.do#post:bbsId=BBSMSTR_000000000007&pageIndex=2");
+  const auto earlier = first.bytes(list);
+  REQUIRE_THAT(earlier, Contains("Post 2"));
+  board.slow_list = 2;
+  board.interrupt_at("/slow.js", 3);
+  board.slow_list = 0;
+  board.server.handle("/list.do", [](const Request&) { return Reply{403}; });
+  CHECK(board.render(board.lists_only).field(list, "status") == "403");
+  CHECK(first.bytes(list) == earlier);
+  CHECK(sitekeep({"verify", board.archive}).exit_code == 0);
 }
 
 }  // namespace sitekeep::test
