@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iostream>
 #include <mutex>
 
 #include "tests/integrity/small_site.hpp"
@@ -10,7 +11,7 @@ namespace sitekeep::test {
 /// run by the stock `openssl` command in one folder.
 class OpensslOffice {
  public:
-  /// `clock` is empty, or a date for faketime at which everything here happens.
+  /// `clock` is empty, or a time for with_clock() at which everything here happens.
   explicit OpensslOffice(std::string clock = {}) : clock_{std::move(clock)} {
     write_bytes(dir_ / "tsa.cnf",
                 "[tsa]\ndefault_tsa=t\n[t]\nserial=serial\nsigner_cert=tsa.pem\n"
@@ -31,11 +32,13 @@ class OpensslOffice {
 
   void set_clock(std::string clock) { clock_ = std::move(clock); }
 
-  /// Returns the exit code.
+  /// Returns the exit code, and prints the message of a failure. Any thread may call.
   [[nodiscard]] int run(Texts arguments) const {
     arguments.insert(arguments.begin(), "openssl");
-    if (!clock_.empty()) arguments.insert(arguments.begin(), {"faketime", clock_});
-    return run_process(arguments, {.cwd = dir_.path()}).exit_code;
+    const ProcessOptions here{.cwd = dir_.path()};
+    const auto result = run_process(arguments, clock_.empty() ? here : with_clock(clock_, here));
+    if (result.exit_code != 0) std::cerr << "openssl " + arguments.at(1) + " failed: " + result.err;
+    return result.exit_code;
   }
 
   void issue(const std::string& name, const std::string& issuer, const std::string& subject,

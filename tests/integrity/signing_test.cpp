@@ -105,11 +105,11 @@ TEST_CASE_METHOD(SignedSite, "a stamp needs no key, and --trust needs something 
 TEST_CASE_METHOD(SignedSite, "a stamp keeps a signature good after its certificate has expired") {
   if (!find_program("faketime")) SKIP("faketime is not installed");
   const auto bag = unpack(capture({}));
-  OpensslOffice past{"2020-06-15 12:00:00"};
+  OpensslOffice past{"@2020-06-15 12:00:00"};
   past.sign(bag, "signer");
   const Texts verify{"verify", bag, "--trust", past.file("ca.pem")};
   CHECK_THAT(answer_of(verify, 1)["problems"][0]["message"], Catch::Contains("expired"));
-  past.set_clock("2020-06-20 12:00:00");
+  past.set_clock("@2020-06-20 12:00:00");
   write_bytes(bag / "timestamp.tsr", past.stamp_of(bag / "signature.p7s"));
   CHECK_THAT(answer_of(verify)["timestamp"]["at"], Catch::StartsWith("2020-06-2"));
 

@@ -139,6 +139,14 @@ ProcessOptions without_proxies(ProcessOptions options) {
   return options;
 }
 
+ProcessOptions with_clock(const std::string& time, ProcessOptions options) {
+  options.env.insert({{"LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1"},
+                      {"FAKETIME", time},
+                      {"FAKETIME_DONT_FAKE_MONOTONIC", "1"},
+                      {"ASAN_OPTIONS", "verify_asan_link_order=0"}});
+  return options;
+}
+
 Process start_sitekeep(std::vector<std::string> arguments, ProcessOptions options) {
   arguments.insert(arguments.begin(), SITEKEEP_BINARY_DIR "/sitekeep");
   return Process{arguments, without_proxies(std::move(options))};

@@ -71,6 +71,11 @@ ProcessResult run_process(const std::vector<std::string>& argv, const ProcessOpt
 /// Adds the removal of every proxy variable that `options` does not set itself.
 [[nodiscard]] ProcessOptions without_proxies(ProcessOptions options = {});
 
+/// Adds what sets a program's clock with libfaketime: "@2020-06-15 12:00:00" starts it at that
+/// local time, and "+365d" shifts it. Tests do not use the `faketime` command, which exits 1
+/// whenever a killed process with the same id has left its semaphore in /dev/shm.
+[[nodiscard]] ProcessOptions with_clock(const std::string& time, ProcessOptions options = {});
+
 /// Starts the built program, without proxies.
 [[nodiscard]] Process start_sitekeep(std::vector<std::string> arguments,
                                      ProcessOptions options = {});

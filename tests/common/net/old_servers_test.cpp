@@ -42,7 +42,9 @@ class OpensslServer {
     argv.insert(argv.begin(), {"openssl", "req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt",
                                "ec_paramgen_curve:P-256", "-subj", "/CN=" + name, "-keyout",
                                name + ".key", "-out", name + ".pem"});
-    REQUIRE(test::run_process(argv, {.cwd = folder.path()}).exit_code == 0);
+    const auto result = test::run_process(argv, {.cwd = folder.path()});
+    INFO(result.err);
+    REQUIRE(result.exit_code == 0);
   }
 
   std::optional<test::Process> process_;

@@ -108,14 +108,10 @@ TEST_CASE("robots.txt may be empty, is read under the crawler's name, and again 
       site.serve("/robots.txt", "User-agent: *\nDisallow: /b");
       return html(links({"b"}));
     });
-    const auto preload = run_process({"faketime", "now", "printenv", "LD_PRELOAD"}).out;
-    const Environment clock{{"LD_PRELOAD", preload.substr(0, preload.find('\n'))},
-                            {"FAKETIME_TIMESTAMP_FILE", dir / "clock"},
-                            {"FAKETIME_NO_CACHE", "1"},
-                            {"DONT_FAKE_MONOTONIC", "1"},
-                            {"ASAN_OPTIONS", "verify_asan_link_order=0"}};
-    CHECK(capture(site.url(), dir / "a", {}, {.env = clock}).field(site.url("/b"), "reason") ==
-          "robots");
+    const auto clock = with_clock("", {.env = {{"FAKETIME", std::nullopt},
+                                               {"FAKETIME_TIMESTAMP_FILE", dir / "clock"},
+                                               {"FAKETIME_NO_CACHE", "1"}}});
+    CHECK(capture(site.url(), dir / "a", {}, clock).field(site.url("/b"), "reason") == "robots");
   }
 }
 

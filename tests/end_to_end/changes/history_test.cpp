@@ -154,12 +154,7 @@ TEST_CASE("nothing from a site acts on a terminal") {
 
 TEST_CASE_METHOD(WatchedSite, "a capture with the clock a year ahead does not stay the newest") {
   page("/", "<p>ahead");
-  auto words = capture_words({}, "never");
-  words.insert(words.begin(), {"faketime", "-f", "+365d", SITEKEEP_BINARY_DIR "/sitekeep"});
-  REQUIRE(
-      run_process(words, without_proxies({.env = {{"DONT_FAKE_MONOTONIC", "1"},
-                                                  {"ASAN_OPTIONS", "verify_asan_link_order=0"}}}))
-          .exit_code == 0);
+  REQUIRE(sitekeep(capture_words({}, "never"), with_clock("+365d")).exit_code == 0);
   page("/", "<p>second");
   capture();
   CHECK_THAT(summary["warnings"].dump(), Catch::Contains("clock"));

@@ -91,7 +91,9 @@ TEST_CASE("the headers in an -nv log belong to the URL below them") {
 
 TEST_CASE("a version that a later run of wget overwrote is a gap") {
   MirroredSite site;
-  site.fetch({"faketime", "2020-01-01", "wget", "-r", "-a", "log"});
+  run_process({"wget", "-r", "-a", "log", site.server.url()},
+              with_clock("@2020-01-01 00:00:00",
+                         without_proxies({.cwd = site.mirror, .env = {{"LC_ALL", "C.UTF-8"}}})));
   site.fetch({"wget", "-r", "-a", "log"});
   const auto captures = site.take(site.mirror, 3)["captures"];
   REQUIRE(captures.size() == 2);

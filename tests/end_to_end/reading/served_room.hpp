@@ -64,11 +64,9 @@ class ServedRoom {
 
 /// A capture with the clock set to the start of that day, in UTC.
 inline void capture_on(KeptSite& site, const std::string& day, int exit_code = 0) {
-  const auto result =
-      run_process({"faketime", day + " 00:00:00", std::string{SITEKEEP_BINARY_DIR} + "/sitekeep",
-                   "capture", site.server.url(), "--archive", site.archive, "--attempts", "1",
-                   "--report", "never", "--json"},
-                  without_proxies({.env = {{"TZ", "UTC"}, {"FAKETIME_DONT_FAKE_MONOTONIC", "1"}}}));
+  const auto result = sitekeep({"capture", site.server.url(), "--archive", site.archive,
+                                "--attempts", "1", "--report", "never", "--json"},
+                               with_clock("@" + day + " 00:00:00", {.env = {{"TZ", "UTC"}}}));
   INFO(result.out << result.err);
   REQUIRE(result.exit_code == exit_code);
   site.ids.push_back(Json::parse(result.out).at("capture_id"));
