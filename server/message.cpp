@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "common/base/text.hpp"
+#include "common/web/url/parameters.hpp"
 #include "common/web/url/percent_encoding.hpp"
 #include "common/web/url/url.hpp"
 
@@ -12,10 +13,8 @@ Parameters::Parameters(std::string_view encoded) {
   const auto decoded = [](std::string_view text) {
     return valid_utf8(web::percent_decode(replace_all(text, "+", " ")));
   };
-  for (auto value : split(encoded, '&')) {
-    auto name = decoded(web::ascii::take_until(value, '='));
-    values_.emplace(std::move(name), decoded(value));
-  }
+  for (const auto& parameter : web::parse_query(encoded))
+    values_.emplace(decoded(parameter.name), decoded(parameter.value));
 }
 
 std::string Parameters::get(const std::string& name) const {

@@ -11,6 +11,7 @@
 #include "common/web/links/script_links.hpp"
 #include "common/web/site/login_form.hpp"
 #include "common/web/text/encoding.hpp"
+#include "common/web/url/parameters.hpp"
 #include "crawler/render/stale_forms.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/variants.hpp"
@@ -155,10 +156,10 @@ void ClickFollower::prepare(Job& job) const {
   if (!form && job.item.wants == want::kStoredBefore && blank != blanks_.end() &&
       name.find(kNameIsCut) == std::string_view::npos) {
     form = {std::string{name}, blank->second.page};
-    const auto named = "&" + form->body;
-    for (const auto field : split(blank->second.body, '&')) {
-      if (named.find(fmt::format("&{}=", field.substr(0, field.find('=')))) == std::string::npos)
-        form->body.append("&").append(field);
+    const auto named = web::parse_query(name);
+    for (const auto& field : web::parse_query(blank->second.body)) {
+      if (std::ranges::count(named, field.name, &web::Parameter::name) == 0)
+        form->body.append("&").append(field.written);
     }
   }
   if (!form) return;

@@ -32,7 +32,7 @@ bool applies(std::string_view when, const web::Link& link, std::span<const web::
 std::string pattern_of(std::string_view url) {
   std::vector<std::string> parts;
   for (const auto& parameter : web::parameters_of(url)) {
-    const bool named = parameter.written.find('=') != std::string_view::npos;
+    const bool named = parameter.has_value();
     parts.push_back(
         named ? fmt::format("{}={}", parameter.name, is_verb(parameter) ? parameter.value : "*")
               : "*");

@@ -6,6 +6,7 @@
 
 #include "common/base/text.hpp"
 #include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
 #include "common/web/url/url.hpp"
 #include "report/wacz/wacz_layout.hpp"
 
@@ -25,7 +26,8 @@ std::string surt_key(std::string_view url) {
                          web::ascii::lowered(parsed->path()));
   if (parsed->query().size() <= 1) return key;
   const auto query = web::ascii::lowered(parsed->query().substr(1));
-  auto parameters = split(query, '&');
+  std::vector<std::string_view> parameters;
+  for (const auto& parameter : web::parse_query(query)) parameters.push_back(parameter.written);
   std::ranges::sort(parameters);
   return fmt::format("{}?{}", key, fmt::join(parameters, "&"));
 }

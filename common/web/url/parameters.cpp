@@ -1,5 +1,6 @@
 #include "common/web/url/parameters.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 
@@ -11,7 +12,7 @@ namespace {
 bool carries_clock(const Parameter& parameter, std::optional<std::int64_t> now) {
   constexpr std::size_t kSecondsDigits = 10;
   constexpr std::int64_t kSlack = 90;
-  const bool nameless = parameter.written.find('=') == std::string_view::npos;
+  const bool nameless = !parameter.has_value();
   const auto value = nameless ? parameter.name : parameter.value;
   const auto digits = ascii::kDigits.skip(value);
   if (digits != kSecondsDigits && digits != kSecondsDigits + 3) return false;
@@ -29,18 +30,24 @@ bool carries_clock(const Parameter& parameter, std::optional<std::int64_t> now) 
 
 }  // namespace
 
-std::vector<Parameter> parameters_of(std::string_view address) {
-  static constexpr ascii::ByteSet kSeparators{"&;"};
-  address = address.substr(0, address.find('#'));
+std::vector<Parameter> parse_query(std::string_view query, std::string_view separators) {
   std::vector<Parameter> parameters;
-  for (auto begin = ascii::find(address, '?'); begin < address.size();) {
-    const auto end = kSeparators.find(address, begin + 1);
-    auto rest = address.substr(begin + 1, end - begin - 1);
-    const auto name = ascii::take_until(rest, '=');
-    parameters.push_back({name, rest, address.substr(begin, end - begin)});
-    begin = end;
+  for (std::size_t begin = 0; begin <= query.size();) {
+    const auto end = std::min(query.find_first_of(separators, begin), query.size());
+    const auto written = query.substr(begin, end - begin);
+    auto value = written;
+    const auto name = ascii::take_until(value, '=');
+    parameters.push_back({name, value, written, begin == 0 ? '?' : query[begin - 1]});
+    begin = end + 1;
   }
   return parameters;
+}
+
+std::vector<Parameter> parameters_of(std::string_view address) {
+  address = address.substr(0, address.find('#'));
+  const auto mark = address.find('?');
+  if (mark == std::string_view::npos) return {};
+  return parse_query(address.substr(mark + 1), "&;");
 }
 
 std::string without_parameters(std::string_view address,
@@ -49,8 +56,8 @@ std::string without_parameters(std::string_view address,
   const auto bare_size = result.size();
   for (const auto& parameter : parameters_of(address)) {
     if (drops(parameter)) continue;
-    result += result.size() == bare_size ? '?' : parameter.written.front();
-    result += parameter.written.substr(1);
+    result += result.size() == bare_size ? '?' : parameter.separator;
+    result += parameter.written;
   }
   return result.append(address.substr(ascii::find(address, '#')));
 }

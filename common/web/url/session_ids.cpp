@@ -1,6 +1,7 @@
 #include "common/web/url/session_ids.hpp"
 
 #include "common/web/text/ascii.hpp"
+#include "common/web/url/parameters.hpp"
 
 namespace sitekeep::web {
 namespace {
@@ -40,21 +41,12 @@ std::string path_without_session_id(std::string_view path) {
 }
 
 std::string query_without_session_id(std::string_view query) {
-  // Older forums separate parameters with ";". What follows an id may name the page.
-  constexpr ascii::ByteSet kSeparators{"&;"};
   // ColdFusion's CFID is a session id only beside its CFTOKEN.
   const bool cold_fusion = ascii::lowered(query).find("cftoken=") != std::string::npos;
-  std::string out;
-  for (std::size_t begin = 0; begin < query.size();) {
-    const std::size_t end = kSeparators.find(query, begin + 1);
-    const std::string_view parameter = query.substr(begin + 1, end - begin - 1);
-    if (!is_session_parameter(parameter) &&
-        !(cold_fusion && ascii::starts_with(parameter, "cfid="))) {
-      out += out.empty() ? '?' : query[begin];
-      out += parameter;
-    }
-    begin = end;
-  }
+  const auto out = without_parameters(query, [&](const Parameter& parameter) {
+    return is_session_parameter(parameter.written) ||
+           (cold_fusion && ascii::starts_with(parameter.written, "cfid="));
+  });
   return out == "?" && query != "?" ? "" : out;
 }
 

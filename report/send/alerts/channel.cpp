@@ -9,6 +9,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
 #include "common/net/upload/remote.hpp"
+#include "common/web/url/parameters.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -34,12 +35,12 @@ net::MailRoute mail_route(const web::Url& url, bool is_smtps) {
                        web::percent_decode(url.username()), web::percent_decode(url.password())};
   route.to = mailboxes_in(url.path().substr(1));
   std::vector<std::string> senders;
-  for (const auto parameter : split(trim(url.query(), "?"), '&')) {
-    const auto name = to_lower(parameter.substr(0, parameter.find('=')));
-    if (parameter.empty()) continue;
-    if (name != "to" && name != "from")
+  for (const auto& parameter : web::parse_query(trim(url.query(), "?"))) {
+    const auto name = to_lower(parameter.name);
+    if (parameter.written.empty()) continue;
+    if (!parameter.has_value() || (name != "to" && name != "from"))
       throw std::invalid_argument{"--notify: a mail address takes only to= and from="};
-    std::ranges::move(mailboxes_in(parameter.substr(parameter.find('=') + 1)),
+    std::ranges::move(mailboxes_in(parameter.value),
                       std::back_inserter(name == "to" ? route.to : senders));
   }
   if (route.to.empty()) {
