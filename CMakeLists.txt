@@ -128,7 +128,8 @@ room(report/wacz USES base formats web record)
 room(report/verify USES base formats web record contents view signing wacz)
 room(report/pack
   USES base formats web content record writer custody browser changes contents view signing pages
-       wacz verify)
+       wacz verify
+  LINKS PkgConfig::libqpdf)
 room(report/send
   USES base net record writer checks custody changes contents words view pages verify)
 

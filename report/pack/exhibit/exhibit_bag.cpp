@@ -9,7 +9,7 @@
 #include "report/contents/document_texts.hpp"
 #include "report/contents/layout.hpp"
 #include "report/pack/exhibit/exhibit_files.hpp"
-#include "report/pack/exhibit/joined_pdf.hpp"
+#include "report/pack/exhibit/pdf_sheets.hpp"
 #include "report/pack/headers_file.hpp"
 #include "report/pages/exhibit_pages.hpp"
 #include "report/pages/pages.hpp"
@@ -148,14 +148,12 @@ class ExhibitFiller {
       auto page = front.page(sheets);
       on_disk(kIndexPage).write(page);
       const auto printed = printer.print(folder_.path() / kIndexPage, "", Look::print);
-      if (JoinedPdf::sheets_in(printed) == front_sheets) {
-        JoinedPdf pdf;
-        pdf.add(printed);
-        for (const auto& part : parts) pdf.add(part);
-        writer_.bag.add_text(kExhibitPdf, pdf.bytes());
+      if (count_sheets(printed) == front_sheets) {
+        parts.insert(parts.begin(), printed);
+        writer_.bag.add_text(kExhibitPdf, join_sheets(parts));
         return page;
       }
-      auto used = front_sheets = JoinedPdf::sheets_in(printed);
+      auto used = front_sheets = count_sheets(printed);
       parts.clear();
       for (std::size_t index = 0; index < opened_.size(); ++index) {
         writer_.progress.advance();
@@ -165,7 +163,7 @@ class ExhibitFiller {
         parts.push_back(printer.print(folder_.path() / opened_[index],
                                       sheet_numbers(exhibit_, first).append(kLargerMargins),
                                       Look::screen));
-        used += JoinedPdf::sheets_in(parts.back());
+        used += count_sheets(parts.back());
         sheets[index] = sheet_number(exhibit_, first) + " – " + sheet_number(exhibit_, used);
       }
     }
