@@ -1,10 +1,6 @@
 #include "cli/jobs/many_sites.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <map>
@@ -12,6 +8,7 @@
 
 #include "cli/input/interrupt.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/child_process.hpp"
 #include "common/base/json.hpp"
 #include "common/base/scratch_folder.hpp"
 #include "common/base/text.hpp"
@@ -38,37 +35,29 @@ class Children {
   Children(const Children&) = delete;
   Children& operator=(const Children&) = delete;
   ~Children() {
-    for (const auto& [child, place] : running_) ::kill(child, SIGTERM);
-    for (const auto& [child, place] : running_) ::waitpid(child, nullptr, 0);
+    for (auto& [place, child] : running_) child.signal(SIGTERM);
+    for (auto& [place, child] : running_) child.wait();
   }
 
   [[nodiscard]] std::size_t size() const { return running_.size(); }
 
   void start(std::size_t place, std::vector<std::string> words) {
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    posix_spawn_file_actions_t actions{};
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, answer_file(place).c_str(),
-                                     O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child = -1;
-    const int error =
-        posix_spawn(&child, "/proc/self/exe", &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) throw StorageError{words.front(), std::generic_category().message(error)};
-    running_[child] = place;
+    const auto answer = File::create(answer_file(place));
+    running_.try_emplace(
+        place, std::move(words),
+        ChildOptions{.files = {nullptr, &answer, nullptr}, .inherits_input = true});
   }
 
   /// The place and the answer of the next one to end. Throws Interrupted.
   std::pair<std::size_t, Json> next() {
-    int status = 0;
-    pid_t child = 0;
-    while (!running_.contains(child = ::waitpid(-1, &status, WNOHANG))) {
+    const auto has_ended = [](auto& item) { return item.second.has_ended(); };
+    auto ended = running_.end();
+    while ((ended = std::ranges::find_if(running_, has_ended)) == running_.end()) {
       throw_if_interrupted();
       std::this_thread::sleep_for(std::chrono::milliseconds{20});
     }
-    const auto place = running_.extract(child).mapped();
+    const auto place = ended->first;
+    const int status = running_.extract(ended).mapped().wait();
     auto answer = Json::parse(read_file(answer_file(place)), nullptr, false);
     if (!answer.is_object())
       answer = {{"error", fmt::format("it ended without an answer (wait status {})", status)},
@@ -82,7 +71,7 @@ class Children {
   }
 
   ScratchFolder answers_;
-  std::map<pid_t, std::size_t> running_;
+  std::map<std::size_t, ChildProcess> running_;
 };
 
 Exit gravest_exit(const Json& answers) {

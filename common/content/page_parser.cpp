@@ -3,7 +3,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -12,7 +11,6 @@
 #include <cstring>
 
 #include "common/content/gumbo_outline.hpp"
-#include "common/content/reader_process.hpp"
 
 namespace sitekeep::content {
 namespace {
@@ -110,30 +108,22 @@ void serve_page_parser() {
 }
 
 std::optional<Outline> PageParser::parse(std::string_view html) {
-  if (child_ < 0) start();
+  if (!child_) start();
   Wire wire{socket_->descriptor()};
   wire.put_list(selectors_);
   wire.put(html);
   wire.flush();
   Outline outline{wire.get(), wire.get(), wire.get(), wire.get_list(), wire.get_list()};
   if (wire.ok()) return outline;
-  stop();
+  child_.reset();
   return std::nullopt;
 }
 
 void PageParser::start() {
   auto [ours, theirs] = File::socket_pair();
-  child_ =
-      spawn_reader({std::string{kPageParserArgument}}, theirs.descriptor(), theirs.descriptor());
+  child_.emplace(std::vector<std::string>{"sitekeep", std::string{kPageParserArgument}},
+                 ChildOptions{.files = {&theirs, &theirs, nullptr}, .blocks_interrupts = true});
   socket_ = std::move(ours);
-}
-
-void PageParser::stop() {
-  if (child_ < 0) return;
-  socket_.reset();
-  ::kill(child_, SIGKILL);
-  ::waitpid(child_, nullptr, 0);
-  child_ = -1;
 }
 
 }  // namespace sitekeep::content

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/base/child_process.hpp"
 #include "common/base/file.hpp"
 #include "common/content/outline.hpp"
 
@@ -25,9 +24,6 @@ class PageParser {
  public:
   /// `selectors` must be valid.
   explicit PageParser(std::vector<std::string> selectors) : selectors_{std::move(selectors)} {}
-  ~PageParser() { stop(); }
-  PageParser(const PageParser&) = delete;
-  PageParser& operator=(const PageParser&) = delete;
 
   /// `html` is UTF-8. Nothing if the child crashed, or passed its limit on memory or on processor
   /// time (2 s, and 1 s more for each MB). Throws StorageError if no child can be started.
@@ -35,10 +31,9 @@ class PageParser {
 
  private:
   void start();
-  void stop();
 
   std::vector<std::string> selectors_;
-  pid_t child_ = -1;
+  std::optional<ChildProcess> child_;
   std::optional<File> socket_;
 };
 

@@ -1,8 +1,6 @@
 #include "crawler/browser/chromium_process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -28,6 +26,9 @@ namespace {
 constexpr const char* kGuardianScript = R"sh(trap '' HUP INT TERM
 read -r group && { read -r _; kill -s KILL -- "-$group"; }
 for _ in 1 2 3 4 5 6 7 8 9; do rm -rf -- "$1" && break; sleep 0.2; done)sh";
+
+/// Tells the guardian the process group, on descriptor 5, before the browser can do anything.
+constexpr const char* kLaunchScript = R"sh(echo $$ >&5 && exec "$@" 5>&-)sh";
 
 constexpr std::array kAutomationFlags{"--headless",
                                       "--remote-debugging-pipe",
@@ -65,43 +66,6 @@ std::vector<std::string> browser_environment(const std::filesystem::path& profil
   return lines;
 }
 
-std::vector<char*> as_c_strings(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
-
-/// Runs a program in a session of its own, with `descriptors` as its 0, 1, 2 and so on. If
-/// `announce` is a descriptor, the child first writes its process id there.
-pid_t spawn(std::vector<std::string> command, const std::filesystem::path& profile,
-            std::vector<int> descriptors, int announce) {
-  auto environment = browser_environment(profile);
-  const auto variables = as_c_strings(environment);
-  const auto arguments = as_c_strings(command);
-  const pid_t child = ::fork();
-  if (child < 0) throw_errno(command.front(), "start");
-  if (child > 0) return child;
-
-  ::setsid();
-  if (announce >= 0) {
-    std::array<char, 16> line{};
-    const auto size = fmt::format_to_n(line.data(), line.size(), "{}\n", ::getpid()).size;
-    if (::write(announce, line.data(), size) < 0 || ::chdir(profile.c_str()) != 0) ::_exit(127);
-    ::unshare(CLONE_NEWNET);  // Needs privileges; without them the browser's flags keep it in.
-  }
-  const int count = static_cast<int>(descriptors.size());
-  for (int& descriptor : descriptors) descriptor = ::fcntl(descriptor, F_DUPFD_CLOEXEC, count);
-  for (int target = 0; const int descriptor : descriptors) ::dup2(descriptor, target++);
-  ::execve(arguments.front(), arguments.data(), variables.data());
-  ::_exit(127);
-}
-
-/// Waits for a child or, if `children` is negative, for all our children in that group.
-void reap(pid_t children) {
-  while (children != 0 && (::waitpid(children, nullptr, 0) > 0 || errno == EINTR)) {
-  }
-}
-
 }  // namespace
 
 std::filesystem::path find_browser(const std::filesystem::path& named) {
@@ -122,10 +86,6 @@ std::filesystem::path find_browser(const std::filesystem::path& named) {
       fmt::format("rendering needs Chromium or Chrome, and PATH has neither. {}", kAdvice)};
 }
 
-ChromiumProcess::Descriptor::~Descriptor() {
-  if (number >= 0) ::close(number);
-}
-
 ChromiumProcess::ChromiumProcess(std::vector<std::string> command) : profile_{make_profile()} {
   try {
     start(std::move(command));
@@ -138,43 +98,44 @@ ChromiumProcess::ChromiumProcess(std::vector<std::string> command) : profile_{ma
 ChromiumProcess::~ChromiumProcess() { stop(); }
 
 void ChromiumProcess::start(std::vector<std::string> command) {
-  const auto connect = [&](Descriptor& ours, Descriptor& theirs) {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw_errno(command.front(), "make a pipe to it");
-    }
-    ours.number = ends[0];
-    theirs.number = ends[1];
-  };
-  Descriptor guardians;
-  Descriptor browsers;
-  connect(lifeline_, guardians);
-  connect(socket_, browsers);
-  const auto nothing = File::open_to_read("/dev/null");
-  const auto errors = File::create(profile_ / "errors");
-  const int null = nothing.descriptor();
-  const int log = errors.descriptor();
+  auto [lifeline, guardians] = File::socket_pair();
+  auto [socket, browsers] = File::socket_pair();
+  lifeline_ = std::move(lifeline);
+  socket_ = std::move(socket);
+  const auto log = File::create(profile_ / "errors");
+  ChildOptions options{.program = "/bin/sh",
+                       .files = {&guardians, &log, &log},
+                       .environment = browser_environment(profile_),
+                       .own_session = true};
+  guardian_.emplace(
+      std::vector<std::string>{"/bin/sh", "-c", kGuardianScript, "sitekeep-guardian", profile_},
+      options);
 
-  guardian_ = spawn({"/bin/sh", "-c", kGuardianScript, "sitekeep-guardian", profile_}, profile_,
-                    {guardians.number, log, log}, -1);
+  command.insert(command.begin(), {"/bin/sh", "-c", kLaunchScript, "sitekeep"});
   command.insert(command.end(), kAutomationFlags.begin(), kAutomationFlags.end());
   command.push_back("--user-data-dir=" + (profile_ / "profile").string());
   // A link would take the colour of a visited one by the order in which pages are rendered.
   make_folders(profile_ / "profile/Default");
   File::create(profile_ / "profile/Default/Preferences")
       .write(R"({"history": {"saving_disabled": true}})");
-  browser_ = spawn(std::move(command), profile_, {null, log, log, browsers.number, browsers.number},
-                   lifeline_.number);
+  options.files = {nullptr, &log, &log, &browsers, &browsers, &lifeline_};
+  options.folder = profile_;
+  options.without_network = true;  // Without the privilege, the browser's flags keep it in.
+  browser_.emplace(std::move(command), options);
 }
 
 void ChromiumProcess::stop() noexcept {
   // The browser's own children fall to us for now, so that we can wait until they are gone.
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-  ::shutdown(lifeline_.number, SHUT_RDWR);
-  reap(guardian_);
-  if (browser_ > 0) ::kill(-browser_, SIGKILL);  // In case someone has killed the guardian.
-  reap(browser_);
-  reap(-browser_);
+  ::shutdown(lifeline_.descriptor(), SHUT_RDWR);
+  if (guardian_) guardian_->wait();
+  if (browser_) {
+    const pid_t group = -browser_->id();
+    ::kill(group, SIGKILL);  // In case someone has killed the guardian.
+    browser_->wait();
+    while (::waitpid(group, nullptr, 0) > 0 || errno == EINTR) {
+    }
+  }
   ::prctl(PR_SET_CHILD_SUBREAPER, 0);
   std::error_code ignored;
   std::filesystem::remove_all(profile_, ignored);

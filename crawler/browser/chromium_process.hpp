@@ -1,10 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "common/base/child_process.hpp"
 
 namespace sitekeep::browser {
 
@@ -24,27 +25,19 @@ class ChromiumProcess {
   ChromiumProcess(const ChromiumProcess&) = delete;
   ChromiumProcess& operator=(const ChromiumProcess&) = delete;
 
-  [[nodiscard]] int socket() const { return socket_.number; }
+  [[nodiscard]] int socket() const { return socket_.descriptor(); }
   /// The end of what it has written to standard error.
   [[nodiscard]] std::string last_words() const;
 
  private:
-  struct Descriptor {
-    Descriptor() = default;
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor();
-    int number = -1;
-  };
-
   void start(std::vector<std::string> command);
   void stop() noexcept;
 
   std::filesystem::path profile_;
-  Descriptor socket_;
-  Descriptor lifeline_;  ///< The guardian acts when this closes.
-  pid_t guardian_ = 0;
-  pid_t browser_ = 0;
+  File socket_{-1};
+  File lifeline_{-1};  ///< The guardian acts when this closes.
+  std::optional<ChildProcess> guardian_;
+  std::optional<ChildProcess> browser_;
 };
 
 /// The program with the flags that keep it off the network, and its pictures repeatable.

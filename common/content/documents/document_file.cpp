@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include <array>
-#include <csignal>
+#include <cerrno>
 
+#include "common/base/child_process.hpp"
 #include "common/base/digest.hpp"
 #include "common/base/file.hpp"
 #include "common/base/text.hpp"
 #include "common/content/documents/document_child.hpp"
-#include "common/content/reader_process.hpp"
 
 namespace sitekeep::content {
 namespace {
@@ -21,24 +21,20 @@ std::optional<ReaderExit> run_reader(const std::string& job, std::string_view by
                                      const std::function<bool(std::string_view)>& take) {
   auto input = File::in_memory();
   input.write(bytes);
-  pid_t child = -1;
-  const auto output = [&] {
-    auto [ours, theirs] = File::socket_pair();
-    child = spawn_reader({std::string{kDocumentReaderArgument}, job}, input.descriptor(),
-                         theirs.descriptor());
-    return std::move(ours);
-  }();
+  auto [output, theirs] = File::socket_pair();
+  // If Ctrl-C ended the child, its death would be blamed on the file.
+  ChildProcess child{{"sitekeep", std::string{kDocumentReaderArgument}, job},
+                     {.files = {&input, &theirs, nullptr}, .blocks_interrupts = true}};
+  theirs = File{-1};  // So that the output ends when the child does.
   std::array<char, 65536> buffer{};
   bool whole = true;
   for (ssize_t size = 0;
        whole && (size = ::read(output.descriptor(), buffer.data(), buffer.size())) !=
                     0;)  // NOLINT(*-assignment-in-if-condition)
     whole = size < 0 ? errno == EINTR : take({buffer.data(), static_cast<std::size_t>(size)});
-  if (!whole) ::kill(child, SIGKILL);
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (!whole || !WIFEXITED(status)) return std::nullopt;
+  if (!whole) return std::nullopt;
+  const int status = child.wait();
+  if (!WIFEXITED(status)) return std::nullopt;
   return static_cast<ReaderExit>(WEXITSTATUS(status));
 }
 
