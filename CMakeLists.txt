@@ -131,7 +131,7 @@ room(report/pack
        wacz verify
   LINKS PkgConfig::libqpdf)
 room(report/send
-  USES base net record writer checks custody changes contents words view pages verify)
+  USES base web net record writer checks custody changes contents words view pages verify)
 
 room(server
   USES base web content net record custody changes contents words search view pages pack

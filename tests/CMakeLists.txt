@@ -37,7 +37,7 @@ add_dependencies(end_to_end_tests sitekeep)
 sitekeep_tests(view_tests report/view report_view)
 add_dependencies(view_tests sitekeep)
 
-sitekeep_tests(integrity_tests integrity)
+sitekeep_tests(integrity_tests integrity storage_writer)
 add_dependencies(integrity_tests sitekeep)
 
 sitekeep_tests(deployment_tests deployment)
