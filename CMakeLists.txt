@@ -94,13 +94,11 @@ room(common/content
         PkgConfig::libwebp PkgConfig::spng)
 room(common/net USES base formats web LINKS PkgConfig::expat PkgConfig::libcurl PkgConfig::libssl)
 
-room(storage/record USES base formats web)
+room(storage/record USES base formats web content)
 room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
 room(storage/writer USES base formats record catalog)
 room(storage/checks USES base formats record catalog writer)
-room(storage/custody
-  USES base formats web content record catalog writer checks
-  LINKS PkgConfig::re2)
+room(storage/custody USES base formats web content record writer)
 
 room(crawler/browser USES base formats web content record)
 embed(crawler/browser/scripts/*.js)
@@ -114,7 +112,7 @@ room(crawler/crawl USES base web net record writer browser rules response cache 
 room(crawler/import USES base formats web net record catalog writer custody rules response cache)
 
 room(report/changes USES base web content net record writer)
-room(report/contents USES base formats web content record writer custody changes)
+room(report/contents USES base formats web content record changes)
 room(report/words USES base web record contents)
 embed(report/words/messages/*)
 room(report/search USES base content record catalog changes contents words)
@@ -127,22 +125,20 @@ embed(report/pages/templates/* report/pages/scripts/*.js)
 room(report/wacz USES base formats web record)
 room(report/verify USES base formats web record contents view signing wacz)
 room(report/pack
-  USES base formats web content record writer custody browser changes contents view signing pages
-       wacz verify
+  USES base formats web content record writer browser changes contents view signing pages wacz
+       verify
   LINKS PkgConfig::libqpdf)
-room(report/send
-  USES base web net record writer checks custody changes contents words view pages verify)
+room(report/send USES base web net record writer checks custody changes words view pages verify)
 
 room(server
-  USES base web content net record custody changes contents words search view pages pack
+  USES base web content net record writer changes contents words search view pages pack
   LINKS PkgConfig::libmicrohttpd PkgConfig::libxcrypt)
 embed(server/templates/*)
 
 room(cli/input USES base web rules cache LINKS PkgConfig::tomlplusplus)
 room(cli/options
   USES base formats web content net record checks browser rules crawl search signing pack input)
-room(cli/output
-  USES base record writer custody crawl import changes view signing pack input options)
+room(cli/output USES base record writer crawl import changes view signing pack input options)
 embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
@@ -150,8 +146,8 @@ room(cli/jobs
   USES base web net record catalog writer checks custody rules crawl changes contents search verify
        pack send input options output)
 room(cli/commands
-  USES base web content record catalog writer checks custody browser rules import changes contents
-       words search verify pack server input options output help jobs)
+  USES base web content record catalog writer checks custody browser rules import changes words
+       search verify pack server input options output help jobs)
 embed(packaging/cronjob.yaml packaging/slurm_job.sh)
 
 target_compile_definitions(common_base PRIVATE SITEKEEP_VERSION="${PROJECT_VERSION}")

@@ -14,9 +14,9 @@ namespace {
 /// What happened on a day, as the classes of its mark.
 using Days = std::map<std::string, std::set<std::string_view>>;
 
-Days days_of(const storage::History& history) {
+Days days_of(const storage::Snapshot& snapshot) {
   Days days;
-  for (const auto& capture : history.captures()) {
+  for (const auto& capture : snapshot.captures()) {
     if (site_time(capture).empty()) continue;
     auto& marks = days[capture.started_at.substr(0, 10)];
     marks.insert("quiet");
@@ -24,10 +24,10 @@ Days days_of(const storage::History& history) {
     if (capture.counts.gaps > 0 || !capture.incomplete_reason.empty() || capture.digest.empty())
       marks.insert("gaps");
   }
-  for (const auto& capture : history.expired())
+  for (const auto& capture : snapshot.expired())
     days[capture.started_at.substr(0, 10)].insert("expired");
-  for (const auto& entry : history.removals().ledger().entries) {
-    if (entry.action == storage::action::kFailedRun) days[entry.at.substr(0, 10)].insert("failed");
+  for (const auto& entry : snapshot.ledger().entries) {
+    if (entry.as<storage::action::FailedRun>()) days[entry.at.substr(0, 10)].insert("failed");
   }
   return days;
 }
@@ -75,26 +75,26 @@ Fields capture_fields(const Visit& visit, const storage::CaptureInfo& capture) {
 void add_runs(Fields& page, const Visit& visit) {
   constexpr std::size_t kNewest = 5;
   const auto day = visit.query.get("day");
-  const auto& history = visit.site->history;
+  const auto& snapshot = visit.site->snapshot;
   std::vector<Fields> captures;
-  for (const auto& capture : history.captures() | std::views::reverse) {
+  for (const auto& capture : snapshot.captures() | std::views::reverse) {
     if (day.empty() ? captures.size() < kNewest : capture.started_at.starts_with(day))
       captures.push_back(capture_fields(visit, capture));
   }
   std::vector<Fields> others;
-  const auto newest = history.captures().empty() ? "" : history.captures().back().started_at;
-  for (const auto& entry : history.removals().ledger().entries) {
-    if (entry.action == storage::action::kFailedRun &&
+  const auto newest = snapshot.captures().empty() ? "" : snapshot.captures().back().started_at;
+  for (const auto& entry : snapshot.ledger().entries) {
+    if (entry.as<storage::action::FailedRun>() &&
         (day.empty() ? entry.at >= newest : entry.at.starts_with(day)))
       others.push_back({{"time", readable_time(entry.at)},
                         {"what", visit.words.say("history_failed")},
                         {"why", without_advice(entry.reason)}});
   }
-  for (const auto& capture : history.expired()) {
+  for (const auto& capture : snapshot.expired()) {
     if (!day.empty() && capture.started_at.starts_with(day))
       others.push_back({{"time", visit.time_of(capture)},
                         {"what", visit.words.say("room_day_expired")},
-                        {"why", what_was_removed(*history.removals().expiry_of(capture.id))}});
+                        {"why", what_was_removed(*snapshot.expiry_of(capture.id))}});
   }
   page.text("heading", day.empty() ? visit.words.say("room_newest") : day)
       .list("captures", captures)
@@ -104,7 +104,7 @@ void add_runs(Fields& page, const Visit& visit) {
 }  // namespace
 
 Response calendar_screen(Visit& visit) {
-  const auto days = days_of(visit.site->history);
+  const auto days = days_of(visit.site->snapshot);
   std::set<std::string> known;
   for (const auto& day : days) known.insert(day.first.substr(0, 4));
   auto year = (visit.query.get("day") + visit.query.get("year")).substr(0, 4);
@@ -122,7 +122,8 @@ Response calendar_screen(Visit& visit) {
   }
   const auto weekdays = visit.words.say("room_weekdays");
   const auto letters = split(weekdays, ' ');
-  Fields page{{"count", visit.words.count("room_captures", visit.site->history.captures().size())}};
+  Fields page{
+      {"count", visit.words.count("room_captures", visit.site->snapshot.captures().size())}};
   page.list("years", years)
       .list("months", months)
       .texts("weekdays", {letters.begin(), letters.end()});

@@ -24,7 +24,7 @@ Item ChangeItems::item(const ChangeEntry& entry) {
   const auto& change = *entry.change;
   const auto& id = found_.info.id;
   if (!differences_)
-    differences_.emplace(site.archive, content::rules_in_settings(found_.info.settings_json),
+    differences_.emplace(site.snapshot, content::rules_in_settings(found_.info.settings_json),
                          found_.entries, found_.changes);
   const auto line =
       std::ranges::lower_bound(found_.entries, change.url, {}, &storage::ManifestEntry::url);

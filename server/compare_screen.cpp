@@ -11,11 +11,11 @@ Response compare_screen(Visit& visit) {
   const auto view = visit.query.get("view");
   const auto* to = &visit.capture("to");
   const auto* from = visit.query.get("from").empty()
-                         ? to - (to == site.history.captures().data() ? 0 : 1)
+                         ? to - (to == site.snapshot.captures().data() ? 0 : 1)
                          : &visit.capture("from");
   if (from > to) std::swap(from, to);
-  auto found = from == to ? CaptureChanges{*to}
-                          : changes_between(site.archive, site.history, from, *to, {}, url);
+  auto found =
+      from == to ? CaptureChanges{*to} : changes_between(site.snapshot, from, *to, {}, url);
   if (!url.empty())
     std::erase_if(found.changes, [&](const Change& change) { return change.url != url; });
   ChangeItems changes{visit, std::move(found)};

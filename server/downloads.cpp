@@ -29,7 +29,7 @@ Response report_download(Visit& visit) {
   const std::string format = visit.query.get("format") == "wacz" ? "wacz" : "zip";
   return packed_download(visit, fmt::format("{}-{}.{}", visit.site->name, capture.id, format),
                          format, [&](const PackOptions& options) {
-                           return pack_report(visit.site->archive, capture.id, options);
+                           return pack_report(visit.site->snapshot, capture.id, options);
                          });
 }
 
@@ -47,7 +47,7 @@ Response exhibit_download(Visit& visit) {
   }
   if (exhibit.items.size() > kMostItems) throw Refusal{400, "room_exhibit_size"};
   return packed_download(visit, site.name + "-exhibit.zip", "zip", [&](const PackOptions& options) {
-    return pack_exhibit(site.archive, site.history, exhibit, visit.options.browser, options);
+    return pack_exhibit(site.snapshot, exhibit, visit.options.browser, options);
   });
 }
 

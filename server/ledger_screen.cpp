@@ -7,7 +7,7 @@ namespace sitekeep::report {
 
 Response ledger_screen(Visit& visit) {
   constexpr std::size_t kOnPage = 100;
-  const auto& ledger = visit.site->history.removals().ledger();
+  const auto& ledger = visit.site->snapshot.ledger();
   const auto skip = visit.query.number("skip");
   std::vector<Item> items;
   for (auto at = skip; at < std::min(ledger.entries.size(), skip + kOnPage); ++at) {

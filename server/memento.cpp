@@ -36,7 +36,7 @@ std::string memento_links(const Visit& visit, const std::string& url,
 /// One for each second in which a version was seen, oldest first.
 std::vector<storage::Sighting> mementos_of(Site& site, std::string_view written) {
   for (const auto& url : spellings_of(written)) {
-    auto seen = site.history.sightings(url);
+    auto seen = site.snapshot.sightings(url);
     std::erase_if(seen, [](const auto& each) {
       return each.time.empty() || each.entry.state != storage::State::stored;
     });

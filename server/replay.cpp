@@ -45,10 +45,10 @@ Response exact_bytes(const Site& site, const storage::ManifestEntry& entry) {
                             (entry.charset.empty() ? "" : "; charset=" + entry.charset)};
   // Nothing is sent before all of it has been checked.
   if (entry.size <= kLargestInMemory) {
-    response.body = read_content(site.archive, entry);
+    response.body = read_content(site.snapshot, entry);
   } else {
     auto file = File::create(ScratchFolder{}.path() / "bytes");
-    read_content(site.archive, entry.content_record(), entry.sha256,
+    read_content(site.snapshot, entry.content_record(), entry.sha256,
                  [&](std::string_view piece) { file.write(piece); });
     response.file = std::move(file);
   }
@@ -69,7 +69,7 @@ Response viewing_copy(const Site& site, const Resolver& resolver,
   Response response{.type = std::string{wanted.second} + "; charset=utf-8",
                     .headers = {{"Content-Security-Policy", std::string{kCopyPolicy}}}};
   make_viewing_copies(resolver, entry, bytes,
-                      is_document ? words_of(site.archive, entry, bytes) : content::Document{},
+                      is_document ? words_of(site.snapshot, entry, bytes) : content::Document{},
                       [&](const std::string& path, std::string_view copy) {
                         if (path.ends_with(wanted.first)) response.body = copy;
                       });
@@ -101,7 +101,7 @@ Response stored_version(const Visit& visit, const ReplayAddress& address,
 /// Says why there is no version. `line` is the last that a capture said of the URL.
 Response no_version(const Visit& visit, const std::string& url,
                     const std::optional<storage::ManifestEntry>& line) {
-  const auto* erasure = visit.site->history.removals().erasure_of_url(url);
+  const auto* erasure = visit.site->snapshot.erasure_of_url(url);
   auto why = visit.words.say("room_not_captured_then");
   if (line && is_erased(*line)) {
     why = line->message;
@@ -122,16 +122,16 @@ Response no_version(const Visit& visit, const std::string& url,
 
 Response replay(Visit& visit) {
   const ReplayAddress address{visit.rest};
-  auto& history = visit.site->history;
+  auto& snapshot = visit.site->snapshot;
   const auto moment = moment_of_digits(address.when);
   const auto* capture =
-      moment.empty() ? &visit.site->capture(address.when) : history.capture_at(moment);
-  if (const auto* expired = history.expired_by(capture, moment))
+      moment.empty() ? &visit.site->capture(address.when) : snapshot.capture_at(moment);
+  if (const auto* expired = snapshot.expired_by(capture, moment))
     capture = &visit.site->capture(expired->id);
   const auto urls = spellings_of(address.url);
   for (const auto& url : urls) {
-    const auto seen =
-        moment.empty() ? history.last_sighting(url, *capture) : history.last_sighting(url, moment);
+    const auto seen = moment.empty() ? snapshot.last_sighting(url, *capture)
+                                     : snapshot.last_sighting(url, moment);
     if (!seen) continue;
     if (seen->entry.state == storage::State::stored) return stored_version(visit, address, *seen);
     const auto base = web::Url::parse(url);
@@ -147,7 +147,7 @@ Response replay(Visit& visit) {
     return response;
   }
   return no_version(visit, urls.front(),
-                    capture == nullptr ? std::nullopt : history.find(*capture, urls.front()));
+                    capture == nullptr ? std::nullopt : snapshot.find(*capture, urls.front()));
 }
 
 }  // namespace sitekeep::report

@@ -11,7 +11,7 @@
 #include "report/words/display.hpp"
 #include "server/change_items.hpp"
 #include "server/screens.hpp"
-#include "storage/custody/ledger_writer.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -26,15 +26,16 @@ struct QueuedChange {
 
 /// The newest first, for as long as `take` returns true.
 void each_queued(const Visit& visit, const std::function<bool(const QueuedChange&)>& take) {
-  auto& history = visit.site->history;
+  auto& snapshot = visit.site->snapshot;
   std::map<std::pair<std::string, std::string>, const storage::LedgerEntry*> reviews;
-  for (const auto& entry : history.removals().ledger().entries) {
-    if (entry.action == storage::action::kReview && !entry.captures.empty())
-      reviews[{entry.captures.front(), entry.url}] = &entry;
+  for (const auto& entry : snapshot.ledger().entries) {
+    const auto* review = entry.as<storage::action::Review>();
+    if (review != nullptr && !review->captures.empty())
+      reviews[{review->captures.front(), review->url}] = &entry;
   }
-  for (const auto& capture : history.captures() | std::views::reverse) {
+  for (const auto& capture : snapshot.captures() | std::views::reverse) {
     if (real_changes(capture) == 0) continue;
-    ChangeItems items{visit, own_changes(history, capture)};
+    ChangeItems items{visit, own_changes(snapshot, capture)};
     for (const auto& entry : items.entries()) {
       const auto* review = reviews[{capture.id, entry.change->url}];
       for (const auto* same : entry.same)
@@ -53,10 +54,11 @@ Item queue_item(const Visit& visit, const QueuedChange& queued, std::size_t plac
               {"place", std::to_string(place)},
               {"back", visit.request.target}};
   form.flag("reviews", visit.account && visit.account->reviews);
-  if (const auto* review = queued.review) {
+  if (const auto* entry = queued.review) {
+    const auto* review = entry->as<storage::action::Review>();
     form.text("verdict", visit.words.say("ledger_" + review->verdict))
         .text("tone", review->verdict == "approved" ? "good" : "bad");
-    form.text("note", review->note).text("by", review->by + " · " + readable_time(review->at));
+    form.text("note", review->note).text("by", entry->by + " · " + readable_time(entry->at));
   }
   item.controls = visit.render(embedded::kRoomVerdictHtml, form);
   return item;
@@ -70,7 +72,9 @@ Response review_screen(Visit& visit) {
   std::vector<Item> items;
   std::size_t met = 0;
   each_queued(visit, [&](const QueuedChange& queued) {
-    if (show != "all" && show != (queued.review != nullptr ? queued.review->verdict : ""))
+    if (show != "all" &&
+        show !=
+            (queued.review != nullptr ? queued.review->as<storage::action::Review>()->verdict : ""))
       return true;
     if (++met > skip + kChangesOnPage) return false;
     if (met > skip) items.push_back(queue_item(visit, queued, items.size()));
@@ -97,17 +101,14 @@ Response add_review(Visit& visit) {
   const Parameters form{visit.request.body};
   const auto& capture = visit.site->capture(form.get("capture"));
   const auto& user = visit.options.system_user;
-  storage::LedgerEntry entry{
-      .action = std::string{storage::action::kReview},
-      .by = visit.account->name.empty() ? user : fmt::format("{} ({})", visit.account->name, user),
-      .url = form.get("url"),
-      .verdict = form.get("as"),
-      .note = form.get("note"),
-      .captures = {capture.id}};
-  if ((entry.verdict != "approved" && entry.verdict != "flagged") ||
-      !has_changed_in(visit.site->history, capture, entry.url))
+  const storage::action::Review review{
+      form.get("url"), form.get("as"), form.get("note"), {capture.id}};
+  if ((review.verdict != "approved" && review.verdict != "flagged") ||
+      !has_changed_in(visit.site->snapshot, capture, review.url))
     throw Refusal{400, "room_no_such_change"};
-  storage::LedgerWriter{visit.site->archive.root()}.append(std::move(entry));
+  const auto by =
+      visit.account->name.empty() ? user : fmt::format("{} ({})", visit.account->name, user);
+  storage::Writer{visit.site->snapshot.archive()}.append({review, by});
   return redirect_to(
       fmt::format("{}#change-{}", own_address(form.get("back")), form.number("place")), 303);
 }
@@ -119,15 +120,17 @@ Response reviews_download(Visit& visit) {
           "\xEF\xBB\xBF"
           "capture_id,captured_at,url,change,verdict,note,by,reviewed_at,reviewed_url,entry\r\n"};
   each_queued(visit, [&](const QueuedChange& queued) {
-    const auto review = queued.review != nullptr ? *queued.review : storage::LedgerEntry{};
+    const auto entry =
+        queued.review != nullptr ? *queued.review : storage::LedgerEntry{storage::action::Review{}};
+    const auto& review = *entry.as<storage::action::Review>();
     auto changes = queued.entry.same;
     changes.insert(changes.begin(), queued.entry.change);
     for (const auto* change : changes) {
       for (const auto& cell : {queued.capture.id, queued.capture.started_at, change->url,
                                std::string{to_string(change->kind)}, review.verdict, review.note,
-                               review.by, review.at, review.url})
+                               entry.by, entry.at, review.url})
         response.body += spreadsheet_cell(cell) + ',';
-      response.body += (review.sequence == 0 ? "" : std::to_string(review.sequence)) + "\r\n";
+      response.body += (entry.sequence == 0 ? "" : std::to_string(entry.sequence)) + "\r\n";
     }
     return true;
   });

@@ -15,7 +15,7 @@ RouteResolver::RouteResolver(const Visit& visit, const storage::CaptureInfo& cap
 const std::vector<RouteResolver::Entry>& RouteResolver::lines_of(std::string_view url) const {
   const auto [found, is_new] = lines_.try_emplace(std::string{url});
   auto& lines = found->second;
-  if (is_new) lines = visit_.site->history.lines_of(capture_, url);
+  if (is_new) lines = visit_.site->snapshot.lines_of(capture_, url);
   return lines;
 }
 
@@ -30,7 +30,7 @@ const RouteResolver::Entry* RouteResolver::variant(std::string_view url,
 }
 
 std::string RouteResolver::read(const Entry& entry) const {
-  return read_content(visit_.site->archive, entry);
+  return read_content(visit_.site->snapshot, entry);
 }
 
 std::string RouteResolver::address_of(const Entry& entry, std::string_view ending) const {

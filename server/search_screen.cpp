@@ -21,7 +21,7 @@ std::string fragment_of(const Snippet& snippet) {
 
 Fields hit_fields(const Visit& visit, const Site& site, const Hit& hit) {
   const auto& words = visit.words;
-  const bool is_current = hit.last_seen == &site.history.captures().back();
+  const bool is_current = hit.last_seen == &site.snapshot.captures().back();
   const auto end = hit.gone_by != nullptr
                        ? words.say("room_gone_by", {{"time", visit.time_of(*hit.gone_by)}})
                        : words.say(is_current ? "room_still_there" : "room_not_read_since");
@@ -52,8 +52,8 @@ Fields hit_fields(const Visit& visit, const Site& site, const Hit& hit) {
 /// Nothing if one of many sites has nothing to tell.
 std::optional<Fields> site_hits(const Visit& visit, Site& site, const SearchRequest& request) {
   constexpr std::size_t kMostNamed = 100;
-  const auto result = visit.shelf.searcher(site.name).search(site.archive, site.history, request,
-                                                             visit.options.progress);
+  const auto result =
+      visit.shelf.searcher(site.name).search(site.snapshot, request, visit.options.progress);
   if (!visit.site && result.total == 0 && result.unsearched.empty()) return std::nullopt;
   std::vector<Fields> hits;
   hits.reserve(result.hits.size());

@@ -10,29 +10,18 @@
 namespace sitekeep::report {
 
 Site::Site(const std::filesystem::path& root)
-    : name{root.filename()}, home{home_of(name)}, archive{root} {
-  for (const auto& id : begun) {
-    if (!history.removals().expiry_of(id) &&
-        std::ranges::count(history.captures(), id, &storage::CaptureInfo::id) == 0)
-      unfinished.push_back(id);
-  }
-}
+    : name{root.filename()}, home{home_of(name)}, snapshot{storage::Archive{root}} {}
 
 bool Site::is_current() const {
-  const auto& entries = history.removals().ledger().entries;
   // Damage may have been repaired.
-  return (history.is_whole() || current_time() == opened_at) && archive.begun_ids() == begun &&
-         std::ranges::none_of(unfinished,
-                              [&](const auto& id) { return archive.is_finished(id); }) &&
-         !exists(archive.root() /
-                 storage::ledger_path(entries.empty() ? 1 : entries.back().sequence + 1));
+  return (snapshot.is_whole() || current_time() == opened_at) && snapshot.is_current();
 }
 
 const storage::CaptureInfo& Site::capture(std::string_view id) const {
-  if (const auto* expiry = history.removals().expiry_of(std::string{id}))
+  if (const auto* expiry = snapshot.expiry_of(std::string{id}))
     throw Refusal{410, fmt::format("Capture {} expired {}.", id, when_and_by(*expiry))};
-  const auto found = std::ranges::find(history.captures(), id, &storage::CaptureInfo::id);
-  if (found == history.captures().end()) throw Refusal{404, "room_no_capture"};
+  const auto* found = snapshot.capture(id);
+  if (found == nullptr) throw Refusal{404, "room_no_capture"};
   return *found;
 }
 

@@ -31,10 +31,8 @@ struct Site {
 
   std::string name;
   std::string home;  ///< "/NAME/".
-  storage::Archive archive;
-  std::vector<std::string> begun = archive.begun_ids();
-  std::vector<std::string> unfinished;
-  storage::History history{archive};
+  storage::Snapshot snapshot;
+
   Timestamp opened_at = current_time();
 };
 

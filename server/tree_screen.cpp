@@ -28,14 +28,14 @@ std::string folder_below(const std::string& parent, const std::string& url) {
 
 /// Reads from `next` on, and leaps over a large folder, so that the site's size does not count.
 /// `next` is then where to go on, or empty.
-std::vector<Branch> branches_of(const storage::History& history,
+std::vector<Branch> branches_of(const storage::Snapshot& snapshot,
                                 const storage::CaptureInfo& capture, const std::string& parent,
                                 std::string& next) {
   constexpr std::size_t kMostUnfolded = 40;
   constexpr std::size_t kMostBranches = 200;
   std::vector<Branch> branches;
   for (auto from = std::max(parent, std::exchange(next, {})); !from.empty() || branches.empty();) {
-    history.each_from(capture, std::exchange(from, {}), [&](const storage::ManifestEntry& entry) {
+    snapshot.each_from(capture, std::exchange(from, {}), [&](const storage::ManifestEntry& entry) {
       if (!entry.url.starts_with(parent)) return false;
       if (!is_in_tree(entry)) return true;
       const auto folder = folder_below(parent, entry.url);
@@ -81,16 +81,16 @@ Fields branch_fields(const Visit& visit, const storage::CaptureInfo& capture,
 }  // namespace
 
 Response tree_screen(Visit& visit) {
-  auto& history = visit.site->history;
+  auto& snapshot = visit.site->snapshot;
   const auto& capture = visit.capture("at");
-  history.checked_file(capture, "manifest.jsonl");
+  snapshot.check_file(capture, "manifest.jsonl");
   auto parent = visit.query.get("folder");
   auto next = visit.query.get("from");
   const bool is_start = next.empty();
-  auto branches = branches_of(history, capture, parent, next);
+  auto branches = branches_of(snapshot, capture, parent, next);
   while (is_start && branches.size() == 1 && !branches.front().folder.empty()) {
     parent = branches.front().folder;
-    branches = branches_of(history, capture, parent, next);
+    branches = branches_of(snapshot, capture, parent, next);
   }
   std::vector<Fields> crumbs;
   for (std::string above; !folder_below(above, parent).empty();) {

@@ -49,9 +49,9 @@ Fields period_fields(const Visit& visit, const Period& period, const Period* bef
 
 Response versions_screen(Visit& visit) {
   const auto url = visit.query.get("url");
-  const auto sightings = visit.site->history.sightings(url);
+  const auto sightings = visit.site->snapshot.sightings(url);
   if (sightings.empty()) throw Refusal{404, "room_never_seen"};
-  const auto periods = periods_of(visit.site->history, sightings, false);
+  const auto periods = periods_of(visit.site->snapshot, sightings, false);
   std::vector<Fields> rows;
   std::string title;
   for (auto at = periods.size(); at-- > 0;) {
@@ -69,8 +69,8 @@ Response versions_screen(Visit& visit) {
 Response step_to_version(Visit& visit) {
   const auto url = visit.query.get("url");
   const auto* const at = &visit.capture("at");
-  const auto sightings = visit.site->history.sightings(url);
-  const auto periods = periods_of(visit.site->history, sightings, false);
+  const auto sightings = visit.site->snapshot.sightings(url);
+  const auto periods = periods_of(visit.site->snapshot, sightings, false);
   const auto current =
       std::ranges::count_if(periods,
                             [&](const Period& period) { return period.first->capture <= at; }) -

@@ -70,7 +70,7 @@ Response Visit::page(std::string_view title, std::string_view source, Fields& fi
        with_query("/-/language", {{"to", is_korean ? "en" : "ko"},
                                   {"next", request.method == "GET" ? request.target : ""}})}};
   frame.markup("style", kStyle).markup("script", script).markup("body", render(source, fields));
-  frame.flag("admitted", account.has_value()).flag("damaged", site && !site->history.is_whole());
+  frame.flag("admitted", account.has_value()).flag("damaged", site && !site->snapshot.is_whole());
   frame.list("tabs", site ? site_tabs(*this) : std::vector<Fields>{});
   return {.body = render(embedded::kRoomFrameHtml, frame),
           .headers = {{"Content-Security-Policy",
@@ -92,19 +92,19 @@ Response Visit::notice(unsigned status, std::string_view text,
 
 const storage::CaptureInfo& Visit::capture(const std::string& parameter) const {
   const auto text = query.get(parameter);
-  const auto& history = site->history;
+  const auto& snapshot = site->snapshot;
   if (storage::is_capture_id(text)) return site->capture(text);
-  if (text.empty() && !history.captures().empty()) return history.captures().back();
+  if (text.empty() && !snapshot.captures().empty()) return snapshot.captures().back();
   const auto moment = moment_of_digits(digits_of(text));
-  const auto* found = history.capture_at(moment);
-  if (const auto* expired = history.expired_by(found, moment)) return site->capture(expired->id);
+  const auto* found = snapshot.capture_at(moment);
+  if (const auto* expired = snapshot.expired_by(found, moment)) return site->capture(expired->id);
   if (found == nullptr) throw Refusal{404, "room_no_capture"};
   return *found;
 }
 
 std::vector<Fields> Visit::capture_choices(const storage::CaptureInfo* chosen) const {
   std::vector<Fields> choices;
-  for (const auto& each : site->history.captures() | std::views::reverse)
+  for (const auto& each : site->snapshot.captures() | std::views::reverse)
     choices.emplace_back(Fields{{"id", each.id}, {"label", time_of(each)}})
         .flag("chosen", &each == chosen);
   return choices;
@@ -144,7 +144,7 @@ std::string copy_address(const Site& site, std::string_view when, std::string_vi
 
 Fields stretch_bar(const Site& site, const storage::CaptureInfo& first,
                    const storage::CaptureInfo& last) {
-  const auto& all = site.history.captures();
+  const auto& all = site.snapshot.captures();
   const auto percent = [&](std::ptrdiff_t count) {
     return 100.0 * static_cast<double>(count) / static_cast<double>(all.size());
   };

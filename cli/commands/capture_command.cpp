@@ -24,9 +24,9 @@ void print_capture(const storage::Archive& archive, const CaptureResult& result,
   ProgressLine progress{false};
   for (const auto& warning : result.warnings()) progress.note("Warning: " + warning);
   if (json) {
-    print_json(summary_json(archive, result));
+    print_json(summary_json(storage::Snapshot{archive}, result));
   } else if (!quiet || result.exit() != Exit::done || !result.phrases.events.empty()) {
-    print_summary(archive, result);
+    print_summary(storage::Snapshot{archive}, result);
   }
 }
 
@@ -61,7 +61,10 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
     const LedgerArguments why{"Past the retention period, by the site's settings",
                               arguments.operator_name};
     try_to("expire", [&] {
-      result.expiry = run_expiry(archive.root(), "", why.entry(storage::action::kExpire));
+      // The summary is about to name tonight's report.
+      storage::ExpiryRequest request;
+      if (result.report) request.spared.insert("reports" / result.report->path.filename());
+      result.expiry = run_expiry(archive, request, why.entry(storage::action::Expire{}));
     });
   }
   if (!arguments.replica) return;
@@ -77,13 +80,12 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
 void record_failure(const storage::Archive& archive, const CaptureArguments& arguments,
                     const std::exception& error) {
   if (exit_for(error) == Exit::usage || dynamic_cast<const storage::ArchiveBusy*>(&error) ||
-      dynamic_cast<const StorageError*>(&error))
+      dynamic_cast<const storage::Forbidden*>(&error) || dynamic_cast<const StorageError*>(&error))
     return;
   try {
-    auto entry = LedgerArguments{message_of(error), arguments.operator_name}.entry(
-        storage::action::kFailedRun);
-    entry.exit = static_cast<int>(exit_for(error));
-    storage::LedgerWriter{archive.root()}.append(std::move(entry));
+    const storage::action::FailedRun failed{static_cast<int>(exit_for(error))};
+    storage::Writer{archive}.append(
+        LedgerArguments{message_of(error), arguments.operator_name}.entry(failed));
   } catch (const std::exception& second) {
     ProgressLine{false}.note(
         fmt::format("Warning: this failure is not in the ledger: {}", second.what()));

@@ -41,29 +41,29 @@ void print_readable(std::string_view text) {
   print_text(shown.ends_with('\n') ? shown : shown + "\n");
 }
 
-std::string text_of(const storage::Archive& archive, const storage::ManifestEntry& entry) {
+std::string text_of(const storage::Snapshot& snapshot, const storage::ManifestEntry& entry) {
   const auto document =
       entry.size > content::kMaxDocumentBytes
           ? content::Document{.unread =
                                   "it is larger than " + format_size(content::kMaxDocumentBytes)}
-          : content::read_words({entry.media_type, entry.charset}, read_content(archive, entry));
+          : content::read_words({entry.media_type, entry.charset}, read_content(snapshot, entry));
   if (!document.unread.empty())
     throw std::runtime_error{fmt::format("{} has no text to show: {}", entry.url, document.unread)};
   return document.title.empty() ? document.text : document.title + "\n\n" + document.text;
 }
 
-void print_on_terminal(const storage::Archive& archive, const storage::ManifestEntry& entry) {
+void print_on_terminal(const storage::Snapshot& snapshot, const storage::ManifestEntry& entry) {
   if (!content::is_text_type(entry.media_type) || entry.size > kMaxHeldBytes) {
     throw std::invalid_argument{
         fmt::format("{} of {} is not for a terminal; send it to a file, with > FILE",
                     format_size(entry.size), entry.media_type)};
   }
   const auto text =
-      web::decode_body({entry.media_type, entry.charset}, read_content(archive, entry)).text;
+      web::decode_body({entry.media_type, entry.charset}, read_content(snapshot, entry)).text;
   print_readable(text);
 }
 
-void print_version_json(const storage::Archive& archive, const ChosenVersion& chosen,
+void print_version_json(const storage::Snapshot& snapshot, const ChosenVersion& chosen,
                         bool with_text) {
   const auto& entry = chosen.sighting.entry;
   if (entry.size > kMaxHeldBytes) {
@@ -77,23 +77,21 @@ void print_version_json(const storage::Archive& archive, const ChosenVersion& ch
             {"size", entry.size},
             {"sha256", entry.sha256},
             {"notes", chosen.notes},
-            {"content_base64", to_base64(read_content(archive, entry))}};
-  if (with_text) json["text"] = text_of(archive, entry);
+            {"content_base64", to_base64(read_content(snapshot, entry))}};
+  if (with_text) json["text"] = text_of(snapshot, entry);
   print_json(json);
 }
 
 Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
+  const storage::Snapshot snapshot{existing_archive(common)};
   const auto moment = arguments.at.empty() ? "" : moment_of(arguments.at);
-  const auto* capture = arguments.capture.empty()
-                            ? nullptr
-                            : &capture_by(archive, history, arguments.capture, arguments.at);
-  const auto url = known_url(history, arguments.url);
+  const auto* capture =
+      arguments.capture.empty() ? nullptr : &capture_by(snapshot, arguments.capture, arguments.at);
+  const auto url = known_url(snapshot, arguments.url);
   auto chosen = [&] {
     if (!arguments.variant.empty())
-      return variant_by(history, capture, moment, url, to_lower(arguments.variant));
-    return capture ? version_in(history, *capture, url) : version_by(history, moment, url);
+      return variant_by(snapshot, capture, moment, url, to_lower(arguments.variant));
+    return capture ? version_in(snapshot, *capture, url) : version_by(snapshot, moment, url);
   }();
   const auto& entry = chosen.sighting.entry;
   if (is_redacted(entry)) chosen.notes.push_back(entry.message);
@@ -105,18 +103,18 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
   }
 
   if (common.json) {
-    print_version_json(archive, chosen, arguments.text);
+    print_version_json(snapshot, chosen, arguments.text);
   } else if (arguments.text) {
-    print_readable(text_of(archive, entry));
+    print_readable(text_of(snapshot, entry));
   } else if (::isatty(STDOUT_FILENO) != 0) {
-    print_on_terminal(archive, entry);
+    print_on_terminal(snapshot, entry);
   } else {
     // Twice, so that no byte leaves before all have been checked, however many there are.
-    read_content(archive, entry.content_record(), entry.sha256, [](std::string_view) {});
-    read_content(archive, entry.content_record(), entry.sha256, print_text);
+    read_content(snapshot, entry.content_record(), entry.sha256, [](std::string_view) {});
+    read_content(snapshot, entry.content_record(), entry.sha256, print_text);
   }
   print_notes(chosen.notes);
-  return capture || history.is_whole() ? Exit::done : Exit::gaps;
+  return capture || snapshot.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

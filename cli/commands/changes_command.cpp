@@ -20,20 +20,19 @@ struct ChangesArguments {
 };
 
 /// One step of the period: what `capture` found, against the capture before it.
-void log_capture(const storage::Archive& archive, storage::History& history,
-                 const storage::CaptureInfo& capture, const storage::CaptureInfo* before,
-                 const std::string& url, ChangeLog& log) {
+void log_capture(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
+                 const storage::CaptureInfo* before, const std::string& url, ChangeLog& log) {
   if (!capture.imported && before != nullptr && !before->imported &&
-      !report::has_real_change(capture.changes))
+      !storage::has_real_change(capture.changes))
     return;
-  const auto compared = report::changes_between(archive, history, before, capture, {}, url);
+  const auto compared = report::changes_between(snapshot, before, capture, {}, url);
   std::vector<const report::Change*> real;
   for (const auto& change : compared.changes) {
-    if (report::is_real_change(change.kind) && (url.empty() || change.url == url))
+    if (storage::is_real_change(change.kind) && (url.empty() || change.url == url))
       real.push_back(&change);
   }
   const report::CaptureDifferences differences{
-      archive, content::rules_in_settings(compared.info.settings_json), compared.entries,
+      snapshot, content::rules_in_settings(compared.info.settings_json), compared.entries,
       compared.changes};
   for (const auto& entry : report::entries_by_weight(real, compared.entries)) {
     const bool changed = entry.change->kind == report::ChangeKind::changed;
@@ -42,31 +41,30 @@ void log_capture(const storage::Archive& archive, storage::History& history,
 }
 
 Exit run_changes(const ChangesArguments& arguments, const CommonOptions& common) {
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
+  const storage::Snapshot snapshot{existing_archive(common)};
   const auto [from, to] = period_of(arguments.from, arguments.to);
-  const auto url = arguments.url.empty() ? "" : known_url(history, arguments.url);
+  const auto url = arguments.url.empty() ? "" : known_url(snapshot, arguments.url);
 
   ChangeLog log{common.json ? "json" : arguments.format};
   std::vector<std::string> notes;
   const storage::CaptureInfo* before = nullptr;
   std::uint64_t captures = 0;
-  for (const auto& capture : history.captures()) {
-    if (capture.digest.empty() || !history.superseded_by(capture).empty()) continue;
+  for (const auto& capture : snapshot.captures()) {
+    if (capture.digest.empty() || !snapshot.superseded_by(capture).empty()) continue;
     const auto* const earlier = std::exchange(before, &capture);
     if (site_time(capture) < from || (!to.empty() && site_time(capture) > to)) continue;
     ++captures;
     // All is new to the first capture, which is no change of the site.
-    if (earlier == nullptr && url.empty() && (capture.imported || history.expired().empty()))
+    if (earlier == nullptr && url.empty() && (capture.imported || snapshot.expired().empty()))
       continue;
     try {
-      log_capture(archive, history, capture, earlier, url, log);
+      log_capture(snapshot, capture, earlier, url, log);
     } catch (const DamageError& error) {
       notes.push_back(
           fmt::format("The changes of capture {} are missing here: {}", capture.id, error.what()));
     }
   }
-  std::ranges::copy(damage_notes(history), std::back_inserter(notes));
+  std::ranges::copy(damage_notes(snapshot), std::back_inserter(notes));
   log.finish({from, to, captures, notes});
   print_notes(notes);
   return notes.empty() ? Exit::done : Exit::gaps;

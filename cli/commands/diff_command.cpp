@@ -43,9 +43,8 @@ bool names_capture(std::string_view word) {
   return storage::is_capture_id(name) && word.find("://") == std::string_view::npos;
 }
 
-DiffRange choose_range(const DiffArguments& arguments, const storage::Archive& archive,
-                       const storage::History& history) {
-  const auto by_id = [&](const std::string& id) { return &capture_by(archive, history, id, ""); };
+DiffRange choose_range(const DiffArguments& arguments, const storage::Snapshot& snapshot) {
+  const auto by_id = [&](const std::string& id) { return &capture_by(snapshot, id, ""); };
   std::vector<const storage::CaptureInfo*> named;
   std::vector<std::string> urls;
   for (const auto& word : arguments.words) {
@@ -56,10 +55,10 @@ DiffRange choose_range(const DiffArguments& arguments, const storage::Archive& a
         "diff takes capture ids and one URL; give dates with --from and --to"};
   }
   for (const auto& id : arguments.captures) named.push_back(by_id(id));
-  for (const auto& date : arguments.dates) named.push_back(&capture_at(history, date));
+  for (const auto& date : arguments.dates) named.push_back(&capture_at(snapshot, date));
   for (const auto& word : {arguments.from, arguments.to}) {
     if (!word.empty())
-      named.push_back(names_capture(word) ? by_id(word) : &capture_at(history, word));
+      named.push_back(names_capture(word) ? by_id(word) : &capture_at(snapshot, word));
   }
   if (named.empty() || (named.size() == 1 && !arguments.from.empty())) named.push_back(by_id(""));
   if (named.size() > 2)
@@ -69,10 +68,10 @@ DiffRange choose_range(const DiffArguments& arguments, const storage::Archive& a
   DiffRange range{named.front(), named.back()};
   if (named.size() == 1) {
     do {
-      range.from = range.from == history.captures().data() ? nullptr : range.from - 1;
-    } while (range.from != nullptr && !history.superseded_by(*range.from).empty());
+      range.from = range.from == snapshot.captures().data() ? nullptr : range.from - 1;
+    } while (range.from != nullptr && !snapshot.superseded_by(*range.from).empty());
   }
-  if (!urls.empty()) range.url = known_url(history, urls.front());
+  if (!urls.empty()) range.url = known_url(snapshot, urls.front());
   return range;
 }
 
@@ -102,18 +101,17 @@ void print_diff_heading(const DiffRange& range,
 
 Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
   content::check_rules(arguments.ignore);
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
-  const auto range = choose_range(arguments, archive, history);
-  const auto compared = range.from == range.to
-                            ? report::CaptureChanges{*range.to}
-                            : report::changes_between(archive, history, range.from, *range.to,
-                                                      arguments.ignore, range.url);
+  const storage::Snapshot snapshot{existing_archive(common)};
+  const auto range = choose_range(arguments, snapshot);
+  const auto compared =
+      range.from == range.to
+          ? report::CaptureChanges{*range.to}
+          : report::changes_between(snapshot, range.from, *range.to, arguments.ignore, range.url);
   std::vector<const report::Change*> shown;
   std::map<std::string, std::uint64_t> totals;
   for (const auto& change : compared.changes) {
     if (!range.url.empty() && change.url != range.url) continue;
-    ++totals[std::string{report::to_string(change.kind)}];
+    ++totals[std::string{to_string(change.kind)}];
     if (change.kind != report::ChangeKind::cosmetic || arguments.all || common.json ||
         !range.url.empty()) {
       shown.push_back(&change);
@@ -121,7 +119,7 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
   }
 
   const report::CaptureDifferences differences{
-      archive, content::rules_in_settings(compared.info.settings_json), compared.entries,
+      snapshot, content::rules_in_settings(compared.info.settings_json), compared.entries,
       compared.changes};
   const auto difference_of = [&](const report::Change& change) {
     return change.kind == report::ChangeKind::changed ? differences.of(change)
@@ -147,10 +145,10 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
         print_change({same}, difference_of(*same), wants_colour());
     }
   }
-  if (const auto line = range.url.empty() ? std::nullopt : history.find(*range.to, range.url);
+  if (const auto line = range.url.empty() ? std::nullopt : snapshot.find(*range.to, range.url);
       line && shown.empty() && line->reason == Reason::erased)
     print_notes({line->message});
-  print_notes(damage_notes(history));
+  print_notes(damage_notes(snapshot));
   return Exit::done;
 }
 

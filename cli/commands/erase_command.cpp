@@ -14,12 +14,12 @@
 #include "cli/output/progress_line.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
-#include "report/contents/report_names.hpp"
 #include "storage/custody/erased_content.hpp"
 #include "storage/custody/erasure.hpp"
-#include "storage/custody/upkeep.hpp"
 #include "storage/record/variants.hpp"
 #include "storage/writer/outbox.hpp"
+#include "storage/writer/report_names.hpp"
+#include "storage/writer/upkeep.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -39,45 +39,47 @@ struct Erasure {
 };
 
 /// By destination: the reports that it got, or none for a replica.
-std::map<std::string, std::vector<std::string>> copies_elsewhere(const storage::Archive& archive,
+std::map<std::string, std::vector<std::string>> copies_elsewhere(const storage::Snapshot& snapshot,
                                                                  const storage::ErasurePlan& plan) {
   std::map<std::string, std::vector<std::string>> copies;
-  for (const auto& outbox : list_outboxes(archive)) {
+  for (const auto& outbox : list_outboxes(snapshot.archive())) {
     for (const auto& [name, state] : outbox.states) {
-      const auto parts = report::parse_report_name(name);
+      const auto parts = storage::parse_report_name(name);
       if (parts && plan.captures.contains(parts->capture_id))
         copies[outbox.destination].push_back(name);
     }
   }
-  for (const auto& replica : replica_notes(archive)) {
+  for (const auto& replica : replica_notes(snapshot.archive())) {
     if (!plan.captures.empty()) copies.try_emplace(replica.destination);
   }
   return copies;
 }
 
-nlohmann::ordered_json erasure_json(const storage::Archive& archive, const Erasure& erasure) {
+nlohmann::ordered_json erasure_json(const storage::Snapshot& snapshot, const Erasure& erasure) {
   const auto& plan = erasure.plan;
   auto erased = Json::array();
   for (const auto& [url, digests] : plan.versions)
     erased.push_back({{"url", url}, {"versions", digests}});
   auto copies = Json::array();
-  for (const auto& [destination, reports] : copies_elsewhere(archive, plan))
+  for (const auto& [destination, reports] : copies_elsewhere(snapshot, plan))
     copies.push_back({{"destination", destination}, {"reports", reports}});
+  auto lists = Json::array();
+  for (const auto& list : plan.lists) lists.push_back(list.first);
   return {{"erased", erased},
-          {"reports_removed", plan.reports},
+          {"reports_removed", plan.unwanted.reports},
           {"copies_elsewhere", copies},
           {"same_bytes", plan.same_bytes},
           {"unsearched", plan.unread},
-          {"lists", plan.lists},
+          {"lists", lists},
           {"entry", erasure.entry ? entry_json(*erasure.entry) : Json{}}};
 }
 
-void print_erasure(const storage::Archive& archive, const Erasure& erasure, bool address_too) {
+void print_erasure(const storage::Snapshot& snapshot, const Erasure& erasure, bool address_too) {
   const auto& plan = erasure.plan;
   print_line(fmt::format("{} {} in {}, and {}.", erasure.entry ? "Erased" : "Would erase",
-                         format_count(plan.records.size(), "record"),
+                         format_count(plan.unwanted.records.size(), "record"),
                          format_count(plan.captures.size(), "capture"),
-                         format_count(plan.reports.size(), "report")));
+                         format_count(plan.unwanted.reports.size(), "report")));
   for (const auto& [url, digests] : plan.versions)
     print_line(fmt::format("  {}  ({})", url, format_count(digests.size(), "version")));
   for (const auto& url : plan.same_bytes)
@@ -88,7 +90,7 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure, bool
     print_line(
         fmt::format("An address or a title in {} holds it too; --address-too rewrites those.",
                     format_count(plan.lists.size(), "list")));
-  for (const auto& [destination, reports] : copies_elsewhere(archive, plan)) {
+  for (const auto& [destination, reports] : copies_elsewhere(snapshot, plan)) {
     print_line(reports.empty()
                    ? fmt::format("The replica at {} follows at the next `sitekeep replicate`.",
                                  destination)
@@ -102,11 +104,11 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure, bool
 
 /// An address that is gone from the lists is known to the ledger, so that the same command can
 /// finish its erasure.
-std::vector<std::string> urls_to_erase(const storage::History& history,
+std::vector<std::string> urls_to_erase(const storage::Snapshot& snapshot,
                                        const std::vector<std::string>& typed) {
   std::vector<std::string> urls;
   urls.reserve(typed.size());
-  for (const auto& text : typed) urls.push_back(known_url(history, text, true));
+  for (const auto& text : typed) urls.push_back(known_url(snapshot, text, true));
   for (auto& url : urls) url.resize(storage::served_url(url).size());
   return urls;
 }
@@ -114,10 +116,10 @@ std::vector<std::string> urls_to_erase(const storage::History& history,
 Exit run_erase(const EraseArguments& arguments, const CommonOptions& common) {
   if (arguments.urls.empty() && arguments.words.empty())
     throw std::invalid_argument{"name the URLs to erase, or the words, with --containing TEXT"};
-  const auto archive = existing_archive(common);
+  const storage::Snapshot snapshot{existing_archive(common)};
   auto entry = arguments.consent.dry_run ? storage::LedgerEntry{}
-                                         : arguments.ledger.entry(storage::action::kErase);
-  const auto urls = urls_to_erase(storage::History{archive}, arguments.urls);
+                                         : arguments.ledger.entry(storage::action::Erase{});
+  const auto urls = urls_to_erase(snapshot, arguments.urls);
   const auto target = content::erased_content(urls, arguments.words);
   const storage::ErasureRequest request{*target,
                                         target->is_words() ? std::vector<std::string>{} : urls,
@@ -130,15 +132,15 @@ Exit run_erase(const EraseArguments& arguments, const CommonOptions& common) {
     throw std::invalid_argument{
         "--reason or --by holds what is to be erased, and the ledger keeps those for good"};
   Erasure erasure;
-  const auto plan_on = [&](const storage::Archive& now) {
+  const auto plan_on = [&](const storage::Snapshot& now) {
     ProgressLine line{true};
     const auto progress = line.watch();
     progress.begin("Searching the archive");
     erasure.plan = plan_erasure(now, request, progress);
     const auto is_barred = [&](const std::string& url) {
-      return now.removals().erasure_of_url(url) != nullptr;
+      return now.erasure_of_url(url) != nullptr;
     };
-    return !erasure.plan.records.empty() ||
+    return !erasure.plan.unwanted.records.empty() ||
            (arguments.address_too && !erasure.plan.lists.empty()) ||
            !std::ranges::all_of(request.urls, is_barred);
   };
@@ -146,23 +148,21 @@ Exit run_erase(const EraseArguments& arguments, const CommonOptions& common) {
     if (common.json) return;
     if (!has_work) print_line("Nothing is left to erase.");
     if (has_work || !erasure.plan.unread.empty())
-      print_erasure(archive, erasure, arguments.address_too);
+      print_erasure(snapshot, erasure, arguments.address_too);
   };
   const bool goes_ahead = arguments.consent.is_given([&] {
-    const bool has_work = plan_on(archive);
+    const bool has_work = plan_on(snapshot);
     show(has_work);
     return has_work;
   });
   if (goes_ahead) {
     defer_interrupts();
-    storage::Removal removal{archive.root(), "erase"};
-    if (const auto earlier = removal.finished_earlier())
-      print_notes({fmt::format("Entry {} was interrupted, and is now done.", earlier)});
-    if (plan_on(removal.archive()))
-      erasure.entry = erase(removal, request, erasure.plan, std::move(entry));
+    storage::Writer writer{snapshot.archive(), "erase"};
+    if (plan_on(begin_removal(writer)))
+      erasure.entry = erase(writer, request, erasure.plan, std::move(entry));
     show(erasure.entry.has_value());
   }
-  if (common.json) print_json(erasure_json(archive, erasure));
+  if (common.json) print_json(erasure_json(snapshot, erasure));
   return Exit::done;
 }
 

@@ -32,9 +32,8 @@ Exit run_exhibit(ExhibitArguments arguments, const CommonOptions& common) {
     throw std::invalid_argument{"--bates takes at most 40 bytes"};
   arguments.pack.attestors =
       load_attestors(arguments.signing, arguments.ca_file, std::chrono::seconds{1});
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
-  const auto exhibit = choose_exhibit(arguments, archive, history);
+  const storage::Snapshot snapshot{existing_archive(common)};
+  const auto exhibit = choose_exhibit(arguments, snapshot);
   std::filesystem::path browser;
   std::vector<std::string> warnings;
   try {
@@ -46,7 +45,7 @@ Exit run_exhibit(ExhibitArguments arguments, const CommonOptions& common) {
   }
   defer_interrupts();
   arguments.pack.progress = interruptible();
-  const auto packed = report::pack_exhibit(archive, history, exhibit, browser, arguments.pack);
+  const auto packed = report::pack_exhibit(snapshot, exhibit, browser, arguments.pack);
   if (!packed.stamp_failure.empty()) warnings.push_back(stamp_warning(packed));
   for (const auto& item : exhibit.items)
     std::ranges::copy(item.notes, std::back_inserter(warnings));
@@ -63,7 +62,7 @@ Exit run_exhibit(ExhibitArguments arguments, const CommonOptions& common) {
     print_line(
         "Send the seal separately from the file. The declaration in it is for a person to sign.");
   }
-  return packed.stamp_failure.empty() && history.is_whole() ? Exit::done : Exit::gaps;
+  return packed.stamp_failure.empty() && snapshot.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <memory>
 
 #include "cli/commands/commands.hpp"
@@ -11,7 +12,7 @@
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/text.hpp"
-#include "storage/custody/retention.hpp"
+#include "storage/record/retention.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -23,35 +24,29 @@ struct ExpireArguments {
 };
 
 /// To ask for a date, and get nothing because of a hold or the period, is to be refused.
-void refuse_if_all_is_kept(const storage::Archive& archive, const storage::ExpiryPlan& plan) {
-  if (!plan.expired.empty()) return;
-  if (!plan.held.empty())
-    throw storage::Forbidden{fmt::format("the hold \"{}\" keeps {}; nothing has expired",
-                                         plan.held.begin()->second,
-                                         format_count(plan.held.size(), "capture"))};
-  if (plan.retained.empty()) return;
-  const auto& retention = *storage::InForce{archive.removals().ledger()}.retention;
-  throw storage::Forbidden{
-      fmt::format("the retention period of {} (entry {}) keeps {}; nothing has expired",
-                  period_in_words(retention), retention.sequence,
-                  format_count(plan.retained.size(), "capture"))};
+void refuse_if_all_is_kept(const storage::ExpiryPlan& plan) {
+  if (!plan.expired.empty() || plan.kept.empty()) return;
+  const auto& keeper = plan.kept.front().keeper;
+  const auto count = std::ranges::count(plan.kept, keeper, &storage::KeptBecause::keeper);
+  throw storage::Forbidden{fmt::format("{} keeps {}; nothing has expired", keeper,
+                                       format_count(static_cast<std::uint64_t>(count), "capture"))};
 }
 
 Exit run_expire(const ExpireArguments& arguments, const CommonOptions& common) {
   const auto archive = existing_archive(common);
   auto entry = arguments.consent.dry_run ? storage::LedgerEntry{}
-                                         : arguments.ledger.entry(storage::action::kExpire);
-  const auto before = period_of(arguments.before, "").first;
+                                         : arguments.ledger.entry(storage::action::Expire{});
+  const storage::ExpiryRequest request{period_of(arguments.before, "").first};
   Expiry expiry;
   const bool goes_ahead = arguments.consent.is_given([&] {
-    expiry.plan = plan_expiry(archive, before, {});
+    expiry.plan = plan_expiry(storage::Snapshot{archive}, request, {});
     if (!common.json) print_expiry(expiry);
-    return !expiry.plan.expired.empty();
+    return !expiry.plan.expired.empty() || !expiry.plan.unwanted.reports.empty();
   });
   if (goes_ahead) {
     defer_interrupts();
-    expiry = run_expiry(archive.root(), before, std::move(entry));
-    if (!before.empty()) refuse_if_all_is_kept(storage::Archive{archive.root()}, expiry.plan);
+    expiry = run_expiry(archive, request, std::move(entry));
+    if (!request.before.empty()) refuse_if_all_is_kept(expiry.plan);
     if (!common.json) print_expiry(expiry);
   }
   if (common.json) print_json(expiry_json(expiry));

@@ -73,26 +73,25 @@ void print_periods(const std::string& url, const std::vector<Period>& periods) {
 }
 
 Exit run_history(const HistoryArguments& arguments, const CommonOptions& common) {
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
-  const auto& end = capture_by(archive, history, arguments.capture, arguments.at);
-  const auto url = known_url(history, arguments.url);
-  auto sightings = history.sightings(url);
+  const storage::Snapshot snapshot{existing_archive(common)};
+  const auto& end = capture_by(snapshot, arguments.capture, arguments.at);
+  const auto url = known_url(snapshot, arguments.url);
+  auto sightings = snapshot.sightings(url);
   std::erase_if(sightings, [&](const auto& sighting) { return sighting.capture > &end; });
-  const auto periods = report::periods_of(history, sightings, arguments.all);
+  const auto periods = report::periods_of(snapshot, sightings, arguments.all);
 
-  auto notes = damage_notes(history);
-  if (!history.damaged().contains(end.id)) {
-    const auto entry = history.find(end, url);
+  auto notes = damage_notes(snapshot);
+  if (!snapshot.damaged().contains(end.id)) {
+    const auto entry = snapshot.find(end, url);
     if (!entry) {
       notes.push_back(fmt::format("Capture {} did not meet this URL.", end.id));
     } else if (entry->state != storage::State::stored && !storage::shows_absence(*entry)) {
       notes.push_back(fmt::format("In capture {} it was {}.", end.id, describe_absence(*entry)));
     }
   }
-  if (!history.expired().empty())
+  if (!snapshot.expired().empty())
     notes.push_back(fmt::format("What {} saw has expired, and is not listed.",
-                                format_count(history.expired().size(), "capture")));
+                                format_count(snapshot.expired().size(), "capture")));
   if (common.json) {
     auto versions = nlohmann::ordered_json::array();
     for (const auto& period : periods) versions.push_back(period_json(period));
@@ -101,7 +100,7 @@ Exit run_history(const HistoryArguments& arguments, const CommonOptions& common)
     print_periods(url, periods);
   }
   print_notes(notes);
-  return history.is_whole() ? Exit::done : Exit::gaps;
+  return snapshot.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

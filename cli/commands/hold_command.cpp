@@ -9,9 +9,11 @@
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
 #include "common/base/text.hpp"
-#include "storage/custody/ledger_writer.hpp"
-#include "storage/custody/retention.hpp"
+#include "storage/custody/hold_reach.hpp"
+#include "storage/record/retention.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -25,15 +27,62 @@ struct HoldArguments {
   LedgerArguments ledger;
 };
 
-Exit show_holds(const storage::Archive& archive, bool json) {
-  auto holds = nlohmann::ordered_json::array();
-  for (const auto* hold : storage::InForce{archive.removals().ledger()}.holds) {
-    holds.push_back(entry_json(*hold));
+/// Prints the hold, unless `json`, and returns it with how many URLs it matches. One that matches
+/// none may well be mistyped.
+Json describe_hold(const storage::Snapshot& snapshot, const storage::LedgerEntry& hold, bool json) {
+  const auto reach = reach_of(snapshot, hold);
+  if (!json)
+    print_line(fmt::format("      It matches {} in {}.", format_count(reach.urls, "URL"),
+                           format_count(reach.captures, "capture")));
+  const auto& name = hold.as<storage::action::Hold>()->name;
+  if (reach.unread > 0) {
+    print_notes({fmt::format(
+        "The hold \"{}\" also covers {} that could not be read. Run `sitekeep verify`.", name,
+        format_count(reach.unread, "damaged capture"))});
+  } else if (reach.urls == 0) {
+    print_notes(
+        {fmt::format("The hold \"{}\" matches nothing that has been captured so far. Check its "
+                     "dates and its --url.",
+                     name)});
+  }
+  auto answer = entry_json(hold);
+  answer["matches"] = {{"urls", reach.urls}, {"captures", reach.captures}};
+  return answer;
+}
+
+Exit show_holds(const storage::Snapshot& snapshot, bool json) {
+  auto holds = Json::array();
+  for (const storage::InForce in_force{snapshot.ledger()}; const auto* hold : in_force.holds) {
     if (!json) print_entry(*hold);
+    holds.push_back(describe_hold(snapshot, *hold, json));
   }
   if (json) print_json({{"holds", holds}});
   if (!json && holds.empty()) print_line("No hold is in force.");
-  return exit_after_reading(archive.removals().ledger());
+  return exit_after_reading(snapshot.ledger());
+}
+
+/// Places or releases the hold of that name.
+storage::LedgerEntry append_to_holds(const storage::Archive& archive, const std::string& name,
+                                     storage::LedgerEntry entry) {
+  storage::Writer writer{archive};
+  const auto snapshot = writer.lock_ledger();
+  const bool is_in_force = storage::InForce{snapshot.ledger()}.hold_named(name) != nullptr;
+  if (is_in_force && entry.as<storage::action::Hold>())
+    throw std::runtime_error{
+        fmt::format("the hold \"{}\" is in force already; give another name", name)};
+  if (!is_in_force && entry.as<storage::action::Release>())
+    throw std::runtime_error{
+        fmt::format("no hold named \"{}\" is in force; `sitekeep hold` lists them", name)};
+  return writer.append(std::move(entry));
+}
+
+storage::action::Hold typed_hold(const HoldArguments& arguments, const std::string& name) {
+  const auto [from, to] = period_of(arguments.from, arguments.to);
+  storage::action::Hold hold{name, from, to, std::string{trim(arguments.url, " \t\r\n<>\"")}};
+  const bool is_address = hold.url.starts_with('/') || hold.url.find("://") != std::string::npos;
+  if (const auto fault = storage::HeldUrls{hold}.pattern_fault(); !fault.empty() && !is_address)
+    throw std::invalid_argument{"--url is no address, and no regular expression: " + fault};
+  return hold;
 }
 
 Exit run_hold(const HoldArguments& arguments, const CommonOptions& common) {
@@ -43,25 +92,20 @@ Exit run_hold(const HoldArguments& arguments, const CommonOptions& common) {
   const std::string name{trim(arguments.name)};
   if (name.empty() && (is_limited || arguments.release || !arguments.ledger.reason.empty()))
     throw std::invalid_argument{"a hold needs a NAME"};
-  if (name.empty()) return show_holds(archive, common.json);
+  if (name.empty()) return show_holds(storage::Snapshot{archive}, common.json);
   if (arguments.release && is_limited)
     throw std::invalid_argument{"--release lifts a whole hold, and takes no dates or --url"};
-  auto entry = arguments.ledger.entry(arguments.release ? storage::action::kRelease
-                                                        : storage::action::kHold);
-  entry.name = name;
-  std::tie(entry.from, entry.to) = period_of(arguments.from, arguments.to);
-  entry.url = arguments.url;
-  std::ignore = holds_url(entry, "");  // It throws for a bad pattern.
-  storage::LedgerWriter ledger{archive.root()};
-  const auto holds = storage::InForce{ledger.archive().removals().ledger()}.holds;
-  if (std::ranges::any_of(holds, [&](const auto* hold) { return hold->name == name; }) !=
-      arguments.release) {
-    throw std::runtime_error{
-        arguments.release
-            ? fmt::format("no hold named \"{}\" is in force; `sitekeep hold` lists them", name)
-            : fmt::format("the hold \"{}\" is in force already; give another name", name)};
+
+  if (arguments.release) {
+    const auto release = arguments.ledger.entry(storage::action::Release{name});
+    print_new_entry(append_to_holds(archive, name, release), common.json);
+    return Exit::done;
   }
-  print_new_entry(ledger.append(std::move(entry)), common.json);
+  const auto hold =
+      append_to_holds(archive, name, arguments.ledger.entry(typed_hold(arguments, name)));
+  if (!common.json) print_entry(hold);
+  const auto answer = describe_hold(storage::Snapshot{archive}, hold, common.json);
+  common.json ? print_json(answer) : print_line("Entry digest: " + hold.digest);
   return Exit::done;
 }
 
@@ -78,7 +122,9 @@ Command hold_command() {
                            &arguments->from}),
                typed_only({"to", "DATE", "Only captures up to the last second of this period",
                            &arguments->to}),
-               typed_only({"url", "REGEX", "Only URLs that match", &arguments->url}),
+               typed_only({"url", "PATTERN",
+                           "Only this address, or the URLs that match this regular expression",
+                           &arguments->url}),
                typed_only({"release", "", "Lift the hold", &arguments->release})}),
           [arguments](const CommonOptions& common) { return run_hold(*arguments, common); }};
 }

@@ -20,10 +20,10 @@ struct ListArguments {
   bool imports = false;
 };
 
-std::string capture_remarks(const storage::History& history, const storage::CaptureInfo& info) {
+std::string capture_remarks(const storage::Snapshot& snapshot, const storage::CaptureInfo& info) {
   std::vector<std::string> parts;
   if (info.imported) parts.push_back("imported from " + info.imported->name);
-  if (const auto id = history.superseded_by(info); !id.empty())
+  if (const auto id = snapshot.superseded_by(info); !id.empty())
     parts.push_back("superseded by " + id);
   if (!info.incomplete_reason.empty()) parts.emplace_back("incomplete");
   for (const auto& [change, count] : info.changes) {
@@ -33,7 +33,7 @@ std::string capture_remarks(const storage::History& history, const storage::Capt
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-nlohmann::ordered_json listed_capture(const storage::History& history,
+nlohmann::ordered_json listed_capture(const storage::Snapshot& snapshot,
                                       const storage::CaptureInfo& info) {
   if (info.digest.empty()) return {{"capture_id", info.id}, {"damaged", true}};
   nlohmann::ordered_json json{
@@ -47,57 +47,57 @@ nlohmann::ordered_json listed_capture(const storage::History& history,
       {"changes", info.changes}};
   if (info.imported)
     json["imported"] = nlohmann::ordered_json::parse(storage::to_json(info))["imported"];
-  if (const auto id = history.superseded_by(info); !id.empty()) json["superseded_by"] = id;
+  if (const auto id = snapshot.superseded_by(info); !id.empty()) json["superseded_by"] = id;
   return json;
 }
 
-void list_captures(const storage::Archive& archive, const storage::History& history, bool json) {
+void list_captures(const storage::Snapshot& snapshot, bool json) {
   std::vector<const storage::LedgerEntry*> failed;
-  for (const auto& entry : history.removals().ledger().entries) {
-    if (entry.action == storage::action::kFailedRun) failed.push_back(&entry);
+  for (const auto& entry : snapshot.ledger().entries) {
+    if (entry.as<storage::action::FailedRun>()) failed.push_back(&entry);
   }
   if (json) {
     auto failed_runs = nlohmann::ordered_json::array();
     for (const auto* entry : failed) failed_runs.push_back(entry_json(*entry));
     auto expired = nlohmann::ordered_json::array();
-    for (const auto& info : history.expired()) expired.push_back(listed_capture(history, info));
+    for (const auto& info : snapshot.expired()) expired.push_back(listed_capture(snapshot, info));
     auto captures = nlohmann::ordered_json::array();
-    for (const auto& info : history.captures()) captures.push_back(listed_capture(history, info));
-    print_json({{"archive", archive.root().string()},
+    for (const auto& info : snapshot.captures()) captures.push_back(listed_capture(snapshot, info));
+    print_json({{"archive", snapshot.archive().root().string()},
                 {"captures", std::move(captures)},
                 {"expired", expired},
                 {"failed_runs", failed_runs}});
     return;
   }
-  if (history.captures().empty()) print_line("No capture has finished yet.");
-  if (history.captures().empty() && failed.empty()) return;
+  if (snapshot.captures().empty()) print_line("No capture has finished yet.");
+  if (snapshot.captures().empty() && failed.empty()) return;
   constexpr std::string_view kRow = "{:<20}{:<22}{:>8}{:>11}{:>7}  {}";
   print_line(fmt::format(kRow, "Capture", "Started", "Stored", "Size", "Gaps", "Changes"));
-  for (const auto& info : history.expired())
+  for (const auto& info : snapshot.expired())
     print_line(fmt::format(kRow, info.id, time_or_unknown(site_time(info)), "", "", "",
-                           "expired " + when_and_by(*history.removals().expiry_of(info.id))));
+                           "expired " + when_and_by(*snapshot.expiry_of(info.id))));
   auto next = failed.begin();
   const auto print_failed_until = [&](std::string_view time) {
     for (; next != failed.end() && (*next)->at < time; ++next)
       print_line(fmt::format(kRow, "failed", (*next)->at, "", "", "", (*next)->reason));
   };
-  for (const auto& info : history.captures()) {
+  for (const auto& info : snapshot.captures()) {
     print_failed_until(site_time(info));
     const auto& counts = info.counts;
     print_line(info.digest.empty()
                    ? fmt::format(kRow, info.id, info.started_at, "", "", "", "damaged")
                    : fmt::format(kRow, info.id, time_or_unknown(site_time(info)),
                                  format_count(counts.stored), format_size(counts.bytes),
-                                 format_count(counts.gaps), capture_remarks(history, info)));
+                                 format_count(counts.gaps), capture_remarks(snapshot, info)));
   }
   print_failed_until("9999");
 }
 
-void list_urls(storage::History& history, const storage::CaptureInfo& info, bool json) {
+void list_urls(const storage::Snapshot& snapshot, const storage::CaptureInfo& info, bool json) {
   auto urls = nlohmann::ordered_json::array();
-  const auto manifest = history.checked_file(info, "manifest.jsonl");
+  snapshot.check_file(info, "manifest.jsonl");
   if (!json) print_line(fmt::format("Capture {} of {}", info.id, info.site));
-  storage::read_manifest(manifest, history.removals(), [&](const storage::ManifestEntry& entry) {
+  snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) {
     if (json) {
       urls.push_back(nlohmann::ordered_json::parse(storage::to_json_line(entry)));
     } else {
@@ -109,22 +109,21 @@ void list_urls(storage::History& history, const storage::CaptureInfo& info, bool
     }
   });
   if (!json) return;
-  auto answer = listed_capture(history, info);
+  auto answer = listed_capture(snapshot, info);
   answer["urls"] = std::move(urls);
   print_json(answer);
 }
 
 Exit run_list(const ListArguments& arguments, const CommonOptions& common) {
   if (arguments.imports) return list_imports(common);
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
+  const storage::Snapshot snapshot{existing_archive(common)};
   if (!arguments.capture.empty() || !arguments.at.empty()) {
-    list_urls(history, capture_by(archive, history, arguments.capture, arguments.at), common.json);
+    list_urls(snapshot, capture_by(snapshot, arguments.capture, arguments.at), common.json);
     return Exit::done;
   }
-  list_captures(archive, history, common.json);
-  print_notes(damage_notes(history));
-  return history.is_whole() ? Exit::done : Exit::gaps;
+  list_captures(snapshot, common.json);
+  print_notes(damage_notes(snapshot));
+  return snapshot.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace sitekeep::cli {
 namespace {
 
 Exit run_log(const CommonOptions& common) {
-  const auto archive = existing_archive(common);
-  const auto& ledger = archive.removals().ledger();
+  const storage::Snapshot snapshot{existing_archive(common)};
+  const auto& ledger = snapshot.ledger();
   if (common.json) {
     auto entries = nlohmann::ordered_json::array();
     std::ranges::transform(ledger.entries, std::back_inserter(entries), entry_json);

@@ -32,14 +32,13 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
   content::check_rules(arguments.pack.ignore);
   arguments.pack.attestors =
       load_attestors(arguments.signing, arguments.ca_file, std::chrono::seconds{1});
-  const auto archive = existing_archive(common);
-  const auto info = arguments.at.empty() ? choose_capture(archive, arguments.capture)
-                                         : capture_by(archive, storage::History{archive},
-                                                      arguments.capture, arguments.at);
+  const storage::Snapshot snapshot{existing_archive(common)};
+  const auto info = arguments.at.empty() ? choose_capture(snapshot, arguments.capture)
+                                         : capture_by(snapshot, arguments.capture, arguments.at);
 
   defer_interrupts();
   arguments.pack.progress = interruptible();
-  const auto packed = report::pack_report(archive, info.id, arguments.pack);
+  const auto packed = report::pack_report(snapshot, info.id, arguments.pack);
 
   std::vector<std::string> warnings;
   if (!packed.stamp_failure.empty()) warnings.push_back(stamp_warning(packed));

@@ -11,7 +11,7 @@
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
 #include "report/changes/changes_between.hpp"
-#include "storage/custody/ledger_writer.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -27,25 +27,23 @@ struct ReviewArguments {
 Exit run_review(const ReviewArguments& arguments, const CommonOptions& common) {
   if (arguments.verdict.empty())
     throw std::invalid_argument{"give the verdict: --as approved, or --as flagged"};
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
-  auto entry = arguments.ledger.entry(storage::action::kReview);
-  entry.url = known_url(history, arguments.url);
-  entry.verdict = arguments.verdict;
-  entry.note = arguments.note;
+  const storage::Snapshot snapshot{existing_archive(common)};
+  storage::Writer writer{snapshot.archive()};
+  storage::action::Review review{known_url(snapshot, arguments.url), arguments.verdict,
+                                 arguments.note};
   const auto* named =
-      arguments.capture.empty() ? nullptr : &capture_by(archive, history, arguments.capture, "");
-  for (const auto& capture : history.captures() | std::views::reverse) {
+      arguments.capture.empty() ? nullptr : &capture_by(snapshot, arguments.capture, "");
+  for (const auto& capture : snapshot.captures() | std::views::reverse) {
     if ((named != nullptr && named != &capture) ||
-        !report::has_changed_in(history, capture, entry.url))
+        !report::has_changed_in(snapshot, capture, review.url))
       continue;
-    entry.captures = {capture.id};
-    print_new_entry(storage::LedgerWriter{archive.root()}.append(std::move(entry)), common.json);
+    review.captures = {capture.id};
+    print_new_entry(writer.append(arguments.ledger.entry(std::move(review))), common.json);
     return Exit::done;
   }
   throw std::runtime_error{
       fmt::format("{} found no change of {}; `sitekeep changes` lists them",
-                  named != nullptr ? "capture " + named->id : "the captures have", entry.url)};
+                  named != nullptr ? "capture " + named->id : "the captures have", review.url)};
 }
 
 }  // namespace

@@ -23,13 +23,12 @@ struct ScoreArguments {
 };
 
 Exit run_score(ScoreArguments arguments, const CommonOptions& common) {
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
-  const auto& capture = capture_by(archive, history, arguments.capture, "");
-  for (auto& url : arguments.urls) url = known_url(history, url);
+  const storage::Snapshot snapshot{existing_archive(common)};
+  const auto& capture = capture_by(snapshot, arguments.capture, "");
+  for (auto& url : arguments.urls) url = known_url(snapshot, url);
   defer_interrupts();
   const auto scores =
-      report::score_copies(archive, history, capture, arguments.urls,
+      report::score_copies(snapshot, capture, arguments.urls,
                            browser::find_browser(arguments.browser), ProgressLine{true}.watch());
   if (scores.empty()) {
     throw std::runtime_error{fmt::format(

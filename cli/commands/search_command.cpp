@@ -43,7 +43,7 @@ void print_search_json(const report::SearchResult& result) {
   print_json({{"hits", hits}, {"total", result.total}, {"unsearched", unsearched}});
 }
 
-void print_hits(const report::SearchResult& result, const storage::History& history) {
+void print_hits(const report::SearchResult& result, const storage::Snapshot& snapshot) {
   constexpr std::size_t kMostNamed = 5;
   const auto time_of = [](const storage::CaptureInfo* capture) {
     return time_or_unknown(site_time(*capture));
@@ -51,13 +51,13 @@ void print_hits(const report::SearchResult& result, const storage::History& hist
   for (const auto& hit : result.hits) {
     print_line(report::readable_url(hit.url) + (hit.title.empty() ? "" : "  " + hit.title));
     auto end = hit.gone_by != nullptr ? "gone by " + time_of(hit.gone_by) : "not read since";
-    if (hit.last_seen == &history.captures().back()) end = "still there";
+    if (hit.last_seen == &snapshot.captures().back()) end = "still there";
     print_line(fmt::format("  {} to {}, {}{}", time_of(hit.first_seen), time_of(hit.last_seen), end,
                            hit.apart ? "; the words stand apart" : ""));
     print_line(fmt::format("  {}[{}]{}", hit.snippet.before, hit.snippet.match, hit.snippet.after));
   }
   print_line(fmt::format("{} in {}{}.", format_count(result.total, "hit"),
-                         format_count(history.captures().size(), "capture"),
+                         format_count(snapshot.captures().size(), "capture"),
                          result.total > result.hits.size() ? "; --limit shows more" : ""));
   for (std::size_t at = 0; at < std::min(kMostNamed, result.unsearched.size()); ++at) {
     const auto& [url, capture, reason] = result.unsearched[at];
@@ -78,17 +78,17 @@ Exit run_search(const SearchArguments& arguments, const CommonOptions& common) {
                                 .limit = static_cast<std::size_t>(arguments.limit)};
   std::tie(request.from, request.to) = period_of(arguments.from, arguments.to);
   if (!arguments.at.empty()) request.from = request.to = moment_of(arguments.at);
-  const auto archive = existing_archive(common);
-  storage::History history{archive};
-  if (!arguments.at.empty()) refuse_expired_by(history, history.capture_at(request.to), request.to);
+  const storage::Snapshot snapshot{existing_archive(common)};
+  if (!arguments.at.empty())
+    refuse_expired_by(snapshot, snapshot.capture_at(request.to), request.to);
   defer_interrupts();
   ProgressLine line{true};
-  const auto result = report::Searcher{}.search(archive, history, request, line.watch());
+  const auto result = report::Searcher{}.search(snapshot, request, line.watch());
   line.clear();
-  common.json ? print_search_json(result) : print_hits(result, history);
+  common.json ? print_search_json(result) : print_hits(result, snapshot);
   if (report::Query{request.text}.empty()) print_notes({"That names no word to look for."});
-  print_notes(damage_notes(history));
-  return result.met_damage || !history.is_whole() ? Exit::gaps : Exit::done;
+  print_notes(damage_notes(snapshot));
+  return result.met_damage || !snapshot.is_whole() ? Exit::gaps : Exit::done;
 }
 
 }  // namespace

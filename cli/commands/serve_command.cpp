@@ -29,7 +29,7 @@ struct ServeArguments {
 
 report::RoomOptions room_options(const ServeArguments& arguments, const CommandTable& commands) {
   auto room = arguments.room;
-  room.system_user = LedgerArguments{}.entry(storage::action::kReview).by;
+  room.system_user = LedgerArguments{}.entry(storage::action::Review{}).by;
   room.sites = [arguments, commands] {
     std::vector<report::SiteLine> lines;
     for (const auto& status : read_statuses(arguments.folders, arguments.overdue_after, commands))
@@ -39,7 +39,7 @@ report::RoomOptions room_options(const ServeArguments& arguments, const CommandT
   room.choose_exhibit = [](report::Site& site, const std::vector<std::string>& urls,
                            const std::string& id) {
     return choose_exhibit({.urls = urls, .capture = id, .to = id.empty() ? "now" : ""},
-                          site.archive, site.history);
+                          site.snapshot);
   };
   room.log = [](std::string_view message) { print_notes({std::string{message}}); };
   room.progress = interruptible();

@@ -10,7 +10,7 @@
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "report/changes/change.hpp"
-#include "storage/custody/retention.hpp"
+#include "storage/record/retention.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 std::uint64_t real_changes(const storage::CaptureInfo& info) {
   std::uint64_t total = 0;
   for (const auto& [change, count] : info.changes) {
-    if (report::has_real_change({{change, count}})) total += count;
+    if (storage::has_real_change({{change, count}})) total += count;
   }
   return total;
 }
@@ -41,7 +41,7 @@ void print_custody(const SiteStatus& status) {
                                 format_count(status.failed_runs.size(), "failed run"),
                                 status.failed_runs.back().at, status.failed_runs.back().reason));
   }
-  if (status.retention) parts.push_back("kept for " + period_in_words(*status.retention));
+  if (status.retention) parts.push_back("kept for " + storage::period_in_words(*status.retention));
   if (!status.holds.empty())
     parts.push_back(fmt::format("holds: {}", fmt::join(status.holds, ", ")));
   if (!status.verified_at.empty()) parts.push_back("verified " + status.verified_at);
@@ -76,7 +76,7 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
       {"running", status.is_running},
       {"failed_runs", status.failed_runs.size()},
       {"last_failure", status.failed_runs.empty() ? Json{} : entry_json(status.failed_runs.back())},
-      {"retention", status.retention ? Json(period_in_words(*status.retention)) : Json{}},
+      {"retention", status.retention ? Json(storage::period_in_words(*status.retention)) : Json{}},
       {"holds", status.holds},
       {"verified_at", or_null(status.verified_at)},
       {"replicas", replicas},

@@ -14,11 +14,11 @@
 #include "report/changes/compare_step.hpp"
 #include "report/pack/old_reports.hpp"
 #include "storage/catalog/catalog.hpp"
-#include "storage/custody/removal.hpp"
 #include "storage/record/names.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/open_capture.hpp"
 #include "storage/writer/outbox.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -29,11 +29,10 @@ class CaptureSteps {
       : archive_{archive}, arguments_{std::move(arguments)}, progress_{progress} {}
 
   CaptureResult run(const std::vector<crawl::TypedSeed>& typed, const OnAbandoned& on_abandoned) {
-    settle_removals(archive_);
-    const auto problems = storage::HistoryIndex{catalog_}.update(archive_);
+    const auto problems = storage::HistoryIndex{catalog_, before_}.update();
     auto run = storage::unfinished_run(catalog_);
     if (run && run->warc_size == 0 && !run->listed) {
-      storage::OpenCapture{archive_, catalog_, *std::exchange(run, {})}.discard();
+      storage::OpenCapture{writer_, catalog_, *std::exchange(run, {})}.discard();
     }
     const auto last = last_crawl().value_or(storage::CaptureInfo{});
     choose_seeds(typed, run ? run->info.seeds : last.seeds);
@@ -44,9 +43,9 @@ class CaptureSteps {
         progress_.note(fmt::format("Resuming capture {}.", run->info.id));
       }
     }
-    storage::OpenCapture capture{archive_, catalog_, run ? *run : begin()};
+    storage::OpenCapture capture{writer_, catalog_, run ? *run : begin()};
     for (const auto& problem : problems) capture.warn(problem + ". Run `sitekeep verify`.");
-    if (!archive_.removals().ledger().damage.empty())
+    if (!before_.ledger().damage.empty())
       capture.warn(
           "The ledger is damaged, so an erased URL may be captured again. Run `sitekeep verify`.");
     if (const auto& start = capture.run().info.started_at; start < last.started_at) {
@@ -62,10 +61,10 @@ class CaptureSteps {
 
  private:
   std::optional<storage::CaptureInfo> last_crawl() {
-    for (const auto& link : storage::HistoryIndex{catalog_}.chain()) {
+    for (const auto& link : storage::HistoryIndex{catalog_, before_}.chain()) {
       try {
         if (!archive_.is_finished(link.id)) continue;
-        if (auto info = archive_.read_info(link.id); !info.imported) return info;
+        if (auto info = before_.read_info(link.id); !info.imported) return info;
       } catch (const DamageError& error) {
         progress_.note(fmt::format("Warning: {}. Run `sitekeep verify`.", error.what()));
       }
@@ -94,7 +93,7 @@ class CaptureSteps {
   }
 
   CaptureResult abandon(storage::Run run, const std::string& obstacle) {
-    storage::OpenCapture capture{archive_, catalog_, std::move(run)};
+    storage::OpenCapture capture{writer_, catalog_, std::move(run)};
     const bool crawled = capture.is_closed() || capture.run().listed;
     if (!crawled) {
       crawl::write_manifest(
@@ -151,29 +150,31 @@ class CaptureSteps {
     const bool was_closed = capture.is_closed();
     if (!was_closed) report::write_changes(capture, arguments_.ignore, progress_.watch());
     CaptureResult result{capture.close()};
-    if (wants_report(result.info, crawled)) {
+    const storage::Snapshot snapshot{archive_};
+    if (wants_report(snapshot, result.info, crawled)) {
       // One that is there already may lack the signature or the stamp.
       if (was_closed && !arguments_.pack.attestors)
-        result.report = report::find_report(archive_, result.info.id);
-      if (!result.report) result.report = pack(capture);
+        result.report = report::find_report(snapshot, result.info.id);
+      if (!result.report) result.report = pack(snapshot, capture);
       fresh_reports_.push_back(result.report->path.filename());
     }
     capture.finish();
-    result.phrases = report::watch_phrases(archive_, result.info.id, arguments_.phrases);
+    result.phrases = report::watch_phrases(snapshot, result.info.id, arguments_.phrases);
     return result;
   }
 
-  [[nodiscard]] bool wants_report(const storage::CaptureInfo& info, bool crawled) const {
+  [[nodiscard]] bool wants_report(const storage::Snapshot& snapshot,
+                                  const storage::CaptureInfo& info, bool crawled) const {
     if (arguments_.report == "never") return false;
     // No later capture lists again what an abandoned one found.
-    if (!crawled) return info.sequence > 1 && report::has_real_change(info.changes);
-    return arguments_.report == "always" || report::has_news(archive_, info);
+    if (!crawled) return info.sequence > 1 && storage::has_real_change(info.changes);
+    return arguments_.report == "always" || report::has_news(snapshot, info);
   }
 
   void remove_old_reports() {
     if (arguments_.keep_reports == 0) return;
     // Reports wait only for the destinations that the outbox knows.
-    if (arguments_.destination) storage::make_known(archive_, arguments_.destination->name());
+    if (arguments_.destination) storage::make_known(writer_, arguments_.destination->name());
     const auto keep = static_cast<std::size_t>(arguments_.keep_reports);
     for (const auto& sentence :
          report::remove_old_reports(archive_, keep, fresh_reports_, interruptible())) {
@@ -181,12 +182,12 @@ class CaptureSteps {
     }
   }
 
-  report::Packed pack(storage::OpenCapture& capture) {
+  report::Packed pack(const storage::Snapshot& snapshot, storage::OpenCapture& capture) {
     auto options = arguments_.pack;
     options.progress = progress_.watch();
     options.follows_capture = true;
     try {
-      return report::pack_report(archive_, capture.run().info.id, options);
+      return report::pack_report(snapshot, capture.run().info.id, options);
     } catch (const DamageError&) {
       capture.finish();  // No later try can pack it, and the next capture fetches what is damaged.
       throw;
@@ -196,7 +197,8 @@ class CaptureSteps {
   const storage::Archive& archive_;
   CaptureArguments arguments_;
   ProgressLine& progress_;
-  storage::ArchiveLock lock_{archive_, "capture"};
+  storage::Writer writer_{archive_, "capture"};
+  storage::Snapshot before_{archive_};
   storage::Database catalog_ = storage::open_catalog(archive_.catalog());
   std::vector<std::string> seeds_;
   std::vector<std::filesystem::path> fresh_reports_;
@@ -207,8 +209,6 @@ class CaptureSteps {
 CaptureResult run_capture_steps(const storage::Archive& archive, CaptureArguments arguments,
                                 const std::vector<crawl::TypedSeed>& seeds, ProgressLine& progress,
                                 const OnAbandoned& on_abandoned) {
-  storage::require_known_format(
-      storage::Archive{archive.root()});  // `archive` reads its ledger under the lock.
   return CaptureSteps{archive, std::move(arguments), progress}.run(seeds, on_abandoned);
 }
 

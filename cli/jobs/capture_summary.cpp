@@ -24,9 +24,9 @@ struct GapCause {
   std::vector<storage::ManifestEntry> examples;
 };
 
-void print_gaps(const std::filesystem::path& manifest, bool offsite) {
+void print_gaps(const storage::Snapshot& snapshot, const storage::CaptureInfo& info, bool offsite) {
   std::map<std::pair<std::string_view, int>, GapCause> causes;
-  storage::read_manifest(manifest, [&](storage::ManifestEntry entry) {
+  snapshot.each_entry(info, [&](storage::ManifestEntry entry) {
     if (!entry.gap || entry.offsite != offsite) return;
     auto& cause = causes[{to_string(entry.reason), entry.status}];
     if (++cause.count <= kExamplesPerCause) cause.examples.push_back(std::move(entry));
@@ -53,19 +53,19 @@ std::string nonzero_counts(const std::vector<std::pair<std::uint64_t, std::strin
 }
 
 /// Empty for a capture without --render.
-std::string rendered_pages(const storage::Archive& archive, const storage::CaptureInfo& info) {
+std::string rendered_pages(const storage::Snapshot& snapshot, const storage::CaptureInfo& info) {
   if (!nlohmann::ordered_json::parse(info.settings_json).contains("render")) return {};
   std::uint64_t pages = 0;
-  storage::read_manifest(archive.manifest(info.id), [&](const storage::ManifestEntry& entry) {
+  snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) {
     if (entry.variant == storage::kDomVariant && entry.state == storage::State::stored) ++pages;
   });
   return format_count(pages, "page");
 }
 
-std::vector<UrlPattern> left_out(const storage::Archive& archive,
+std::vector<UrlPattern> left_out(const storage::Snapshot& snapshot,
                                  const storage::CaptureInfo& info) {
   if (info.counts.skipped == 0) return {};
-  return read_patterns(archive.manifest(info.id), false);
+  return read_patterns(snapshot, info, false);
 }
 
 std::vector<std::string> errors_of(const CaptureResult& result) {
@@ -113,15 +113,16 @@ Exit CaptureResult::exit() const {
   return info.counts.gaps > 0 || !troubles().empty() ? Exit::gaps : Exit::done;
 }
 
-nlohmann::ordered_json summary_json(const storage::Archive& archive, const CaptureResult& result) {
+nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
+                                    const CaptureResult& result) {
   const auto& info = result.info;
   auto alerts = Json::array();
   for (const auto& event : result.phrases.events)
     alerts.push_back({{"phrase", event.phrase}, {"url", event.url}, {"event", event_word(event)}});
   return {{"capture_id", info.id},
           {"site", info.site},
-          {"archive", archive.root().string()},
-          {"manifest", archive.manifest(info.id).string()},
+          {"archive", snapshot.archive().root().string()},
+          {"manifest", snapshot.archive().manifest(info.id).string()},
           {"report", result.report ? Json(result.report->path.string()) : Json{}},
           {"capture_digest", info.digest},
           {"seal", result.report ? Json(result.report->seal) : Json{}},
@@ -129,7 +130,7 @@ nlohmann::ordered_json summary_json(const storage::Archive& archive, const Captu
           {"counts", Json::parse(storage::to_json(info.counts))},
           {"changes", info.changes},
           {"alerts", alerts},
-          {"left_out", patterns_json(left_out(archive, info))},
+          {"left_out", patterns_json(left_out(snapshot, info))},
           {"delivery", result.delivery ? delivery_json(*result.delivery) : Json{}},
           {"expiry", result.expiry ? expiry_json(*result.expiry) : Json{}},
           {"replica", result.replication ? replication_json(*result.replication) : Json{}},
@@ -138,26 +139,26 @@ nlohmann::ordered_json summary_json(const storage::Archive& archive, const Captu
           {"exit", static_cast<int>(result.exit())}};
 }
 
-void print_summary(const storage::Archive& archive, const CaptureResult& result) {
+void print_summary(const storage::Snapshot& snapshot, const CaptureResult& result) {
   const auto& info = result.info;
   const auto& counts = info.counts;
   print_line(fmt::format("Captured {}: {} stored ({}), {}.", info.site,
                          format_count(counts.stored, "URL"), format_size(counts.bytes),
                          counts.gaps == 0 ? "no gaps" : format_count(counts.gaps, "gap")));
   if (!info.incomplete_reason.empty()) print_line("It is incomplete. " + info.incomplete_reason);
-  if (counts.gaps > 0) print_gaps(archive.manifest(info.id), false);
+  if (counts.gaps > 0) print_gaps(snapshot, info, false);
   if (counts.offsite_gaps > 0) {
     print_line(format_count(counts.offsite_gaps, "gap") + " on other hosts:");
-    print_gaps(archive.manifest(info.id), true);
+    print_gaps(snapshot, info, true);
   }
   print_field("Of the stored:", nonzero_counts({{counts.not_modified, "confirmed unchanged (304)"},
                                                 {counts.reused, "reused, not fetched"}}));
-  print_field("Rendered:", rendered_pages(archive, info));
+  print_field("Rendered:", rendered_pages(snapshot, info));
   print_field("Also listed:", nonzero_counts({{counts.redirect, "redirected"},
                                               {counts.http_error, "with an HTTP error"},
                                               {counts.failed, "failed"},
                                               {counts.skipped, "skipped"}}));
-  if (const auto patterns = left_out(archive, info); !patterns.empty()) {
+  if (const auto patterns = left_out(snapshot, info); !patterns.empty()) {
     print_field("Left out:", "views and duplicates, which --include or --keep-views brings back");
     print_patterns(patterns, 10);
   }
@@ -170,7 +171,7 @@ void print_summary(const storage::Archive& archive, const CaptureResult& result)
   }
   for (const auto& event : result.phrases.events)
     print_field("Alert:", fmt::format("'{}' {}: {}", event.phrase, event_word(event), event.url));
-  print_field("Manifest:", archive.manifest(info.id).string());
+  print_field("Manifest:", snapshot.archive().manifest(info.id).string());
   if (result.report) {
     print_field("Report:", result.report->path.string());
     print_field("Seal:", result.report->seal);

@@ -12,7 +12,7 @@
 #include "report/pack/pack.hpp"
 #include "report/search/phrase_watch.hpp"
 #include "report/send/courier.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
 
@@ -34,10 +34,10 @@ struct CaptureResult {
 };
 
 /// The object that `capture --json` prints.
-[[nodiscard]] nlohmann::ordered_json summary_json(const storage::Archive& archive,
+[[nodiscard]] nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
                                                   const CaptureResult& result);
 
 /// Prints what was captured, the gaps by cause with examples, and where the results are.
-void print_summary(const storage::Archive& archive, const CaptureResult& result);
+void print_summary(const storage::Snapshot& snapshot, const CaptureResult& result);
 
 }  // namespace sitekeep::cli

@@ -41,7 +41,7 @@ Exit run_dry(CaptureArguments arguments, const std::vector<crawl::TypedSeed>& se
   std::vector<UrlPattern> captured;
   std::vector<UrlPattern> unsampled;
   std::vector<UrlPattern> left_out;
-  for (auto& urls : read_patterns(archive.manifest(info.id), true)) {
+  for (auto& urls : read_patterns(storage::Snapshot{archive}, info, true)) {
     auto& not_stored = is_past_the_sample(urls) ? unsampled : left_out;
     (urls.reason == Reason::none ? captured : not_stored).push_back(std::move(urls));
   }

@@ -12,9 +12,10 @@ namespace sitekeep::cli {
 namespace {
 
 /// Each state that the URL had in the period, or may have had at its start.
-void add_period(report::Exhibit& exhibit, storage::History& history, const std::string& url) {
-  const auto sightings = history.sightings(url);
-  const auto periods = report::periods_of(history, sightings, false);
+void add_period(report::Exhibit& exhibit, const storage::Snapshot& snapshot,
+                const std::string& url) {
+  const auto sightings = snapshot.sightings(url);
+  const auto periods = report::periods_of(snapshot, sightings, false);
   const auto before = exhibit.items.size();
   for (auto period = periods.begin(); period != periods.end(); ++period) {
     const bool was_over = period + 1 != periods.end() && !exhibit.from.empty() &&
@@ -28,8 +29,7 @@ void add_period(report::Exhibit& exhibit, storage::History& history, const std::
 
 }  // namespace
 
-report::Exhibit choose_exhibit(const ExhibitChoice& arguments, const storage::Archive& archive,
-                               storage::History& history) {
+report::Exhibit choose_exhibit(const ExhibitChoice& arguments, const storage::Snapshot& snapshot) {
   const auto [from, to] = period_of(arguments.from, arguments.to);
   report::Exhibit exhibit{
       .from = from, .to = to, .is_period = !from.empty() || !to.empty(), .bates = arguments.bates};
@@ -37,20 +37,20 @@ report::Exhibit choose_exhibit(const ExhibitChoice& arguments, const storage::Ar
     throw std::invalid_argument{"give one of --capture, --at, and --from with --to"};
   std::set<std::string> seen;
   for (const auto& typed : arguments.urls) {
-    const auto url = known_url(history, typed);
+    const auto url = known_url(snapshot, typed);
     if (!seen.insert(url).second) continue;
     if (exhibit.is_period) {
-      add_period(exhibit, history, url);
+      add_period(exhibit, snapshot, url);
       continue;
     }
     auto chosen =
         arguments.capture.empty()
-            ? version_by(history, arguments.at.empty() ? "" : moment_of(arguments.at), url)
-            : version_in(history, capture_by(archive, history, arguments.capture, ""), url);
+            ? version_by(snapshot, arguments.at.empty() ? "" : moment_of(arguments.at), url)
+            : version_in(snapshot, capture_by(snapshot, arguments.capture, ""), url);
     exhibit.items.push_back({chosen.sighting, chosen.sighting, std::move(chosen.notes)});
   }
   // A version that cannot be read must not be missing in silence.
-  for (const auto& note : exhibit.is_period ? damage_notes(history) : std::vector<std::string>{})
+  for (const auto& note : exhibit.is_period ? damage_notes(snapshot) : std::vector<std::string>{})
     exhibit.items.front().notes.push_back(note);
   return exhibit;
 }

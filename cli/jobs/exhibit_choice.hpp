@@ -19,7 +19,6 @@ struct ExhibitChoice {
 
 /// Throws std::invalid_argument, or std::runtime_error if a URL has no such version.
 [[nodiscard]] report::Exhibit choose_exhibit(const ExhibitChoice& arguments,
-                                             const storage::Archive& archive,
-                                             storage::History& history);
+                                             const storage::Snapshot& snapshot);
 
 }  // namespace sitekeep::cli

@@ -97,7 +97,7 @@ void print_sites(const Json& answers, bool quiet) {
     std::uint64_t changes = 0;
     for (const auto& [kind, total] :
          answer.value("changes", std::map<std::string, std::uint64_t>{})) {
-      if (report::has_real_change({{kind, total}})) changes += total;
+      if (storage::has_real_change({{kind, total}})) changes += total;
     }
     print_line(fmt::format(kRow, answer.at("exit").get<int>(), count("stored"), count("gaps"),
                            answer.contains("changes") ? format_count(changes) : "-",

@@ -44,14 +44,16 @@ Notifier::Notifier(const NotifyArguments& arguments)
 
 void Notifier::keep(const storage::Archive& archive, const CaptureResult& result) {
   if (recipients_.empty()) return;
+  const storage::Snapshot snapshot{archive};
   const bool is_urgent = !result.phrases.events.empty() || !result.troubles().empty();
   const bool is_news =
-      is_urgent || (!options.phrases_only && report::has_news(archive, result.info));
+      is_urgent || (!options.phrases_only && report::has_news(snapshot, result.info));
   for (auto& recipient : recipients_) {
     // A program gets the same gaps every night, and a person only new ones.
     if (is_news || (result.exit() != Exit::done && !options.phrases_only &&
                     !recipient.channel.is_for_people()))
-      keep_for(recipient, archive.root(), result.info.id, dump_json(summary_json(archive, result)));
+      keep_for(recipient, archive.root(), result.info.id,
+               dump_json(summary_json(snapshot, result)));
   }
 }
 
@@ -68,7 +70,8 @@ void Notifier::keep_for(Recipient& recipient, const std::filesystem::path& archi
                         const std::string& name, const std::string& summary) {
   try {
     if (!storage::looks_like_archive(archive)) throw std::runtime_error{"there is no archive"};
-    storage::Outbox{storage::Archive{archive}, recipient.channel.name(), storage::kAlertsFolder}
+    storage::Outbox{storage::Writer{storage::Archive{archive}}, recipient.channel.name(),
+                    storage::kAlertsFolder}
         .save({.name = name, .summary = summary}, storage::DeliveryState::pending);
     recipient.unkept.erase(name);
   } catch (const std::runtime_error&) {
@@ -96,7 +99,8 @@ void Notifier::send_waiting(const std::filesystem::path& archive) {
 
 void Notifier::send_outbox(const report::Channel& channel,
                            const std::filesystem::path& archive) const {
-  storage::Outbox outbox{storage::Archive{archive}, channel.name(), storage::kAlertsFolder};
+  storage::Outbox outbox{storage::Writer{storage::Archive{archive}}, channel.name(),
+                         storage::kAlertsFolder};
   for (const auto states = outbox.listing().states; const auto& [name, state] : states) {
     auto alert = outbox.load(name);
     try {

@@ -10,6 +10,7 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
+#include "common/base/json.hpp"
 #include "common/base/text.hpp"
 
 namespace sitekeep::cli {
@@ -33,45 +34,67 @@ bool Consent::is_given(const std::function<bool()>& show) const {
   return true;
 }
 
-Expiry run_expiry(const std::filesystem::path& root, const std::string& before,
-                  storage::LedgerEntry entry) {
-  storage::Removal removal{root, "expire"};
-  if (const auto earlier = removal.finished_earlier())
+storage::Snapshot begin_removal(storage::Writer& writer) {
+  if (const auto earlier = writer.finished_earlier())
     print_notes({fmt::format("Entry {} was interrupted, and is now done.", earlier)});
-  Expiry expiry{plan_expiry(removal.archive(), before, interruptible())};
-  if (!expiry.plan.expired.empty()) expiry.entry = expire(removal, expiry.plan, std::move(entry));
+  return writer.begin_removal();
+}
+
+Expiry run_expiry(const storage::Archive& archive, const storage::ExpiryRequest& request,
+                  storage::LedgerEntry entry) {
+  storage::Writer writer{archive, "expire"};
+  Expiry expiry{plan_expiry(begin_removal(writer), request, interruptible())};
+  expiry.entry = expire(writer, expiry.plan, std::move(entry));
+  expiry.is_done = true;
   return expiry;
 }
 
 nlohmann::ordered_json expiry_json(const Expiry& expiry) {
   const auto& plan = expiry.plan;
   auto held = nlohmann::ordered_json::array();
-  for (const auto& [id, hold] : plan.held) held.push_back({{"capture_id", id}, {"hold", hold}});
+  auto retained = Json::array();
+  for (const auto& kept : plan.kept) {
+    if (kept.rule == storage::KeptBecause::Rule::retention) retained.push_back(kept.item);
+    if (!kept.hold.empty()) held.push_back({{"capture_id", kept.item}, {"hold", kept.hold}});
+  }
+  auto reports_kept = Json::array();
+  for (const auto& kept : plan.kept_reports)
+    reports_kept.push_back({{"report", kept.item}, {"kept_by", kept.keeper}});
   return {{"expired", plan.expired},
           {"held", held},
-          {"retained", plan.retained},
+          {"retained", retained},
           {"freed", plan.freed},
-          {"reports_removed", plan.reports},
+          {"not_yet_freed", plan.waiting},
+          {"reports_removed", plan.unwanted.reports},
+          {"reports_kept", reports_kept},
           {"entry", expiry.entry ? entry_json(*expiry.entry) : nlohmann::ordered_json{}}};
 }
 
 void print_expiry(const Expiry& expiry) {
   const auto& plan = expiry.plan;
   if (plan.expired.empty()) {
-    print_line("No capture is due to expire.");
+    print_line(plan.kept.empty() ? "No capture is due to expire." : "No capture can expire.");
+    for (const auto& report : plan.unwanted.reports)
+      print_line(fmt::format("{} {}, which holds what expired earlier.",
+                             expiry.is_done ? "Removed" : "Would remove", report));
   } else {
     print_line(fmt::format(
         "{} {}, {} to {}, and {}: {}.", expiry.entry ? "Expired" : "Would expire",
         format_count(plan.expired.size(), "capture"), plan.expired.front(), plan.expired.back(),
-        format_count(plan.reports.size(), "report"), format_size(plan.freed)));
+        format_count(plan.unwanted.reports.size(), "report"), format_size(plan.freed)));
   }
-  std::map<std::string, std::size_t> by_hold;
-  for (const auto& [id, hold] : plan.held) ++by_hold[hold];
-  for (const auto& [hold, count] : by_hold)
-    print_line(fmt::format("The hold \"{}\" keeps {}.", hold, format_count(count, "capture")));
-  if (!plan.retained.empty())
-    print_line(fmt::format("The retention period keeps {} from before that date.",
-                           format_count(plan.retained.size(), "capture")));
+  std::map<std::string, std::size_t> by_keeper;
+  for (const auto& kept : plan.kept) ++by_keeper[kept.keeper];
+  for (const auto& [keeper, count] : by_keeper)
+    print_line(as_sentence(fmt::format("{} keeps {}", keeper, format_count(count, "capture"))));
+  for (const auto& kept : plan.kept_reports)
+    print_line(as_sentence(
+        fmt::format("{} keeps {}, though it holds what has expired. A later expiry removes it",
+                    kept.keeper, kept.item)));
+  if (plan.waiting > 0)
+    print_line(fmt::format(
+        "{} of expired records stay on the disk until their file is repacked, within 90 days.",
+        format_size(plan.waiting)));
   if (expiry.entry)
     print_line(fmt::format("Entry {} of the ledger has the digest {}", expiry.entry->sequence,
                            expiry.entry->digest));

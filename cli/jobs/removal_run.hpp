@@ -24,13 +24,17 @@ struct Consent {
   [[nodiscard]] bool is_given(const std::function<bool()>& show) const;
 };
 
+/// Writer::begin_removal(), with a note if the writer has finished an earlier one.
+[[nodiscard]] storage::Snapshot begin_removal(storage::Writer& writer);
+
 struct Expiry {
   storage::ExpiryPlan plan;
   std::optional<storage::LedgerEntry> entry;  ///< Unless nothing expired.
+  bool is_done = false;                       ///< False for a preview.
 };
 
-[[nodiscard]] Expiry run_expiry(const std::filesystem::path& root, const std::string& before,
-                                storage::LedgerEntry entry);
+[[nodiscard]] Expiry run_expiry(const storage::Archive& archive,
+                                const storage::ExpiryRequest& request, storage::LedgerEntry entry);
 [[nodiscard]] nlohmann::ordered_json expiry_json(const Expiry& expiry);
 void print_expiry(const Expiry& expiry);
 

@@ -10,10 +10,10 @@
 #include "cli/options/site_folder.hpp"
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
-#include "report/contents/backlog.hpp"
 #include "storage/checks/archive_check.hpp"
-#include "storage/custody/retention.hpp"
+#include "storage/record/retention.hpp"
 #include "storage/writer/archive_lock.hpp"
+#include "storage/writer/backlog.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -57,21 +57,21 @@ void find_archives(const std::string& folder, const CommandTable& commands, Foun
   if (!has_any) add(folder, "is no archive, and holds none");
 }
 
-std::optional<storage::CaptureInfo> last_own_capture(const storage::Archive& archive) {
-  const auto ids = archive.begun_ids();
+std::optional<storage::CaptureInfo> last_own_capture(const storage::Snapshot& snapshot) {
+  const auto ids = snapshot.archive().begun_ids();
   for (const auto& id : ids | std::views::reverse) {
-    if (!archive.is_finished(id)) continue;
-    if (auto info = archive.read_info(id); !info.imported) return info;
+    if (!snapshot.archive().is_finished(id)) continue;
+    if (auto info = snapshot.read_info(id); !info.imported) return info;
   }
   return std::nullopt;
 }
 
-void count_undelivered(const storage::Archive& archive, SiteStatus& status) {
+void count_undelivered(const storage::Snapshot& snapshot, SiteStatus& status) {
   std::set<std::string> undelivered;
   std::set<std::string> given_up;
-  for (const auto& outbox : storage::list_outboxes(archive)) {
+  for (const auto& outbox : storage::list_outboxes(snapshot.archive())) {
     ++status.destinations;
-    const auto backlog = report::find_backlog(archive, outbox);
+    const auto backlog = storage::find_backlog(snapshot, outbox);
     if (!backlog.empty()) status.lagging.push_back(outbox.destination);
     for (const auto& [name, report] : backlog) undelivered.insert(name);
     for (const auto& [name, state] : outbox.states) {
@@ -82,27 +82,29 @@ void count_undelivered(const storage::Archive& archive, SiteStatus& status) {
   status.dead_letters = given_up.size();
 }
 
-void read_custody(const storage::Archive& archive, const std::optional<storage::CaptureInfo>& last,
-                  SiteStatus& status) {
-  const auto& ledger = archive.removals().ledger();
+void read_custody(const storage::Snapshot& snapshot,
+                  const std::optional<storage::CaptureInfo>& last, SiteStatus& status) {
+  const auto& ledger = snapshot.ledger();
   for (const auto& entry : ledger.entries) {
-    if (entry.action == storage::action::kFailedRun) status.failed_runs.push_back(entry);
+    if (entry.as<storage::action::FailedRun>()) status.failed_runs.push_back(entry);
     if (last && entry.digest == last->ledger) status.failed_runs.clear();
   }
   const storage::InForce in_force{ledger};
-  if (in_force.retention != nullptr) status.retention = *in_force.retention;
-  for (const auto* hold : in_force.holds) status.holds.push_back(hold->name);
-  status.verified_at = last_verified(archive);
-  status.replicas = replica_notes(archive);
+  if (in_force.retention != nullptr) status.retention = *in_force.period();
+  for (const auto* hold : in_force.holds)
+    status.holds.push_back(hold->as<storage::action::Hold>()->name);
+  status.verified_at = last_verified(snapshot.archive());
+  status.replicas = replica_notes(snapshot.archive());
 }
 
 void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds overdue_after) {
   const storage::Archive archive{status.archive};
-  count_undelivered(archive, status);
+  const storage::Snapshot snapshot{archive};
+  count_undelivered(snapshot, status);
   status.is_running = storage::is_being_captured(archive);
   status.is_overdue = !status.is_running;
-  auto last = last_own_capture(archive);
-  read_custody(archive, last, status);
+  auto last = last_own_capture(snapshot);
+  read_custody(snapshot, last, status);
   if (!last) return;
   const auto started_at = parse_time(last->started_at);
   if (!started_at) throw DamageError{archive.capture(last->id), "has no time of start"};

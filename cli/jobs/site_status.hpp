@@ -9,8 +9,8 @@
 
 #include "cli/options/command.hpp"
 #include "common/base/timestamp.hpp"
-#include "storage/custody/upkeep.hpp"
 #include "storage/record/capture_info.hpp"
+#include "storage/writer/upkeep.hpp"
 
 namespace sitekeep::cli {
 
@@ -27,7 +27,7 @@ struct SiteStatus {
   std::uint64_t undelivered = 0;                  ///< Reports that some destination lacks.
   std::uint64_t dead_letters = 0;                 ///< Those of them that were given up somewhere.
   std::vector<storage::LedgerEntry> failed_runs;  ///< Since the last capture.
-  std::optional<storage::LedgerEntry> retention;
+  std::optional<storage::action::Retain> retention;
   std::vector<std::string> holds;
   std::string verified_at;
   std::vector<storage::ReplicaNote> replicas;

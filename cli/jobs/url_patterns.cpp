@@ -30,9 +30,10 @@ std::string rough_pattern(const storage::ManifestEntry& entry) {
 
 }  // namespace
 
-std::vector<UrlPattern> read_patterns(const std::filesystem::path& manifest, bool all) {
+std::vector<UrlPattern> read_patterns(const storage::Snapshot& snapshot,
+                                      const storage::CaptureInfo& capture, bool all) {
   std::map<std::pair<Reason, std::string>, UrlPattern> found;
-  storage::read_manifest(manifest, [&](const storage::ManifestEntry& entry) {
+  snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
     if (entry.pattern.empty() && (!all || !entry.variant.empty())) return;
     const auto pattern = entry.pattern.empty() ? rough_pattern(entry) : entry.pattern;
     ++found.try_emplace({entry.reason, pattern}, UrlPattern{pattern, entry.reason, 0, entry.url})

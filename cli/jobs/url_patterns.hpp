@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/web/reasons.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
 
@@ -19,8 +20,8 @@ struct UrlPattern {
 };
 
 /// The commonest first. Without `all`, only what was left out as a view or a duplicate.
-[[nodiscard]] std::vector<UrlPattern> read_patterns(const std::filesystem::path& manifest,
-                                                    bool all);
+[[nodiscard]] std::vector<UrlPattern> read_patterns(const storage::Snapshot& snapshot,
+                                                    const storage::CaptureInfo& capture, bool all);
 
 /// A line for each of the first `most`.
 void print_patterns(const std::vector<UrlPattern>& patterns, std::size_t most);

@@ -17,8 +17,9 @@
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/search_index.hpp"
 #include "storage/checks/archive_check.hpp"
-#include "storage/custody/removal.hpp"
-#include "storage/custody/upkeep.hpp"
+#include "storage/checks/catalog_check.hpp"
+#include "storage/writer/upkeep.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -125,20 +126,17 @@ nlohmann::ordered_json archive_verdict_json(const storage::Archive& archive,
           {"notes", verdict.notes}};
 }
 
-/// Each step reads the ledger afresh, since the one before may have mended it.
 ArchiveVerdict repair_with(const storage::Archive& archive, const ArchiveJob& job,
                            const Progress& progress) {
-  const auto now = [&] { return storage::Archive{archive.root()}; };
-  storage::require_known_format(now());
+  // Each refuses a newer format, before a lock leaves its mark.
+  storage::require_known_format(archive);
+  static_cast<void>(storage::read_catalog_facts(storage::Snapshot{archive}));
   if (job.replica != nullptr) refuse_own_folder(archive, *job.replica);
   const auto fetched = job.replica != nullptr
                            ? report::fetch_from_replica(archive.root(), *job.replica, progress)
                            : std::vector<Problem>{};
-  if (exists(archive.root() / storage::kLedgerFolder)) {
-    const storage::ArchiveLock lock{archive, "verify --repair"};
-    settle_removals(now());
-  }
-  auto verdict = storage::repair_archive(now(), job.expected, progress);
+  const storage::Writer writer{archive, "verify --repair"};
+  auto verdict = storage::repair_archive(writer, job.expected, progress);
   storage::remove_search_index(archive.search_index());  // It remembers what was damaged.
   for (const auto& file : fetched)
     (file.kind == Problem::Kind::unexpected ? verdict.problems : verdict.repaired).push_back(file);
@@ -152,9 +150,11 @@ Exit verify_archive(const storage::Archive& archive, const ArchiveJob& job, bool
   ProgressLine line{true};
   const auto progress = line.watch();
   progress.begin("Checking");
-  auto verdict = job.repair ? repair_with(archive, job, progress)
-                            : storage::check_archive(archive, job.expected, progress);
-  if ((job.repair || job.record) && verdict.problems.empty()) note_verified(archive);
+  auto verdict = job.repair
+                     ? repair_with(archive, job, progress)
+                     : storage::check_archive(storage::Snapshot{archive}, job.expected, progress);
+  if ((job.repair || job.record) && verdict.problems.empty())
+    note_verified(storage::Writer{archive});
   line.clear();
   if (!json && !job.lists_repairs) verdict.repaired.clear();
   if (json) {

@@ -40,28 +40,27 @@ storage::ManifestEntry variant_among(std::vector<storage::ManifestEntry> lines,
 
 }  // namespace
 
-ChosenVersion version_in(storage::History& history, const storage::CaptureInfo& capture,
+ChosenVersion version_in(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
                          const std::string& url) {
-  history.checked_file(capture, "manifest.jsonl");
-  const auto entry = history.find(capture, url);
+  const auto entry = snapshot.find(capture, url);
   if (entry && entry->state == storage::State::stored) return {{&capture, *entry}};
   throw std::runtime_error{fmt::format("in capture {}, {} was {}{}", capture.id, url,
                                        entry ? describe_absence(*entry) : "not met",
-                                       last_version_hint(history.sightings(url), &capture))};
+                                       last_version_hint(snapshot.sightings(url), &capture))};
 }
 
-ChosenVersion version_by(storage::History& history, const std::string& moment,
+ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& moment,
                          const std::string& url) {
-  const auto sightings = history.sightings(url);
+  const auto sightings = snapshot.sightings(url);
   const auto* newest = sightings.empty() ? nullptr : &sightings.back();
   const auto* found = moment.empty() ? newest : storage::sighting_at(sightings, moment);
   if (!moment.empty())
-    refuse_expired_by(history, found == nullptr ? nullptr : found->capture, moment);
+    refuse_expired_by(snapshot, found == nullptr ? nullptr : found->capture, moment);
   if (found == nullptr) {
-    print_notes(damage_notes(history));
+    print_notes(damage_notes(snapshot));
     const auto first =
         std::ranges::find_if(sightings, [](const auto& seen) { return !seen.time.empty(); });
-    if (const auto* erasure = history.removals().erasure_of_url(url))
+    if (const auto* erasure = snapshot.erasure_of_url(url))
       throw std::runtime_error{fmt::format("{} was erased {}", url, when_and_by(*erasure))};
     if (newest == nullptr) {
       throw std::runtime_error{
@@ -81,9 +80,9 @@ ChosenVersion version_by(storage::History& history, const std::string& moment,
                                          describe_absence(last.entry),
                                          last_version_hint(sightings, last.capture))};
   }
-  history.checked_file(*last.capture, "manifest.jsonl");
-  ChosenVersion chosen{last, damage_notes(history)};
-  const auto missed = std::ranges::count_if(history.captures(), [&](const auto& capture) {
+  snapshot.check_file(*last.capture, "manifest.jsonl");
+  ChosenVersion chosen{last, damage_notes(snapshot)};
+  const auto missed = std::ranges::count_if(snapshot.captures(), [&](const auto& capture) {
     return &capture > last.capture &&
            (moment.empty() ||
             (capture.digest.empty() ? capture.started_at : capture.finished_at) <= moment);
@@ -96,10 +95,9 @@ ChosenVersion version_by(storage::History& history, const std::string& moment,
                     format_count(static_cast<std::uint64_t>(missed), "later capture")));
   }
   // By the chain, since a run may fail within the second of a capture.
-  for (const auto& entry : history.removals().ledger().entries | std::views::reverse) {
+  for (const auto& entry : snapshot.ledger().entries | std::views::reverse) {
     if (entry.digest == last.capture->ledger || entry.at < last.time) break;
-    if (entry.action != storage::action::kFailedRun || (!moment.empty() && entry.at > moment))
-      continue;
+    if (!entry.as<storage::action::FailedRun>() || (!moment.empty() && entry.at > moment)) continue;
     chosen.notes.push_back(fmt::format(
         "This is the version of {}. A later run failed at {} (entry {} of the ledger): {}",
         last.time, entry.at, entry.sequence, entry.reason));
@@ -108,16 +106,14 @@ ChosenVersion version_by(storage::History& history, const std::string& moment,
   return chosen;
 }
 
-ChosenVersion variant_by(storage::History& history, const storage::CaptureInfo* only,
+ChosenVersion variant_by(const storage::Snapshot& snapshot, const storage::CaptureInfo* only,
                          const std::string& moment, const std::string& url,
                          const std::string& variant) {
-  for (const auto& capture : history.captures() | std::views::reverse) {
+  for (const auto& capture : snapshot.captures() | std::views::reverse) {
     if (only != nullptr ? &capture != only : !moment.empty() && capture.started_at > moment)
       continue;
-    auto lines = history.lines_of(capture, url);
-    if (lines.empty()) continue;
-    history.checked_file(capture, "manifest.jsonl");
-    return {{&capture, variant_among(std::move(lines), capture.id, variant)}};
+    if (!snapshot.seems_to_list(capture, url)) continue;
+    return {{&capture, variant_among(snapshot.lines_of(capture, url), capture.id, variant)}};
   }
   throw std::runtime_error{fmt::format("no capture had met {} by then", url)};
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
 
@@ -15,17 +15,17 @@ struct ChosenVersion {
 
 // All throw std::runtime_error, saying why there is none and where to find one.
 
-[[nodiscard]] ChosenVersion version_in(storage::History& history,
+[[nodiscard]] ChosenVersion version_in(const storage::Snapshot& snapshot,
                                        const storage::CaptureInfo& capture, const std::string& url);
 
 /// `moment` is empty for the newest.
-[[nodiscard]] ChosenVersion version_by(storage::History& history, const std::string& moment,
+[[nodiscard]] ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& moment,
                                        const std::string& url);
 
 /// The one variant whose name starts so: in the capture `only`, or else in the last that met the
 /// URL by `moment`. The URL need have no plain line.
-[[nodiscard]] ChosenVersion variant_by(storage::History& history, const storage::CaptureInfo* only,
-                                       const std::string& moment, const std::string& url,
-                                       const std::string& variant);
+[[nodiscard]] ChosenVersion variant_by(const storage::Snapshot& snapshot,
+                                       const storage::CaptureInfo* only, const std::string& moment,
+                                       const std::string& url, const std::string& variant);
 
 }  // namespace sitekeep::cli

@@ -7,7 +7,7 @@
 
 #include "common/base/error.hpp"
 #include "common/formats/header_fields.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
 
@@ -22,29 +22,30 @@ storage::Archive existing_archive(const CommonOptions& common) {
   return archive;
 }
 
-storage::CaptureInfo choose_capture(const storage::Archive& archive, std::string_view id) {
+storage::CaptureInfo choose_capture(const storage::Snapshot& snapshot, std::string_view id) {
+  const auto& archive = snapshot.archive();
   const auto ids = archive.finished_ids();
   if (ids.empty()) {
     throw StorageError{archive.root(),
                        "has no finished capture; run 'sitekeep capture' to finish one"};
   }
-  if (id.empty()) return archive.read_info(storage::History{archive}.captures().back().id);
+  if (id.empty()) return snapshot.read_info(snapshot.captures().back().id);
 
   // A shell completes an id as its folder, "captures/<id>/".
   if (id.ends_with('/')) id.remove_suffix(1);
   const auto name = id.substr(id.rfind('/') + 1);
   for (const auto& known : ids) {
     if (!equal_ignoring_case(known, name)) continue;
-    refuse_expired(archive.removals(), known);
-    return archive.read_info(known);
+    refuse_expired(snapshot, known);
+    return snapshot.read_info(known);
   }
   const auto newest = std::span{ids}.last(std::min<std::size_t>(ids.size(), 3));
   throw std::invalid_argument{fmt::format("{} has no finished capture '{}'; its newest: {}",
                                           archive.root().string(), id, fmt::join(newest, ", "))};
 }
 
-void refuse_expired(const storage::Removals& removals, const std::string& id) {
-  if (const auto* expiry = removals.expiry_of(id))
+void refuse_expired(const storage::Snapshot& snapshot, const std::string& id) {
+  if (const auto* expiry = snapshot.expiry_of(id))
     throw std::runtime_error{fmt::format("capture {} expired {}", id, when_and_by(*expiry))};
 }
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "cli/options/command.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
 
@@ -13,10 +13,10 @@ namespace sitekeep::cli {
 
 /// The finished capture that --capture names, or the newest if `id` is empty. Throws
 /// std::invalid_argument for an unknown id, and StorageError if no capture has finished.
-[[nodiscard]] storage::CaptureInfo choose_capture(const storage::Archive& archive,
+[[nodiscard]] storage::CaptureInfo choose_capture(const storage::Snapshot& snapshot,
                                                   std::string_view id);
 
 /// Throws std::runtime_error, naming the entry, if the capture has expired.
-void refuse_expired(const storage::Removals& removals, const std::string& id);
+void refuse_expired(const storage::Snapshot& snapshot, const std::string& id);
 
 }  // namespace sitekeep::cli

@@ -20,17 +20,17 @@ namespace sitekeep::cli {
 namespace {
 
 /// The charsets of the pages that link to a query of this path, and so have encoded it.
-std::set<std::string> query_charsets(const storage::History& history, const web::Url& url) {
+std::set<std::string> query_charsets(const storage::Snapshot& snapshot, const web::Url& url) {
   const auto prefix = fmt::format("{}{}?", url.origin(), url.path());
   std::set<std::string> charsets;
   std::set<std::string> linking;
-  for (const auto& capture : history.captures()) {
+  for (const auto& capture : snapshot.captures()) {
     try {
-      history.each_from(capture, prefix, [&](const storage::ManifestEntry& entry) {
+      snapshot.each_from(capture, prefix, [&](const storage::ManifestEntry& entry) {
         if (!entry.url.starts_with(prefix)) return false;
         if (!linking.insert(entry.via).second) return true;
         charsets.insert(entry.charset);
-        if (const auto page = history.find(capture, entry.via)) charsets.insert(page->charset);
+        if (const auto page = snapshot.find(capture, entry.via)) charsets.insert(page->charset);
         return true;
       });
     } catch (const DamageError&) {
@@ -41,7 +41,7 @@ std::set<std::string> query_charsets(const storage::History& history, const web:
 }
 
 /// What `text` may stand for, the most literal reading first.
-std::vector<std::string> readings_of(const storage::History& history, const std::string& text,
+std::vector<std::string> readings_of(const storage::Snapshot& snapshot, const std::string& text,
                                      const std::vector<web::Url>& seeds) {
   std::vector<std::string> urls;
   const auto add_url = [&](const web::Url& url) {
@@ -58,7 +58,7 @@ std::vector<std::string> readings_of(const storage::History& history, const std:
     if (!url) return;
     add_url(*url);
     if (url->query().empty() || web::ascii::all_ascii(written)) return;
-    for (const auto& charset : query_charsets(history, *url)) {
+    for (const auto& charset : query_charsets(snapshot, *url)) {
       add_url(web::Url::parse(written, base, charset).value());
     }
   };
@@ -78,10 +78,10 @@ std::vector<std::string> readings_of(const storage::History& history, const std:
 }
 
 /// The folders of the seeds, the newest first.
-std::vector<web::Url> seed_folders(const storage::History& history) {
+std::vector<web::Url> seed_folders(const storage::Snapshot& snapshot) {
   constexpr std::size_t kEnough = 8;
   std::vector<web::Url> folders;
-  for (const auto& capture : std::views::reverse(history.captures())) {
+  for (const auto& capture : std::views::reverse(snapshot.captures())) {
     for (const auto& seed : capture.seeds) {
       const auto url = web::Url::parse(seed);
       const auto folder = url ? web::Url::parse(".", &*url) : std::nullopt;
@@ -93,10 +93,10 @@ std::vector<web::Url> seed_folders(const storage::History& history) {
   return folders;
 }
 
-bool was_met(const storage::History& history, const storage::CaptureInfo& capture,
+bool was_met(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
              const std::string& url) {
   try {
-    return !history.lines_of(capture, url).empty();
+    return snapshot.seems_to_list(capture, url);
   } catch (const DamageError&) {
     return false;
   }
@@ -117,55 +117,54 @@ std::pair<std::string, std::string> period_of(std::string_view from, std::string
   return period;
 }
 
-void refuse_expired_by(const storage::History& history, const storage::CaptureInfo* found,
+void refuse_expired_by(const storage::Snapshot& snapshot, const storage::CaptureInfo* found,
                        std::string_view moment) {
-  if (const auto* capture = history.expired_by(found, moment))
-    refuse_expired(history.removals(), capture->id);
+  if (const auto* capture = snapshot.expired_by(found, moment))
+    refuse_expired(snapshot, capture->id);
 }
 
-const storage::CaptureInfo& capture_at(const storage::History& history,
+const storage::CaptureInfo& capture_at(const storage::Snapshot& snapshot,
                                        std::string_view typed_date) {
   const auto moment = moment_of(typed_date);
-  const auto* last = history.capture_at(moment);
-  refuse_expired_by(history, last, moment);
+  const auto* last = snapshot.capture_at(moment);
+  refuse_expired_by(snapshot, last, moment);
   if (last != nullptr) return *last;
   std::string first;
-  for (const auto& capture : std::views::reverse(history.captures())) {
+  for (const auto& capture : std::views::reverse(snapshot.captures())) {
     if (!site_time(capture).empty()) first = capture.started_at;
   }
   throw std::runtime_error{fmt::format("no capture had begun by {}{}", moment,
                                        first.empty() ? "" : "; the first began at " + first)};
 }
 
-const storage::CaptureInfo& capture_by(const storage::Archive& archive,
-                                       const storage::History& history, std::string_view id,
+const storage::CaptureInfo& capture_by(const storage::Snapshot& snapshot, std::string_view id,
                                        std::string_view typed_date) {
   if (!id.empty() && !typed_date.empty()) {
     throw std::invalid_argument{"give either --capture or --at, not both"};
   }
-  if (!typed_date.empty()) return capture_at(history, typed_date);
-  const auto& captures = history.captures();
+  if (!typed_date.empty()) return capture_at(snapshot, typed_date);
+  const auto& captures = snapshot.captures();
   if (id.empty() && !captures.empty()) return captures.back();
   const auto found =
-      std::ranges::find(captures, choose_capture(archive, id).id, &storage::CaptureInfo::id);
+      std::ranges::find(captures, choose_capture(snapshot, id).id, &storage::CaptureInfo::id);
   if (found == captures.end()) {
-    throw StorageError{archive.captures(), "has no folder under that capture's own id"};
+    throw StorageError{snapshot.archive().captures(), "has no folder under that capture's own id"};
   }
   return *found;
 }
 
-std::string known_url(const storage::History& history, std::string_view typed, bool erased_too) {
+std::string known_url(const storage::Snapshot& snapshot, std::string_view typed, bool erased_too) {
   const std::string text{trim(typed, " \t\r\n<>\"")};
   if (text.empty()) throw std::invalid_argument{"name a URL, or a path such as /docs/guide.html"};
-  const auto seeds = seed_folders(history);
+  const auto seeds = seed_folders(snapshot);
   std::vector<std::string> spellings{text};
   if (auto composed = to_nfc(text); composed != text) spellings.push_back(std::move(composed));
   for (const auto& spelling : spellings) {
-    for (const auto& url : readings_of(history, spelling, seeds)) {
-      for (const auto& capture : std::views::reverse(history.captures())) {
-        if (was_met(history, capture, url)) return url;
+    for (const auto& url : readings_of(snapshot, spelling, seeds)) {
+      for (const auto& capture : std::views::reverse(snapshot.captures())) {
+        if (was_met(snapshot, capture, url)) return url;
       }
-      const auto* erasure = history.removals().erasure_of_url(url);
+      const auto* erasure = snapshot.erasure_of_url(url);
       if (erasure != nullptr && erased_too) return url;
       if (erasure != nullptr)
         throw std::runtime_error{fmt::format("'{}' was erased {}", text, when_and_by(*erasure))};
@@ -173,14 +172,14 @@ std::string known_url(const storage::History& history, std::string_view typed, b
   }
   // Another address, so it is only suggested.
   auto similar = text.ends_with('/') ? text.substr(0, text.size() - 1) : text + "/";
-  auto near = readings_of(history, similar, seeds);
+  auto near = readings_of(snapshot, similar, seeds);
   if (text.starts_with("http://")) near.push_back("https" + text.substr(4));
   if (text.starts_with("https://")) near.push_back("http" + text.substr(5));
   const auto hint = std::ranges::find_if(near, [&](const std::string& url) {
-    return !history.captures().empty() && was_met(history, history.captures().back(), url);
+    return !snapshot.captures().empty() && was_met(snapshot, snapshot.captures().back(), url);
   });
   throw std::runtime_error{fmt::format("no {} capture met '{}'{}",
-                                       history.expired().empty() ? "finished" : "unexpired", text,
+                                       snapshot.expired().empty() ? "finished" : "unexpired", text,
                                        hint == near.end() ? "" : "; did you mean " + *hint + "?")};
 }
 
@@ -198,20 +197,20 @@ std::string describe_absence(const storage::ManifestEntry& entry) {
   return fmt::format("{} (HTTP {})", refused ? "inaccessible" : "gone", entry.status);
 }
 
-std::vector<std::string> damage_notes(const storage::History& history) {
+std::vector<std::string> damage_notes(const storage::Snapshot& snapshot) {
   std::vector<std::string> notes;
-  notes.reserve(history.unclosed().size() + history.breaks().size() + history.damaged().size());
-  for (const auto& id : history.unclosed()) {
+  notes.reserve(snapshot.unclosed().size() + snapshot.breaks().size() + snapshot.damaged().size());
+  for (const auto& id : snapshot.unclosed()) {
     notes.push_back(
         fmt::format("Capture {} has no capture.json, and was not read. Unless it is just ending, "
                     "run `sitekeep verify`.",
                     id));
   }
-  for (const auto& id : history.breaks()) {
+  for (const auto& id : snapshot.breaks()) {
     notes.push_back(
         fmt::format("The capture before {} is missing or altered. Run `sitekeep verify`.", id));
   }
-  for (const auto& id : history.damaged()) {
+  for (const auto& id : snapshot.damaged()) {
     notes.push_back(
         fmt::format("Capture {} is damaged, and was not read. Run `sitekeep verify`.", id));
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/options/command.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 /// What the reading commands share: the capture, moment and URL that a user means.
 namespace sitekeep::cli {
@@ -19,31 +19,30 @@ namespace sitekeep::cli {
 
 /// Throws std::runtime_error if a capture between `found` and `moment` has expired, so that nothing
 /// tells what stood then.
-void refuse_expired_by(const storage::History& history, const storage::CaptureInfo* found,
+void refuse_expired_by(const storage::Snapshot& snapshot, const storage::CaptureInfo* found,
                        std::string_view moment);
 
 /// The last capture that had begun by then. Throws std::runtime_error if none had.
-[[nodiscard]] const storage::CaptureInfo& capture_at(const storage::History& history,
+[[nodiscard]] const storage::CaptureInfo& capture_at(const storage::Snapshot& snapshot,
                                                      std::string_view typed_date);
 
 /// The capture that `id` or `typed_date` names, or the newest if both are empty. Throws as
 /// choose_capture and capture_at do, and std::invalid_argument if both are given.
-[[nodiscard]] const storage::CaptureInfo& capture_by(const storage::Archive& archive,
-                                                     const storage::History& history,
+[[nodiscard]] const storage::CaptureInfo& capture_by(const storage::Snapshot& snapshot,
                                                      std::string_view id,
                                                      std::string_view typed_date);
 
 /// The URL in the manifests that `typed` means. It may lack its scheme, or be a path on the site.
 /// Throws std::runtime_error if no capture met it; or, unless `erased_too`, if its address was
 /// erased.
-[[nodiscard]] std::string known_url(const storage::History& history, std::string_view typed,
+[[nodiscard]] std::string known_url(const storage::Snapshot& snapshot, std::string_view typed,
                                     bool erased_too = false);
 
 /// "removed (404)", "redirected to https://…", or why the URL was not read.
 [[nodiscard]] std::string describe_absence(const storage::ManifestEntry& entry);
 
 /// A sentence for each capture that the history had to pass over.
-[[nodiscard]] std::vector<std::string> damage_notes(const storage::History& history);
+[[nodiscard]] std::vector<std::string> damage_notes(const storage::Snapshot& snapshot);
 
 /// Writes each to standard error.
 void print_notes(const std::vector<std::string>& notes);

@@ -15,13 +15,13 @@ std::vector<Option> LedgerArguments::with_options(std::vector<Option> options) {
   return options;
 }
 
-storage::LedgerEntry LedgerArguments::entry(std::string_view action) const {
-  if (trim(reason).empty() && action != storage::action::kReview)
+storage::LedgerEntry LedgerArguments::entry(storage::Action action) const {
+  if (trim(reason).empty() && !std::holds_alternative<storage::action::Review>(action))
     throw std::invalid_argument{"say why, with --reason TEXT; it goes into the ledger"};
   const auto* account = ::getpwuid(::geteuid());
   const auto user =
       account != nullptr ? std::string{account->pw_name} : fmt::format("uid {}", ::geteuid());
-  return {.action = std::string{action},
+  return {.action = std::move(action),
           .by = by.empty() ? user : fmt::format("{} ({})", by, user),
           .reason = reason};
 }

@@ -18,7 +18,7 @@ struct LedgerArguments {
 
   /// An entry with its `action`, `by` and `reason`. Throws std::invalid_argument if the action
   /// needs a reason, and has none.
-  [[nodiscard]] storage::LedgerEntry entry(std::string_view action) const;
+  [[nodiscard]] storage::LedgerEntry entry(storage::Action action) const;
 };
 
 }  // namespace sitekeep::cli

@@ -7,6 +7,7 @@
 
 #include "report/changes/difference.hpp"
 #include "report/changes/shared_edits.hpp"
+#include "storage/record/capture_info.hpp"
 
 namespace sitekeep::cli {
 

@@ -56,7 +56,7 @@ std::string change_details(const report::Change& change, std::size_t others) {
   if (!change.location.empty()) parts.push_back("to " + change.location);
   if (change.location.empty() && change.status != 0)
     parts.push_back(fmt::format("HTTP {}", change.status));
-  if (change.was) parts.push_back(fmt::format("was {}", report::to_string(*change.was)));
+  if (change.was) parts.push_back(fmt::format("was {}", to_string(*change.was)));
   if (change.unlinked && change.kind != report::ChangeKind::unlinked)
     parts.emplace_back("unlinked");
   if (!change.same_as.empty()) parts.push_back("same bytes as " + change.same_as);
@@ -68,9 +68,8 @@ std::string change_details(const report::Change& change, std::size_t others) {
 void print_change(const report::ChangeEntry& entry, const report::Difference& difference,
                   bool colour) {
   const auto& change = *entry.change;
-  const auto heading =
-      printable(fmt::format("{:<13}{}{}", report::to_string(change.kind), change.url,
-                            change_details(change, entry.same.size())));
+  const auto heading = printable(fmt::format("{:<13}{}{}", to_string(change.kind), change.url,
+                                             change_details(change, entry.same.size())));
   print_text(colour ? "\x1B[1m" + heading + "\x1B[0m\n" : heading + "\n");
   for (const auto& hunk : difference.hunks) {
     if (&hunk != &difference.hunks.front()) print_line("    ⋮");
@@ -100,7 +99,7 @@ void print_change(const report::ChangeEntry& entry, const report::Difference& di
 
 nlohmann::ordered_json change_json(const report::Change& change,
                                    const report::Difference& difference) {
-  auto json = Json::parse(report::to_json_line(change));
+  auto json = Json::parse(storage::to_json_line(change));
   for (const char* version : {"before", "screenshot_before"}) {
     if (json.contains(version)) json[version].erase("path");  // It has a meaning only in a report.
   }

@@ -6,12 +6,12 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/text.hpp"
-#include "storage/custody/retention.hpp"
+#include "storage/record/retention.hpp"
 
 namespace sitekeep::cli {
 
 nlohmann::ordered_json entry_json(const storage::LedgerEntry& entry) {
-  auto json = nlohmann::ordered_json::parse(to_json(entry));
+  auto json = nlohmann::ordered_json::parse(entry.text);
   json["digest"] = entry.digest;
   return json;
 }
@@ -21,28 +21,31 @@ std::string entry_in_words(const storage::LedgerEntry& entry) {
   const auto unless_empty = [](std::string_view start, const std::string& text) {
     return text.empty() ? text : std::string{start} + text;
   };
-  if (entry.action == action::kRetain)
-    return fmt::format("keep for {}{}", period_in_words(entry),
-                       entry.shortened ? ", shortened" : "");
-  if (entry.action == action::kHold || entry.action == action::kRelease)
-    return fmt::format("\"{}\"{}{}{}", entry.name, unless_empty(" from ", entry.from),
-                       unless_empty(" to ", entry.to), unless_empty(", URLs matching ", entry.url));
-  if (entry.action == action::kReview)
-    return fmt::format("{} {} in capture {}{}", entry.verdict, entry.url,
-                       fmt::join(entry.captures, ", "), unless_empty(": ", entry.note));
-  if (entry.action == action::kExpire && !entry.captures.empty())
-    return fmt::format("{}, {} to {}", format_count(entry.captures.size(), "capture"),
-                       entry.captures.front(), entry.captures.back());
-  if (entry.action == action::kErase) {
-    return fmt::format("{} in {}{}", format_count(entry.records.size(), "record"),
-                       format_count(entry.captures.size(), "capture"),
-                       unless_empty(", of ", fmt::to_string(fmt::join(entry.urls, ", "))));
+  if (const auto* retain = entry.as<action::Retain>())
+    return fmt::format("keep for {}{}", storage::period_in_words(*retain),
+                       retain->shortened ? ", shortened" : "");
+  if (const auto* hold = entry.as<action::Hold>())
+    return fmt::format("\"{}\"{}{}{}", hold->name, unless_empty(" from ", hold->from),
+                       unless_empty(" to ", hold->to), unless_empty(", URLs matching ", hold->url));
+  if (const auto* release = entry.as<action::Release>())
+    return fmt::format("\"{}\"", release->name);
+  if (const auto* review = entry.as<action::Review>())
+    return fmt::format("{} {} in capture {}{}", review->verdict, review->url,
+                       fmt::join(review->captures, ", "), unless_empty(": ", review->note));
+  if (const auto* expire = entry.as<action::Expire>(); expire && !expire->captures.empty())
+    return fmt::format("{}, {} to {}", format_count(expire->captures.size(), "capture"),
+                       expire->captures.front(), expire->captures.back());
+  if (const auto* erase = entry.as<action::Erase>()) {
+    return fmt::format("{} in {}{}", format_count(erase->records.size(), "record"),
+                       format_count(erase->captures.size(), "capture"),
+                       unless_empty(", of ", fmt::to_string(fmt::join(erase->urls, ", "))));
   }
-  return entry.exit == 0 ? "" : fmt::format("exit {}", entry.exit);
+  const auto* failed = entry.as<action::FailedRun>();
+  return failed == nullptr ? "" : fmt::format("exit {}", failed->exit);
 }
 
 void print_entry(const storage::LedgerEntry& entry) {
-  print_line(fmt::format("{:>4}  {}  {:<10}  {}", entry.sequence, entry.at, entry.action,
+  print_line(fmt::format("{:>4}  {}  {:<10}  {}", entry.sequence, entry.at, entry.action_name(),
                          entry_in_words(entry)));
   print_line(
       fmt::format("      by {}{}{}", entry.by, entry.reason.empty() ? "" : ": ", entry.reason));

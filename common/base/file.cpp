@@ -124,8 +124,12 @@ void File::sync() {
   if (::fdatasync(descriptor_) != 0) throw_errno(path_, "sync");
 }
 
-bool File::try_lock() {
-  struct flock whole{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+bool File::try_lock() { return try_lock_as(F_WRLCK); }
+
+bool File::try_lock_shared() { return try_lock_as(F_RDLCK); }
+
+bool File::try_lock_as(short type) {
+  struct flock whole{.l_type = type, .l_whence = SEEK_SET};
   if (::fcntl(descriptor_, F_OFD_SETLK, &whole) == 0) return true;
   if (errno != EAGAIN && errno != EACCES) throw_errno(path_, "lock");
   return false;

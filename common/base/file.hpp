@@ -49,6 +49,8 @@ class File {
   /// Takes an exclusive fcntl lock, which lasts as long as this object and also excludes other
   /// File objects in this process. Returns false if someone else holds it.
   [[nodiscard]] bool try_lock();
+  /// The same for a lock that several may share, and that only an exclusive one excludes.
+  [[nodiscard]] bool try_lock_shared();
 
   [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] int descriptor() const { return descriptor_; }
@@ -56,6 +58,7 @@ class File {
 
  private:
   File(std::filesystem::path path, int flags);
+  [[nodiscard]] bool try_lock_as(short type);
 
   std::filesystem::path path_;
   int descriptor_ = -1;

@@ -6,7 +6,7 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::ingest {
 
@@ -42,7 +42,7 @@ void note_manifest_entry(std::map<std::string, CacheRecord>& records, const std:
 
 std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::path& root,
                                                         std::vector<std::string>& warnings) {
-  const storage::Archive archive{root};
+  const storage::Snapshot snapshot{storage::Archive{root}};
   const auto unless_damaged = [&](const std::string& id, auto read) {
     try {
       read();
@@ -53,13 +53,10 @@ std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::p
   };
 
   std::vector<storage::CaptureInfo> infos;
-  for (const auto& id : archive.finished_ids()) {
+  for (const auto& id : snapshot.archive().finished_ids()) {
     unless_damaged(id, [&] {
-      if (archive.removals().expiry_of(id)) return;
-      auto info = archive.read_info(id);
-      if (sha256_of_file(archive.manifest(id)) != info.files["manifest.jsonl"]) {
-        throw DamageError{archive.manifest(id), "it does not match capture.json"};
-      }
+      if (snapshot.expiry_of(id)) return;
+      auto info = snapshot.read_info(id);
       info.id = id;
       infos.push_back(std::move(info));
     });
@@ -69,11 +66,9 @@ std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::p
   std::map<std::string, CacheRecord> records;
   for (const auto& info : infos) {
     unless_damaged(info.id, [&] {
-      storage::read_manifest(archive.manifest(info.id), archive.removals(),
-                             [&](storage::ManifestEntry entry) {
-                               if (entry.reason != Reason::erased)
-                                 note_manifest_entry(records, info.id, std::move(entry));
-                             });
+      snapshot.each_entry(info, [&](storage::ManifestEntry entry) {
+        if (entry.reason != Reason::erased) note_manifest_entry(records, info.id, std::move(entry));
+      });
     });
   }
   return records;

@@ -68,7 +68,8 @@ const Claim* contradicted(const Claim& claim, const Claims& others, const Measur
 HeaderFields response_headers(const std::filesystem::path& root, const CacheRecord& record) {
   if (!record.response) return {};
   try {
-    return storage::content_headers(read_record(storage::Archive{root}, *record.response));
+    return storage::content_headers(
+        read_record(storage::Snapshot{storage::Archive{root}}, *record.response));
   } catch (const StorageError&) {
     return {};  // A cache need not have kept its WARCs.
   }

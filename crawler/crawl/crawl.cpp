@@ -225,7 +225,7 @@ class Crawl {
   const Progress& progress_;
   const RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
   const net::Redactor redactor_ = make_redactor(settings_);
-  const Examiner examiner_{settings_, capture_.archive(), redactor_, cache_, known_};
+  const Examiner examiner_{settings_, capture_.snapshot(), redactor_, cache_, known_};
   Scope scope_{settings_.scope, settings_.signed_in()};
   Pipeline pipeline_{client_options(settings_, scope_, capture_.archive().tmp()), settings_,
                      examiner_, [this] { tick(); }};
@@ -235,7 +235,7 @@ class Crawl {
   Admission admission_{settings_,
                        scope_,
                        views_,
-                       capture_.archive().removals(),
+                       capture_.snapshot(),
                        capture_.frontier(),
                        [this](const std::string& origin) { dispatcher_.note_pending(origin); },
                        [this](const storage::FrontierItem& item) { capture_.withdraw_file(item); }};
@@ -281,7 +281,7 @@ void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress&
     cache.emplace(settings.reuse_cache, settings.scope.keep_session_ids);
     for (const auto& sentence : cache->warnings()) capture.warn(sentence);
   }
-  storage::KnownVersions known{capture.archive()};
+  storage::KnownVersions known{capture.snapshot()};
   const auto early_end = Crawl{settings, capture, cache ? &*cache : nullptr, known, progress}.run();
   if (cache) {
     list_cache(capture, *cache,

@@ -46,15 +46,15 @@ struct Chorus {
 
 /// As if tonight's answer had not come.
 void take_back_file(storage::OpenCapture& capture, const ManifestEntry& notice) {
-  const auto& archive = capture.archive();
+  const auto& snapshot = capture.snapshot();
   const auto good = capture.index().latest(notice.url);
   if (!good) {
-    std::filesystem::remove(archive.root() / notice.path);
+    std::filesystem::remove(capture.archive().root() / notice.path);
     return;
   }
   try {
-    capture.stage(storage::stage_file(archive, good->entry, &notice, [&](const ByteSink& sink) {
-      read_content(archive, good->entry.content_record(), good->entry.sha256, sink);
+    capture.stage(storage::stage_file(snapshot, good->entry, &notice, [&](const ByteSink& sink) {
+      read_content(snapshot, good->entry.content_record(), good->entry.sha256, sink);
     }));
   } catch (const DamageError& error) {
     capture.warn(fmt::format("{}. Run `sitekeep verify`.", error.what()));

@@ -103,7 +103,7 @@ void Sweeps::list_hidden() {
 }
 
 void Sweeps::ask_once_more() {
-  const auto last_capture = capture_.index().last_crawl(capture_.archive());
+  const auto last_capture = capture_.index().last_crawl();
   capture_.index().each_unmet([&](const storage::Latest& latest) {
     const auto& entry = latest.entry;
     if (latest.absence || !entry.variant.empty()) return;

@@ -94,7 +94,8 @@ std::filesystem::path imports_folder(const storage::Archive& archive) {
   return archive.root() / "imports";
 }
 
-void save_attempt(const storage::Archive& archive, const Attempt& attempt) {
+void save_attempt(const storage::Writer& writer, const Attempt& attempt) {
+  const auto& archive = writer.archive();
   const auto files = attempt_files(archive);
   const auto number = files.empty() ? 1 : files.rbegin()->first + 1;
   make_folders(imports_folder(archive));

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/record/archive.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::ingest {
 
@@ -52,8 +52,8 @@ struct Attempt {
 [[nodiscard]] std::string to_json(const Attempt& attempt);
 
 [[nodiscard]] std::filesystem::path imports_folder(const storage::Archive& archive);
-/// Adds a file to imports/, durably. Only the holder of the ArchiveLock may call it.
-void save_attempt(const storage::Archive& archive, const Attempt& attempt);
+/// Adds a file to imports/, durably.  The writer needs a job.
+void save_attempt(const storage::Writer& writer, const Attempt& attempt);
 /// Oldest first. Each file that cannot be read adds a sentence to `problems`.
 [[nodiscard]] std::vector<Attempt> read_attempts(const storage::Archive& archive,
                                                  std::vector<std::string>& problems);

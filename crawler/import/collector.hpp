@@ -10,6 +10,7 @@
 #include "crawler/import/attempt.hpp"
 #include "crawler/rules/settings.hpp"
 #include "storage/record/manifest.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::ingest {
 
@@ -33,8 +34,8 @@ class Collector {
 
   Collected collected;
 
-  [[nodiscard]] const storage::Archive& staging() const { return staging_; }
-  [[nodiscard]] Spool new_spool() const { return Spool{staging_.root()}; }
+  [[nodiscard]] const storage::Snapshot& staging() const { return staging_; }
+  [[nodiscard]] Spool new_spool() const { return Spool{staging_.archive().root()}; }
   /// The address under which a crawl would record it. Nothing unless it is http or https.
   [[nodiscard]] std::optional<web::Url> address(std::string_view written) const;
   /// `time` as a manifest has it; empty, with a warning, if it lies in the future.
@@ -69,7 +70,7 @@ class Collector {
   [[nodiscard]] std::uint64_t records() const { return records_; }
 
  private:
-  const storage::Archive& staging_;
+  storage::Snapshot staging_;
   std::string file_;
   const crawl::Settings& settings_;
   const Progress& progress_;

@@ -56,9 +56,9 @@ void note_unread_files(const Input& input, const std::vector<std::string>& read,
 
 class Import {
  public:
-  Import(const storage::Archive& archive, const fs::path& path, const ImportSettings& settings,
+  Import(const storage::Writer& writer, const fs::path& path, const ImportSettings& settings,
          Attempt& attempt)
-      : archive_{archive}, path_{path}, settings_{settings}, attempt_{attempt} {
+      : writer_{writer}, path_{path}, settings_{settings}, attempt_{attempt} {
     crawl_.scope.keep_session_ids = settings.keep_session_ids;
     crawl_.limits.max_decoded_size = settings.max_decoded_size;
     facts_ = {.at = attempt.at, .name = valid_utf8(path.filename().string())};
@@ -99,7 +99,7 @@ class Import {
 
   Reading read_file(Collector& collector) {
     const auto copy = staging_.root() / "input";
-    copy_input(archive_, path_, copy, facts_, settings_.progress);
+    copy_input(snapshot_, path_, copy, facts_, settings_.progress);
     side_digest_ = facts_.sha256;
     require_unchanged();
     note_copy(
@@ -111,7 +111,7 @@ class Import {
     if (kind == FileKind::wget_log) return read_folder(path_.parent_path(), collector);
     if (kind == FileKind::warc) {
       identified(Format::warc);
-      return read_warcs({{"", [&](const auto& sink) { file.read_all(sink); }}}, archive_,
+      return read_warcs({{"", [&](const auto& sink) { file.read_all(sink); }}}, snapshot_,
                         collector);
     }
     Input input{reading_input([&] { return open_zip(copy); })};
@@ -146,7 +146,7 @@ class Import {
     }
     switch (found.format) {
       case Format::wacz:
-        return read_wacz(input, archive_, collector);
+        return read_wacz(input, snapshot_, collector);
       case Format::report:
         return read_report(input, found.names.front(), collector);
       case Format::legacy:
@@ -166,7 +166,7 @@ class Import {
       warcs.push_back({name, [&input, name](const auto& sink) { input.read(name, sink); }});
     }
     note_unread_files(input, found.names, collector);
-    return read_warcs(warcs, archive_, collector);
+    return read_warcs(warcs, snapshot_, collector);
   }
 
   std::vector<Visit> convert(Collector& collector) {
@@ -200,7 +200,7 @@ class Import {
     std::vector<std::string> holders;
     std::erase_if(visits, [&](const Visit& visit) {
       settings_.progress.advance();
-      const auto found = captures_holding(archive_, visit);
+      const auto found = captures_holding(snapshot_, visit);
       holders.insert(holders.end(), found.begin(), found.end());
       return !found.empty();
     });
@@ -218,7 +218,7 @@ class Import {
     info.operator_name = settings_.operator_name;
     info.imported = facts_;
     note_registered(
-        register_visits(archive_, staging_, info, std::move(visits), settings_.progress));
+        register_visits(writer_, staging_, info, std::move(visits), settings_.progress));
   }
 
   void note_registered(const Registered& registered) {
@@ -246,7 +246,9 @@ class Import {
     attempt_.note(Step::enter, phrase);
   }
 
-  const storage::Archive& archive_;
+  const storage::Writer& writer_;
+  const storage::Archive& archive_ = writer_.archive();
+  storage::Snapshot snapshot_{archive_};
   const fs::path& path_;
   const ImportSettings& settings_;
   Attempt& attempt_;
@@ -269,13 +271,12 @@ Attempt import_path(const storage::Archive& archive, const fs::path& given,
   if (std::error_code error; !is_regular_file(path, error) && !is_directory(path, error)) {
     throw std::invalid_argument{fmt::format("{} is no file or folder", given.string())};
   }
-  storage::require_known_format(archive);
-  const storage::ArchiveLock lock{archive, "import"};
-  prepare_for_import(archive);
+  const storage::Writer writer{archive, "import"};
+  prepare_for_import(writer);
 
   Attempt attempt{
       .at = format_time(current_time()), .input = path.string(), .stamp = input_stamp(path)};
-  std::optional<Import> job{std::in_place, archive, path, settings, attempt};
+  std::optional<Import> job{std::in_place, writer, path, settings, attempt};
   try {
     job->run();
   } catch (const BadInput& error) {
@@ -286,12 +287,12 @@ Attempt import_path(const storage::Archive& archive, const fs::path& given,
     attempt.note(job->step, error.what(), false);
     attempt.stamp.clear();
     job.reset();  // On a full disk, this frees the room to say so.
-    save_attempt(archive, attempt);
+    save_attempt(writer, attempt);
     throw;
   }
   job.reset();
   try {
-    save_attempt(archive, attempt);
+    save_attempt(writer, attempt);
   } catch (const StorageError& error) {
     attempt.warnings.push_back(
         fmt::format("This attempt is not noted in imports/: {}", error.what()));

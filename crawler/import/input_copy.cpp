@@ -3,16 +3,15 @@
 #include <map>
 
 #include "common/base/digest.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::ingest {
 
-void copy_input(const storage::Archive& archive, const std::filesystem::path& path,
+void copy_input(const storage::Snapshot& snapshot, const std::filesystem::path& path,
                 const std::filesystem::path& copy, storage::ImportFacts& facts,
                 const Progress& progress) {
   std::multimap<std::uint64_t, storage::CaptureInfo> shorter;
-  const storage::History history{archive};
-  for (const auto& capture : history.captures()) {
+  for (const auto& capture : snapshot.captures()) {
     const auto& earlier = capture.imported;
     if (earlier && earlier->name == facts.name) shorter.emplace(earlier->size, capture);
   }

@@ -24,7 +24,7 @@ auto reading_input(const Read& read) {
 /// Copies a file, so that what is checked is what is imported. `facts` has its name, and gains its
 /// size, its SHA-256 and the captures in `archive` that were imported from a start of it. Throws
 /// BadInput if it cannot be read, else StorageError.
-void copy_input(const storage::Archive& archive, const std::filesystem::path& path,
+void copy_input(const storage::Snapshot& snapshot, const std::filesystem::path& path,
                 const std::filesystem::path& copy, storage::ImportFacts& facts,
                 const Progress& progress);
 

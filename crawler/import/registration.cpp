@@ -15,14 +15,14 @@
 #include "storage/catalog/history_index.hpp"
 #include "storage/custody/erased_content.hpp"
 #include "storage/custody/erasure_scan.hpp"
-#include "storage/custody/removal.hpp"
-#include "storage/record/history.hpp"
 #include "storage/record/names.hpp"
+#include "storage/record/snapshot.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/latest_files.hpp"
 #include "storage/writer/open_capture.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::ingest {
 namespace {
@@ -81,12 +81,12 @@ void place_on_site(Visit& visit, storage::CaptureInfo& info, const storage::Capt
 
 /// Takes what the ledger has erased out of the visits, and out of their records. Returns how many
 /// URLs that were.
-std::size_t strike_erased(const storage::Removals& removals, const storage::Archive& staging,
+std::size_t strike_erased(const storage::Snapshot& snapshot, const storage::Archive& staging,
                           const std::string& id, std::vector<Visit>& visits) {
   std::set<std::string> urls;
   std::set<std::uint64_t> copies;
   const auto is_barred = [&](const auto& line) {
-    return removals.erasure_of_url(line.url) != nullptr;
+    return snapshot.erasure_of_url(line.url) != nullptr;
   };
   for (auto& visit : visits) {
     for (const auto& entry : visit.entries | std::views::filter(is_barred)) urls.insert(entry.url);
@@ -99,11 +99,12 @@ std::size_t strike_erased(const storage::Removals& removals, const storage::Arch
   }
   const auto file = fmt::format("{}/{}", id, kWarcName);
   if (urls.empty() || !exists(staging.captures() / file)) return urls.size();
-  auto extents = storage::scan_warc(staging, file, false,
+  const storage::Snapshot staged{staging};
+  auto extents = storage::scan_warc(staged, file, false,
                                     *content::erased_content({urls.begin(), urls.end()}, ""), {})
                      .extents;
   for (const auto offset : copies)
-    extents.push_back({offset, read_record(staging, {file, offset}).end - offset});
+    extents.push_back({offset, read_record(staged, {file, offset}).end - offset});
   storage::fill_extents(staging.captures() / file, extents);
   return urls.size();
 }
@@ -143,7 +144,7 @@ void write_capture(const storage::Archive& staging, const Visit& visit,
 }
 
 /// Writes to tmp/ each version that the catalog will take for its URL's latest.
-std::vector<storage::StagedFile> stage_newest_files(const storage::Archive& archive,
+std::vector<storage::StagedFile> stage_newest_files(const storage::Snapshot& snapshot,
                                                     const storage::Archive& staging,
                                                     storage::HistoryIndex& index,
                                                     const std::vector<Visit>& visits,
@@ -156,6 +157,7 @@ std::vector<storage::StagedFile> stage_newest_files(const storage::Archive& arch
       if (best == nullptr || storage::is_dated_after(entry, *best)) best = &entry;
     }
   }
+  const storage::Snapshot staged{staging};
   std::vector<storage::StagedFile> files;
   for (const auto& item : newest) {
     progress.advance();
@@ -163,9 +165,9 @@ std::vector<storage::StagedFile> stage_newest_files(const storage::Archive& arch
     const auto known = index.latest(item.first);
     if (auto next = known; !update_latest(next, "", true, entry)) continue;
     const auto& location = entry.content_record();
-    const auto& home = exists(staging.captures() / location.file) ? staging : archive;
+    const auto& home = exists(staging.captures() / location.file) ? staged : snapshot;
     files.push_back(storage::stage_file(
-        archive, entry, known ? &known->entry : nullptr,
+        snapshot, entry, known ? &known->entry : nullptr,
         [&](const auto& sink) { read_content(home, location, entry.sha256, sink); }));
   }
   return files;
@@ -199,8 +201,8 @@ void finish_publishing(const storage::Archive& archive) {
 
 }  // namespace
 
-void prepare_for_import(const storage::Archive& archive) {
-  storage::settle_removals(archive);
+void prepare_for_import(const storage::Writer& writer) {
+  const auto& archive = writer.archive();
   if (!exists(archive.catalog())) return;
   auto catalog = storage::open_catalog(archive.catalog());
   const auto run = storage::unfinished_run(catalog);
@@ -210,15 +212,16 @@ void prepare_for_import(const storage::Archive& archive) {
                     run->info.id)};
   }
   if (!exists(publishing_mark(archive))) return;
-  storage::HistoryIndex index{catalog, &archive.removals()};
-  index.update(archive);
+  const storage::Snapshot snapshot{archive};
+  storage::HistoryIndex index{catalog, snapshot};
+  index.update();
   index.each_latest([&](const storage::Latest& latest) {
     const auto& entry = latest.entry;
     if (entry.source != storage::Source::import) return;
     try {
-      storage::publish_file(archive,
-                            storage::stage_file(archive, entry, nullptr, [&](const auto& sink) {
-                              read_content(archive, entry.content_record(), entry.sha256, sink);
+      storage::publish_file(writer,
+                            storage::stage_file(snapshot, entry, nullptr, [&](const auto& sink) {
+                              read_content(snapshot, entry.content_record(), entry.sha256, sink);
                             }));
     } catch (const DamageError&) {
       return;  // For `verify` to name.
@@ -227,7 +230,7 @@ void prepare_for_import(const storage::Archive& archive) {
   finish_publishing(archive);
 }
 
-std::vector<std::string> captures_holding(const storage::Archive& archive, const Visit& visit) {
+std::vector<std::string> captures_holding(const storage::Snapshot& snapshot, const Visit& visit) {
   std::unordered_set<std::string> wanted;
   for (const auto& entry : visit.entries) {
     // Such a line only points to a file that is not adopted.
@@ -237,21 +240,18 @@ std::vector<std::string> captures_holding(const storage::Archive& archive, const
   for (const auto& file : visit.unadopted) wanted.insert(file.sha256);
 
   std::vector<std::string> holders;
-  storage::History history{archive};
-  for (const auto& capture : history.captures() | std::views::reverse) {
+  for (const auto& capture : snapshot.captures() | std::views::reverse) {
     const bool overlaps = visit.started_at.empty() ? site_time(capture).empty()
                                                    : capture.started_at <= visit.finished_at &&
                                                          capture.finished_at >= visit.started_at;
     if (!overlaps || wanted.empty()) continue;
     const auto before = wanted.size();
     try {
-      storage::read_manifest(history.checked_file(capture, "manifest.jsonl"),
-                             [&](const auto& entry) {
-                               wanted.erase(answer_key(entry));
-                               wanted.erase(entry.sha256);
-                             });
-      read_lines(history.checked_file(capture, "legacy.jsonl"),
-                 [&](auto line) { wanted.erase(storage::parse_legacy_line(line).sha256); });
+      snapshot.each_entry(capture, [&](const auto& entry) {
+        wanted.erase(answer_key(entry));
+        wanted.erase(entry.sha256);
+      });
+      for (const auto& file : snapshot.legacy_files(capture)) wanted.erase(file.sha256);
     } catch (const DamageError&) {
       continue;  // Then the import is the better copy.
     }
@@ -260,20 +260,22 @@ std::vector<std::string> captures_holding(const storage::Archive& archive, const
   return wanted.empty() ? holders : std::vector<std::string>{};
 }
 
-Registered register_visits(const storage::Archive& archive, const storage::Archive& staging,
+Registered register_visits(const storage::Writer& writer, const storage::Archive& staging,
                            const storage::CaptureInfo& info, std::vector<Visit> visits,
                            const Progress& progress) {
+  const auto& archive = writer.archive();
   auto catalog = storage::open_catalog(archive.catalog());
-  storage::HistoryIndex index{catalog, &archive.removals()};
-  Registered registered{.warnings = index.update(archive)};
+  const storage::Snapshot snapshot{archive};
+  storage::HistoryIndex index{catalog, snapshot};
+  Registered registered{.warnings = index.update()};
   storage::CaptureInfo site;
   try {
-    if (const auto id = index.last_crawl(archive); !id.empty()) site = archive.read_info(id);
+    if (const auto id = index.last_crawl(); !id.empty()) site = snapshot.read_info(id);
   } catch (const StorageError& error) {
     registered.warnings.emplace_back(error.what());
   }
 
-  if (const auto erased = strike_erased(archive.removals(), staging, info.id, visits); erased > 0)
+  if (const auto erased = strike_erased(snapshot, staging, info.id, visits); erased > 0)
     registered.warnings.push_back(fmt::format(
         "The ledger has erased {} of the input, which are left out.", format_count(erased, "URL")));
   auto end = index.chain_end();
@@ -292,18 +294,18 @@ Registered register_visits(const storage::Archive& archive, const storage::Archi
     write_capture(staging, visit, capture);
     end.digest = capture.digest;
   }
-  const auto files = stage_newest_files(archive, staging, index, visits, progress);
+  const auto files = stage_newest_files(snapshot, staging, index, visits, progress);
   registered.newest_files = files.size();
 
   move_captures_in(archive, staging, registered.captures);
   try {
     for (const auto& file : files) {
-      if (const auto moved = storage::publish_file(archive, file)) {
+      if (const auto moved = storage::publish_file(writer, file)) {
         registered.warnings.push_back(fmt::format(
             "{} held bytes that no sound record holds; they are now in {}.", file.path, *moved));
       }
     }
-    index.update(archive);
+    index.update();
     finish_publishing(archive);
   } catch (const StorageError& error) {
     registered.unfinished = error.what();

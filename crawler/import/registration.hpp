@@ -5,18 +5,18 @@
 
 #include "common/base/progress.hpp"
 #include "crawler/import/visits.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/writer/writer.hpp"
 
-/// Puts what was read into the archive. Only the holder of the ArchiveLock may call these.
+/// Puts what was read into the archive.  The writer needs a job.
 namespace sitekeep::ingest {
 
 /// Throws ArchiveBusy while a capture is unfinished, since pages/ then holds files that the
 /// catalog does not know yet. Completes pages/ after an import that was killed.
-void prepare_for_import(const storage::Archive& archive);
+void prepare_for_import(const storage::Writer& writer);
 
 /// The captures that hold, between them, every answer of the visit with its date, and every file
 /// that it does not adopt. Empty if the visit has anything new.
-[[nodiscard]] std::vector<std::string> captures_holding(const storage::Archive& archive,
+[[nodiscard]] std::vector<std::string> captures_holding(const storage::Snapshot& snapshot,
                                                         const Visit& visit);
 
 struct Registered {
@@ -30,7 +30,7 @@ struct Registered {
 /// Makes a capture of each visit. `info` has what they share, and the id of the first, whose
 /// folder in `staging` holds the WARC. All bytes are written before the first rename into the
 /// archive. `progress` may throw to abort until then.
-Registered register_visits(const storage::Archive& archive, const storage::Archive& staging,
+Registered register_visits(const storage::Writer& writer, const storage::Archive& staging,
                            const storage::CaptureInfo& info, std::vector<Visit> visits,
                            const Progress& progress);
 

@@ -30,7 +30,7 @@ bool is_kept_from_browser(std::string_view name) {
              "vary", "www-authenticate"});
 }
 
-std::string error_body(const storage::Archive& archive, const storage::RecordLocation& location,
+std::string error_body(const storage::Snapshot& snapshot, const storage::RecordLocation& location,
                        const HeaderFields& head) {
   std::string body;
   try {
@@ -39,7 +39,7 @@ std::string error_body(const storage::Archive& archive, const storage::RecordLoc
                                throw DecodeError{"too large"};
                              }
                            }};
-    read_record(archive, location, [&](std::string_view piece) { decoder.write(piece); });
+    read_record(snapshot, location, [&](std::string_view piece) { decoder.write(piece); });
     decoder.finish();
   } catch (const DecodeError&) {
     body.clear();
@@ -115,7 +115,7 @@ std::vector<browser::Cookie> readable_cookies(const std::vector<std::string>& ja
   return cookies;
 }
 
-std::optional<browser::Response> recorded_response(const storage::Archive& archive,
+std::optional<browser::Response> recorded_response(const storage::Snapshot& snapshot,
                                                    const storage::ManifestEntry& entry) {
   using storage::State;
   const bool bodiless = entry.reason == Reason::unrequested_status &&
@@ -128,11 +128,11 @@ std::optional<browser::Response> recorded_response(const storage::Archive& archi
   WarcRecord record;
   try {
     if (entry.state == State::stored) {
-      record = read_content(archive, entry.content_record(), entry.sha256,
+      record = read_content(snapshot, entry.content_record(), entry.sha256,
                             [&](std::string_view piece) { response.body += piece; });
     } else {
-      record = read_record(archive, *entry.record);
-      response.body = error_body(archive, *entry.record, record.http);
+      record = read_record(snapshot, *entry.record);
+      response.body = error_body(snapshot, *entry.record, record.http);
     }
   } catch (const DamageError&) {
     return std::nullopt;

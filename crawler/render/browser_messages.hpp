@@ -7,8 +7,8 @@
 
 #include "common/net/credentials.hpp"
 #include "crawler/browser/rendering.hpp"
-#include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
+#include "storage/record/snapshot.hpp"
 
 // What of the browser's requests we send on, and what of our records it gets back.
 
@@ -37,6 +37,6 @@ namespace sitekeep::crawl {
 /// The response that a settled entry's record holds. Nothing if no whole one came, if it is too
 /// large for the browser's pipe, or if the record is damaged.
 [[nodiscard]] std::optional<browser::Response> recorded_response(
-    const storage::Archive& archive, const storage::ManifestEntry& entry);
+    const storage::Snapshot& snapshot, const storage::ManifestEntry& entry);
 
 }  // namespace sitekeep::crawl

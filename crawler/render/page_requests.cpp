@@ -186,7 +186,7 @@ void PageRequests::on_settled(const Outcome& outcome) {
 void PageRequests::answer(const std::vector<browser::Request>& requests,
                           const storage::ManifestEntry& entry) {
   share_cookies();
-  auto response = recorded_response(crawl_.capture.archive(), entry);
+  auto response = recorded_response(crawl_.capture.snapshot(), entry);
   for (const auto& request : requests) {
     // A font or module that the crawl fetched came without an Origin, so perhaps without leave.
     if (response && !is_scripted(request) && comes_from_site(request) &&

@@ -33,8 +33,8 @@ std::string served_address(std::string_view key) {
 }
 
 /// Whether the server's answer varies with a field that scripts set, as HX-Request.
-bool depends_on_asker(const storage::Archive& archive, const storage::ManifestEntry& entry) {
-  const auto names = read_record(archive, entry.record.value()).http.joined("Vary");
+bool depends_on_asker(const storage::Snapshot& snapshot, const storage::ManifestEntry& entry) {
+  const auto names = read_record(snapshot, entry.record.value()).http.joined("Vary");
   return std::ranges::any_of(split(names, ','), [](std::string_view name) {
     return !web::ascii::is_one_of(
         trim(name), {"", "accept-encoding", "accept-language", "cookie", "origin", "user-agent"});
@@ -113,7 +113,7 @@ void Renderer::on_settled(const Outcome& outcome) {
       crawl_.capture.index().latest(storage::entry_key(entry.url, storage::kDomVariant));
   if ((job.item.wants & (want::kSeed | want::kPage)) == 0 && !watched) return;
   if ((job.item.wants & want::kScripted) != 0 &&
-      depends_on_asker(crawl_.capture.archive(), entry)) {
+      depends_on_asker(crawl_.capture.snapshot(), entry)) {
     crawl_.capture.warn(fmt::format(
         "{} is stored as a script fetched it; by its Vary header, a link may give another page.",
         entry.url));
@@ -217,14 +217,14 @@ bool Renderer::is_signed_out(const browser::Rendering& rendering) {
   const auto served =
       seed.line.empty()
           ? std::nullopt
-          : recorded_response(crawl_.capture.archive(), storage::parse_manifest_line(seed.line));
+          : recorded_response(crawl_.capture.snapshot(), storage::parse_manifest_line(seed.line));
   return served && web::looks_like_script_shell(served->body);
 }
 
 Outcome Renderer::store(const storage::FrontierItem& row, const std::string& media_type,
                         std::string_view bytes) {
-  const auto& archive = crawl_.capture.archive();
-  Outcome outcome{.job = job_for(row), .records = Spool{archive.tmp()}};
+  const auto& snapshot = crawl_.capture.snapshot();
+  Outcome outcome{.job = job_for(row), .records = Spool{snapshot.archive().tmp()}};
   const auto& url = outcome.job->url.href();
   const auto& variant = outcome.job->variant;
   auto& entry = outcome.entry;
@@ -237,7 +237,7 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
            .sha256 = sha256_hex(bytes),
            .size = bytes.size(),
            .source = storage::Source::browser};
-  Spool body{archive.tmp()};
+  Spool body{snapshot.archive().tmp()};
   body.append(bytes);
   const auto type = variant == storage::kDomVariant ? media_type + "; charset=utf-8" : media_type;
   if (variant == storage::kDomVariant) {
@@ -255,7 +255,7 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
   }
   record_resource(storage::record_target(entry), type, body, entry.sha256, outcome.records,
                   original ? &*original : nullptr);
-  outcome.file = storage::stage_file(archive, entry, previous ? &previous->entry : nullptr,
+  outcome.file = storage::stage_file(snapshot, entry, previous ? &previous->entry : nullptr,
                                      [&](const ByteSink& sink) { sink(bytes); });
   record_outcome(crawl_.capture, crawl_.redactor, outcome);
   return outcome;

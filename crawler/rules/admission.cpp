@@ -60,13 +60,13 @@ storage::ManifestEntry trap_entry(const web::Url& url, std::string_view sign,
 Reason reason_for(Verdict refusal) { return meaning_of(refusal).second; }
 
 Admission::Admission(const Settings& settings, const Scope& scope, const Views& views,
-                     const storage::Removals& removals, storage::Frontier& frontier,
+                     const storage::Snapshot& snapshot, storage::Frontier& frontier,
                      std::function<void(const std::string&)> on_pending,
                      std::function<void(const storage::FrontierItem&)> on_withdrawn)
     : settings_{settings},
       scope_{scope},
       views_{views},
-      removals_{removals},
+      snapshot_{snapshot},
       frontier_{frontier},
       on_pending_{std::move(on_pending)},
       on_withdrawn_{std::move(on_withdrawn)},
@@ -74,8 +74,8 @@ Admission::Admission(const Settings& settings, const Scope& scope, const Views& 
       year_{std::stoi(format_time(current_time()))} {}
 
 void Admission::offer(const web::Link& link, const Lead& lead, unsigned wants) {
-  if (const auto* erasure = removals_.erasure_of_url(link.url.href());
-      erasure && erasure->address_too)
+  if (const auto* erasure = snapshot_.erasure_of_url(link.url.href());
+      erasure && erasure->as<storage::action::Erase>()->address_too)
     return;
   const auto verdict = meaning_of(scope_.check(link, lead.depth));
   if (verdict.first == 0) {
@@ -124,7 +124,7 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, con
   const auto before = frontier_.find(url.href());
   const bool was_wanted = before && before->wants != 0;
   auto refused = was_wanted ? std::nullopt : std::optional<storage::ManifestEntry>{refusal()};
-  if (const auto* erasure = removals_.erasure_of_url(url.href()); erasure && !was_wanted)
+  if (const auto* erasure = snapshot_.erasure_of_url(url.href()); erasure && !was_wanted)
     refused = storage::skipped_entry(url.href(), Reason::erased,
                                      "it was erased " + when_and_by(*erasure));
   auto item = before.value_or(storage::FrontierItem{.url = url.href(),

@@ -9,7 +9,7 @@
 #include "crawler/rules/settings.hpp"
 #include "crawler/rules/views.hpp"
 #include "storage/catalog/frontier.hpp"
-#include "storage/record/removals.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::crawl {
 
@@ -37,7 +37,7 @@ class Admission {
   /// `on_pending` is told the origin of each URL that becomes pending, and `on_withdrawn` gets each
   /// item whose line is about to be dropped. All must outlive the object.
   Admission(const Settings& settings, const Scope& scope, const Views& views,
-            const storage::Removals& removals, storage::Frontier& frontier,
+            const storage::Snapshot& snapshot, storage::Frontier& frontier,
             std::function<void(const std::string&)> on_pending,
             std::function<void(const storage::FrontierItem&)> on_withdrawn);
 
@@ -78,7 +78,7 @@ class Admission {
   const Settings& settings_;
   const Scope& scope_;
   const Views& views_;
-  const storage::Removals& removals_;
+  const storage::Snapshot& snapshot_;
   storage::Frontier& frontier_;
   std::function<void(const std::string&)> on_pending_;
   std::function<void(const storage::FrontierItem&)> on_withdrawn_;

@@ -61,7 +61,7 @@ bool is_same_response(const WarcRecord& original, const net::Exchange& exchange)
 
 Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchange) const {
   Outcome outcome{.job = std::move(job),
-                  .records = Spool{archive_.tmp()},
+                  .records = Spool{snapshot_.archive().tmp()},
                   .pause = requested_pause(exchange),
                   .answered_at = Clock::now(),
                   .transferred = exchange.body.size(),
@@ -140,7 +140,7 @@ Examiner::Original Examiner::take_known(Outcome& outcome,
   if (!bytes) return std::nullopt;
   auto notes = decode_notes(*bytes);
   if (notes.context != context_of(*outcome.job) || !is_it(notes.record)) return std::nullopt;
-  Spool body{archive_.tmp()};
+  Spool body{snapshot_.archive().tmp()};
   if (!is_untouched && !read_stored(previous, &body)) return std::nullopt;
   auto& entry = outcome.entry;
   entry.state = storage::State::stored;
@@ -155,7 +155,7 @@ Examiner::Original Examiner::take_known(Outcome& outcome,
   outcome.notes = *std::move(bytes);
   outcome.is_untouched = is_untouched;
   if (!is_untouched) {
-    outcome.file = storage::stage_file(archive_, entry, &previous,
+    outcome.file = storage::stage_file(snapshot_, entry, &previous,
                                        [&](const ByteSink& sink) { body.read_all(sink); });
   }
   return std::move(notes.record);
@@ -165,7 +165,7 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& ex
   auto& entry = outcome.entry;
   const bool encoded = !exchange.headers.first("Content-Encoding").empty();
   const auto limit = settings_.limits.max_decoded_size;
-  Spool decoded{archive_.tmp()};
+  Spool decoded{snapshot_.archive().tmp()};
   try {
     if (encoded) decode_body(exchange, limit, decoded, entry);
   } catch (const DecodeError& error) {
@@ -208,7 +208,7 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& ex
 Examiner::Original Examiner::take_not_modified(Outcome& outcome,
                                                const net::Exchange& exchange) const {
   const auto& previous = *outcome.job->previous;
-  Spool body{archive_.tmp()};
+  Spool body{snapshot_.archive().tmp()};
   const auto is_it = [&](const auto& record) { return confirms(exchange, previous, record.http); };
   auto known = take_known(outcome, is_it);
   auto original = known ? std::nullopt : read_stored(previous, &body);
@@ -235,12 +235,13 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
 }
 
 Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
-  Outcome outcome{
-      .job = std::move(job), .kind = Outcome::Kind::refetch, .records = Spool{archive_.tmp()}};
+  Outcome outcome{.job = std::move(job),
+                  .kind = Outcome::Kind::refetch,
+                  .records = Spool{snapshot_.archive().tmp()}};
   const auto& url = outcome.job->url.href();
   const auto page = cache_->find(url);
   if (!page) return outcome;
-  Spool body{archive_.tmp()};
+  Spool body{snapshot_.archive().tmp()};
   if (spool_file(page->file, body) != page->sha256) return outcome;
 
   outcome.kind = Outcome::Kind::final;
@@ -263,7 +264,7 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
 Outcome Examiner::reread(std::shared_ptr<Job> job, storage::ManifestEntry entry) const {
   Outcome outcome{.job = std::move(job), .entry = std::move(entry)};
   if (outcome.entry.state != storage::State::stored) return outcome;
-  Spool body{archive_.tmp()};
+  Spool body{snapshot_.archive().tmp()};
   if (const auto record = read_stored(outcome.entry, &body)) {
     read_body(outcome, storage::content_headers(*record), body, settings_);
   } else {
@@ -275,7 +276,7 @@ Outcome Examiner::reread(std::shared_ptr<Job> job, storage::ManifestEntry entry)
 Examiner::Original Examiner::read_stored(const storage::ManifestEntry& entry, Spool* body) const {
   if (body != nullptr) body->expect(entry.size);
   try {
-    return read_content(archive_, entry.content_record(), entry.sha256,
+    return read_content(snapshot_, entry.content_record(), entry.sha256,
                         [&](std::string_view piece) {
                           if (body != nullptr) body->append(piece);
                         });
@@ -285,7 +286,7 @@ Examiner::Original Examiner::read_stored(const storage::ManifestEntry& entry, Sp
 }
 
 content::Document Examiner::read_words(const storage::ManifestEntry& entry) const {
-  Spool body{archive_.tmp()};
+  Spool body{snapshot_.archive().tmp()};
   if (entry.size > content::kMaxDocumentBytes || !read_stored(entry, &body)) return {};
   return content::read_words({entry.media_type, entry.charset}, body.read(0, body.size()));
 }
@@ -299,7 +300,7 @@ void Examiner::store(Outcome& outcome, const HeaderFields& headers, const Spool&
   entry.path = storage::variant_path(entry.url, entry.media_type, job.variant);
   if (job.robots_hops) outcome.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
   if (job.robots_hops > 0) return;  // Where robots.txt redirects to has no line of its own.
-  outcome.file = storage::stage_file(archive_, entry, job.previous ? &*job.previous : nullptr,
+  outcome.file = storage::stage_file(snapshot_, entry, job.previous ? &*job.previous : nullptr,
                                      [&](const ByteSink& sink) { body.read_all(sink); });
 }
 

@@ -9,7 +9,7 @@
 #include "crawler/response/job.hpp"
 #include "crawler/response/revalidation.hpp"
 #include "crawler/rules/settings.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 #include "storage/writer/known_versions.hpp"
 
 namespace sitekeep::crawl {
@@ -19,9 +19,14 @@ namespace sitekeep::crawl {
 class Examiner {
  public:
   /// The arguments must outlive the examiner. `cache` may be null.
-  Examiner(const Settings& settings, const storage::Archive& archive, const net::Redactor& redactor,
-           const ingest::ReusableCache* cache, const storage::KnownVersions& known)
-      : settings_{settings}, archive_{archive}, redactor_{redactor}, cache_{cache}, known_{known} {}
+  Examiner(const Settings& settings, const storage::Snapshot& snapshot,
+           const net::Redactor& redactor, const ingest::ReusableCache* cache,
+           const storage::KnownVersions& known)
+      : settings_{settings},
+        snapshot_{snapshot},
+        redactor_{redactor},
+        cache_{cache},
+        known_{known} {}
 
   [[nodiscard]] Outcome examine(std::shared_ptr<Job> job, const net::Exchange& exchange) const;
 
@@ -50,7 +55,7 @@ class Examiner {
   void store(Outcome& outcome, const HeaderFields& headers, const Spool& body) const;
 
   const Settings& settings_;
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   const net::Redactor& redactor_;
   const ingest::ReusableCache* cache_;
   const storage::KnownVersions& known_;

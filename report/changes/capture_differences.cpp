@@ -17,7 +17,7 @@ const Line* line_for(const std::vector<Line>& lines, const std::string& url) {
 
 }  // namespace
 
-CaptureDifferences::CaptureDifferences(const storage::Archive& archive,
+CaptureDifferences::CaptureDifferences(const storage::Snapshot& snapshot,
                                        const content::IgnoreRules& rules,
                                        const std::vector<storage::ManifestEntry>& entries,
                                        const std::vector<Change>& changes)
@@ -32,7 +32,7 @@ CaptureDifferences::CaptureDifferences(const storage::Archive& archive,
     return change->before && !web::is_html(change->before->media_type) ? change->before->sha256
                                                                        : "";
   };
-  comparer_ = std::make_unique<Comparer>(archive, rules, StoredDigests{before, after});
+  comparer_ = std::make_unique<Comparer>(snapshot, rules, StoredDigests{before, after});
 }
 
 CaptureDifferences::~CaptureDifferences() = default;

@@ -6,7 +6,7 @@
 #include "common/content/ignore_rules.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/difference.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -17,7 +17,7 @@ class Comparer;
 class CaptureDifferences {
  public:
   /// `entries` and `changes` are sorted by URL, as their files are. All must outlive the object.
-  CaptureDifferences(const storage::Archive& archive, const content::IgnoreRules& rules,
+  CaptureDifferences(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
                      const std::vector<storage::ManifestEntry>& entries,
                      const std::vector<Change>& changes);
   ~CaptureDifferences();

@@ -1,96 +1,13 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "report/changes/pixel_diff.hpp"
-#include "storage/record/archive.hpp"
-#include "storage/record/manifest.hpp"
+#include "storage/record/change.hpp"
 
 namespace sitekeep::report {
 
-/// In the order of their weight for a reader.
-enum class ChangeKind {
-  changed,
-  added,
-  removed,
-  redirected,
-  inaccessible,
-  unlinked,
-  unchecked,
-  cosmetic,
-};
-
-[[nodiscard]] std::string_view to_string(ChangeKind kind);
-
-/// Whether this kind says that the site is different: all but `cosmetic` and `unchecked`.
-[[nodiscard]] bool is_real_change(ChangeKind kind);
-/// The same for the totals in capture.json.
-[[nodiscard]] bool has_real_change(const std::map<std::string, std::uint64_t>& totals);
-
-/// One stored version of a URL: enough to find its bytes, check them and decode them.
-struct Version {
-  std::string sha256;
-  std::uint64_t size = 0;
-  std::string media_type;
-  std::string charset;
-  std::string fetched_at;  ///< Empty for a reused file of unknown age.
-  storage::RecordLocation record;
-};
-
-/// `entry` must be stored.
-[[nodiscard]] Version version_of(const storage::ManifestEntry& entry);
-
-/// One line of changes.jsonl; docs/changes.md describes each field.
-struct Change {
-  std::string url;
-  std::string since;  ///< The capture compared with. Empty in a first capture.
-  ChangeKind kind = ChangeKind::added;
-
-  int status = 0;        ///< Of a URL that is not stored now.
-  std::string location;  ///< Where it redirects to.
-  /// What the URL was until now: removed, redirected, inaccessible or unlinked.
-  std::optional<ChangeKind> was;
-  bool unlinked = false;  ///< Nothing links to it now, whatever the kind.
-  /// The other address of a file that kept its bytes under a new query, as with `?ver=`.
-  std::string same_as;
-  std::string message;  ///< Sentences for a person, where the kind does not say it all.
-
-  std::optional<Version> before;  ///< The last stored version, if there is one.
-  /// Where `before` lies in a report, relative to data/: "before/…". Set for what is changed,
-  /// removed, redirected or inaccessible. Link to it only if EarlierFiles (earlier_files.hpp) has
-  /// it.
-  std::string before_path;
-
-  bool rendered = false;  ///< The versions are the page's rendered DOMs, not the server's bytes.
-  /// The screenshot that goes with a rendered `before`, and its path beside `before_path`.
-  std::optional<Version> screenshot;
-  std::string screenshot_path;
-  std::optional<PixelDifference> pixels;  ///< Between the screenshots, or a picture's versions.
-  bool looks_only = false;                ///< Nothing but the screenshots shows the change.
-  /// Of a changed URL: the same for all that lost the same lines and gained the same.
-  std::string edit;
-  /// How many lines below the page's own heading the edit begins; 0 if not below it.
-  int edit_line = 0;
-};
-
-/// One line of JSON, without the newline.
-[[nodiscard]] std::string to_json_line(const Change& change);
-/// Throws std::invalid_argument, with the cause.
-[[nodiscard]] Change parse_change_line(std::string_view line);
-/// A changes.jsonl, which is sorted by URL. Throws DamageError, naming the line.
-[[nodiscard]] std::vector<Change> read_changes(const std::filesystem::path& path);
-
-/// A `before` that is erased or has expired goes, and `message` says so; a redacted one is replaced
-/// by its copy.
-void apply_removals(const storage::Removals& removals, Change& change);
-
-/// A version's checked bytes. Throws DamageError.
-[[nodiscard]] std::string read_version(const storage::Archive& archive, const Version& version);
+// Nearly every part of a report speaks of these.
+using storage::Change;
+using storage::ChangeKind;
+using storage::PixelDifference;
+using storage::Version;
 
 }  // namespace sitekeep::report

@@ -9,6 +9,7 @@
 #include "common/base/parallel.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "report/changes/classify.hpp"
+#include "report/changes/pixel_diff.hpp"
 #include "report/changes/rendered_pages.hpp"
 #include "storage/record/variants.hpp"
 
@@ -42,11 +43,11 @@ std::string value_or_empty(const std::unordered_map<std::string, std::string>& m
 
 }  // namespace
 
-ChangeFinder::ChangeFinder(const storage::Archive& archive, const content::IgnoreRules& rules,
+ChangeFinder::ChangeFinder(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
                            Baseline baseline, Listing listing)
     : baseline_{std::move(baseline)},
       listing_{std::move(listing)},
-      comparer_{archive,
+      comparer_{snapshot,
                 rules,
                 {[this](const std::string& url) { return value_or_empty(digests_before_, url); },
                  [this](const std::string& url) { return value_or_empty(digests_after_, url); }}} {}

@@ -37,7 +37,7 @@ class ChangeFinder {
   };
 
   /// `archive` must outlive the finder.
-  ChangeFinder(const storage::Archive& archive, const content::IgnoreRules& rules,
+  ChangeFinder(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
                Baseline baseline, Listing listing);
 
   /// Calls `emit` in the order of the URLs, on this thread. Content is compared on all cores.

@@ -12,30 +12,21 @@ namespace {
 
 using KnownUrls = std::map<std::string, storage::Latest>;
 
-/// An import has none: what comes before it depends on what else is imported.
-std::vector<Change> recorded_changes(storage::History& history,
-                                     const storage::CaptureInfo& capture) {
-  if (capture.imported) return {};
-  auto changes = read_changes(history.checked_file(capture, "changes.jsonl"));
-  for (auto& change : changes) apply_removals(history.removals(), change);
-  return changes;
-}
-
 /// Whether the changes that `to` recorded are those since `from`.
-bool follows_directly(const storage::History& history, const storage::CaptureInfo& from,
+bool follows_directly(const storage::Snapshot& snapshot, const storage::CaptureInfo& from,
                       const storage::CaptureInfo& to) {
   // Neighbours in captures/ need not be neighbours in the chain: one between may be gone.
   const auto lies_between = [&](const auto& expired) {
     return from.sequence < expired.sequence && expired.sequence < to.sequence;
   };
-  return &from + 1 == &to && !history.breaks().contains(to.id) && !from.imported && !to.imported &&
-         std::ranges::none_of(history.expired(), lies_between);
+  return &from + 1 == &to && !snapshot.breaks().contains(to.id) && !from.imported && !to.imported &&
+         std::ranges::none_of(snapshot.expired(), lies_between);
 }
 
 /// What a capture stored, and the last version of what it could not check.
-KnownUrls known_at(storage::History& history, const storage::CaptureInfo& capture) {
+KnownUrls known_at(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture) {
   KnownUrls known;
-  for (auto& change : recorded_changes(history, capture)) {
+  for (auto& change : snapshot.changes(capture)) {
     if (change.kind != ChangeKind::unchecked || !change.before) continue;
     const auto& version = *change.before;
     const std::string variant{change.rendered ? storage::kDomVariant : ""};
@@ -51,23 +42,22 @@ KnownUrls known_at(storage::History& history, const storage::CaptureInfo& captur
                                                        .unlinked = change.unlinked,
                                                        .record = version.record}};
   }
-  storage::read_manifest(history.checked_file(capture, "manifest.jsonl"), history.removals(),
-                         [&](const storage::ManifestEntry& entry) {
-                           if (entry.state != storage::State::stored) return;
-                           known[storage::entry_key(entry)] = {capture.id, entry};
-                         });
+  snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
+    if (entry.state != storage::State::stored) return;
+    known[storage::entry_key(entry)] = {capture.id, entry};
+  });
   return known;
 }
 
 /// A URL that went between the two captures is in neither manifest's news: its end is told by the
 /// last line about it in the captures between.
-void add_ends_between(storage::History& history, const storage::CaptureInfo& from,
+void add_ends_between(const storage::Snapshot& snapshot, const storage::CaptureInfo& from,
                       const storage::CaptureInfo& to, const KnownUrls& known,
                       CaptureChanges& result) {
   std::map<std::string, Change> by_url;
   for (auto& change : result.changes) by_url.emplace(change.url, change);
   for (const auto* capture = &from + 1; capture < &to; ++capture) {
-    for (auto& change : recorded_changes(history, *capture)) {
+    for (auto& change : snapshot.changes(*capture)) {
       const auto earlier = known.find(change.url);
       const bool ends = change.unlinked || change.status != 0;
       if (!ends || change.kind == ChangeKind::unchecked || earlier == known.end() ||
@@ -86,7 +76,7 @@ void add_ends_between(storage::History& history, const storage::CaptureInfo& fro
   for (auto& item : by_url) result.changes.push_back(std::move(item.second));
 }
 
-void find_afresh(const storage::Archive& archive, const std::string& from, const KnownUrls& known,
+void find_afresh(const storage::Snapshot& snapshot, const std::string& from, const KnownUrls& known,
                  const std::string& url, CaptureChanges& result) {
   const auto find = [&](const std::string& wanted) -> std::optional<storage::Latest> {
     const auto found = known.find(wanted);
@@ -100,7 +90,7 @@ void find_afresh(const storage::Archive& archive, const std::string& from, const
   const auto each_known = [&](const auto& visit) {
     for (const auto& item : known) visit(item.second);
   };
-  ChangeFinder{archive,
+  ChangeFinder{snapshot,
                content::rules_in_settings(result.info.settings_json),
                {from, find, each_known},
                {[&](const auto& visit) { std::ranges::for_each(result.entries, visit); }, false}}
@@ -109,19 +99,16 @@ void find_afresh(const storage::Archive& archive, const std::string& from, const
 
 }  // namespace
 
-CaptureChanges changes_between(const storage::Archive& archive, storage::History& history,
-                               const storage::CaptureInfo* from, const storage::CaptureInfo& to,
-                               const content::IgnoreRules& more, const std::string& url) {
-  CaptureChanges result{to};
-  storage::read_manifest(
-      history.checked_file(to, "manifest.jsonl"), history.removals(),
-      [&](storage::ManifestEntry entry) { result.entries.push_back(std::move(entry)); });
+CaptureChanges changes_between(const storage::Snapshot& snapshot, const storage::CaptureInfo* from,
+                               const storage::CaptureInfo& to, const content::IgnoreRules& more,
+                               const std::string& url) {
+  CaptureChanges result{to, snapshot.entries(to)};
   if (!from && to.imported) {
-    find_afresh(archive, "", {}, url, result);
+    find_afresh(snapshot, "", {}, url, result);
     return result;
   }
-  if (!from || (follows_directly(history, *from, to) && more.empty())) {
-    result.changes = recorded_changes(history, to);
+  if (!from || (follows_directly(snapshot, *from, to) && more.empty())) {
+    result.changes = snapshot.changes(to);
     for (auto& change : result.changes) {
       const auto line =
           std::ranges::lower_bound(result.entries, change.url, {}, &storage::ManifestEntry::url);
@@ -136,11 +123,11 @@ CaptureChanges changes_between(const storage::Archive& archive, storage::History
   std::ranges::copy(more.patterns, std::back_inserter(rules.patterns));
   result.info.settings_json = content::settings_with_rules(to.settings_json, rules);
 
-  const auto known = known_at(history, *from);
-  find_afresh(archive, from->id, known, url, result);
+  const auto known = known_at(snapshot, *from);
+  find_afresh(snapshot, from->id, known, url, result);
   for (auto& change : result.changes) {
     const auto then =
-        change.kind == ChangeKind::added ? history.find(*from, change.url) : std::nullopt;
+        change.kind == ChangeKind::added ? snapshot.find(*from, change.url) : std::nullopt;
     if (then && is_erased(*then))
       change = {.url = change.url,
                 .since = from->id,
@@ -156,38 +143,33 @@ CaptureChanges changes_between(const storage::Archive& archive, storage::History
                                 .kind = ChangeKind::unchecked,
                                 .message = entry.message});
   }
-  add_ends_between(history, *from, to, known, result);
+  add_ends_between(snapshot, *from, to, known, result);
   return result;
 }
 
-CaptureChanges own_changes(storage::History& history, const storage::CaptureInfo& capture) {
-  CaptureChanges result{capture, {}, recorded_changes(history, capture)};
-  history.checked_file(capture, "manifest.jsonl");
+CaptureChanges own_changes(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture) {
+  CaptureChanges result{capture, {}, snapshot.changes(capture)};
+  snapshot.check_file(capture, "manifest.jsonl");
   for (const auto& change : result.changes) {
     if (is_real_change(change.kind))
-      std::ranges::move(history.lines_of(capture, change.url), std::back_inserter(result.entries));
+      std::ranges::move(snapshot.lines_of(capture, change.url), std::back_inserter(result.entries));
   }
   return result;
 }
 
-bool has_changed_in(storage::History& history, const storage::CaptureInfo& capture,
+bool has_changed_in(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
                     const std::string& url) {
-  if (capture.imported || capture.digest.empty()) return false;
-  return std::ranges::any_of(
-      read_changes(history.checked_file(capture, "changes.jsonl")),
-      [&](const auto& change) { return change.url == url && is_real_change(change.kind); });
+  if (capture.digest.empty()) return false;
+  return std::ranges::any_of(snapshot.changes(capture), [&](const auto& change) {
+    return change.url == url && is_real_change(change.kind);
+  });
 }
 
-bool was_cosmetic(storage::History& history, const storage::CaptureInfo& capture,
+bool was_cosmetic(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
                   const std::string& url) {
-  if (capture.imported) return false;
-  bool cosmetic = false;
-  read_lines(history.checked_file(capture, "changes.jsonl"), [&](std::string_view line) {
-    if (line.find(url) == std::string_view::npos) return;  // Spares parsing the others.
-    const auto change = parse_change_line(line);
-    cosmetic |= change.url == url && change.kind == ChangeKind::cosmetic;
+  return std::ranges::any_of(snapshot.changes(capture), [&](const auto& change) {
+    return change.url == url && change.kind == ChangeKind::cosmetic;
   });
-  return cosmetic;
 }
 
 }  // namespace sitekeep::report

@@ -5,7 +5,7 @@
 
 #include "common/content/ignore_rules.hpp"
 #include "report/changes/change.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -20,21 +20,23 @@ struct CaptureChanges {
 /// `more` adds to the later capture's ignore rules. For neighbours without such rules, the answer
 /// is the later one's changes.jsonl. Unless `url` is empty, the lines of other pages mean nothing.
 /// Throws DamageError if a list of the captures is damaged.
-[[nodiscard]] CaptureChanges changes_between(
-    const storage::Archive& archive, storage::History& history, const storage::CaptureInfo* from,
-    const storage::CaptureInfo& to, const content::IgnoreRules& more, const std::string& url);
+[[nodiscard]] CaptureChanges changes_between(const storage::Snapshot& snapshot,
+                                             const storage::CaptureInfo* from,
+                                             const storage::CaptureInfo& to,
+                                             const content::IgnoreRules& more,
+                                             const std::string& url);
 
 /// What the capture recorded. `entries` has only the lines of its real changes. Throws DamageError.
-[[nodiscard]] CaptureChanges own_changes(storage::History& history,
+[[nodiscard]] CaptureChanges own_changes(const storage::Snapshot& snapshot,
                                          const storage::CaptureInfo& capture);
 
 /// Whether the capture recorded a real change of the URL. Throws DamageError.
-[[nodiscard]] bool has_changed_in(storage::History& history, const storage::CaptureInfo& capture,
-                                  const std::string& url);
+[[nodiscard]] bool has_changed_in(const storage::Snapshot& snapshot,
+                                  const storage::CaptureInfo& capture, const std::string& url);
 
 /// Whether the capture found that the URL's new bytes say what its last ones did. Throws
 /// DamageError.
-[[nodiscard]] bool was_cosmetic(storage::History& history, const storage::CaptureInfo& capture,
-                                const std::string& url);
+[[nodiscard]] bool was_cosmetic(const storage::Snapshot& snapshot,
+                                const storage::CaptureInfo& capture, const std::string& url);
 
 }  // namespace sitekeep::report

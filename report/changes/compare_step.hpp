@@ -14,6 +14,6 @@ void write_changes(storage::OpenCapture& capture, const content::IgnoreRules& ru
 
 /// Whether a closed capture tells a reader something that the one before did not: it is the first,
 /// something changed, or it could not see something that the one before could.
-[[nodiscard]] bool has_news(const storage::Archive& archive, const storage::CaptureInfo& info);
+[[nodiscard]] bool has_news(const storage::Snapshot& snapshot, const storage::CaptureInfo& info);
 
 }  // namespace sitekeep::report

@@ -14,7 +14,9 @@
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/parameters.hpp"
 #include "report/changes/hunks.hpp"
+#include "report/changes/pixel_diff.hpp"
 #include "report/changes/shared_edits.hpp"
+#include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -53,9 +55,9 @@ void make_comparable(content::Document& document, std::optional<std::int64_t> se
 
 }  // namespace
 
-Comparer::Comparer(const storage::Archive& archive, const content::IgnoreRules& rules,
+Comparer::Comparer(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
                    StoredDigests digests)
-    : archive_{archive},
+    : snapshot_{snapshot},
       has_selectors_{!rules.selectors.empty()},
       reader_{rules},
       digests_{std::move(digests)} {}
@@ -199,7 +201,7 @@ std::optional<Comparer::Stored> Comparer::read_stored(const Version& version,
                                                       Finding& finding) const {
   try {
     Stored stored;
-    const auto record = read_content(archive_, version.record, version.sha256,
+    const auto record = read_content(snapshot_, version.record, version.sha256,
                                      [&](std::string_view piece) { stored.bytes += piece; });
     auto time = net::parse_http_date(record.http.first("Date"));
     if (!time) time = parse_time(record.warc.first("WARC-Date"));

@@ -9,7 +9,7 @@
 #include "report/changes/address_diff.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/difference.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -27,7 +27,7 @@ class Comparer {
   };
 
   /// `archive` must outlive the comparer. Throws std::invalid_argument for a bad rule.
-  Comparer(const storage::Archive& archive, const content::IgnoreRules& rules,
+  Comparer(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
            StoredDigests digests);
 
   [[nodiscard]] Finding compare(const std::string& url, const Version& before,
@@ -60,7 +60,7 @@ class Comparer {
   std::optional<Stored> read_stored(const Version& version, std::string_view which,
                                     Finding& finding) const;
 
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   bool has_selectors_;
   content::DocumentReader reader_;
   StoredDigests digests_;

@@ -12,6 +12,7 @@
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/utf8.hpp"
+#include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -54,10 +55,10 @@ std::string clock_pattern(const std::string& text) {
   return pattern;
 }
 
-RuleTexts rule_texts(const storage::Archive& archive, const Version& version) {
+RuleTexts rule_texts(const storage::Snapshot& snapshot, const Version& version) {
   constexpr std::size_t kDeepest = 64;
   const auto html =
-      web::decode_body({version.media_type, version.charset}, read_version(archive, version)).text;
+      web::decode_body({version.media_type, version.charset}, read_content(snapshot, version)).text;
   web::HtmlTokenizer tokenizer{html};
   std::vector<std::pair<std::string, std::string>> open;  // Name and selector.
   RuleTexts texts;
@@ -109,9 +110,9 @@ void NoiseFinder::add(const Change& change, const Version& after) {
   const bool changed_before =
       last != last_changes_->end() && last->url == change.url && last->before;
   try {
-    auto now = rule_texts(archive_, after);
-    const auto before = rule_texts(archive_, *change.before);
-    const auto earlier = changed_before ? rule_texts(archive_, *last->before) : RuleTexts{};
+    auto now = rule_texts(snapshot_, after);
+    const auto before = rule_texts(snapshot_, *change.before);
+    const auto earlier = changed_before ? rule_texts(snapshot_, *last->before) : RuleTexts{};
     std::set<std::string> clocks;
     for (const auto& [selector, text] : now.by_selector) {
       if (!is_small_part(now, selector) || !differs(before.by_selector, selector, text)) continue;

@@ -17,8 +17,8 @@ namespace sitekeep::report {
 class NoiseFinder {
  public:
   /// `last_changes` gives the capture before's changed URLs, in order. It is called at most once.
-  NoiseFinder(const storage::Archive& archive, std::function<std::vector<Change>()> last_changes)
-      : archive_{archive}, read_last_changes_{std::move(last_changes)} {}
+  NoiseFinder(const storage::Snapshot& snapshot, std::function<std::vector<Change>()> last_changes)
+      : snapshot_{snapshot}, read_last_changes_{std::move(last_changes)} {}
 
   /// Takes a changed URL. Only the first few are looked at.
   void add(const Change& change, const Version& after);
@@ -27,7 +27,7 @@ class NoiseFinder {
   [[nodiscard]] std::vector<std::string> proposals(const content::IgnoreRules& rules) const;
 
  private:
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   std::function<std::vector<Change>()> read_last_changes_;
   std::optional<std::vector<Change>> last_changes_;
   int pages_ = 0;

@@ -7,7 +7,7 @@
 namespace sitekeep::report {
 namespace {
 
-bool is_cosmetic(storage::History& history, const storage::Sighting& before,
+bool is_cosmetic(const storage::Snapshot& snapshot, const storage::Sighting& before,
                  const storage::Sighting& now) {
   const auto is_fetched = [](const storage::Sighting& seen) {
     return seen.entry.state == storage::State::stored && !storage::is_from_cache(seen.entry) &&
@@ -15,7 +15,7 @@ bool is_cosmetic(storage::History& history, const storage::Sighting& before,
   };
   try {
     return is_fetched(before) && is_fetched(now) &&
-           was_cosmetic(history, *now.capture, now.entry.url);
+           was_cosmetic(snapshot, *now.capture, now.entry.url);
   } catch (const DamageError&) {
     return false;
   }
@@ -23,14 +23,14 @@ bool is_cosmetic(storage::History& history, const storage::Sighting& before,
 
 }  // namespace
 
-std::vector<Period> periods_of(storage::History& history,
+std::vector<Period> periods_of(const storage::Snapshot& snapshot,
                                const std::vector<storage::Sighting>& sightings, bool all) {
   std::vector<Period> periods;
   for (const auto& sighting : sightings) {
     const auto* before = periods.empty() ? nullptr : periods.back().last;
     const bool same = before != nullptr &&
                       storage::content_key(before->entry) == storage::content_key(sighting.entry);
-    if (!same && before != nullptr && !all && is_cosmetic(history, *before, sighting)) {
+    if (!same && before != nullptr && !all && is_cosmetic(snapshot, *before, sighting)) {
       ++periods.back().cosmetic;
     } else if (!same) {
       periods.push_back({&sighting, &sighting});

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -15,7 +15,7 @@ struct Period {
 };
 
 /// They point into `sightings`. With `all`, a cosmetic change begins a period too.
-[[nodiscard]] std::vector<Period> periods_of(storage::History& history,
+[[nodiscard]] std::vector<Period> periods_of(const storage::Snapshot& snapshot,
                                              const std::vector<storage::Sighting>& sightings,
                                              bool all);
 

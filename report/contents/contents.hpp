@@ -8,8 +8,8 @@
 #include "common/base/progress.hpp"
 #include "common/content/ignore_rules.hpp"
 #include "report/contents/earlier_files.hpp"
-#include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -33,17 +33,17 @@ struct Contents {
 };
 
 /// The bytes that read_contents will read, for a progress display.
-[[nodiscard]] std::uint64_t capture_size(const storage::Archive& archive, std::string_view id,
+[[nodiscard]] std::uint64_t capture_size(const storage::Snapshot& snapshot, std::string_view id,
                                          const storage::CaptureInfo& info);
 
 /// Checks each file of the capture's folder, the WARCs too, against `info`, then reads the
 /// manifests. Throws DamageError, naming the file.
-[[nodiscard]] Contents read_contents(const storage::Archive& archive, std::string_view id,
-                                     storage::CaptureInfo info, const Progress& progress);
+[[nodiscard]] Contents read_contents(const storage::Snapshot& snapshot,
+                                     const storage::CaptureInfo& info, const Progress& progress);
 
 /// Shows as cosmetic each change that lies wholly within `more`. The capture's files stay as they
 /// are.
-void compare_again(Contents& contents, const storage::Archive& archive,
+void compare_again(Contents& contents, const storage::Snapshot& snapshot,
                    const content::IgnoreRules& more, const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -17,10 +17,10 @@ std::string check_line(const std::string& sha256, std::string_view rest) {
   return sha256_hex((software_name() + sha256).append(rest));
 }
 
-std::optional<content::Document> kept_text(const storage::Archive& archive,
+std::optional<content::Document> kept_text(const storage::Snapshot& snapshot,
                                            const std::string& sha256) {
   try {
-    const auto kept = read_file(archive.texts() / sha256);
+    const auto kept = read_file(snapshot.archive().texts() / sha256);
     std::string_view rest = kept;
     const auto check = web::ascii::take_until(rest, '\n');
     if (check != check_line(sha256, rest)) return std::nullopt;
@@ -31,12 +31,13 @@ std::optional<content::Document> kept_text(const storage::Archive& archive,
   }
 }
 
-void keep_text(const storage::Archive& archive, const std::string& sha256,
+void keep_text(const storage::Snapshot& snapshot, const std::string& sha256,
                const content::Document& document) {
   const auto rest = document.unread + '\n' + document.text;
   try {
-    make_folders(archive.texts());
-    AtomicFile file{archive.texts() / sha256, archive.texts() / to_hex(random_bytes(8))};
+    make_folders(snapshot.archive().texts());
+    AtomicFile file{snapshot.archive().texts() / sha256,
+                    snapshot.archive().texts() / to_hex(random_bytes(8))};
     file.write(check_line(sha256, rest) + '\n' + rest);
     file.commit();
   } catch (const StorageError&) {
@@ -46,15 +47,15 @@ void keep_text(const storage::Archive& archive, const std::string& sha256,
 
 }  // namespace
 
-content::Document words_of(const storage::Archive& archive, const storage::ManifestEntry& entry,
+content::Document words_of(const storage::Snapshot& snapshot, const storage::ManifestEntry& entry,
                            std::string_view bytes) {
   const bool is_file =
       content::may_be_document_file(entry.media_type) && content::starts_as_document_file(bytes);
-  if (auto kept = is_file ? kept_text(archive, entry.sha256) : std::nullopt)
+  if (auto kept = is_file ? kept_text(snapshot, entry.sha256) : std::nullopt)
     return *std::move(kept);
   auto document = content::read_words({entry.media_type, entry.charset}, bytes);
-  if (is_file && document.unread != content::kNoPdfReader && !archive.is_replica())
-    keep_text(archive, entry.sha256, document);
+  if (is_file && document.unread != content::kNoPdfReader && !snapshot.archive().is_replica())
+    keep_text(snapshot, entry.sha256, document);
   return document;
 }
 

@@ -23,13 +23,13 @@ void each_earlier_file(const Change& change,
 
 }  // namespace
 
-EarlierFiles::EarlierFiles(const storage::Archive& archive, const std::vector<Change>& changes,
+EarlierFiles::EarlierFiles(const storage::Snapshot& snapshot, const std::vector<Change>& changes,
                            const Progress& progress) {
   std::mutex mutex;
   for_each_parallel(changes.size(), [&](std::size_t index) {
     each_earlier_file(changes[index], [&](const Version& before, const std::string& path) {
       try {
-        read_content(archive, before.record, before.sha256,
+        read_content(snapshot, before.record, before.sha256,
                      [&](std::string_view) { progress.advance(); });
       } catch (const DamageError&) {
         const std::scoped_lock lock{mutex};
@@ -39,13 +39,13 @@ EarlierFiles::EarlierFiles(const storage::Archive& archive, const std::vector<Ch
   });
 }
 
-void EarlierFiles::add_to(BagWriter& bag, const storage::Archive& archive,
+void EarlierFiles::add_to(BagWriter& bag, const storage::Snapshot& snapshot,
                           const std::vector<Change>& changes, const Progress& progress) const {
   for_each_parallel(changes.size(), [&](std::size_t index) {
     each_earlier_file(changes[index], [&](const Version& before, const std::string& path) {
       if (!has(path)) return;
       bag.add(path_in_bag(path), before.sha256, [&](const ByteSink& sink) {
-        read_content(archive, before.record, before.sha256, [&](std::string_view piece) {
+        read_content(snapshot, before.record, before.sha256, [&](std::string_view piece) {
           sink(piece);
           progress.advance();
         });
@@ -79,8 +79,8 @@ bool audit_earlier_files(Audit& audit, const storage::Removals& removals,
       !audit.has(kUnavailableFile) ||
       audit.read_lines(kUnavailableFile, [&](std::string_view line) { excused.emplace(line); });
   const bool changes_whole = audit.read_lines(kChangesFile, [&](std::string_view line) {
-    auto change = parse_change_line(line);
-    apply_removals(removals, change);
+    auto change = storage::parse_change_line(line);
+    removals.apply(change);
     if (!change.before_path.empty()) visit(earlier_entry(change));
     each_earlier_file(change, [&](const Version& before, const std::string& name) {
       const auto path = path_in_bag(name);

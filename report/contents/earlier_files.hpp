@@ -8,7 +8,7 @@
 #include "common/formats/audit.hpp"
 #include "common/formats/bag.hpp"
 #include "report/changes/change.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -18,7 +18,7 @@ class EarlierFiles {
  public:
   EarlierFiles() = default;
   /// Reads each version once, to learn whether it is whole.
-  EarlierFiles(const storage::Archive& archive, const std::vector<Change>& changes,
+  EarlierFiles(const storage::Snapshot& snapshot, const std::vector<Change>& changes,
                const Progress& progress);
 
   /// Whether the bag gets a file at the line's `before_path`.
@@ -28,7 +28,7 @@ class EarlierFiles {
     return !path.empty() && !damaged_.contains(path);
   }
 
-  void add_to(BagWriter& bag, const storage::Archive& archive, const std::vector<Change>& changes,
+  void add_to(BagWriter& bag, const storage::Snapshot& snapshot, const std::vector<Change>& changes,
               const Progress& progress) const;
 
  private:

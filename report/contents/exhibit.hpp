@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 

@@ -17,22 +17,20 @@
 
 namespace sitekeep::report {
 
-std::vector<CopyScore> score_copies(const storage::Archive& archive, storage::History& history,
+std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
                                     const storage::CaptureInfo& capture,
                                     const std::vector<std::string>& urls,
                                     const std::filesystem::path& browser,
                                     const Progress& progress) {
   std::vector<std::string> pages;
-  storage::read_manifest(history.checked_file(capture, "manifest.jsonl"), history.removals(),
-                         [&](const storage::ManifestEntry& entry) {
-                           if (entry.variant == storage::kScreenshotVariant &&
-                               entry.state == storage::State::stored &&
-                               (urls.empty() || std::ranges::count(urls, entry.url) > 0))
-                             pages.push_back(entry.url);
-                         });
+  snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
+    if (entry.variant == storage::kScreenshotVariant && entry.state == storage::State::stored &&
+        (urls.empty() || std::ranges::count(urls, entry.url) > 0))
+      pages.push_back(entry.url);
+  });
   if (pages.empty()) return {};
-  const auto entries = lines_with_assets(archive, history, capture, pages);
-  const BagResolver site{entries, [&](const auto& entry) { return read_content(archive, entry); },
+  const auto entries = lines_with_assets(snapshot, capture, pages);
+  const BagResolver site{entries, [&](const auto& entry) { return read_content(snapshot, entry); },
                          "en"};
   const ScratchFolder folder;
   const auto write = [&](std::string_view path, std::string_view bytes) {

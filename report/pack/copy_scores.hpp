@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/base/progress.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -18,8 +18,7 @@ struct CopyScore {
 
 /// Opens the viewing copy of each of these rendered pages, or of all, in the browser, and compares
 /// it with the page's screenshot. The worst come first. Throws BrowserError or StorageError.
-[[nodiscard]] std::vector<CopyScore> score_copies(const storage::Archive& archive,
-                                                  storage::History& history,
+[[nodiscard]] std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
                                                   const storage::CaptureInfo& capture,
                                                   const std::vector<std::string>& urls,
                                                   const std::filesystem::path& browser,

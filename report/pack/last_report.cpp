@@ -41,8 +41,8 @@ void LastReport::open(const std::vector<storage::ManifestEntry>& entries,
   if (!basis_.empty()) return;
   basis_ = basis_of(entries, language);
   try {
-    const auto note = Json::parse(read_file(archive_.last_night() / kLastReportNote));
-    const auto path = archive_.reports() / note.at("report").get<std::string>();
+    const auto note = Json::parse(read_file(snapshot_.archive().last_night() / kLastReportNote));
+    const auto path = snapshot_.archive().reports() / note.at("report").get<std::string>();
     if (note.at("basis") != basis_ || note.at("stamp") != stamp_of(path)) return;
     zip_ = File::open_to_read(path);
     directory_ = read_zip_directory(*zip_);
@@ -109,8 +109,9 @@ bool LastReport::copy(const PageScanner::Batch& batch,
 }
 
 void LastReport::remember(const std::filesystem::path& report) const {
-  make_folders(archive_.last_night());
-  AtomicFile note{archive_.last_night() / kLastReportNote, archive_.temporary_name()};
+  make_folders(snapshot_.archive().last_night());
+  AtomicFile note{snapshot_.archive().last_night() / kLastReportNote,
+                  snapshot_.archive().temporary_name()};
   note.write(dump_json({{"report", report.filename()},
                         {"stamp", stamp_of(report)},
                         {"basis", basis_},
@@ -119,7 +120,7 @@ void LastReport::remember(const std::filesystem::path& report) const {
 }
 
 void LastReport::forget() const {
-  std::filesystem::remove(archive_.last_night() / kLastReportNote);
+  std::filesystem::remove(snapshot_.archive().last_night() / kLastReportNote);
 }
 
 }  // namespace sitekeep::report

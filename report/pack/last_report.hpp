@@ -20,7 +20,7 @@ namespace sitekeep::report {
 class LastReport {
  public:
   /// `archive` must outlive the object, and that the writing of the ZIP.
-  explicit LastReport(const storage::Archive& archive) : archive_{archive} {}
+  explicit LastReport(const storage::Snapshot& snapshot) : snapshot_{snapshot} {}
 
   void open(const std::vector<storage::ManifestEntry>& entries, std::string_view language);
 
@@ -39,7 +39,7 @@ class LastReport {
   [[nodiscard]] const ZipPlace& place_of(std::string_view path) const;
   [[nodiscard]] std::string read(std::string_view path) const;
 
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   std::string basis_;
   std::optional<File> zip_;
   ZipDirectory directory_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/base/progress.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 

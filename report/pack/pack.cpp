@@ -12,10 +12,10 @@
 #include "common/formats/bag_check.hpp"
 #include "report/contents/contents.hpp"
 #include "report/contents/layout.hpp"
-#include "report/contents/report_names.hpp"
 #include "report/pack/exhibit/exhibit_bag.hpp"
 #include "report/pack/headers_file.hpp"
 #include "report/pack/last_report.hpp"
+#include "report/pack/result_file.hpp"
 #include "report/pack/spreadsheet.hpp"
 #include "report/pack/wacz_writer.hpp"
 #include "report/pages/pages.hpp"
@@ -26,6 +26,7 @@
 #include "storage/record/latest.hpp"
 #include "storage/record/names.hpp"
 #include "storage/record/stored_bytes.hpp"
+#include "storage/writer/report_names.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -33,20 +34,19 @@ namespace {
 /// Fills a bag from one capture. The jobs are independent, and run on all cores.
 class BagFiller {
  public:
-  BagFiller(const storage::Archive& archive, std::string_view id, const Contents& contents,
-            std::string_view language, BagWriter& bag, const Progress& progress)
-      : archive_{archive},
-        id_{id},
+  BagFiller(const storage::Snapshot& snapshot, const Contents& contents, std::string_view language,
+            BagWriter& bag, const Progress& progress)
+      : snapshot_{snapshot},
         contents_{contents},
         bag_{bag},
         progress_{progress},
         site_{contents.entries,
-              [&archive](const auto& entry) { return read_content(archive, entry); }, language} {}
+              [&snapshot](const auto& entry) { return read_content(snapshot, entry); }, language} {}
 
   /// `last` may be null.
   void fill(const PageOptions& options, LastReport* last) {
     if (last != nullptr) last->open(contents_.entries, options.language);
-    const PageWriter writer{bag_, archive_, contents_, options, progress_};
+    const PageWriter writer{bag_, snapshot_, contents_, options, progress_};
     PageScanner scanner{writer};
     auto batches = scanner.batches();
     const std::vector<std::function<void()>> documents{
@@ -73,7 +73,7 @@ class BagFiller {
       const auto& file = contents_.legacy[index];
       if (!file.report_path.empty()) add_content(file.report_path, file.record, file.sha256);
     });
-    contents_.earlier.add_to(bag_, archive_, contents_.changes, progress_);
+    contents_.earlier.add_to(bag_, snapshot_, contents_.changes, progress_);
     add_earlier_views(scanner, options.language);
     add_pages(writer, scanner.finish());
     bag_.add(std::string{kHeadersFile}, [&](const ByteSink& sink) {
@@ -84,15 +84,16 @@ class BagFiller {
  private:
   void add_capture_files() {
     for (const auto* entry : contents_.ledger) {
-      const auto path = storage::ledger_path(entry->sequence);
-      if (entry->removes()) bag_.add_text(payload_path(path), read_file(archive_.root() / path));
+      if (entry->removes())
+        bag_.add_text(payload_path(storage::ledger_path(entry->sequence)), entry->text);
     }
     auto files = contents_.info.files;
     files["capture.json"] = contents_.info.digest;
     for (const auto& [name, sha256] : files) {
       if (!travels_in_report(name)) continue;
-      const auto file = File::open_to_read(archive_.capture(id_) / name);
-      bag_.add(payload_path(name), sha256, [&](const ByteSink& sink) { file.read_all(sink); });
+
+      bag_.add(payload_path(name), sha256,
+               [&](const ByteSink& sink) { snapshot_.copy_list(contents_.info, name, sink); });
     }
   }
 
@@ -100,7 +101,7 @@ class BagFiller {
                          const std::string& sha256, std::string* copy = nullptr) {
     WarcRecord record;
     bag_.add(payload_path(path), sha256, [&](const ByteSink& sink) {
-      record = read_content(archive_, location, sha256, [&](std::string_view piece) {
+      record = read_content(snapshot_, location, sha256, [&](std::string_view piece) {
         sink(piece);
         if (copy) *copy += piece;
         progress_.advance(piece.size());
@@ -139,14 +140,14 @@ class BagFiller {
           add_content(entry.path, entry.content_record(), entry.sha256, whole ? &body : nullptr);
       make_viewing_copies(site_, entry, body, scanner.add(batch, index, body), to_bag_);
     }
-    add_headers(index, stored && !entry.original ? record : read_record(archive_, *entry.record));
+    add_headers(index, stored && !entry.original ? record : read_record(snapshot_, *entry.record));
   }
 
   void add_copied_entry(std::size_t index, PageScanner& scanner) {
     const auto& entry = contents_.entries[index];
     if (!entry.record) return;
     if (entry.state == storage::State::stored) scanner.add_again(index);
-    add_headers(index, read_record(archive_, *entry.record));
+    add_headers(index, read_record(snapshot_, *entry.record));
     progress_.advance(entry.size);
   }
 
@@ -156,8 +157,7 @@ class BagFiller {
       header_lines_.add(fmt::format("{:012}", index), headers_line(entry, record.http));
   }
 
-  const storage::Archive& archive_;
-  std::string_view id_;
+  const storage::Snapshot& snapshot_;
   const Contents& contents_;
   BagWriter& bag_;
   const Progress& progress_;
@@ -165,18 +165,6 @@ class BagFiller {
   BagResolver site_;
   ViewSink to_bag_ = [this](const auto& path, auto bytes) { bag_.add_text(path, bytes); };
 };
-
-Reservation reserve_report(const storage::Archive& archive, const std::filesystem::path& usual,
-                           const PackOptions& options) {
-  if (options.output.empty()) return {usual, Reservation::IfTaken::renumber};
-  const auto inside = weakly_canonical(absolute(options.output))
-                          .lexically_relative(weakly_canonical(archive.captures()));
-  if (*inside.begin() != "..") {
-    throw StorageError{options.output, "lies in the archive's captures/, which never changes"};
-  }
-  return {options.output,
-          options.overwrite ? Reservation::IfTaken::overwrite : Reservation::IfTaken::refuse};
-}
 
 /// A bag before its seal.
 struct BagPlan {
@@ -222,15 +210,15 @@ Timestamp end_of(const storage::CaptureInfo& info) {
   return parse_time(info.finished_at).value_or(Timestamp{});
 }
 
-Packed write_attested_zip(const storage::Archive& archive, std::string_view id,
+Packed write_attested_zip(const storage::Snapshot& snapshot, std::string_view id,
                           const storage::CaptureInfo& info, const PackOptions& options,
                           File& target, LastReport* last) {
   const auto& progress = options.progress;
   // The contents are gone before libzip takes its memory.
   const auto fill = [&](BagWriter& bag, const PageOptions& pages) {
-    auto contents = read_contents(archive, id, info, progress);
-    compare_again(contents, archive, options.ignore, progress);
-    BagFiller{archive, id, contents, options.language, bag, progress}.fill(pages, last);
+    auto contents = read_contents(snapshot, info, progress);
+    compare_again(contents, snapshot, options.ignore, progress);
+    BagFiller{snapshot, contents, options.language, bag, progress}.fill(pages, last);
   };
   return write_attested_bag({bag_folder(info, id),
                              {{"External-Description", "Capture of the website " + info.site},
@@ -241,87 +229,87 @@ Packed write_attested_zip(const storage::Archive& archive, std::string_view id,
                             options, target);
 }
 
-void read_back(Reservation& reservation, const std::vector<std::string>& expected,
+void read_back(const File& file, const std::vector<std::string>& expected,
                const Progress& progress) {
-  const auto verdict = verify_report(reservation.file().path(), expected, progress);
+  const auto verdict = verify_report(file.path(), expected, progress);
   if (verdict.problems.empty()) return;
   const auto& problem = verdict.problems.front();
   throw DamageError{problem.path, problem.message + " (found on reading the new ZIP back)"};
 }
 
-Packed write_unattested_wacz(const storage::Archive& archive, std::string_view id,
-                             const storage::CaptureInfo& info, const PackOptions& options,
-                             File& target) {
+Packed write_unattested_wacz(const storage::Snapshot& snapshot, const storage::CaptureInfo& info,
+                             const PackOptions& options, File& target) {
   const auto& progress = options.progress;
   if (options.attestors && (options.attestors->signer || options.attestors->authority)) {
     throw std::invalid_argument{"a WACZ cannot be signed or time-stamped; use --format zip"};
   }
-  return {.seal = write_wacz(archive, id, read_contents(archive, id, info, progress), target,
-                             progress)};
+  return {.seal = write_wacz(snapshot, read_contents(snapshot, info, progress), target, progress)};
 }
 
-Packed pack_capture(const storage::Archive& archive, std::string_view id,
+Packed pack_capture(const storage::Snapshot& snapshot, std::string_view id,
                     const PackOptions& options, LastReport* last) {
-  const auto info = archive.read_info(id);
-  auto reservation = reserve_report(
-      archive, archive.reports() / report_file_name(info, id, options.format), options);
-
+  const auto info = snapshot.read_info(id);
   // The capture's folder is checked once; the content is read to pack it, and again from the ZIP.
-  const std::uint64_t total = capture_size(archive, id, info) + 2 * info.counts.bytes;
+  const std::uint64_t total = capture_size(snapshot, id, info) + 2 * info.counts.bytes;
   const auto& progress = options.progress;
-  progress.begin("Packing and checking the report", total);
-  auto packed = options.format == "wacz"
-                    ? write_unattested_wacz(archive, id, info, options, reservation.file())
-                    : write_attested_zip(archive, id, info, options, reservation.file(), last);
-  read_back(reservation, {packed.seal, info.digest}, progress);
-  progress.advance(total);
-  packed.path = reservation.commit();
+  const auto usual =
+      snapshot.archive().reports() / storage::report_file_name(info, id, options.format);
+  Packed packed;
+  packed.path = write_result(snapshot, usual, options, [&](File& file) {
+    progress.begin("Packing and checking the report", total);
+    packed = options.format == "wacz" ? write_unattested_wacz(snapshot, info, options, file)
+                                      : write_attested_zip(snapshot, id, info, options, file, last);
+    read_back(file, {packed.seal, info.digest}, progress);
+    progress.advance(total);
+  });
   return packed;
 }
 
 }  // namespace
 
-Packed pack_report(const storage::Archive& archive, std::string_view id,
+Packed pack_report(const storage::Snapshot& snapshot, std::string_view id,
                    const PackOptions& options) {
-  if (!options.follows_capture) return pack_capture(archive, id, options, nullptr);
-  LastReport last{archive};
+  if (!options.follows_capture) return pack_capture(snapshot, id, options, nullptr);
+  LastReport last{snapshot};
   try {
-    auto packed = pack_capture(archive, id, options, &last);
+    auto packed = pack_capture(snapshot, id, options, &last);
     last.remember(packed.path);
     return packed;
   } catch (const DamageError&) {
     if (!last.has_copied()) throw;
   }
   last.forget();  // The damage may be its own.
-  return pack_capture(archive, id, options, nullptr);
+  return pack_capture(snapshot, id, options, nullptr);
 }
 
-Packed pack_exhibit(const storage::Archive& archive, storage::History& history,
-                    const Exhibit& exhibit, const std::filesystem::path& browser,
-                    const PackOptions& options) {
+Packed pack_exhibit(const storage::Snapshot& snapshot, const Exhibit& exhibit,
+                    const std::filesystem::path& browser, const PackOptions& options) {
   const auto& info = *exhibit.items.back().shown.capture;
   const auto name = bag_folder(info, "exhibit");
-  auto reservation = reserve_report(archive, std::filesystem::absolute(name + ".zip"), options);
+
   const auto fill = [&](BagWriter& bag, const PageOptions& pages) {
-    fill_exhibit_bag(bag, archive, history, exhibit, browser, pages, options.progress);
+    fill_exhibit_bag(bag, snapshot, exhibit, browser, pages, options.progress);
   };
-  auto packed =
-      write_attested_bag({name,
-                          {{"External-Description", "Exhibit from the website " + info.site}},
-                          end_of(info),
-                          fill},
-                         options, reservation.file());
-  read_back(reservation, {packed.seal}, options.progress);
-  packed.path = reservation.commit();
+  const BagPlan plan{name,
+                     {{"External-Description", "Exhibit from the website " + info.site}},
+                     end_of(info),
+                     fill};
+  Packed packed;
+  packed.path =
+      write_result(snapshot, std::filesystem::absolute(name + ".zip"), options, [&](File& file) {
+        packed = write_attested_bag(plan, options, file);
+        read_back(file, {packed.seal}, options.progress);
+      });
   return packed;
 }
 
-std::vector<Packed> find_reports(const storage::Archive& archive, std::string_view id) {
+std::vector<Packed> find_reports(const storage::Snapshot& snapshot, std::string_view id) {
   std::vector<Packed> found;
-  const auto info = archive.read_info(id);
-  const auto name = report_file_name(info, id);
+  const auto info = snapshot.read_info(id);
+  const auto name = storage::report_file_name(info, id);
   std::error_code absent;
-  for (const auto& file : std::filesystem::directory_iterator{archive.reports(), absent}) {
+  for (const auto& file :
+       std::filesystem::directory_iterator{snapshot.archive().reports(), absent}) {
     if (!is_numbered_name(file.path().filename(), name) ||
         !is_regular_file(file.symlink_status())) {
       continue;
@@ -343,8 +331,8 @@ std::vector<Packed> find_reports(const storage::Archive& archive, std::string_vi
   return found;
 }
 
-std::optional<Packed> find_report(const storage::Archive& archive, std::string_view id) {
-  const auto found = find_reports(archive, id);
+std::optional<Packed> find_report(const storage::Snapshot& snapshot, std::string_view id) {
+  const auto found = find_reports(snapshot, id);
   return found.empty() ? std::nullopt : std::optional{found.front()};
 }
 

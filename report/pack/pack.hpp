@@ -10,7 +10,7 @@
 #include "common/base/progress.hpp"
 #include "common/content/ignore_rules.hpp"
 #include "report/contents/exhibit.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -46,21 +46,20 @@ struct Packed {
 /// back and compared with its digest. Reads only captures/, and needs no lock. The same capture and
 /// version give the same seal. Throws DamageError if the capture is damaged, or StorageError, and
 /// then leaves no file.
-[[nodiscard]] Packed pack_report(const storage::Archive& archive, std::string_view id,
+[[nodiscard]] Packed pack_report(const storage::Snapshot& snapshot, std::string_view id,
                                  const PackOptions& options);
 
 /// The same for an exhibit, whose usual place is the current folder. `browser` prints its PDF, and
 /// may be empty.
-[[nodiscard]] Packed pack_exhibit(const storage::Archive& archive, storage::History& history,
-                                  const Exhibit& exhibit, const std::filesystem::path& browser,
-                                  const PackOptions& options);
+[[nodiscard]] Packed pack_exhibit(const storage::Snapshot& snapshot, const Exhibit& exhibit,
+                                  const std::filesystem::path& browser, const PackOptions& options);
 
 /// The report of this capture in the archive's reports/, if one is there under a name that
 /// pack_report gives and holds this very capture.json. The rest of it is not checked.
-[[nodiscard]] std::optional<Packed> find_report(const storage::Archive& archive,
+[[nodiscard]] std::optional<Packed> find_report(const storage::Snapshot& snapshot,
                                                 std::string_view id);
 /// All such reports, in the order of their numbers.
-[[nodiscard]] std::vector<Packed> find_reports(const storage::Archive& archive,
+[[nodiscard]] std::vector<Packed> find_reports(const storage::Snapshot& snapshot,
                                                std::string_view id);
 
 }  // namespace sitekeep::report

@@ -26,9 +26,9 @@ using nlohmann::ordered_json;
 
 class WaczWriter {
  public:
-  WaczWriter(const storage::Archive& archive, const storage::CaptureInfo& info, ZipWriter& zip,
+  WaczWriter(const storage::Snapshot& snapshot, const storage::CaptureInfo& info, ZipWriter& zip,
              const Progress& progress)
-      : archive_{archive}, info_{info}, zip_{zip}, progress_{progress} {}
+      : snapshot_{snapshot}, info_{info}, zip_{zip}, progress_{progress} {}
 
   void add_records(const std::vector<storage::ManifestEntry>& entries) {
     // Replay reads ranges of the WARC, which it cannot do in a deflated entry.
@@ -46,24 +46,22 @@ class WaczWriter {
     add_lines(kWaczPages, pages_);
   }
 
-  void add_capture_files(std::string_view id) {
+  void add_capture_files() {
     auto files = info_.files;
     files["capture.json"] = info_.digest;
     for (const auto& file : files) {
       if (!travels_in_report(file.first)) continue;
       add(std::string{kWaczCaptureFolder} + file.first, ZipMethod::smaller,
-          [&](const ByteSink& sink) {
-            File::open_to_read(archive_.capture(id) / file.first).read_all(sink);
-          });
+          [&](const ByteSink& sink) { snapshot_.copy_list(info_, file.first, sink); });
     }
   }
 
   void add_erasures(const std::vector<const storage::LedgerEntry*>& ledger) {
     for (const auto* entry : ledger) {
-      if (entry->action != storage::action::kErase) continue;
+      if (entry->as<storage::action::Erase>() == nullptr) continue;
       const auto path = storage::ledger_path(entry->sequence);
       add(std::string{kWaczCaptureFolder} + path, ZipMethod::smaller,
-          [&](const ByteSink& sink) { sink(read_file(archive_.root() / path)); });
+          [&](const ByteSink& sink) { sink(entry->text); });
       description_ +=
           fmt::format(" Some content was erased {}, and is left out.", when_and_by(*entry));
     }
@@ -115,28 +113,20 @@ class WaczWriter {
 
   WarcRecord copy_record(const storage::ManifestEntry& entry, const storage::RecordLocation& listed,
                          const ByteSink& sink) {
-    const auto location = archive_.removals().place_of(listed);
-    auto record = read_record(archive_, location);
-    auto end = record.end;
-    std::optional<std::string> post;
-    if (!record.warc.first(storage::kVariantField).empty()) {  // Its request goes with it.
-      std::string body;
-      const auto request = read_record(archive_, {location.file, end},
-                                       [&](std::string_view piece) { body += piece; });
-      post = post_query(request.http.first("Content-Type"), body);
-      end = request.end;
-    }
-    const auto warc = File::open_to_read(archive_.captures() / location.file);
-    warc.read_range(location.offset, end - location.offset, [&](std::string_view piece) {
+    const auto packed = storage::copy_record(snapshot_, listed, [&](std::string_view piece) {
       sink(piece);
       progress_.advance();
     });
+    const auto& record = packed.record;
+    std::optional<std::string> post;
+    if (packed.request)
+      post = post_query(packed.request->http.first("Content-Type"), packed.request_body);
     const bool stored = entry.state == storage::State::stored;
     if (!stored || post || !misleads_replay(record)) {
       index_.push_back(
-          cdxj_line(record, warc_size_, record.end - location.offset, post ? &*post : nullptr));
+          cdxj_line(record, warc_size_, packed.record_length, post ? &*post : nullptr));
     }
-    warc_size_ += end - location.offset;
+    warc_size_ += packed.length;
     if (stored && !post && listed == entry.content_record() && needs_decoding(record))
       add_decoded(entry, record, sink);
     return record;
@@ -145,7 +135,7 @@ class WaczWriter {
   void add_decoded(const storage::ManifestEntry& entry, const WarcRecord& packed,
                    const ByteSink& sink) {
     Spool body{zip_.spool_folder()};
-    read_content(archive_, entry.content_record(), entry.sha256,
+    read_content(snapshot_, entry.content_record(), entry.sha256,
                  [&](std::string_view piece) { body.append(piece); });
     auto head = packed.http;
     for (auto& [name, value] : head.fields) {
@@ -189,7 +179,7 @@ class WaczWriter {
                          .dump());
   }
 
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   const storage::CaptureInfo& info_;
   ZipWriter& zip_;
   const Progress& progress_;
@@ -204,14 +194,14 @@ class WaczWriter {
 
 }  // namespace
 
-std::string write_wacz(const storage::Archive& archive, std::string_view id,
-                       const Contents& contents, File& target, const Progress& progress) {
+std::string write_wacz(const storage::Snapshot& snapshot, const Contents& contents, File& target,
+                       const Progress& progress) {
   const auto& info = contents.info;
   ZipWriter zip{target.path().parent_path()};
-  WaczWriter writer{archive, info, zip, progress};
+  WaczWriter writer{snapshot, info, zip, progress};
   writer.add_records(contents.entries);
   writer.add_erasures(contents.ledger);
-  writer.add_capture_files(id);
+  writer.add_capture_files();
   auto seal = writer.seal();
   zip.write(target, parse_time(info.finished_at).value_or(Timestamp{}), progress);
   return seal;

@@ -5,7 +5,7 @@
 
 #include "common/base/progress.hpp"
 #include "report/contents/contents.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -13,8 +13,7 @@ namespace sitekeep::report {
 /// byte, and each revisit comes after the record that it refers to. A body that replay cannot
 /// unpack is followed by a decoded copy. The same capture and version give the same bytes. Returns
 /// the seal: the SHA-256 of datapackage.json. Throws DamageError or StorageError.
-[[nodiscard]] std::string write_wacz(const storage::Archive& archive, std::string_view id,
-                                     const Contents& contents, File& target,
-                                     const Progress& progress);
+[[nodiscard]] std::string write_wacz(const storage::Snapshot& snapshot, const Contents& contents,
+                                     File& target, const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -163,7 +163,7 @@ std::vector<Fields> change_tally(const PageWriter& writer) {
 std::uint64_t real_changes(const storage::CaptureInfo& info) {
   std::uint64_t total = 0;
   for (const auto& [kind, count] : info.changes) {
-    if (!is_first(info) && has_real_change({{kind, count}})) total += count;
+    if (!is_first(info) && storage::has_real_change({{kind, count}})) total += count;
   }
   return total;
 }

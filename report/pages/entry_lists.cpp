@@ -101,22 +101,35 @@ PagedList list_refused(const PageWriter& writer) {
 }
 
 Item ledger_item(const storage::LedgerEntry& entry, const Words& words) {
-  auto period = entry.months % 12 == 0 ? words.count("unit_years", entry.months / 12)
-                                       : words.count("unit_months", entry.months);
-  if (entry.months == 0) period = words.count("unit_days", entry.days);
-  Item item{.name = {words.say("ledger_" + entry.action,
-                               {{"name", entry.name},
-                                {"period", period},
-                                {"verdict", words.say("ledger_" + entry.verdict)}})},
-            .tag = words.count("ledger_entry", entry.sequence),
-            .address = readable_url(entry.url),
-            .text = entry.reason + entry.note,
+  namespace action = storage::action;
+  Item item{.tag = words.count("ledger_entry", entry.sequence),
+            .text = entry.reason,
             .details = {readable_time(entry.at) + " · " + entry.by}};
-  if (!(entry.from + entry.to).empty())
-    item.details.push_back(
-        words.say("period", {{"start", entry.from.empty() ? "…" : readable_time(entry.from)},
-                             {"end", entry.to.empty() ? "…" : readable_time(entry.to)}}));
-  std::ranges::transform(entry.urls, std::back_inserter(item.details), readable_url);
+  std::string name;
+  std::string period;
+  std::string verdict;
+  if (const auto* retain = entry.as<action::Retain>()) {
+    period = retain->months % 12 == 0 ? words.count("unit_years", retain->months / 12)
+                                      : words.count("unit_months", retain->months);
+    if (retain->months == 0) period = words.count("unit_days", retain->days);
+  } else if (const auto* hold = entry.as<action::Hold>()) {
+    name = hold->name;
+    item.address = readable_url(hold->url);
+    if (!hold->from.empty() || !hold->to.empty())
+      item.details.push_back(
+          words.say("period", {{"start", hold->from.empty() ? "…" : readable_time(hold->from)},
+                               {"end", hold->to.empty() ? "…" : readable_time(hold->to)}}));
+  } else if (const auto* release = entry.as<action::Release>()) {
+    name = release->name;
+  } else if (const auto* review = entry.as<action::Review>()) {
+    verdict = words.say("ledger_" + review->verdict);
+    item.address = readable_url(review->url);
+    item.text += review->note;
+  } else if (const auto* erase = entry.as<action::Erase>()) {
+    std::ranges::transform(erase->urls, std::back_inserter(item.details), readable_url);
+  }
+  item.name = {words.say("ledger_" + std::string{entry.action_name()},
+                         {{"name", name}, {"period", period}, {"verdict", verdict}})};
   return item;
 }
 

@@ -24,7 +24,7 @@ std::string seen_at(const storage::Sighting& sighting, const Words& words) {
 
 std::vector<Item> differences_of(const PageWriter& writer, const Exhibit& exhibit) {
   const auto unknown = [](const std::string&) { return std::string{}; };
-  Comparer comparer{writer.archive, {}, {unknown, unknown}};
+  Comparer comparer{writer.snapshot, {}, {unknown, unknown}};
   std::vector<Item> differences;
   std::optional<std::size_t> before;
   for (std::size_t index = 0; index < exhibit.items.size(); ++index) {
@@ -84,9 +84,10 @@ Fields ExhibitFront::item_fields(std::size_t index, const std::vector<std::strin
   if (entry.reason == Reason::erased) notes.push_back(entry.message);
   fields.texts("notes", notes);
   const bool prints_text = sheets.empty() && is_version(item);
-  const auto document = prints_text && entry.size <= content::kMaxDocumentBytes
-                            ? words_of(writer_.archive, entry, read_content(writer_.archive, entry))
-                            : content::Document{};
+  const auto document =
+      prints_text && entry.size <= content::kMaxDocumentBytes
+          ? words_of(writer_.snapshot, entry, read_content(writer_.snapshot, entry))
+          : content::Document{};
   fields.flag("prints_text", prints_text)
       .lines("text", document.text.empty() ? words.say("view_not_shown") : document.text);
   return fields;

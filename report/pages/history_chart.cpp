@@ -8,7 +8,7 @@
 #include "embedded/history_html.hpp"
 #include "report/pages/change_list.hpp"
 #include "report/words/display.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -32,26 +32,25 @@ CaptureTotals totals_of(const storage::CaptureInfo& info) {
 }
 
 /// The oldest first.
-std::vector<CaptureTotals> captures_up_to(const storage::Archive& archive,
+std::vector<CaptureTotals> captures_up_to(const storage::Snapshot& snapshot,
                                           const storage::CaptureInfo& last) {
   std::vector captures{totals_of(last)};
   // The chart follows the chain, in which an import does not stand at its date.
   auto wanted = last.imported ? "" : last.previous;
-  const storage::History history{archive};
-  for (const auto* info : history.chain() | std::views::reverse) {
+  for (const auto* info : snapshot.chain() | std::views::reverse) {
     if (wanted.empty() || captures.size() == kMostBars) break;
     if (info->digest != wanted) continue;
     if (!info->imported) captures.push_back(totals_of(*info));
     wanted = info->previous;
   }
   std::ranges::reverse(captures);
-  const auto& entries = archive.removals().ledger().entries;
+  const auto& entries = snapshot.ledger().entries;
   const auto anchor = std::ranges::find(entries, last.ledger, &storage::LedgerEntry::digest);
   const auto start = wanted.empty() ? "" : captures.front().time;
   for (const auto& entry :
        std::span{entries.begin(), anchor == entries.end() ? entries.begin() : anchor + 1}) {
     const auto time = readable_time(entry.at);
-    if (entry.action != storage::action::kFailedRun || time < start) continue;
+    if (!entry.as<storage::action::FailedRun>() || time < start) continue;
     captures.insert(std::ranges::find_if(captures.begin(), captures.end() - 1,
                                          [&](const auto& each) { return each.time > time; }),
                     {time, 0, 0, 0, true});
@@ -84,7 +83,7 @@ std::vector<Fields> bars_of(const CaptureTotals& capture, std::size_t slot, std:
 }  // namespace
 
 std::string history_section(const PageWriter& writer) {
-  const auto captures = captures_up_to(writer.archive, writer.contents.info);
+  const auto captures = captures_up_to(writer.snapshot, writer.contents.info);
   if (captures.size() < 2) return {};
   std::uint64_t most = 1;
   for (const auto& each : captures) most = std::max({most, each.stored + each.gaps, each.changed});

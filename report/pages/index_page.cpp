@@ -137,7 +137,7 @@ class IndexWriter {
   const Contents& contents_ = writer_.contents;
   const Words& words_ = writer_.words;
   const PageScan& scan_;
-  CaptureDifferences differences_{writer_.archive, contents_.rules, contents_.entries,
+  CaptureDifferences differences_{writer_.snapshot, contents_.rules, contents_.entries,
                                   contents_.changes};
   PagedList changes_ = list_changes(writer_, differences_, scan_);
   PagedList gaps_ = list_gaps(writer_);

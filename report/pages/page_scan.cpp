@@ -86,7 +86,7 @@ content::Document PageScanner::add(Batch& batch, std::size_t number, std::string
   if (!is_searchable(entry.media_type) || entry.variant == storage::kPdfVariant ||
       entry.variant == storage::kClicksVariant)
     return {};
-  auto document = words_of(writer_.archive, entry, body);
+  auto document = words_of(writer_.snapshot, entry, body);
   if (!document.text.empty()) batch.texts.emplace_back(number, searched_text(document));
   if (!document.unread.empty() &&
       (document.unread != content::kBinaryFile || kind_of(entry) == "document"))
@@ -98,7 +98,7 @@ void PageScanner::add_again(std::size_t number) {
   const auto& entry = entries_[number];
   std::string body;
   const auto read = [&]() -> std::string_view {
-    return body = read_content(writer_.archive, entry);
+    return body = read_content(writer_.snapshot, entry);
   };
   // Only a document, or a text that is too large, can be one that is not searched.
   if (Batch unused; !reads(entry) || content::may_be_document_file(entry.media_type)) {
@@ -111,7 +111,7 @@ void PageScanner::add_again(std::size_t number) {
 content::Document PageScanner::add_earlier(const storage::ManifestEntry& earlier,
                                            std::string_view body) {
   if (!reads(earlier) || !is_searchable(earlier.media_type)) return {};
-  auto document = words_of(writer_.archive, earlier, body);
+  auto document = words_of(writer_.snapshot, earlier, body);
   const auto number = writer_.find(earlier.url);
   if (number && entries_[*number].state != storage::State::stored) {
     const std::scoped_lock lock{mutex_};

@@ -72,7 +72,7 @@ class PageScanner {
   const PageWriter& writer_;
   const std::vector<storage::ManifestEntry>& entries_;
   bool keep_session_ids_ = false;
-  storage::KnownVersions known_{writer_.archive};
+  storage::KnownVersions known_{writer_.snapshot};
   std::set<std::string, std::less<>> own_hosts_;
   std::set<std::string_view> dead_ends_;
   std::mutex mutex_;

@@ -55,10 +55,10 @@ Fields main_facts(const storage::CaptureInfo& info, const Words& words) {
 
 }  // namespace
 
-PageWriter::PageWriter(BagWriter& bag, const storage::Archive& archive, const Contents& contents,
+PageWriter::PageWriter(BagWriter& bag, const storage::Snapshot& snapshot, const Contents& contents,
                        const PageOptions& options, const Progress& progress)
     : bag{bag},
-      archive{archive},
+      snapshot{snapshot},
       contents{contents},
       options{options},
       progress{progress},

@@ -33,7 +33,7 @@ struct Script {
 /// arguments must outlive it. Any thread may call.
 class PageWriter {
  public:
-  PageWriter(BagWriter& bag, const storage::Archive& archive, const Contents& contents,
+  PageWriter(BagWriter& bag, const storage::Snapshot& snapshot, const Contents& contents,
              const PageOptions& options, const Progress& progress);
 
   /// The number of the plain GET of `url` in the manifest.
@@ -56,7 +56,7 @@ class PageWriter {
   void add_data(const std::string& name, const nlohmann::ordered_json& values) const;
 
   BagWriter& bag;
-  const storage::Archive& archive;
+  const storage::Snapshot& snapshot;
   const Contents& contents;
   const PageOptions& options;
   const Progress& progress;

@@ -65,7 +65,7 @@ std::vector<Fields> notices_of(const Contents& contents, const Words& words) {
                       {{"rules", fmt::to_string(fmt::join(contents.later_rules, " · "))}})}});
   }
   const auto is_erasure = [](const auto* entry) {
-    return entry->action == storage::action::kErase;
+    return std::holds_alternative<storage::action::Erase>(entry->action);
   };
   if (std::ranges::any_of(contents.ledger, is_erasure)) add("notice_erased", 0);
   if (info.counts.reused > 0) add("notice_reused", info.counts.reused);

@@ -31,13 +31,12 @@ std::string spaced_words(std::string_view text) {
 /// Adds one capture to the index.
 class CaptureIndexer {
  public:
-  CaptureIndexer(storage::SearchIndex& index, const storage::Archive& archive, std::int64_t number,
-                 const Progress& progress)
-      : index_{index}, archive_{archive}, number_{number}, progress_{progress} {}
+  CaptureIndexer(storage::SearchIndex& index, const storage::Snapshot& snapshot,
+                 std::int64_t number, const Progress& progress)
+      : index_{index}, snapshot_{snapshot}, number_{number}, progress_{progress} {}
 
-  void run(const std::filesystem::path& manifest) {
-    storage::read_manifest(manifest, archive_.removals(),
-                           [&](storage::ManifestEntry entry) { take(std::move(entry)); });
+  void run(const storage::CaptureInfo& capture) {
+    snapshot_.each_entry(capture, [&](storage::ManifestEntry entry) { take(std::move(entry)); });
     settle_batch();
   }
 
@@ -74,7 +73,7 @@ class CaptureIndexer {
   void read(const Page& page) {
     content::Document document;
     try {
-      document = words_of_lines(archive_, page.lines);
+      document = words_of_lines(snapshot_, page.lines);
     } catch (const DamageError&) {
       return;  // Another record may hold the same bytes, so this is not kept.
     }
@@ -121,7 +120,7 @@ class CaptureIndexer {
   }
 
   storage::SearchIndex& index_;
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   std::int64_t number_;
   const Progress& progress_;
   std::vector<Page> batch_;
@@ -139,19 +138,19 @@ std::optional<std::size_t> captures_held(storage::SearchIndex& index,
 
 }  // namespace
 
-std::string index_basis(const storage::Archive& archive) {
+std::string index_basis(const storage::Snapshot& snapshot) {
   constexpr int kRules = 1;  // Raise it with any change to the words or the tables.
   std::string removal;
-  for (const auto& entry : archive.removals().ledger().entries) {
+  for (const auto& entry : snapshot.ledger().entries) {
     if (entry.removes()) removal = entry.digest;
   }
   return fmt::format("{} {} {} {}", kRules, software_name(), find_in_path("pdftotext").empty(),
                      removal);
 }
 
-void catch_up(storage::SearchIndex& index, const storage::Archive& archive,
-              storage::History& history, const Progress& progress) {
-  const auto& captures = history.captures();
+void catch_up(storage::SearchIndex& index, const storage::Snapshot& snapshot,
+              const Progress& progress) {
+  const auto& captures = snapshot.captures();
   bool has_begun = false;
   // Each round is one transaction, so an interrupted run keeps its work, and two runs share theirs.
   for (index.begin_reading(); captures_held(index, captures) != captures.size();
@@ -168,13 +167,15 @@ void catch_up(storage::SearchIndex& index, const storage::Archive& archive,
     const auto until = std::chrono::steady_clock::now() + std::chrono::seconds{2};
     for (; next < captures.size() && std::chrono::steady_clock::now() < until; ++next) {
       const auto number = static_cast<std::int64_t>(next + 1);
-      std::filesystem::path manifest;
+      bool is_sound = true;
       try {
-        manifest = history.checked_file(captures[next], "manifest.jsonl");
+        snapshot.check_file(captures[next], "manifest.jsonl");
       } catch (const DamageError&) {
+        is_sound = false;
         index.add_unread({"captures/" + captures[next].id, number, std::string{kDamaged}});
       }
-      if (!manifest.empty()) CaptureIndexer{index, archive, number, progress}.run(manifest);
+      if (is_sound) CaptureIndexer{index, snapshot, number, progress}.run(captures[next]);
+
       index.add_capture(captures[next].digest);
     }
     index.commit();
@@ -185,14 +186,14 @@ bool is_searched_as_url(const storage::ManifestEntry& entry) {
   return entry.variant.empty() || entry.variant == storage::kDomVariant;
 }
 
-content::Document words_of_lines(const storage::Archive& archive,
+content::Document words_of_lines(const storage::Snapshot& snapshot,
                                  const std::vector<storage::ManifestEntry>& lines) {
   content::Document all;
   for (const auto& line : lines) {
     auto document = line.size > content::kMaxDocumentBytes
                         ? content::Document{.unread = "it is larger than " +
                                                       format_size(content::kMaxDocumentBytes)}
-                        : words_of(archive, line, read_content(archive, line));
+                        : words_of(snapshot, line, read_content(snapshot, line));
     // The DOM comes last, and is what a visitor saw.
     if (document.text != all.text) document.text += all.text;
     all = std::move(document);

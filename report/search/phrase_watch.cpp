@@ -13,17 +13,17 @@ namespace sitekeep::report {
 namespace {
 
 /// Empty for a URL without text there; nothing if its text cannot be read.
-std::optional<std::string> text_in(const storage::Archive& archive, const storage::History& history,
-                                   const std::string& id, const std::string& url) {
-  const auto capture = std::ranges::find(history.captures(), id, &storage::CaptureInfo::id);
-  if (capture == history.captures().end()) return std::nullopt;
+std::optional<std::string> text_in(const storage::Snapshot& snapshot, const std::string& id,
+                                   const std::string& url) {
+  const auto capture = std::ranges::find(snapshot.captures(), id, &storage::CaptureInfo::id);
+  if (capture == snapshot.captures().end()) return std::nullopt;
   try {
-    auto lines = history.lines_of(*capture, url);
+    auto lines = snapshot.lines_of(*capture, url);
     std::erase_if(lines, [](const storage::ManifestEntry& line) {
       return line.state != storage::State::stored || !is_searched_as_url(line) ||
              !is_searchable(line.media_type);
     });
-    const auto document = words_of_lines(archive, lines);
+    const auto document = words_of_lines(snapshot, lines);
     if (!document.unread.empty() && document.unread != content::kBinaryFile) return std::nullopt;
     return document.title + '\n' + document.text;
   } catch (const DamageError&) {
@@ -33,12 +33,11 @@ std::optional<std::string> text_in(const storage::Archive& archive, const storag
 
 }  // namespace
 
-PhraseEvents watch_phrases(const storage::Archive& archive, const std::string& id,
+PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string& id,
                            const std::vector<std::string>& phrases) {
   if (phrases.empty()) return {};
-  const storage::History history{archive};
   const std::vector<Query> queries{phrases.begin(), phrases.end()};
-  auto changes = read_changes(archive.capture(id) / "changes.jsonl");
+  auto changes = snapshot.changes(snapshot.read_info(id));
   std::erase_if(changes, [](const Change& change) {
     return change.since.empty() || change.kind == ChangeKind::unchecked || !change.same_as.empty();
   });
@@ -46,8 +45,8 @@ PhraseEvents watch_phrases(const storage::Archive& archive, const std::string& i
   for_each_parallel(changes.size(), [&](std::size_t index) {
     const auto& change = changes[index];
     const bool was_there = change.before && (!change.was || change.was == ChangeKind::unlinked);
-    const auto before = was_there ? text_in(archive, history, change.since, change.url) : "";
-    const auto after = text_in(archive, history, id, change.url);
+    const auto before = was_there ? text_in(snapshot, change.since, change.url) : "";
+    const auto after = text_in(snapshot, id, change.url);
     if (!before || !after) found[index].unread.push_back(change.url);
     for (std::size_t each = 0; after && each < queries.size(); ++each) {
       const bool stands = queries[each].stands_in(*after);

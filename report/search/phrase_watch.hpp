@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -20,7 +20,7 @@ struct PhraseEvents {
 
 /// Where each phrase has come or gone with this capture, without the index. A first capture has no
 /// events, nor has a URL that was not checked. Throws DamageError.
-[[nodiscard]] PhraseEvents watch_phrases(const storage::Archive& archive, const std::string& id,
+[[nodiscard]] PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string& id,
                                          const std::vector<std::string>& phrases);
 
 }  // namespace sitekeep::report

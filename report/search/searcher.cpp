@@ -51,9 +51,8 @@ std::vector<Stretch> stretches_of(storage::SearchIndex& index, const Query& quer
 /// One search of one index.
 class IndexSearch {
  public:
-  IndexSearch(const storage::Archive& archive, storage::History& history,
-              const SearchRequest& request)
-      : archive_{archive}, history_{history}, request_{request} {
+  IndexSearch(const storage::Snapshot& snapshot, const SearchRequest& request)
+      : snapshot_{snapshot}, request_{request} {
     if (!urls_.ok())
       throw std::invalid_argument{"--url is no regular expression: " + urls_.error()};
   }
@@ -70,8 +69,8 @@ class IndexSearch {
 
  private:
   SearchResult ask(const std::filesystem::path& path, const Progress& progress) {
-    storage::SearchIndex index{path, index_basis(archive_)};
-    catch_up(index, archive_, history_, progress);
+    storage::SearchIndex index{path, index_basis(snapshot_)};
+    catch_up(index, snapshot_, progress);
     auto stretches = stretches_of(index, query_);
     std::erase_if(stretches, [&](const Stretch& stretch) {
       return !is_in_period(stretch) ||
@@ -107,7 +106,7 @@ class IndexSearch {
   }
 
   [[nodiscard]] const storage::CaptureInfo* capture(std::int64_t number) const {
-    return number == 0 ? nullptr : &history_.captures().at(static_cast<std::size_t>(number - 1));
+    return number == 0 ? nullptr : &snapshot_.captures().at(static_cast<std::size_t>(number - 1));
   }
 
   [[nodiscard]] bool is_in_period(const Stretch& stretch) const {
@@ -125,12 +124,12 @@ class IndexSearch {
   /// From the record, since the index holds no text.
   void quote(Hit& hit) const {
     try {
-      auto lines = history_.lines_of(*hit.last_seen, hit.url);
+      auto lines = snapshot_.lines_of(*hit.last_seen, hit.url);
       std::erase_if(lines, [&](const storage::ManifestEntry& line) {
         return line.state != storage::State::stored ||
                (hit.variant.empty() ? !is_searched_as_url(line) : line.variant != hit.variant);
       });
-      const auto document = words_of_lines(archive_, lines);
+      const auto document = words_of_lines(snapshot_, lines);
       hit.title = document.title;
       auto snippet = query_.snippet_of(document.text);
       hit.snippet =
@@ -140,8 +139,7 @@ class IndexSearch {
     }
   }
 
-  const storage::Archive& archive_;
-  storage::History& history_;
+  const storage::Snapshot& snapshot_;
   const SearchRequest& request_;
   Query query_{request_.text};
   RE2 urls_{request_.url_pattern, RE2::Quiet};
@@ -149,19 +147,20 @@ class IndexSearch {
 
 }  // namespace
 
-SearchResult Searcher::search(const storage::Archive& archive, storage::History& history,
-                              const SearchRequest& request, const Progress& progress) {
-  IndexSearch search{archive, history, request};
+SearchResult Searcher::search(const storage::Snapshot& snapshot, const SearchRequest& request,
+                              const Progress& progress) {
+  IndexSearch search{snapshot, request};
   const std::scoped_lock lock{mutex_};
-  const auto copy = [&] { return scratch_->path() / archive.search_index().filename(); };
+  const auto copy = [&] { return scratch_->path() / snapshot.archive().search_index().filename(); };
   if (!scratch_) {
     try {
-      if (!archive.is_replica()) return search.run(archive.search_index(), progress);
+      if (!snapshot.archive().is_replica())
+        return search.run(snapshot.archive().search_index(), progress);
       scratch_.emplace();
     } catch (const StorageError&) {
       scratch_.emplace();
       std::error_code has_none;
-      copy_file(archive.search_index(), copy(), has_none);
+      copy_file(snapshot.archive().search_index(), copy(), has_none);
       permissions(copy(), std::filesystem::perms::owner_write, std::filesystem::perm_options::add,
                   has_none);
     }

@@ -8,7 +8,7 @@
 #include "common/base/progress.hpp"
 #include "common/base/scratch_folder.hpp"
 #include "report/search/query.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -51,8 +51,8 @@ struct SearchResult {
 class Searcher {
  public:
   /// The result points into `history`. Throws std::invalid_argument or StorageError.
-  [[nodiscard]] SearchResult search(const storage::Archive& archive, storage::History& history,
-                                    const SearchRequest& request, const Progress& progress);
+  [[nodiscard]] SearchResult search(const storage::Snapshot& snapshot, const SearchRequest& request,
+                                    const Progress& progress);
 
  private:
   std::mutex mutex_;

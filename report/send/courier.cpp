@@ -9,8 +9,8 @@
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "common/base/retry.hpp"
-#include "report/contents/backlog.hpp"
 #include "report/verify/verify.hpp"
+#include "storage/writer/backlog.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -42,7 +42,7 @@ class Courier {
       : archive_{archive},
         destination_{destination},
         options_{options},
-        outbox_{archive, destination.name()},
+        outbox_{storage::Writer{archive}, destination.name()},
         round_{destination.name()} {}
 
   DeliveryRound run() {
@@ -55,7 +55,7 @@ class Courier {
 
  private:
   void send_backlog(bool is_first) {
-    const auto backlog = find_backlog(archive_, outbox_.listing());
+    const auto backlog = find_backlog(storage::Snapshot{archive_}, outbox_.listing());
     for (const auto& [name, report] : backlog) {
       if (is_first || !states().contains(name)) enqueue(name, report);
     }
@@ -86,7 +86,7 @@ class Courier {
     return static_cast<std::uint64_t>(std::ranges::count(states() | std::views::values, state));
   }
 
-  void enqueue(const std::string& name, const WaitingReport& report) {
+  void enqueue(const std::string& name, const storage::WaitingReport& report) {
     const auto known = states().find(name);
     const bool is_due = known == states().end() ||
                         (options_.retry_failed && known->second == DeliveryState::failed);
@@ -115,7 +115,7 @@ class Courier {
 
   /// Throws StorageError if the file is not the capture's sound report.
   [[nodiscard]] SoundReport verified(const std::filesystem::path& path, const std::string& name,
-                                     const WaitingReport& report) const {
+                                     const storage::WaitingReport& report) const {
     net::OutgoingFile file{File::open_to_read(path), name};
     file.size = file.source.size();
     // First, so that no byte can change after its check unnoticed.
@@ -138,7 +138,8 @@ class Courier {
 
   /// Of the sound files, the one that an earlier attempt may have sent, or else the first of the
   /// best attested. If there is none, the delivery is given up.
-  std::optional<SoundReport> wrap(storage::Delivery& delivery, const WaitingReport& report) {
+  std::optional<SoundReport> wrap(storage::Delivery& delivery,
+                                  const storage::WaitingReport& report) {
     std::string flaw = "the report is no longer in reports/";
     std::optional<SoundReport> best;
     for (const auto& path : report.files) {
@@ -158,7 +159,7 @@ class Courier {
     return std::nullopt;
   }
 
-  void deliver(const std::string& name, const WaitingReport& report) {
+  void deliver(const std::string& name, const storage::WaitingReport& report) {
     auto delivery = outbox_.load(name);
     delivery.capture_id = report.capture_id;
     options_.progress.begin("Checking the report of " + report.capture_id);

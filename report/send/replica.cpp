@@ -9,31 +9,37 @@
 #include "report/send/replica_index.hpp"
 #include "storage/checks/ledger_check.hpp"
 #include "storage/custody/record_files.hpp"
-#include "storage/custody/removal.hpp"
-#include "storage/custody/upkeep.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
+#include "storage/writer/pending_removal.hpp"
+#include "storage/writer/upkeep.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 constexpr std::string_view kBelowCaptures = "captures/";
 
+std::map<std::string, storage::Rewrite> rewritten_by(const storage::LedgerEntry& entry) {
+  const auto* erase = entry.as<storage::action::Erase>();
+  return erase == nullptr ? decltype(erase->rewritten){} : erase->rewritten;
+}
+
 class Replicator {
  public:
   Replicator(const std::filesystem::path& root, net::Store& store, const ReplicaOptions& options)
-      : archive_{root}, store_{store}, options_{options} {}
+      : writer_{storage::Archive{root}}, store_{store}, options_{options} {}
 
   Replication run() {
-    const auto& ledger = archive_.removals().ledger();
+    const auto& ledger = snapshot_.ledger();
     for (const auto& entry : ledger.entries) {
       if (entry.removes() && !is_settled(archive_, entry))
         throw storage::ArchiveBusy{fmt::format(
             "entry {} of the ledger was interrupted. Run `sitekeep {}` again, then replicate.",
-            entry.sequence, entry.action)};
-      for (const auto& file : entry.rewritten)
+            entry.sequence, entry.action_name())};
+      for (const auto& file : rewritten_by(entry))
         rewritten_.insert(std::string{kBelowCaptures} + file.first);
     }
-    if (!ledger.damage.empty() || !storage::History{archive_}.is_whole())
+    if (!ledger.damage.empty() || !snapshot_.is_whole())
       result_.problems.emplace_back(
           "The archive is damaged, so nothing is replaced or deleted in the replica. Run `sitekeep "
           "verify`.");
@@ -47,7 +53,7 @@ class Replicator {
     }
     const auto now =
         result_.down.empty() && result_.problems.empty() ? format_time(current_time()) : "";
-    note_replica(archive_, {store_.name(), now, options_.check ? now : "", store_.check_place({})});
+    note_replica(writer_, {store_.name(), now, options_.check ? now : "", store_.check_place({})});
     return std::move(result_);
   }
 
@@ -65,7 +71,7 @@ class Replicator {
       known = ReplicaIndex::read(store_);
     });
     index_ = known.value_or(ReplicaIndex{});
-    const auto files = record_files(archive_);
+    const auto files = record_files(snapshot_);
     require_same_archive(files);
     std::string unsent_folder;
     for (const auto& file : files) {
@@ -126,8 +132,8 @@ class Replicator {
     if (is_listed && (!options_.check || reads_back(file))) return;
     const bool by_ledger = is_sound_ && rewritten_.contains(file.path) &&
                            (held == index_.files.end() ||
-                            archive_.removals().digest_now(file.path.substr(kBelowCaptures.size()),
-                                                           held->second) == file.sha256);
+                            digest_now(snapshot_, file.path.substr(kBelowCaptures.size()),
+                                       held->second) == file.sha256);
     if (held != index_.files.end() && !is_listed && !by_ledger)
       refuse("the replica holds other bytes, and no entry of the ledger explains that; they stay");
     const auto path = archive_.root() / file.path;
@@ -150,13 +156,13 @@ class Replicator {
 
   /// What a store refuses to delete is asked for, and reported, on every run.
   void follow_ledger() {
-    for (const auto& entry : archive_.removals().ledger().entries) {
+    for (const auto& entry : snapshot_.ledger().entries) {
       if (entry.sequence <= index_.followed) continue;
-      for (const auto& path : files_deleted_by(archive_, entry)) {
+      for (const auto& path : files_deleted_by(snapshot_, entry)) {
         result_.removed += index_.files.erase(path);
         attempt(path + " is expired, but stays in the replica", [&] { store_.remove(path); });
       }
-      for (const auto& file : entry.rewritten) {
+      for (const auto& file : rewritten_by(entry)) {
         const auto path = std::string{kBelowCaptures} + file.first;
         attempt(path + " stays in the replica as it was before the erasure",
                 [&] { store_.remove_earlier_versions(path); });
@@ -165,8 +171,9 @@ class Replicator {
     }
   }
 
-  storage::Archive archive_;
-  File lock_ = lock_replicas(archive_);
+  storage::Writer writer_;
+  const storage::Archive& archive_ = writer_.archive();
+  storage::Snapshot snapshot_ = writer_.lock_replicas();
   net::Store& store_;
   const ReplicaOptions& options_;
   std::set<std::string> rewritten_;

@@ -8,8 +8,8 @@
 #include "common/base/error.hpp"
 #include "report/send/replica_index.hpp"
 #include "storage/custody/record_files.hpp"
-#include "storage/custody/removal.hpp"
 #include "storage/writer/latest_files.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -26,7 +26,7 @@ class Restorer {
     store_.check_health(false);
     const auto index = ReplicaIndex::read(store_);
     if (!index) throw std::runtime_error{store_.name() + " holds no replica"};
-    const storage::ArchiveLock lock{archive_, "restore"};
+    writer_.emplace(archive_, "restore");
     const auto vouched = digests_remembered(*index);
     for (const auto& [path, sha256] : index->files) {
       // Of two sound files, the archive's own stands if another of its files remembers it.
@@ -34,7 +34,7 @@ class Restorer {
                                      !vouched.contains(sha256_of_file(archive_.root() / path))))
         fetch(path, sha256);
     }
-    const storage::Archive mended{archive_.root()};
+    const storage::Snapshot mended{archive_};
     for (const auto& file : record_files(mended)) {
       const auto held = index->files.find(file.path);
       if (!is_link_of_chain(file.path) && held != index->files.end() && held->second == file.sha256)
@@ -47,14 +47,15 @@ class Restorer {
  private:
   /// Throws unless the archive is empty, or shares a file or a digest with the replica.
   [[nodiscard]] std::set<std::string> digests_remembered(const ReplicaIndex& index) const {
+    const storage::Snapshot snapshot{archive_};
     std::set<std::string> remembered;
     std::set<std::string> own;
-    for (const auto& file : record_files(archive_)) own.insert(file.sha256);
-    for (const auto& entry : archive_.removals().ledger().entries)
+    for (const auto& file : record_files(snapshot)) own.insert(file.sha256);
+    for (const auto& entry : snapshot.ledger().entries)
       remembered.insert({entry.previous, entry.capture_digest});
     for (const auto& id : archive_.finished_ids()) {
       try {
-        const auto info = archive_.read_info(id);
+        const auto info = snapshot.read_info(id);
         remembered.insert({info.previous, info.ledger});
       } catch (const DamageError&) {
         continue;
@@ -91,7 +92,7 @@ class Restorer {
       return;
     }
     const auto aside = is_there && is_link_of_chain(path)
-                           ? "; the damaged file is " + set_file_aside(archive_, path)
+                           ? "; the damaged file is " + set_file_aside(*writer_, path)
                            : "";
     file.commit();
     fetched_.push_back({is_there ? Problem::Kind::changed : Problem::Kind::missing, path,
@@ -99,6 +100,7 @@ class Restorer {
   }
 
   storage::Archive archive_;
+  std::optional<storage::Writer> writer_;
   net::Store& store_;
   const Progress& progress_;
   std::vector<Problem> fetched_;

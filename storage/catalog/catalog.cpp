@@ -5,7 +5,9 @@
 #include <ranges>
 
 #include "common/base/error.hpp"
+#include "common/base/file.hpp"
 #include "common/base/programs.hpp"
+#include "storage/record/capture_info.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -72,7 +74,8 @@ void require_known_format(const Archive& archive) {
   for (const auto& id : ids | std::views::reverse) {
     if (!archive.is_finished(id)) continue;
     try {
-      static_cast<void>(archive.read_info(id));
+      const auto path = archive.capture(id) / "capture.json";
+      static_cast<void>(parse_capture_info(read_file(path), path));
       return;
     } catch (const DamageError&) {
       continue;  // For `verify` to name; it must not stop tonight's capture.

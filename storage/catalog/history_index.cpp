@@ -6,7 +6,8 @@
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "storage/catalog/checked_line.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/raw/raw_readers.hpp"
+#include "storage/record/snapshot.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
@@ -24,15 +25,15 @@ Latest read_latest(const Row& row) {
 
 }  // namespace
 
-std::vector<std::string> HistoryIndex::update(const Archive& archive) {
+std::vector<std::string> HistoryIndex::update() {
   std::vector<std::string> problems;
   std::vector<CaptureInfo> infos;
   std::set<std::string> indexed;
   for (auto& capture : chain()) indexed.insert(std::move(capture.id));
-  for (const auto& id : archive.begun_ids()) {
-    if (indexed.contains(id) || !archive.is_finished(id)) continue;
+  for (const auto& id : snapshot_.archive().begun_ids()) {
+    if (indexed.contains(id) || !snapshot_.archive().is_finished(id)) continue;
     try {
-      infos.push_back(archive.read_info(id));
+      infos.push_back(snapshot_.read_info(id));
       infos.back().id = id;
     } catch (const DamageError& error) {
       problems.emplace_back(error.what());
@@ -40,8 +41,8 @@ std::vector<std::string> HistoryIndex::update(const Archive& archive) {
   }
   std::ranges::stable_sort(infos, {}, &CaptureInfo::sequence);
   for (const auto& info : infos) {
-    if (!index(archive, info))
-      problems.push_back(archive.manifest(info.id).string() +
+    if (!index(info))
+      problems.push_back(snapshot_.archive().manifest(info.id).string() +
                          ": the file is missing or has changed");
     remember({info.id, info.sequence, info.digest});
     catalog_.commit();
@@ -49,32 +50,32 @@ std::vector<std::string> HistoryIndex::update(const Archive& archive) {
   return problems;
 }
 
-void HistoryIndex::index_afresh(const Archive& archive) {
+void HistoryIndex::index_afresh() {
   catalog_.change("DELETE FROM latest");
-  for (const History history{archive}; const auto* capture : history.chain())
-    index(archive, *capture);
+  for (const auto* capture : snapshot_.chain()) index(*capture);
 }
 
-bool HistoryIndex::index(const Archive& archive, const CaptureInfo& capture) {
-  if (archive.removals().expiry_of(capture.id)) return true;
-  const auto manifest = archive.manifest(capture.id);
-  const auto listed = capture.files.find("manifest.jsonl");
-  if (listed == capture.files.end() || !exists(manifest) ||
-      sha256_of_file(manifest) != listed->second)
+bool HistoryIndex::index(const CaptureInfo& capture) {
+  if (snapshot_.expiry_of(capture.id)) return true;
+  try {
+    snapshot_.check_file(capture, "manifest.jsonl");
+  } catch (const DamageError&) {
     return false;
-  read_manifest(manifest, [&](const ManifestEntry& entry) { index(capture, entry); });
+  }
+  read_manifest(snapshot_.archive().manifest(capture.id),
+                [&](const ManifestEntry& entry) { index(capture, entry); });
   return true;
 }
 
 std::optional<Latest> HistoryIndex::without_removed(Latest latest) const {
-  if (removals_ != nullptr) removals_->apply(latest.entry);
+  removals_of(snapshot_).apply(latest.entry);
   return is_erased(latest.entry) ? std::nullopt : std::optional{std::move(latest)};
 }
 
 void HistoryIndex::index(const CaptureInfo& capture, const ManifestEntry& entry) {
   const auto key = entry_key(entry);
   const bool replaces_all = entry.state == State::stored && !capture.imported;
-  auto known = replaces_all ? std::nullopt : HistoryIndex{catalog_}.latest(key);
+  auto known = replaces_all ? std::nullopt : as_listed(key);
   if (!update_latest(known, capture.id, capture.imported.has_value(), entry)) return;
   catalog_.change(
       "INSERT INTO latest VALUES (?1, ?2, ?3, ?4) "
@@ -103,11 +104,11 @@ ChainLink HistoryIndex::chain_end() {
   return links.empty() ? ChainLink{} : links.front();
 }
 
-std::string HistoryIndex::last_crawl(const Archive& archive) {
+std::string HistoryIndex::last_crawl() {
   std::optional<CaptureInfo> newest;
   for (const auto& [id, sequence, digest] : chain()) {
     try {
-      auto info = archive.read_info(id);
+      auto info = snapshot_.read_info(id);
       if (!info.imported) return id;
       if (!newest || site_time(info) > site_time(*newest)) newest = std::move(info);
     } catch (const StorageError&) {
@@ -117,16 +118,26 @@ std::string HistoryIndex::last_crawl(const Archive& archive) {
   return newest ? newest->id : "";
 }
 
-std::optional<Latest> HistoryIndex::latest(std::string_view url) {
+std::optional<Latest> HistoryIndex::as_listed(std::string_view url) {
   std::optional<Latest> found;
   catalog_.query("SELECT capture, line, absence FROM latest WHERE url = ?", {url},
-                 [&](const Row& row) { found = without_removed(read_latest(row)); });
+                 [&](const Row& row) { found = read_latest(row); });
   return found;
 }
 
+std::optional<Latest> HistoryIndex::latest(std::string_view url) {
+  auto found = as_listed(url);
+  return found ? without_removed(*std::move(found)) : std::nullopt;
+}
+
+void HistoryIndex::each_as_listed(const std::function<void(const Latest&)>& visit) {
+  catalog_.query("SELECT capture, line, absence FROM latest ORDER BY url", {},
+                 [&](const Row& row) { visit(read_latest(row)); });
+}
+
 void HistoryIndex::each_latest(const std::function<void(const Latest&)>& visit) {
-  catalog_.query("SELECT capture, line, absence FROM latest ORDER BY url", {}, [&](const Row& row) {
-    if (const auto latest = without_removed(read_latest(row))) visit(*latest);
+  each_as_listed([&](const Latest& listed) {
+    if (const auto latest = without_removed(listed)) visit(*latest);
   });
 }
 

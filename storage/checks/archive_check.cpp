@@ -23,39 +23,39 @@ namespace {
 
 class Inspection {
  public:
-  Inspection(const Archive& archive, const std::vector<std::string>& expected,
+  Inspection(const Snapshot& snapshot, const std::vector<std::string>& expected,
              const Progress& progress)
-      : archive_{archive},
+      : snapshot_{snapshot},
         progress_{progress},
-        catalog_{read_catalog_facts(archive)},
-        chain_{check_chain(archive, catalog_, expected, verdict_)},
-        records_{archive, verdict_, progress} {
+        catalog_{read_catalog_facts(snapshot)},
+        chain_{check_chain(snapshot, catalog_, expected, verdict_)},
+        records_{snapshot, verdict_, progress} {
     std::set<std::string> listed;
     for (const auto& capture : chain_.captures) {
       if (records_.check(capture)) listed.insert(capture.id);
     }
-    check_ledger(archive, chain_, verdict_);
-    if (archive.is_replica()) {
+    check_ledger(snapshot, chain_, verdict_);
+    if (snapshot.archive().is_replica()) {
       catalog_.problem.reset();
       return;
     }
-    auto derived = derive_catalog_facts(archive);
+    auto derived = derive_catalog_facts(snapshot);
     judge_catalog(derived, listed);
     recall_latest(derived.latest, listed);
     verdict_.files = derived.latest.size();
-    files_ = check_latest_files(archive, derived.latest, listed, progress);
+    files_ = check_latest_files(snapshot, derived.latest, listed, progress);
   }
 
-  void repair() {
-    std::erase_if(files_.wrong, [&](WrongFile& file) { return restore(file); });
-    if (catalog_.problem) restore_catalog();
-    sync_file_system(archive_.root());
+  void repair(const Writer& writer) {
+    std::erase_if(files_.wrong, [&](WrongFile& file) { return restore(writer, file); });
+    if (catalog_.problem) restore_catalog(writer);
+    sync_file_system(snapshot_.archive().root());
   }
 
   ArchiveVerdict finish() {
     for (const auto& file : files_.wrong) verdict_.problems.push_back(file.problem);
     if (catalog_.problem) verdict_.problems.push_back(*catalog_.problem);
-    check_outbox(archive_, verdict_);
+    check_outbox(snapshot_.archive(), verdict_);
     std::ranges::stable_sort(verdict_.problems, {}, &Problem::path);
     std::ranges::copy(files_.foreign, std::back_inserter(verdict_.foreign));
     std::ranges::sort(verdict_.foreign);
@@ -82,12 +82,12 @@ class Inspection {
     if (std::ranges::none_of(verdict_.losses, lacks_copy)) return;
     std::map<std::string, std::string> copies;
     std::error_code error;
-    fs::recursive_directory_iterator file{archive_.set_aside(),
+    fs::recursive_directory_iterator file{snapshot_.archive().set_aside(),
                                           fs::directory_options::skip_permission_denied, error};
     for (; !error && file != fs::recursive_directory_iterator{}; file.increment(error)) {
       if (std::error_code gone; !is_regular_file(file->symlink_status(gone))) continue;
       progress_.advance();
-      const auto path = file->path().lexically_relative(archive_.root()).string();
+      const auto path = file->path().lexically_relative(snapshot_.archive().root()).string();
       try {
         copies.emplace(sha256_of_file(file->path()), path);
       } catch (const StorageError& failure) {
@@ -130,14 +130,14 @@ class Inspection {
   }
 
   /// Returns whether the file is now right. If not, it stays as it is.
-  bool restore(WrongFile& wrong) {
+  bool restore(const Writer& writer, WrongFile& wrong) {
     const auto& entry = wrong.entry;
     const auto record = records_.holder_of(entry.sha256).value_or(entry.content_record());
     try {
-      const auto staged = stage_file(archive_, entry, nullptr, [&](const ByteSink& sink) {
-        read_content(archive_, record, entry.sha256, sink);
+      const auto staged = stage_file(snapshot_, entry, nullptr, [&](const ByteSink& sink) {
+        read_content(snapshot_, record, entry.sha256, sink);
       });
-      const auto moved = publish_file(archive_, staged);
+      const auto moved = publish_file(writer, staged);
       verdict_.repaired.push_back({wrong.problem.kind, entry.path,
                                    "restored" + (moved ? "; the damaged file is " + *moved : "")});
     } catch (const DamageError&) {
@@ -151,12 +151,12 @@ class Inspection {
     return true;
   }
 
-  void restore_catalog() {
+  void restore_catalog(const Writer& writer) {
     std::vector<ChainLink> evidence;
     for (const auto& [id, known] : catalog_.captures) {
       if (chain_.doubtful.contains(id)) evidence.push_back(known);
     }
-    const auto moved = rebuild_catalog(archive_, evidence);
+    const auto moved = rebuild_catalog(writer, evidence);
     verdict_.repaired.push_back({catalog_.problem->kind, catalog_.problem->path,
                                  "rebuilt" + (moved ? "; the damaged file is " + *moved : "")});
     catalog_.problem.reset();
@@ -166,7 +166,7 @@ class Inspection {
         "the next capture starts afresh.");
   }
 
-  const Archive& archive_;
+  const Snapshot& snapshot_;
   const Progress& progress_;
   ArchiveVerdict verdict_;
   CatalogFacts catalog_;  // Read before captures/, so that it is never ahead of a running capture.
@@ -185,20 +185,17 @@ bool looks_like_archive(const std::filesystem::path& folder) {
   return (has("captures") || has(kCatalogName)) && !has(kTagManifest);
 }
 
-ArchiveVerdict check_archive(const Archive& archive, const std::vector<std::string>& expected,
+ArchiveVerdict check_archive(const Snapshot& snapshot, const std::vector<std::string>& expected,
                              const Progress& progress) {
-  return Inspection{archive, expected, progress}.finish();
+  return Inspection{snapshot, expected, progress}.finish();
 }
 
-ArchiveVerdict repair_archive(const Archive& archive, const std::vector<std::string>& expected,
+ArchiveVerdict repair_archive(const Writer& writer, const std::vector<std::string>& expected,
                               const Progress& progress) {
-  // Both refuse a newer format, before the lock leaves its mark.
-  require_known_format(archive);
-  static_cast<void>(read_catalog_facts(archive));
-  const ArchiveLock lock{archive, "verify --repair"};
-  settle_catalog(archive);
-  Inspection inspection{archive, expected, progress};
-  inspection.repair();
+  settle_catalog(writer);
+  const Snapshot snapshot{writer.archive()};
+  Inspection inspection{snapshot, expected, progress};
+  inspection.repair(writer);
   return inspection.finish();
 }
 

@@ -7,7 +7,8 @@
 
 #include "common/base/problem.hpp"
 #include "common/base/progress.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
@@ -42,13 +43,13 @@ struct ArchiveVerdict {
 /// Reads every record of every finished capture, their chain, pages/, assets/ and the catalog.
 /// Each of `expected` must be the digest of a capture. Takes no lock and writes nothing, so a
 /// capture may run meanwhile. Throws StorageError for a newer format.
-[[nodiscard]] ArchiveVerdict check_archive(const Archive& archive,
+[[nodiscard]] ArchiveVerdict check_archive(const Snapshot& snapshot,
                                            const std::vector<std::string>& expected,
                                            const Progress& progress);
 
-/// Takes the lock, checks, and restores what the WARCs can give back of pages/, assets/ and the
-/// catalog. Never alters captures/; what it replaces goes to set-aside/. Also throws ArchiveBusy.
-[[nodiscard]] ArchiveVerdict repair_archive(const Archive& archive,
+/// Checks, and restores what the WARCs can give back of pages/, assets/ and the
+/// catalog. Never alters captures/; what it replaces goes to set-aside/.  The writer needs a job.
+[[nodiscard]] ArchiveVerdict repair_archive(const Writer& writer,
                                             const std::vector<std::string>& expected,
                                             const Progress& progress);
 

@@ -7,7 +7,8 @@
 
 #include "common/base/problem.hpp"
 #include "storage/catalog/history_index.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
@@ -25,18 +26,17 @@ struct CatalogFacts {
 
 /// Reads as much of catalog.sqlite as can be read, without writing. A catalog that was left in
 /// mid-commit has neither fingerprint nor problem. Throws StorageError for a newer format.
-[[nodiscard]] CatalogFacts read_catalog_facts(const Archive& archive);
+[[nodiscard]] CatalogFacts read_catalog_facts(const Snapshot& snapshot);
 
 /// What a catalog would say that was built from captures/ now.
-[[nodiscard]] CatalogFacts derive_catalog_facts(const Archive& archive);
+[[nodiscard]] CatalogFacts derive_catalog_facts(const Snapshot& snapshot);
 
-/// Lets SQLite undo a commit that was cut short. Needs the ArchiveLock.
-void settle_catalog(const Archive& archive);
+/// Lets SQLite undo a commit that was cut short.
+void settle_catalog(const Writer& writer);
 
 /// Replaces the catalog by one built from captures/, which also remembers the captures in
-/// `evidence` as they once were. Returns where the old one went, if there was one. Needs the
-/// ArchiveLock.
-std::optional<std::string> rebuild_catalog(const Archive& archive,
+/// `evidence` as they once were. Returns where the old one went, if there was one.
+std::optional<std::string> rebuild_catalog(const Writer& writer,
                                            const std::vector<ChainLink>& evidence);
 
 }  // namespace sitekeep::storage

@@ -6,18 +6,19 @@
 #include <ranges>
 
 #include "common/base/error.hpp"
+#include "storage/record/raw/raw_readers.hpp"
 
 namespace sitekeep::storage {
 namespace {
 
 class ChainCheck {
  public:
-  ChainCheck(const Archive& archive, const CatalogFacts& catalog, ArchiveVerdict& verdict)
-      : archive_{archive}, catalog_{catalog}, verdict_{verdict} {}
+  ChainCheck(const Snapshot& snapshot, const CatalogFacts& catalog, ArchiveVerdict& verdict)
+      : snapshot_{snapshot}, catalog_{catalog}, verdict_{verdict} {}
 
   Chain run(const std::vector<std::string>& expected) {
     list_folders();
-    for (const auto& id : archive_.finished_ids()) read(id);
+    for (const auto& id : snapshot_.archive().finished_ids()) read(id);
     std::ranges::stable_sort(chain_.captures, {}, &CaptureInfo::sequence);
     compare_with_catalog(expected);
     find_removed();
@@ -34,9 +35,9 @@ class ChainCheck {
 
  private:
   void list_folders() {
-    if (!is_directory(archive_.captures())) return;
-    const auto kept = archive_.removals().kept_files();
-    for (const auto& item : std::filesystem::directory_iterator{archive_.captures()}) {
+    if (!is_directory(snapshot_.archive().captures())) return;
+    const auto kept = removals_of(snapshot_).kept_files();
+    for (const auto& item : std::filesystem::directory_iterator{snapshot_.archive().captures()}) {
       const auto name = item.path().filename().string();
       if (is_capture_id(name) && item.is_directory()) {
         open_.insert(name);
@@ -50,7 +51,7 @@ class ChainCheck {
   void doubt(const std::string& id, Problem::Kind kind, std::string message) {
     open_.erase(id);
     if (!chain_.doubtful.insert(id).second) return;
-    const bool has_folder = exists(archive_.capture(id));
+    const bool has_folder = exists(snapshot_.archive().capture(id));
     verdict_.problems.push_back({kind,
                                  has_folder ? capture_path(id, "capture.json") : "captures/" + id,
                                  std::move(message)});
@@ -59,7 +60,7 @@ class ChainCheck {
   void read(const std::string& id) {
     open_.erase(id);
     try {
-      auto& info = chain_.captures.emplace_back(archive_.read_info(id));
+      auto& info = chain_.captures.emplace_back(snapshot_.read_info(id));
       if (info.id != id) doubt(id, Problem::Kind::changed, "is that of capture " + info.id);
       info.id = id;
     } catch (const DamageError&) {
@@ -141,7 +142,7 @@ class ChainCheck {
 
   void check_expected(const std::string& digest) {
     if (std::ranges::count(chain_.captures, digest, &CaptureInfo::digest) > 0 ||
-        std::ranges::count(archive_.removals().ledger().entries, digest, &LedgerEntry::digest) > 0)
+        std::ranges::count(snapshot_.ledger().entries, digest, &LedgerEntry::digest) > 0)
       return;
     verdict_.problems.push_back(
         {Problem::Kind::unexpected, "captures",
@@ -150,7 +151,7 @@ class ChainCheck {
                      digest)});
   }
 
-  const Archive& archive_;
+  const Snapshot& snapshot_;
   const CatalogFacts& catalog_;
   ArchiveVerdict& verdict_;
   Chain chain_;
@@ -159,13 +160,9 @@ class ChainCheck {
 
 }  // namespace
 
-Chain check_chain(const Archive& archive, const CatalogFacts& catalog,
+Chain check_chain(const Snapshot& snapshot, const CatalogFacts& catalog,
                   const std::vector<std::string>& expected, ArchiveVerdict& verdict) {
-  return ChainCheck{archive, catalog, verdict}.run(expected);
-}
-
-std::string capture_path(std::string_view id, std::string_view name) {
-  return fmt::format("captures/{}/{}", id, name);
+  return ChainCheck{snapshot, catalog, verdict}.run(expected);
 }
 
 }  // namespace sitekeep::storage

@@ -21,10 +21,7 @@ struct Chain {
 
 /// Compares each capture.json with what the next capture, the catalog and the user remember of it.
 /// Adds to the verdict's problems, unfinished captures and foreign files.
-[[nodiscard]] Chain check_chain(const Archive& archive, const CatalogFacts& catalog,
+[[nodiscard]] Chain check_chain(const Snapshot& snapshot, const CatalogFacts& catalog,
                                 const std::vector<std::string>& expected, ArchiveVerdict& verdict);
-
-/// "captures/<id>/<name>".
-[[nodiscard]] std::string capture_path(std::string_view id, std::string_view name);
 
 }  // namespace sitekeep::storage

@@ -29,7 +29,7 @@ std::optional<std::string> digest_as_found(const std::filesystem::path& path) {
   }
 }
 
-std::vector<FoundFile> list_files(const Archive& archive,
+std::vector<FoundFile> list_files(const Snapshot& snapshot,
                                   const std::map<std::string, Latest>& latest) {
   std::vector<FoundFile> files;
   std::set<std::string_view> known;
@@ -38,10 +38,10 @@ std::vector<FoundFile> list_files(const Archive& archive,
     known.insert(version.entry.path);
   }
   for (const auto* folder : {"pages", "assets"}) {
-    if (!is_directory(archive.root() / folder)) continue;
+    if (!is_directory(snapshot.archive().root() / folder)) continue;
     for (const auto& item :
-         std::filesystem::recursive_directory_iterator{archive.root() / folder}) {
-      auto path = item.path().lexically_relative(archive.root()).string();
+         std::filesystem::recursive_directory_iterator{snapshot.archive().root() / folder}) {
+      auto path = item.path().lexically_relative(snapshot.archive().root()).string();
       if (!item.is_directory() && !known.contains(path)) files.push_back({std::move(path)});
     }
   }
@@ -49,11 +49,12 @@ std::vector<FoundFile> list_files(const Archive& archive,
 }
 
 /// For each content in a capture that is not `listed`, the newest such capture.
-std::map<std::string, std::string> unlisted_contents(const Archive& archive,
+std::map<std::string, std::string> unlisted_contents(const Snapshot& snapshot,
                                                      const std::set<std::string>& listed) {
   std::map<std::string, std::string> contents;
   std::error_code absent;
-  for (const auto& item : std::filesystem::directory_iterator{archive.captures(), absent}) {
+  for (const auto& item :
+       std::filesystem::directory_iterator{snapshot.archive().captures(), absent}) {
     const auto id = item.path().filename().string();
     if (!is_capture_id(id) || listed.contains(id)) continue;
     for (const auto& sha256 : content_digests(item.path())) {
@@ -70,17 +71,18 @@ std::string_view fingerprint_in(std::string_view path) {
 
 }  // namespace
 
-FileFindings check_latest_files(const Archive& archive, const std::map<std::string, Latest>& latest,
+FileFindings check_latest_files(const Snapshot& snapshot,
+                                const std::map<std::string, Latest>& latest,
                                 const std::set<std::string>& listed, const Progress& progress) {
-  auto files = list_files(archive, latest);
+  auto files = list_files(snapshot, latest);
   for_each_parallel(files.size(), [&](std::size_t index) {
     auto& file = files[index];
     if (file.latest == nullptr && !is_fingerprinted(file.path)) return;
-    file.sha256 = digest_as_found(archive.root() / file.path);
+    file.sha256 = digest_as_found(snapshot.archive().root() / file.path);
     progress.advance(file.latest ? file.latest->entry.size : 0);
   });
   // Only now: a running capture writes each record before it publishes the file.
-  const auto unlisted = unlisted_contents(archive, listed);
+  const auto unlisted = unlisted_contents(snapshot, listed);
 
   FileFindings findings;
   std::set<std::string_view> retyped;  // A new media type has given these URLs a new path.

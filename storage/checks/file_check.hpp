@@ -25,7 +25,7 @@ struct FileFindings {
 
 /// Compares pages/ and assets/ with the `latest` versions, which come from the manifests of the
 /// captures in `listed`. A file is right too if any other, later capture has its bytes in a WARC.
-[[nodiscard]] FileFindings check_latest_files(const Archive& archive,
+[[nodiscard]] FileFindings check_latest_files(const Snapshot& snapshot,
                                               const std::map<std::string, Latest>& latest,
                                               const std::set<std::string>& listed,
                                               const Progress& progress);

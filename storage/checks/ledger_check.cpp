@@ -6,15 +6,13 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
+#include "storage/record/raw/raw_readers.hpp"
+#include "storage/writer/pending_removal.hpp"
 
 namespace sitekeep::storage {
 
-bool is_settled(const Archive& archive, const LedgerEntry& entry) {
-  return !exists(archive.capture(kept_folder(entry.sequence)) / kUnsettledFile);
-}
-
-void check_ledger(const Archive& archive, const Chain& chain, ArchiveVerdict& verdict) {
-  const auto& removals = archive.removals();
+void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& verdict) {
+  const auto& removals = removals_of(snapshot);
   const auto& ledger = removals.ledger();
   const auto note = [&](Problem::Kind kind, std::string path, std::string message) {
     verdict.problems.push_back({kind, std::move(path), std::move(message)});
@@ -30,12 +28,13 @@ void check_ledger(const Archive& archive, const Chain& chain, ArchiveVerdict& ve
     digests.insert(entry.digest);
     if (!entry.removes()) continue;
     verdict.removed.push_back(what_was_removed(entry));
-    if (!is_settled(archive, entry))
+    if (!is_settled(snapshot.archive(), entry))
       note(Problem::Kind::unexpected, path,
            "was interrupted. The same command finishes it, as does --repair");
   }
   // A capture that has ended since the ledger was read may remember a later entry.
-  for (const auto& entry : Ledger::read(archive.root()).entries) digests.insert(entry.digest);
+  for (const auto& entry : Ledger::read(snapshot.archive().root()).entries)
+    digests.insert(entry.digest);
   const auto unanchored = std::ranges::find_if(
       chain.captures, [&](const auto& capture) { return !digests.contains(capture.ledger); });
   if (unanchored != chain.captures.end()) {
@@ -44,9 +43,9 @@ void check_ledger(const Archive& archive, const Chain& chain, ArchiveVerdict& ve
                      unanchored->id, unanchored->ledger));
   }
   for (const auto& [path, sha256] : removals.kept_files()) {
-    if (!is_regular_file(archive.captures() / path)) {
+    if (!is_regular_file(snapshot.archive().captures() / path)) {
       note(Problem::Kind::missing, "captures/" + path, "is listed in the ledger, but not there");
-    } else if (sha256_of_file(archive.captures() / path) != sha256) {
+    } else if (sha256_of_file(snapshot.archive().captures() / path) != sha256) {
       note(Problem::Kind::changed, "captures/" + path, "does not match its SHA-256 in the ledger");
     }
   }

@@ -57,7 +57,7 @@ bool RecordCheck::check(const CaptureInfo& capture) {
   auto sound = check_files(capture);
   const auto uses = read_uses(capture, sound);
   for (const auto& [name, sha256] : capture.files) {
-    if (!is_regular_file(archive_.capture(capture.id) / name)) continue;
+    if (!is_regular_file(snapshot_.archive().capture(capture.id) / name)) continue;
     const bool named = is_warc_name(name) && check_warc(capture.id + "/" + name, uses);
     if (named || sound.contains(name)) continue;
     verdict_.problems.push_back({Problem::Kind::changed, capture_path(capture.id, name),
@@ -66,12 +66,12 @@ bool RecordCheck::check(const CaptureInfo& capture) {
   for (const auto& use : uses) {
     if (!use.sha256.empty()) account_for(use, capture.id);
   }
-  return sound.contains("manifest.jsonl") || archive_.removals().expiry_of(capture.id) != nullptr;
+  return sound.contains("manifest.jsonl") || snapshot_.expiry_of(capture.id) != nullptr;
 }
 
 /// Returns the names of the files that match their digests.
 std::set<std::string> RecordCheck::check_files(const CaptureInfo& capture) {
-  const auto folder = archive_.capture(capture.id);
+  const auto folder = snapshot_.archive().capture(capture.id);
   for (const auto& item : std::filesystem::directory_iterator{folder}) {
     const auto name = item.path().filename().string();
     if (name == "capture.json" || capture.files.contains(name)) continue;
@@ -82,8 +82,13 @@ std::set<std::string> RecordCheck::check_files(const CaptureInfo& capture) {
     if (!is_regular_file(folder / name)) {
       verdict_.problems.push_back({Problem::Kind::missing, capture_path(capture.id, name),
                                    "is listed in capture.json, but not there"});
-    } else if (sha256_of_file(folder / name) == sha256) {
+      continue;
+    }
+    try {
+      snapshot_.check_file(capture, name);
       sound.insert(name);
+    } catch (const DamageError&) {
+      continue;  // check() says what is wrong with it.
     }
   }
   return sound;
@@ -93,27 +98,23 @@ std::vector<RecordCheck::Use> RecordCheck::read_uses(const CaptureInfo& capture,
                                                      const std::set<std::string>& sound) const {
   std::vector<Use> uses;
   if (sound.contains("manifest.jsonl")) {
-    read_manifest(archive_.manifest(capture.id), archive_.removals(),
-                  [&](const ManifestEntry& entry) {
-                    const bool stored = entry.state == State::stored;
-                    if (stored) uses.push_back({entry.content_record(), entry.url, entry.sha256});
-                    if (entry.record && (!stored || entry.original))
-                      uses.push_back({*entry.record, entry.url});
-                  });
+    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+      const bool stored = entry.state == State::stored;
+      if (stored) uses.push_back({entry.content_record(), entry.url, entry.sha256});
+      if (entry.record && (!stored || entry.original)) uses.push_back({*entry.record, entry.url});
+    });
   }
   if (sound.contains("legacy.jsonl")) {
-    read_lines(archive_.capture(capture.id) / "legacy.jsonl", [&](std::string_view line) {
-      auto file = parse_legacy_line(line);
-      archive_.removals().apply(file);
+    for (const auto& file : snapshot_.legacy_files(capture)) {
       if (!file.adopted && file.reason != Reason::erased)
         uses.push_back({file.record, "the cache's " + file.path, file.sha256});
-    });
+    }
   }
   return uses;
 }
 
 bool RecordCheck::check_warc(const std::string& file, const std::vector<Use>& uses) {
-  const auto warc = File::open_to_read(archive_.captures() / file);
+  const auto warc = File::open_to_read(snapshot_.archive().captures() / file);
   const auto size = warc.size();
   std::map<std::uint64_t, const Use*> starts;
   if (size > 0) starts[0] = nullptr;
@@ -155,7 +156,7 @@ void RecordCheck::account_for(const Use& use, const std::string& capture) {
   const auto key = use_key(use.location, use.sha256);
   const auto [whole, unread] = whole_.emplace(key, true);
   try {
-    if (unread) read_content(archive_, use.location, use.sha256, {});
+    if (unread) read_content(snapshot_, use.location, use.sha256, {});
   } catch (const DamageError&) {
     whole->second = false;
   }

@@ -17,8 +17,8 @@ namespace sitekeep::storage {
 class RecordCheck {
  public:
   /// The arguments must outlive the check.
-  RecordCheck(const Archive& archive, ArchiveVerdict& verdict, const Progress& progress)
-      : archive_{archive}, verdict_{verdict}, progress_{progress} {}
+  RecordCheck(const Snapshot& snapshot, ArchiveVerdict& verdict, const Progress& progress)
+      : snapshot_{snapshot}, verdict_{verdict}, progress_{progress} {}
 
   /// Adds to the verdict's problems, losses and foreign files. Returns whether the capture's
   /// manifest is as it was written.
@@ -41,7 +41,7 @@ class RecordCheck {
   bool check_warc(const std::string& file, const std::vector<Use>& uses);
   void account_for(const Use& use, const std::string& capture);
 
-  const Archive& archive_;
+  const Snapshot& snapshot_;
   ArchiveVerdict& verdict_;
   const Progress& progress_;
   std::unordered_map<std::string, bool> whole_;  ///< By location and digest.

@@ -11,6 +11,7 @@
 #include "common/base/timestamp.hpp"
 #include "common/formats/warc_writer.hpp"
 #include "storage/custody/erasure_scan.hpp"
+#include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
@@ -45,12 +46,13 @@ void clean_texts(Json& value, std::string_view key, const ErasureRequest& reques
     text = is_address ? kErasedAddress : redacted;
 }
 
-void write_redacted_copies(const Archive& archive, const ErasureTarget& target,
+void write_redacted_copies(const Snapshot& snapshot, const ErasureTarget& target,
                            const ErasurePlan& plan, const std::filesystem::path& folder,
-                           LedgerEntry& entry) {
+                           action::Erase& entry) {
   std::optional<WarcWriter> warc;
   for (const auto& [listed, line] : plan.texts) {
-    const auto body = decoded_body(archive, plan.records.at(listed));
+    const auto& place = plan.unwanted.records.at(listed);
+    const auto body = decoded_body(snapshot, {place.file, place.extent.offset});
     const auto type = line.media_type + (line.charset.empty() ? "" : "; charset=" + line.charset);
     const auto text = body && target.redact(line.url) == line.url
                           ? target.search(type, *body).redacted
@@ -73,25 +75,25 @@ void write_redacted_copies(const Archive& archive, const ErasureTarget& target,
 }
 
 /// An entry must not vouch for damage that was there before it.
-std::string checked_digest(const Archive& archive, const std::string& path) {
+std::string checked_digest(const Snapshot& snapshot, const std::string& path) {
   const auto folder = path.substr(0, path.find('/'));
-  auto sha256 = sha256_of_file(archive.captures() / path);
-  if (is_capture_id(folder) && !archive.is_finished(folder)) return sha256;
+  auto sha256 = sha256_of_file(snapshot.archive().captures() / path);
+  if (is_capture_id(folder) && !snapshot.archive().is_finished(folder)) return sha256;
   const auto listed = is_capture_id(folder)
-                          ? archive.read_info(folder).files[path.substr(folder.size() + 1)]
-                          : archive.removals().kept_files()[path];
+                          ? snapshot.read_info(folder).files[path.substr(folder.size() + 1)]
+                          : removals_of(snapshot).kept_files()[path];
   if (sha256 != listed)
-    throw DamageError{archive.captures() / path,
+    throw DamageError{snapshot.archive().captures() / path,
                       "is damaged, so nothing is erased. Run `sitekeep verify`"};
   return sha256;
 }
 
-std::string write_list_anew(const Archive& archive, const std::string& path,
+std::string write_list_anew(const Snapshot& snapshot, const std::string& path,
                             const ErasureRequest& request, const std::filesystem::path& folder) {
   const auto copy = folder / replace_all(path, "/", ".");
   auto file = File::create(copy);
   std::string lines;
-  read_lines(archive.captures() / path, [&](std::string_view line) {
+  read_lines(snapshot.archive().captures() / path, [&](std::string_view line) {
     if (const auto kept = line_without_addresses(line, request)) lines.append(*kept) += '\n';
     if (lines.size() > 1'000'000) file.write(std::exchange(lines, {}));
   });
@@ -119,35 +121,40 @@ std::optional<std::string> line_without_addresses(std::string_view line,
   return json == before ? std::string{line} : dump_json(json);
 }
 
-LedgerEntry erase(Removal& removal, const ErasureRequest& request, const ErasurePlan& plan,
+LedgerEntry erase(Writer& writer, const ErasureRequest& request, const ErasurePlan& plan,
                   LedgerEntry entry) {
-  const auto& archive = removal.archive();
-  const auto folder = removal.folder();
-  entry.action = action::kErase;
-  entry.address_too = request.address_too;
-  entry.despite_retention = request.despite_retention;
-  if (!request.address_too) entry.urls = request.urls;
-  std::ranges::transform(request.urls, std::back_inserter(entry.barred), bar_of);
-  entry.captures = {plan.captures.begin(), plan.captures.end()};
-  entry.reports_removed = plan.reports;
-  for (const auto& [listed, place] : plan.records) entry.records.push_back(listed);
-  write_redacted_copies(archive, request.target, plan, folder, entry);
+  const auto snapshot = writer.lock_ledger();
+  const auto removable = require_removable(snapshot, plan.unwanted);
+  const auto& items = removable.items();
+  const auto folder = writer.removal_folder();
+  action::Erase erasure{.address_too = request.address_too,
+                        .despite_retention = request.despite_retention,
+                        .captures = {plan.captures.begin(), plan.captures.end()},
+                        .reports_removed = {items.reports.begin(), items.reports.end()}};
+  if (!request.address_too) erasure.urls = request.urls;
+  std::ranges::transform(request.urls, std::back_inserter(erasure.barred), bar_of);
+  write_redacted_copies(snapshot, request.target, plan, folder, erasure);
 
-  std::vector<std::string> paths;
-  paths.reserve(plan.chores.fill.size());
-  for (const auto& [path, extents] : plan.chores.fill) paths.push_back(path);
-  if (request.address_too) std::ranges::copy(plan.lists, std::back_inserter(paths));
+  std::map<std::string, std::vector<Extent>> files;  // A list has no extents.
+  for (const auto& [listed, record] : items.records) {
+    erasure.records.push_back(listed);
+    files[record.file].push_back(record.extent);
+  }
+  for (const auto& list : items.lists) files[list.first];
+  std::vector<std::pair<std::string, std::vector<Extent>>> work{files.begin(), files.end()};
   std::mutex mutex;
-  for_each_parallel(paths.size(), [&](std::size_t index) {
-    const auto& path = paths[index];
-    Rewrite rewrite{checked_digest(archive, path),
-                    plan.lists.contains(path)
-                        ? write_list_anew(archive, path, request, folder)
-                        : digest_once_filled(archive.captures() / path, plan.chores.fill.at(path))};
+  for_each_parallel(work.size(), [&](std::size_t index) {
+    auto& [path, extents] = work[index];
+    std::ranges::sort(extents);
+    Rewrite rewrite{checked_digest(snapshot, path),
+                    extents.empty()
+                        ? write_list_anew(snapshot, path, request, folder)
+                        : digest_once_filled(snapshot.archive().captures() / path, extents)};
     const std::scoped_lock lock{mutex};
-    entry.rewritten[path] = std::move(rewrite);
+    erasure.rewritten[path] = std::move(rewrite);
   });
-  return removal.commit(std::move(entry), plan.chores);
+  entry.action = std::move(erasure);
+  return writer.remove(removable, std::move(entry));
 }
 
 }  // namespace sitekeep::storage

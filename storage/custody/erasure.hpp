@@ -7,7 +7,8 @@
 
 #include "common/base/progress.hpp"
 #include "storage/custody/erasure_target.hpp"
-#include "storage/custody/removal.hpp"
+#include "storage/writer/why_kept.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
@@ -23,23 +24,20 @@ struct ErasurePlan {
   std::set<std::string> same_bytes;           ///< Other URLs that have one of them, and keep it.
   std::map<std::string, std::string> unread;  ///< By URL: why it could not be searched.
   std::set<std::string> captures;
-  std::set<std::string> lists;  ///< Below captures/: those that hold the address, or the words.
-  std::vector<std::string> reports;
-
-  std::map<std::string, RecordLocation>
-      records;  ///< By what the manifests call them: where they lie.
-  std::map<std::string, ManifestEntry>
-      texts;  ///< By the same: a line for each that may get a redacted copy.
-  Chores chores;
+  /// Below captures/: those that hold the address or the words, each with the URLs of such lines.
+  std::map<std::string, std::set<std::string>> lists;
+  /// By what the manifests call its record: a line for each text that may get a redacted copy.
+  std::map<std::string, ManifestEntry> texts;
+  Unwanted unwanted;
 };
 
 /// Writes nothing. Throws Forbidden, or DamageError if a file that may hold the content cannot be
 /// read.
-[[nodiscard]] ErasurePlan plan_erasure(const Archive& archive, const ErasureRequest& request,
+[[nodiscard]] ErasurePlan plan_erasure(const Snapshot& snapshot, const ErasureRequest& request,
                                        const Progress& progress);
 
-/// `entry` says who does it, and why.
-LedgerEntry erase(Removal& removal, const ErasureRequest& request, const ErasurePlan& plan,
+/// Carries out a plan that was made on Writer::begin_removal(). `entry` says who does it, and why.
+LedgerEntry erase(Writer& writer, const ErasureRequest& request, const ErasurePlan& plan,
                   LedgerEntry entry);
 
 /// A line of a list without the erased addresses or words. Nothing if the line is about such an

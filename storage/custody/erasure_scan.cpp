@@ -13,31 +13,31 @@ namespace {
 
 constexpr std::size_t kLargestSearched = 256'000'000;
 
-void read_decoded(const Archive& archive, const RecordLocation& place, const WarcRecord& record,
+void read_decoded(const Snapshot& snapshot, const RecordLocation& place, const WarcRecord& record,
                   const ByteSink& sink) {
   try {
     ContentDecoder decoder{record.http.joined("Content-Encoding"), sink};
-    read_record(archive, place, [&](std::string_view piece) { decoder.write(piece); });
+    read_record(snapshot, place, [&](std::string_view piece) { decoder.write(piece); });
     decoder.finish();
   } catch (const DecodeError&) {
     return;  // What came before the fault is all that anyone can read.
   }
 }
 
-std::string digest_of_body(const Archive& archive, const RecordLocation& place,
+std::string digest_of_body(const Snapshot& snapshot, const RecordLocation& place,
                            const WarcRecord& record) {
   Hasher hasher;
-  read_decoded(archive, place, record, [&](std::string_view piece) { hasher.update(piece); });
+  read_decoded(snapshot, place, record, [&](std::string_view piece) { hasher.update(piece); });
   return hasher.hex();
 }
 
-bool holds_words(const Archive& archive, const RecordLocation& place, const WarcRecord& record,
+bool holds_words(const Snapshot& snapshot, const RecordLocation& place, const WarcRecord& record,
                  bool has_body, const ErasureTarget& target, WarcFindings& findings) {
   const auto url = record_target(record.warc);
   const auto heads = std::string{url} + '\n' + record.http.serialize();
   if (target.redact(heads) != heads) return true;
   if (!has_body) return false;
-  const auto body = decoded_body(archive, place);
+  const auto body = decoded_body(snapshot, place);
   const auto finding = body ? target.search(content_headers(record).joined("Content-Type"), *body)
                             : ErasureTarget::Finding{.unread = "it is too large"};
   if (!finding.found && !finding.unread.empty()) findings.unread.emplace(url, finding.unread);
@@ -46,16 +46,10 @@ bool holds_words(const Archive& archive, const RecordLocation& place, const Warc
 
 }  // namespace
 
-std::string_view url_of_target(std::string_view target) {
-  const auto variant_end =
-      target.starts_with("urn:") ? target.find(":http") : std::string_view::npos;
-  return target.substr(variant_end + 1);
-}
-
-std::optional<std::string> decoded_body(const Archive& archive, const RecordLocation& place) {
+std::optional<std::string> decoded_body(const Snapshot& snapshot, const RecordLocation& place) {
   std::string body;
   try {
-    read_decoded(archive, place, read_record(archive, place), [&](std::string_view piece) {
+    read_decoded(snapshot, place, read_record(snapshot, place), [&](std::string_view piece) {
       if (body.append(piece).size() > kLargestSearched) throw std::length_error{"too large"};
     });
   } catch (const std::length_error&) {
@@ -64,9 +58,9 @@ std::optional<std::string> decoded_body(const Archive& archive, const RecordLoca
   return body;
 }
 
-WarcFindings scan_warc(const Archive& archive, const std::string& file, bool may_be_cut,
+WarcFindings scan_warc(const Snapshot& snapshot, const std::string& file, bool may_be_cut,
                        const ErasureTarget& target, const Progress& progress) {
-  const auto warc = File::open_to_read(archive.captures() / file);
+  const auto warc = File::open_to_read(snapshot.archive().captures() / file);
   const auto size = warc.size();
   WarcFindings findings;
   std::optional<Extent> answer;  // To a POST, whose request comes next. Neither is of use alone.
@@ -81,13 +75,13 @@ WarcFindings scan_warc(const Archive& archive, const std::string& file, bool may
       if (!record.warc.first(kErasedField).empty() ||
           !target.covers(url_of_target(record_target(record.warc))))
         continue;
-      if (target.is_words() && !holds_words(archive, place, record, has_body, target, findings)) {
+      if (target.is_words() && !holds_words(snapshot, place, record, has_body, target, findings)) {
         if (!record.warc.first(kVariantField).empty()) answer = whole;
         continue;
       }
       if (before) findings.extents.push_back(*before);
       findings.extents.push_back(whole);
-      if (has_body) findings.contents.push_back(digest_of_body(archive, place, record));
+      if (has_body) findings.contents.push_back(digest_of_body(snapshot, place, record));
     }
   } catch (const DamageError&) {
     if (!may_be_cut) throw;

@@ -6,8 +6,8 @@
 
 #include "common/base/progress.hpp"
 #include "storage/custody/erasure_target.hpp"
-#include "storage/custody/filler.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
+#include "storage/writer/filler.hpp"
 
 namespace sitekeep::storage {
 
@@ -18,17 +18,14 @@ struct WarcFindings {
   std::map<std::string, std::string> unread;  ///< By URL: why it could not be searched.
 };
 
-/// The URL that a record is about, also if a browser made it.
-[[nodiscard]] std::string_view url_of_target(std::string_view target);
-
 /// Reads every record of the file below captures/. Throws DamageError, unless `may_be_cut`.
-[[nodiscard]] WarcFindings scan_warc(const Archive& archive, const std::string& file,
+[[nodiscard]] WarcFindings scan_warc(const Snapshot& snapshot, const std::string& file,
                                      bool may_be_cut, const ErasureTarget& target,
                                      const Progress& progress);
 
 /// A record's body without its Content-Encoding, as far as it can be unpacked. Nothing if it is too
 /// large to hold.
-[[nodiscard]] std::optional<std::string> decoded_body(const Archive& archive,
+[[nodiscard]] std::optional<std::string> decoded_body(const Snapshot& snapshot,
                                                       const RecordLocation& place);
 
 }  // namespace sitekeep::storage

@@ -3,197 +3,256 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ranges>
-#include <unordered_set>
 
 #include "common/base/digest.hpp"
+#include "common/formats/bag.hpp"
+#include "common/formats/file_set.hpp"
 #include "common/formats/warc_writer.hpp"
-#include "storage/custody/retention.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/stored_bytes.hpp"
-#include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
+
+// To repack a kept folder is to send all of it to each replica again. So a large one waits until a
+// good part of it is waste, but not for ever.
+constexpr std::uint64_t kAlwaysRepackedBytes = 250'000;
+constexpr std::uint64_t kMostWastePercent = 20;
+constexpr std::chrono::days kLongestWaste{90};
 
 std::string folder_of(const RecordLocation& place) {
   return place.file.substr(0, place.file.find('/'));
 }
 
-/// With the request that follows the answer to a POST.
-std::uint64_t length_to_move(const Archive& archive, const RecordLocation& place) {
-  const auto record = read_record(archive, place);
-  const bool is_answer = !record.warc.first(kVariantField).empty();
-  return (is_answer ? read_record(archive, {place.file, record.end}).end : record.end) -
-         place.offset;
-}
-
 class ExpiryPlanner {
  public:
-  ExpiryPlanner(const Archive& archive, const Progress& progress)
-      : archive_{archive}, progress_{progress} {}
+  ExpiryPlanner(const Snapshot& snapshot, const ExpiryRequest& request, const Progress& progress)
+      : snapshot_{snapshot}, request_{request}, progress_{progress} {}
 
-  ExpiryPlan run(const std::string& before) {
-    if (before.empty() && in_force_.retention == nullptr)
+  ExpiryPlan run() {
+    if (request_.before.empty() && InForce{snapshot_.ledger()}.retention == nullptr)
       throw Forbidden{
           "no retention period is set; set one with `sitekeep retain`, or give --before DATE"};
-    for (const auto* capture : history_.chain()) choose(*capture, before);
-    if (plan_.expired.empty()) return std::move(plan_);
-    for (const auto* capture : history_.chain()) {
-      if (!going_.contains(capture->id)) note_needs(*capture);
+    choose_captures();
+    if (!plan_.expired.empty()) {
+      for (const auto* capture : snapshot_.chain()) {
+        if (!goes(capture->id)) note_needs(*capture);
+      }
+      choose_kept_folders();
     }
-    choose_kept_folders();
-    list_chores();
+    choose_reports();
+    count_freed();
     return std::move(plan_);
   }
 
  private:
+  [[nodiscard]] bool goes(const std::string& id) const {
+    return plan_.unwanted.captures.contains(id);
+  }
+
   /// By its date, in the chain, and among the crawls.
   [[nodiscard]] bool is_newest(const CaptureInfo& capture) const {
-    auto newest_first = history_.chain() | std::views::reverse;
+    auto newest_first = snapshot_.chain() | std::views::reverse;
     const auto crawl =
         std::ranges::find_if(newest_first, [](const auto* each) { return !each->imported; });
-    return &capture == &history_.captures().back() || &capture == history_.chain().back() ||
+    return &capture == &snapshot_.captures().back() || &capture == snapshot_.chain().back() ||
            (crawl != newest_first.end() && *crawl == &capture);
   }
 
-  void choose(const CaptureInfo& capture, const std::string& before) {
-    if (is_newest(capture) || (!before.empty() && capture.finished_at >= before)) return;
-    if (in_force_.retains(capture, current_time())) {
-      if (!before.empty()) plan_.retained.push_back(capture.id);
-      return;
+  void choose_captures() {
+    const auto& before = request_.before;
+    Unwanted due;
+    for (const auto* capture : snapshot_.chain()) {
+      if (!is_newest(*capture) && (before.empty() || capture->finished_at < before))
+        due.captures.insert(capture->id);
     }
-    for (const auto* hold : in_force_.holds_on(capture)) {
-      bool covers = hold->url.empty();
-      if (!covers)
-        read_manifest(history_.checked_file(capture, "manifest.jsonl"),
-                      [&](const auto& entry) { covers = covers || holds_url(*hold, entry.url); });
-      if (!covers) continue;
-      plan_.held[capture.id] = hold->name;
-      return;
+    auto [removable, kept] = why_kept(snapshot_, std::move(due));
+    plan_.unwanted = removable.items();
+    plan_.kept = std::move(kept);
+    // Without a date, nobody has asked for what is inside the period.
+    if (before.empty())
+      std::erase_if(plan_.kept,
+                    [](const auto& each) { return each.rule == KeptBecause::Rule::retention; });
+    for (const auto* capture : snapshot_.chain()) {
+      if (goes(capture->id)) plan_.expired.push_back(capture->id);
     }
-    plan_.expired.push_back(capture.id);
-    going_.insert(capture.id);
-  }
-
-  void need(const RecordLocation& record, const std::string& sha256) {
-    const auto place = archive_.removals().place_of(record);
-    const auto folder = folder_of(place);
-    if (going_.contains(folder) || !is_capture_id(folder))
-      needs_[folder][{place.file, place.offset}] = to_string(record);
-    if (!sha256.empty()) contents_.insert(sha256);
   }
 
   void note_needs(const CaptureInfo& capture) {
+    const auto need = [&](const RecordLocation& record) {
+      const auto place = removals_.place_of(record);
+      const auto folder = folder_of(place);
+      if (goes(folder) || !is_capture_id(folder))
+        needs_[folder][{place.file, place.offset}] = to_string(record);
+    };
     progress_.advance();
-    read_manifest(history_.checked_file(capture, "manifest.jsonl"), archive_.removals(),
-                  [&](const ManifestEntry& entry) {
-                    if (entry.record) need(*entry.record, entry.sha256);
-                    if (entry.original) need(*entry.original, "");
-                  });
-    read_lines(history_.checked_file(capture, "legacy.jsonl"), [&](std::string_view line) {
-      auto file = parse_legacy_line(line);
-      archive_.removals().apply(file);
-      if (!file.record.file.empty()) need(file.record, file.sha256);
+    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+      if (entry.record) need(*entry.record);
+      if (entry.original) need(*entry.original);
     });
+    for (const auto& file : snapshot_.legacy_files(capture)) {
+      if (!file.record.file.empty()) need(file.record);
+    }
   }
 
-  /// A kept folder stays for as long as all its records are needed.
+  /// Where each record starts, by kept folder.
+  [[nodiscard]] std::map<std::string, std::set<std::uint64_t>> kept_offsets() const {
+    std::map<std::string, std::set<std::uint64_t>> offsets;
+    for (const auto& [listed, place] : removals_.moved())
+      offsets[folder_of(place)].insert(place.offset);
+    for (const auto& entry : snapshot_.ledger().entries) {
+      const auto* erase = entry.as<action::Erase>();
+      if (erase == nullptr) continue;
+      for (const auto& [listed, copy] : erase->redacted)
+        offsets[kept_folder(entry.sequence)].insert(copy.offset);
+    }
+    return offsets;
+  }
+
   void choose_kept_folders() {
-    std::map<std::string, std::size_t> records;
-    for (const auto& [listed, place] : archive_.removals().moved()) ++records[folder_of(place)];
-    for (const auto& entry : archive_.removals().ledger().entries) {
-      std::set<std::uint64_t> offsets;
-      for (const auto& [listed, copy] : entry.redacted) offsets.insert(copy.offset);
-      records[kept_folder(entry.sequence)] += offsets.size();
+    auto offsets = kept_offsets();
+    const auto kept_files = removals_.kept_files();
+    const auto long_ago = format_time(current_time() - kLongestWaste);
+    for (const auto& entry : snapshot_.ledger().entries) {
+      const auto folder = kept_folder(entry.sequence);
+      const auto warc = fmt::format("{}/{}", folder, kWarcName);
+      if (!kept_files.contains(warc)) continue;
+      const auto size = file_size(archive_.captures() / warc);
+      std::uint64_t waste = 0;
+      for (auto end = size; const auto start : offsets[folder] | std::views::reverse) {
+        if (!needs_[folder].contains({warc, start})) waste += end - start;
+        end = start;
+      }
+      if (waste == 0) continue;
+      if (size <= kAlwaysRepackedBytes || waste * 100 >= size * kMostWastePercent ||
+          entry.at < long_ago) {
+        plan_.unwanted.kept_folders.insert(folder);
+      } else {
+        plan_.waiting += waste;
+      }
     }
-    for (const auto& [path, sha256] : archive_.removals().kept_files()) {
-      const auto folder = folder_of({path});
-      if (path.ends_with(kWarcName) && needs_[folder].size() < records[folder])
-        plan_.dropped.push_back(folder);
-    }
-    for (const auto& folders : {plan_.expired, plan_.dropped}) {
-      for (const auto& folder : folders) plan_.moving.merge(needs_[folder]);
+    for (const auto* folders : {&plan_.unwanted.captures, &plan_.unwanted.kept_folders}) {
+      for (const auto& folder : *folders) plan_.moving.merge(needs_[folder]);
     }
   }
 
-  void list_chores() {
-    auto& remove = plan_.chores.remove;
-    plan_.reports = reports_holding(archive_, going_);
-    // A later report holds the earlier version of what had changed.
-    std::set<std::string> quoting;
-    for (const auto* capture : history_.chain()) {
-      if (going_.contains(capture->id) || !capture->files.contains("changes.jsonl")) continue;
-      read_lines(history_.checked_file(*capture, "changes.jsonl"), [&](std::string_view line) {
-        constexpr std::string_view kSince = R"("since":")";
-        const auto at = line.find(kSince);
-        const auto since = at == std::string_view::npos ? "" : line.substr(at + kSince.size());
-        if (line.find(R"("before/)") != std::string_view::npos &&
-            going_.contains(std::string{since.substr(0, since.find('"'))}))
-          quoting.insert(capture->id);
-      });
+  [[nodiscard]] bool is_gone(const std::string& id) const {
+    return goes(id) || snapshot_.expiry_of(id) != nullptr;
+  }
+
+  /// Whether a report of the capture has an earlier version from a capture that is gone. One that
+  /// was packed after the expiry has none.
+  [[nodiscard]] bool quotes_what_is_gone(const std::string& report,
+                                         const CaptureInfo& capture) const {
+    if (!capture.files.contains("changes.jsonl")) return false;
+    snapshot_.check_file(capture, "changes.jsonl");
+    std::set<std::string, std::less<>> quoted;
+    read_list(archive_.capture(capture.id) / "changes.jsonl", [&](std::string_view line) {
+      const auto change = parse_change_line(line);
+      if (!change.before_path.empty() && is_gone(change.since)) {
+        quoted.insert(change.before_path);
+        quoted.insert(redacted_path(change.before_path));
+      }
+    });
+    if (quoted.empty()) return false;
+    try {
+      return std::ranges::any_of(
+          open_zip(archive_.root() / report)->members(), [&](const auto& member) {
+            const auto start = member.name.find(kPayloadFolder);
+            return start != std::string::npos &&
+                   quoted.contains(member.name.substr(start + kPayloadFolder.size()));
+          });
+    } catch (const std::runtime_error&) {
+      return true;
     }
-    std::ranges::copy(reports_holding(archive_, quoting), std::back_inserter(plan_.reports));
-    remove.insert(plan_.reports.begin(), plan_.reports.end());
-    for (const auto& folders : {plan_.expired, plan_.dropped}) {
-      for (const auto& folder : folders) {
+  }
+
+  /// Also those that an earlier expiry had to leave.
+  void choose_reports() {
+    if (plan_.expired.empty() && snapshot_.expired().empty()) return;
+    Unwanted outdated;
+    for (const auto& report : files_below(archive_, archive_.reports())) {
+      if (request_.spared.contains(report) || report.starts_with("reports/.")) continue;
+      progress_.advance();
+      for (const auto& id : captures_in_report(archive_, report)) {
+        const auto* capture = snapshot_.capture(id);
+        if (is_gone(id) || (capture != nullptr && quotes_what_is_gone(report, *capture)))
+          outdated.reports.insert(report);
+      }
+    }
+    auto [removable, kept] = why_kept(snapshot_, std::move(outdated));
+    plan_.unwanted.reports = removable.items().reports;
+    plan_.kept_reports = std::move(kept);
+  }
+
+  void count_freed() {
+    const auto& unwanted = plan_.unwanted;
+    for (const auto& path : unwanted.reports) plan_.freed += file_size(archive_.root() / path);
+    for (const auto* folders : {&unwanted.captures, &unwanted.kept_folders}) {
+      for (const auto& folder : *folders) {
         for (const auto& path : files_below(archive_, archive_.capture(folder))) {
-          if (!path.ends_with("/capture.json")) remove.insert(path);
+          if (!path.ends_with("/capture.json")) plan_.freed += file_size(archive_.root() / path);
         }
       }
     }
-    for (const auto& path : files_below(archive_, archive_.texts())) {
-      if (!contents_.contains(path.substr(path.rfind('/') + 1))) remove.insert(path);
-    }
-    for (const auto& path : remove) plan_.freed += file_size(archive_.root() / path);
     for (const auto& [place, listed] : plan_.moving)
-      plan_.freed -= std::min(plan_.freed, length_to_move(archive_, {place.first, place.second}));
+      plan_.freed -=
+          std::min(plan_.freed, copy_record(snapshot_, {place.first, place.second}, {}).length);
   }
 
-  const Archive& archive_;
+  const Snapshot& snapshot_;
+  const ExpiryRequest& request_;
   const Progress& progress_;
-  History history_{archive_};
-  InForce in_force_{archive_.removals().ledger()};
+  const Archive& archive_ = snapshot_.archive();
+  const Removals& removals_ = removals_of(snapshot_);
   ExpiryPlan plan_;
-  std::set<std::string> going_;
   std::map<std::string, decltype(ExpiryPlan::moving)> needs_;  ///< By folder.
-  std::unordered_set<std::string> contents_;
 };
 
-void write_moved(const Archive& archive, const ExpiryPlan& plan,
-                 const std::filesystem::path& folder, LedgerEntry& entry) {
+/// Returns the digests of the files that it has written.
+std::map<std::string, std::string> write_moved(const Snapshot& snapshot, const ExpiryPlan& plan,
+                                               const std::filesystem::path& folder) {
   AtomicFile warc{folder / kWarcName, folder / "warc.part"};
   AtomicFile table{folder / kMovedFile, folder / "table.part"};
   std::uint64_t size = 0;
   for (const auto& [place, listed] : plan.moving) {
-    const auto length = length_to_move(archive, {place.first, place.second});
-    File::open_to_read(archive.captures() / place.first)
-        .read_range(place.second, length, [&](std::string_view piece) { warc.write(piece); });
-    table.write(fmt::format("{} {}\n", listed, std::exchange(size, size + length)));
+    table.write(fmt::format("{} {}\n", listed, size));
+    size += copy_record(snapshot, {place.first, place.second}, [&](std::string_view piece) {
+              warc.write(piece);
+            }).length;
   }
   warc.commit();
   table.commit();
   // Read back, since the originals are about to go.
   const auto copy = File::open_to_read(folder / kWarcName);
   for (std::uint64_t offset = 0; offset < size;) offset = read_record(copy, offset).end;
-  for (const auto name : {kWarcName, kMovedFile})
-    entry.kept[std::string{name}] = sha256_of_file(folder / name);
+  return {{std::string{kWarcName}, sha256_of_file(folder / kWarcName)},
+          {std::string{kMovedFile}, sha256_of_file(folder / kMovedFile)}};
 }
 
 }  // namespace
 
-ExpiryPlan plan_expiry(const Archive& archive, const std::string& before,
+ExpiryPlan plan_expiry(const Snapshot& snapshot, const ExpiryRequest& request,
                        const Progress& progress) {
-  return ExpiryPlanner{archive, progress}.run(before);
+  return ExpiryPlanner{snapshot, request, progress}.run();
 }
 
-LedgerEntry expire(Removal& removal, const ExpiryPlan& plan, LedgerEntry entry) {
-  entry.action = action::kExpire;
-  entry.captures = plan.expired;
-  entry.dropped = plan.dropped;
-  entry.reports_removed = plan.reports;
-  if (!plan.moving.empty()) write_moved(removal.archive(), plan, removal.folder(), entry);
-  return removal.commit(std::move(entry), plan.chores);
+std::optional<LedgerEntry> expire(Writer& writer, const ExpiryPlan& plan, LedgerEntry entry) {
+  const auto snapshot = writer.lock_ledger();
+  const auto removable = require_removable(snapshot, plan.unwanted);
+  if (plan.expired.empty()) {
+    writer.remove_reports(removable);
+    return std::nullopt;
+  }
+  const auto& items = removable.items();
+  action::Expire expiry{.captures = plan.expired,
+                        .reports_removed = {items.reports.begin(), items.reports.end()},
+                        .dropped = {items.kept_folders.begin(), items.kept_folders.end()}};
+  if (!plan.moving.empty()) expiry.kept = write_moved(snapshot, plan, writer.removal_folder());
+  entry.action = std::move(expiry);
+  return writer.remove(removable, std::move(entry));
 }
 
 }  // namespace sitekeep::storage

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::storage {
 
@@ -14,10 +14,14 @@ struct RecordFile {
 
 /// The files from which all else can be rebuilt: those of the finished captures, of the ledger, and
 /// those that its entries keep. Each comes before the file that names it.
-[[nodiscard]] std::vector<RecordFile> record_files(const Archive& archive);
+[[nodiscard]] std::vector<RecordFile> record_files(const Snapshot& snapshot);
+
+/// What a file below captures/ should hold today, if it once had `sha256`.
+[[nodiscard]] std::string digest_now(const Snapshot& snapshot, const std::string& path,
+                                     const std::string& sha256);
 
 /// The paths of the files that an entry has deleted.
-[[nodiscard]] std::vector<std::string> files_deleted_by(const Archive& archive,
+[[nodiscard]] std::vector<std::string> files_deleted_by(const Snapshot& snapshot,
                                                         const LedgerEntry& entry);
 
 }  // namespace sitekeep::storage

@@ -4,21 +4,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <tuple>
 
 #include "common/base/digest.hpp"
 
 namespace sitekeep::storage {
 
-struct Archive::LazyRemovals {
-  std::mutex mutex;
-  std::optional<Removals> removals;
-};
-
 Archive::Archive(const std::filesystem::path& root)
-    : root_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))},
-      removals_{std::make_shared<LazyRemovals>()} {
+    : root_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))} {
   if (!root_.has_filename()) root_ = root_.parent_path();
 }
 
@@ -62,17 +55,19 @@ std::string Archive::free_id(std::string_view time,
   return id;
 }
 
-CaptureInfo Archive::read_info(std::string_view id) const {
-  const auto path = capture(id) / "capture.json";
-  auto info = parse_capture_info(read_file(path), path);
-  removals().apply(info);
-  return info;
+std::string capture_path(std::string_view id, std::string_view name) {
+  return fmt::format("captures/{}/{}", id, name);
 }
 
-const Removals& Archive::removals() const {
-  const std::scoped_lock lock{removals_->mutex};
-  if (!removals_->removals) removals_->removals.emplace(Ledger::read(root_), captures());
-  return *removals_->removals;
+std::vector<std::string> files_below(const Archive& archive, const std::filesystem::path& folder) {
+  std::vector<std::string> paths;
+  if (!is_directory(folder)) return paths;
+  for (const auto& item : std::filesystem::recursive_directory_iterator{folder}) {
+    if (is_regular_file(item.symlink_status()))
+      paths.push_back(item.path().lexically_relative(archive.root()));
+  }
+  std::ranges::sort(paths);
+  return paths;
 }
 
 bool is_capture_id(std::string_view name) {

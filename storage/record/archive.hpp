@@ -2,21 +2,19 @@
 
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/base/file.hpp"
-#include "storage/record/capture_info.hpp"
-#include "storage/record/removals.hpp"
 
 namespace sitekeep::storage {
 
 /// Marks a replica, which has no latest files and no catalog.
 inline constexpr std::string_view kReplicaIndex = "replica.json";
 
-/// The layout of one site's archive folder. It touches nothing until asked, and only reads.
+/// The layout of one site's archive folder. It only says where things lie: a Snapshot reads
+/// them, and a Writer writes them.
 class Archive {
  public:
   explicit Archive(const std::filesystem::path& root);
@@ -42,14 +40,14 @@ class Archive {
   [[nodiscard]] std::filesystem::path last_night() const { return root_ / "last-night"; }
   [[nodiscard]] std::filesystem::path tmp() const { return root_ / "tmp"; }
 
-  /// Then nothing derived from its content may be kept in it, since no erasure would reach that.
+  /// Only `replicate` writes into a replica, since no erasure would reach anything else there.
   [[nodiscard]] bool is_replica() const {
     return exists(root_ / kReplicaIndex) && !exists(catalog());
   }
-  /// A new name in tmp/. The next holder of the ArchiveLock removes a file left under it.
+  /// A new name in tmp/. The next Writer that takes the lock removes a file left under it.
   [[nodiscard]] std::filesystem::path temporary_name() const;
 
-  /// The ids of all captures, by name; History has their true order. It opens none.
+  /// The ids of all captures, by name; a Snapshot has their true order. It opens none.
   [[nodiscard]] std::vector<std::string> begun_ids() const;
   /// Whether the capture has a capture.json.
   [[nodiscard]] bool is_finished(std::string_view id) const;
@@ -57,18 +55,17 @@ class Archive {
   /// An id for a capture that starts at `time`, which has no folder and is not taken otherwise.
   [[nodiscard]] std::string free_id(
       std::string_view time, const std::function<bool(const std::string&)>& is_taken = {}) const;
-  /// With removals() applied. Throws as parse_capture_info does.
-  [[nodiscard]] CaptureInfo read_info(std::string_view id) const;
-
-  /// The ledger as it was when this was first called, on this object or a copy. Any thread may
-  /// call.
-  [[nodiscard]] const Removals& removals() const;
 
  private:
-  struct LazyRemovals;
   std::filesystem::path root_;
-  std::shared_ptr<LazyRemovals> removals_;
 };
+
+/// "captures/<id>/<name>".
+[[nodiscard]] std::string capture_path(std::string_view id, std::string_view name);
+
+/// The files below a folder of the archive, which need not exist, relative to the archive.
+[[nodiscard]] std::vector<std::string> files_below(const Archive& archive,
+                                                   const std::filesystem::path& folder);
 
 /// Whether a folder's name has the form of a capture id.
 [[nodiscard]] bool is_capture_id(std::string_view name);

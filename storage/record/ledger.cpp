@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <concepts>
 
 #include "common/base/digest.hpp"
 #include "common/base/file.hpp"
@@ -27,28 +28,56 @@ void from_json(const nlohmann::json& json, RedactedCopy& copy) {
 
 namespace {
 
-void each_detail(auto& entry, const auto& visit) {
-  visit("months", entry.months);
-  visit("days", entry.days);
-  visit("shortened", entry.shortened);
-  visit("name", entry.name);
-  visit("from", entry.from);
-  visit("to", entry.to);
-  visit("url", entry.url);
-  visit("verdict", entry.verdict);
-  visit("note", entry.note);
-  visit("exit", entry.exit);
-  visit("address_too", entry.address_too);
-  visit("despite_retention", entry.despite_retention);
-  visit("urls", entry.urls);
-  visit("barred", entry.barred);
-  visit("captures", entry.captures);
-  visit("reports_removed", entry.reports_removed);
-  visit("records", entry.records);
-  visit("redacted", entry.redacted);
-  visit("rewritten", entry.rewritten);
-  visit("kept", entry.kept);
-  visit("dropped", entry.dropped);
+/// Calls `visit` with the name and the value of each field that the action has.
+template <typename Kind>
+void each_field(Kind& action, const auto& visit) {
+  using Plain = std::remove_const_t<Kind>;
+  if constexpr (std::same_as<Plain, action::Retain>) {
+    visit("months", action.months);
+    visit("days", action.days);
+    visit("shortened", action.shortened);
+  } else if constexpr (std::same_as<Plain, action::Hold>) {
+    visit("name", action.name);
+    visit("from", action.from);
+    visit("to", action.to);
+    visit("url", action.url);
+  } else if constexpr (std::same_as<Plain, action::Release>) {
+    visit("name", action.name);
+  } else if constexpr (std::same_as<Plain, action::Review>) {
+    visit("url", action.url);
+    visit("verdict", action.verdict);
+    visit("note", action.note);
+    visit("captures", action.captures);
+  } else if constexpr (std::same_as<Plain, action::FailedRun>) {
+    visit("exit", action.exit);
+  } else if constexpr (std::same_as<Plain, action::Expire>) {
+    visit("captures", action.captures);
+    visit("reports_removed", action.reports_removed);
+    visit("kept", action.kept);
+    visit("dropped", action.dropped);
+  } else if constexpr (std::same_as<Plain, action::Erase>) {
+    visit("address_too", action.address_too);
+    visit("despite_retention", action.despite_retention);
+    visit("urls", action.urls);
+    visit("barred", action.barred);
+    visit("captures", action.captures);
+    visit("reports_removed", action.reports_removed);
+    visit("records", action.records);
+    visit("redacted", action.redacted);
+    visit("rewritten", action.rewritten);
+    visit("kept", action.kept);
+    visit("held_by", action.held_by);
+  }
+}
+
+template <std::size_t kIndex = 1>
+Action action_named(const std::string& name) {
+  if constexpr (kIndex == std::variant_size_v<Action>) {
+    return action::Unknown{name};
+  } else {
+    using Kind = std::variant_alternative_t<kIndex, Action>;
+    return name == Kind::kName ? Kind{} : action_named<kIndex + 1>(name);
+  }
 }
 
 /// An entry names files that are then written or deleted, so none may lie elsewhere.
@@ -57,10 +86,14 @@ void require_own_paths(const LedgerEntry& entry) {
     if (!stays_inside(path) || std::ranges::count(path, '/') != slashes)
       throw std::invalid_argument{"it names a path outside captures/"};
   };
-  for (const auto& id : entry.captures) require(id, 0);
-  for (const auto& folder : entry.dropped) require(folder, 0);
-  for (const auto& file : entry.kept) require(file.first, 0);
-  for (const auto& file : entry.rewritten) require(file.first, 1);
+  for (const auto& file : entry.kept()) require(file.first, 0);
+  if (const auto* expire = entry.as<action::Expire>()) {
+    for (const auto& id : expire->captures) require(id, 0);
+    for (const auto& folder : expire->dropped) require(folder, 0);
+  }
+  if (const auto* erase = entry.as<action::Erase>()) {
+    for (const auto& file : erase->rewritten) require(file.first, 1);
+  }
 }
 
 std::vector<std::uint64_t> sequences_in(const std::filesystem::path& root) {
@@ -78,6 +111,32 @@ std::vector<std::uint64_t> sequences_in(const std::filesystem::path& root) {
 
 }  // namespace
 
+std::string_view LedgerEntry::action_name() const {
+  return std::visit(
+      []<typename Kind>(const Kind& kind) -> std::string_view {
+        if constexpr (std::same_as<Kind, action::Unknown>) {
+          return kind.name;
+        } else {
+          return Kind::kName;
+        }
+      },
+      action);
+}
+
+bool LedgerEntry::concerns(const std::string& capture_id) const {
+  const auto names_it = [&](const auto* kind) {
+    return kind != nullptr && std::ranges::count(kind->captures, capture_id) > 0;
+  };
+  return names_it(as<action::Erase>()) || names_it(as<action::Expire>()) ||
+         names_it(as<action::Review>());
+}
+
+std::map<std::string, std::string> LedgerEntry::kept() const {
+  if (const auto* expire = as<action::Expire>()) return expire->kept;
+  if (const auto* erase = as<action::Erase>()) return erase->kept;
+  return {};
+}
+
 std::string ledger_path(std::uint64_t sequence) {
   return fmt::format("{}/{:06}.json", kLedgerFolder, sequence);
 }
@@ -94,26 +153,29 @@ std::string to_json(const LedgerEntry& entry) {
   const auto or_null = [](const std::string& text) { return text.empty() ? Json{} : Json(text); };
   Json json{{"sequence", entry.sequence},
             {"at", entry.at},
-            {"action", entry.action},
+            {"action", entry.action_name()},
             {"by", entry.by},
             {"reason", or_null(entry.reason)},
             {"previous", or_null(entry.previous)},
             {"capture_digest", or_null(entry.capture_digest)}};
-  each_detail(entry, [&](const char* key, const auto& value) { put_if_set(json, key, value); });
+  const auto put = [&](const char* key, const auto& value) { put_if_set(json, key, value); };
+  std::visit([&](const auto& kind) { each_field(kind, put); }, entry.action);
   return dump_json(json, 2) + '\n';
 }
 
 LedgerEntry parse_ledger_entry(std::string_view json) {
   return read_json_line(json, [&](const nlohmann::json& fields) {
-    LedgerEntry entry{.sequence = fields.at("sequence"),
-                      .at = fields.at("at"),
-                      .action = fields.at("action"),
+    LedgerEntry entry{.action = action_named(fields.at("action")),
                       .by = fields.at("by"),
+                      .sequence = fields.at("sequence"),
+                      .at = fields.at("at"),
+                      .text = std::string{json},
                       .digest = sha256_hex(json)};
     get_if_set(fields, "reason", entry.reason);
     get_if_set(fields, "previous", entry.previous);
     get_if_set(fields, "capture_digest", entry.capture_digest);
-    each_detail(entry, [&](const char* key, auto& value) { get_if_set(fields, key, value); });
+    const auto get = [&](const char* key, auto& value) { get_if_set(fields, key, value); };
+    std::visit([&](auto& kind) { each_field(kind, get); }, entry.action);
     require_own_paths(entry);
     return entry;
   });
@@ -147,12 +209,13 @@ Ledger Ledger::read(const std::filesystem::path& root) {
 }
 
 std::string what_was_removed(const LedgerEntry& entry) {
-  if (entry.action == action::kExpire)
-    return fmt::format("{} expired {}", format_count(entry.captures.size(), "capture"),
+  if (const auto* expire = entry.as<action::Expire>())
+    return fmt::format("{} expired {}", format_count(expire->captures.size(), "capture"),
                        when_and_by(entry));
+  const auto& erase = std::get<action::Erase>(entry.action);
   return fmt::format(
-      "{} erased {}{}", format_count(entry.records.size(), "record"), when_and_by(entry),
-      entry.address_too
+      "{} erased {}{}", format_count(erase.records.size(), "record"), when_and_by(entry),
+      erase.address_too
           ? "; the lists that it rewrote rest on the ledger, not on the capture digest"
           : "");
 }

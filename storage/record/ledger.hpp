@@ -5,20 +5,10 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace sitekeep::storage {
-
-/// The words for LedgerEntry::action. A later version may write others.
-namespace action {
-inline constexpr std::string_view kRetain = "retain";
-inline constexpr std::string_view kHold = "hold";
-inline constexpr std::string_view kRelease = "release";
-inline constexpr std::string_view kExpire = "expire";
-inline constexpr std::string_view kErase = "erase";
-inline constexpr std::string_view kReview = "review";
-inline constexpr std::string_view kFailedRun = "failed_run";
-}  // namespace action
 
 struct Rewrite {
   std::string before;
@@ -34,44 +24,99 @@ struct RedactedCopy {
   bool operator==(const RedactedCopy&) const = default;
 };
 
-/// One file of ledger/; docs/custody.md describes each field. What does not apply is empty.
-struct LedgerEntry {
-  std::uint64_t sequence = 0;
-  std::string at;
-  std::string action;
-  std::string by;
-  std::string reason;
-  std::string previous;
-  std::string capture_digest;
+/// What an entry of the ledger can say. docs/custody.md describes each field.
+namespace action {
 
+struct Retain {
+  static constexpr std::string_view kName = "retain";
   int months = 0;
   int days = 0;
   bool shortened = false;
+};
+
+struct Hold {
+  static constexpr std::string_view kName = "hold";
   std::string name;
   std::string from;
   std::string to;
-  std::string url;  ///< Of a hold, a pattern.
+  std::string url;  ///< An address or a pattern. Empty for every URL.
+};
+
+struct Release {
+  static constexpr std::string_view kName = "release";
+  std::string name;
+};
+
+struct Review {
+  static constexpr std::string_view kName = "review";
+  std::string url;
   std::string verdict;
   std::string note;
-  int exit = 0;
+  std::vector<std::string> captures;  ///< The one that found the change.
+};
 
+struct FailedRun {
+  static constexpr std::string_view kName = "failed_run";
+  int exit = 0;
+};
+
+struct Expire {
+  static constexpr std::string_view kName = "expire";
   std::vector<std::string> captures;
+  std::vector<std::string> reports_removed;
+  std::map<std::string, std::string> kept;  ///< The digests of the files in kept_folder(), by name.
+  std::vector<std::string> dropped;         ///< The kept folders of earlier entries.
+};
+
+struct Erase {
+  static constexpr std::string_view kName = "erase";
+  bool address_too = false;
+  bool despite_retention = false;
   std::vector<std::string> urls;
-  std::vector<std::string> barred;               ///< See bar_of().
+  std::vector<std::string> barred;  ///< See bar_of().
+  std::vector<std::string> captures;
+  std::vector<std::string> reports_removed;
   std::vector<std::string> records;              ///< Where the manifests say that they lie.
   std::map<std::string, RedactedCopy> redacted;  ///< By such a place.
   std::map<std::string, Rewrite> rewritten;      ///< By path below captures/.
-  std::map<std::string, std::string> kept;  ///< The digests of the files in kept_folder(), by name.
-  std::vector<std::string> dropped;         ///< The kept folders of earlier entries.
-  std::vector<std::string> reports_removed;
-  bool address_too = false;
-  bool despite_retention = false;
+  std::map<std::string, std::string> kept;       ///< As in Expire.
+  std::vector<std::string> held_by;  ///< The holds that kept a part of what was to be erased.
+};
 
-  std::string digest;  ///< Of the file. Set by parsing.
+/// What a later version of sitekeep wrote.
+struct Unknown {
+  std::string name;
+};
 
-  [[nodiscard]] bool removes() const {
-    return action == action::kErase || action == action::kExpire;
+}  // namespace action
+
+using Action = std::variant<action::Unknown, action::Retain, action::Hold, action::Release,
+                            action::Review, action::FailedRun, action::Expire, action::Erase>;
+
+/// One file of ledger/.
+struct LedgerEntry {
+  Action action;
+  std::string by;
+  std::string reason;
+  // The Writer sets the rest.
+  std::uint64_t sequence = 0;
+  std::string at;
+  std::string previous;
+  std::string capture_digest;
+  std::string text;    ///< The bytes of the file.
+  std::string digest;  ///< Their SHA-256.
+
+  /// Null if the action is of another kind.
+  template <typename Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&action);
   }
+  [[nodiscard]] std::string_view action_name() const;
+  [[nodiscard]] bool removes() const { return as<action::Erase>() || as<action::Expire>(); }
+  /// Whether it is an erasure, an expiry or a review that names the capture.
+  [[nodiscard]] bool concerns(const std::string& capture_id) const;
+  /// The digests of the files in its kept_folder(), by name.
+  [[nodiscard]] std::map<std::string, std::string> kept() const;
 };
 
 inline constexpr std::string_view kLedgerFolder = "ledger";
@@ -98,6 +143,9 @@ struct Ledger {
   /// Reads the ledger/ of the archive at `root`, which need not have one. Throws StorageError.
   [[nodiscard]] static Ledger read(const std::filesystem::path& root);
 
+  [[nodiscard]] std::uint64_t next_sequence() const {
+    return entries.empty() ? 1 : entries.back().sequence + 1;
+  }
   /// The newest entry's, or an empty text.
   [[nodiscard]] std::string digest() const { return entries.empty() ? "" : entries.back().digest; }
 

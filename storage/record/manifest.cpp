@@ -218,21 +218,6 @@ ManifestEntry parse_manifest_line(std::string_view line) {
   return read_json_line(line, manifest_entry_of);
 }
 
-void read_manifest(const std::filesystem::path& path,
-                   const std::function<void(ManifestEntry)>& visit) {
-  std::uint64_t number = 0;
-  read_lines(path, [&](std::string_view line) {
-    ++number;
-    ManifestEntry entry;
-    try {
-      entry = parse_manifest_line(line);
-    } catch (const std::invalid_argument& error) {
-      throw DamageError{path, fmt::format("line {} is damaged: {}", number, error.what())};
-    }
-    visit(std::move(entry));
-  });
-}
-
 std::string to_json_line(const LegacyEntry& entry) {
   Json json{{"path", entry.path},
             {"sha256", entry.sha256},

@@ -94,10 +94,6 @@ void add_warning(ManifestEntry& entry, std::string sentence);
 /// below pages/ or assets/.
 [[nodiscard]] ManifestEntry parse_manifest_line(std::string_view line);
 
-/// Visits each entry in order. Throws DamageError, naming the line.
-void read_manifest(const std::filesystem::path& path,
-                   const std::function<void(ManifestEntry)>& visit);
-
 inline constexpr std::string_view kUnnamedLegacyPath = "legacy/unnamed";
 
 /// One line of legacy.jsonl: a regular file in the pages/ of a reused cache.

@@ -57,11 +57,13 @@ ManifestEntry redacted_line(const ManifestEntry& entry, const LedgerEntry& erasu
 Removals::Removals(Ledger ledger, const std::filesystem::path& captures)
     : ledger_{std::move(ledger)} {
   for (const auto& entry : ledger_.entries) {
-    for (const auto& [path, rewrite] : entry.rewritten) rewrites_.emplace(path, &rewrite);
-    for (const auto& record : entry.records) erased_.emplace(record, &entry);
-    for (const auto& bar : entry.barred) barred_[bar] = &entry;
-    if (entry.action != action::kExpire) continue;
-    for (const auto& id : entry.captures) expired_.emplace(id, &entry);
+    if (const auto* erase = entry.as<action::Erase>()) {
+      for (const auto& [path, rewrite] : erase->rewritten) rewrites_.emplace(path, &rewrite);
+      for (const auto& record : erase->records) erased_.emplace(record, &entry);
+      for (const auto& bar : erase->barred) barred_[bar] = &entry;
+    } else if (const auto* expire = entry.as<action::Expire>()) {
+      for (const auto& id : expire->captures) expired_.emplace(id, &entry);
+    }
   }
   for (const auto& [path, sha256] : kept_files()) {
     if (!captures.empty() && path.ends_with(kMovedFile) && exists(captures / path))
@@ -90,9 +92,9 @@ void Removals::apply(ManifestEntry& entry) const {
         entry.record = std::exchange(entry.original, {});
       return;
     }
-    const auto copy = erasure->redacted.find(to_string(content));
-    if (entry.state == State::stored && copy != erasure->redacted.end() &&
-        erasure->sequence > last) {
+    const auto& redacted = erasure->as<action::Erase>()->redacted;
+    const auto copy = redacted.find(to_string(content));
+    if (entry.state == State::stored && copy != redacted.end() && erasure->sequence > last) {
       last = erasure->sequence;
       entry = redacted_line(entry, *erasure, copy->second);
     } else if (entry.state == State::stored || erasure_of_url(entry.url)) {
@@ -111,6 +113,35 @@ void Removals::apply(LegacyEntry& file) const {
             .reason = Reason::erased,
             .message = fmt::format("It was erased {}.", when_and_by(*erasure))};
   }
+}
+
+void Removals::apply(Change& change) const {
+  const auto apply_to = [&](std::optional<Version>& version, std::string& path) -> std::string {
+    if (!version) return {};
+    ManifestEntry line{.url = change.url,
+                       .state = State::stored,
+                       .media_type = version->media_type,
+                       .charset = version->charset,
+                       .fetched_at = version->fetched_at,
+                       .path = path,
+                       .record = version->record};
+    const auto* expiry = expiry_of(change.since);
+    const auto* erasure = erasure_of(version->record);
+    if (expiry == nullptr && erasure == nullptr) return {};
+    apply(line);
+    const bool has_copy = expiry == nullptr && line.state == State::stored;
+    version = has_copy ? std::optional{version_of(line)} : std::nullopt;
+    path = has_copy ? line.path : "";
+    if (expiry != nullptr)
+      return fmt::format("The earlier version expired {}.", when_and_by(*expiry));
+    return fmt::format(
+        "{} erased {}.",
+        has_copy ? "Some words of the earlier version were" : "The earlier version was",
+        when_and_by(*erasure));
+  };
+  apply_to(change.screenshot, change.screenshot_path);
+  if (const auto sentence = apply_to(change.before, change.before_path); !sentence.empty())
+    change.message += (change.message.empty() ? "" : " ") + sentence;
 }
 
 void Removals::apply(CaptureInfo& info) const {
@@ -147,11 +178,13 @@ std::string Removals::digest_now(const std::string& path, std::string sha256) co
 
 std::map<std::string, std::string> Removals::kept_files() const {
   std::set<std::string> dropped;
-  for (const auto& entry : ledger_.entries)
-    dropped.insert(entry.dropped.begin(), entry.dropped.end());
+  for (const auto& entry : ledger_.entries) {
+    if (const auto* expire = entry.as<action::Expire>())
+      dropped.insert(expire->dropped.begin(), expire->dropped.end());
+  }
   std::map<std::string, std::string> files;
   for (const auto& entry : ledger_.entries) {
-    for (const auto& [name, sha256] : entry.kept) {
+    for (const auto& [name, sha256] : entry.kept()) {
       const auto path = kept_folder(entry.sequence) + '/' + name;
       if (!dropped.contains(kept_folder(entry.sequence))) files[path] = digest_now(path, sha256);
     }
@@ -167,14 +200,6 @@ std::string redacted_path(const std::string& path) {
   return path.empty() || is_redacted({.path = path})
              ? path
              : std::string{path}.insert(path.rfind('.'), ".redacted");
-}
-
-void read_manifest(const std::filesystem::path& path, const Removals& removals,
-                   const std::function<void(ManifestEntry)>& visit) {
-  read_manifest(path, [&](ManifestEntry entry) {
-    removals.apply(entry);
-    visit(std::move(entry));
-  });
 }
 
 }  // namespace sitekeep::storage

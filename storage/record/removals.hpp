@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "storage/record/capture_info.hpp"
+#include "storage/record/change.hpp"
 #include "storage/record/ledger.hpp"
 #include "storage/record/manifest.hpp"
 
@@ -17,7 +18,7 @@ namespace sitekeep::storage {
 inline constexpr std::string_view kMovedFile = "moved.txt";
 
 /// What the ledger has taken from the captures. Their lists still name all that was captured, so
-/// every reader passes what it reads through apply(). Any thread may call.
+/// a Snapshot passes what it reads through apply(). Any thread may call.
 class Removals {
  public:
   /// Without `captures`, as in a report, it knows of no moved record.
@@ -31,6 +32,9 @@ class Removals {
   void apply(ManifestEntry& entry) const;
   /// An erased file loses its `report_path` and its `record`.
   void apply(LegacyEntry& file) const;
+  /// A `before` that is erased or has expired goes, and `message` says so. A redacted one is
+  /// replaced by its copy.
+  void apply(Change& change) const;
   /// `files` gets today's digests; an expired capture has none.
   void apply(CaptureInfo& info) const;
 
@@ -72,9 +76,5 @@ class Removals {
 [[nodiscard]] bool is_redacted(const ManifestEntry& entry);
 /// Where the redacted copy of the file at `path` lies: ".redacted" comes before the extension.
 [[nodiscard]] std::string redacted_path(const std::string& path);
-
-/// read_manifest(), with the removals applied.
-void read_manifest(const std::filesystem::path& path, const Removals& removals,
-                   const std::function<void(ManifestEntry)>& visit);
 
 }  // namespace sitekeep::storage

@@ -1,6 +1,8 @@
 #include "storage/record/stored_bytes.hpp"
 
 #include "common/base/error.hpp"
+#include "storage/record/raw/raw_readers.hpp"
+#include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
 
@@ -8,8 +10,8 @@ constexpr std::string_view kInherited = "Sitekeep-Header-";
 
 namespace {
 
-File open_warc(const Archive& archive, const RecordLocation& location) {
-  const auto path = archive.captures() / location.file;
+File open_warc(const Snapshot& snapshot, const RecordLocation& location) {
+  const auto path = snapshot.archive().captures() / location.file;
   try {
     return File::open_to_read(path);
   } catch (const StorageError&) {
@@ -20,23 +22,42 @@ File open_warc(const Archive& archive, const RecordLocation& location) {
 
 }  // namespace
 
-WarcRecord read_record(const Archive& archive, const RecordLocation& location,
+WarcRecord read_record(const Snapshot& snapshot, const RecordLocation& location,
                        const ByteSink& payload) {
-  const auto place = archive.removals().place_of(location);
-  return read_record(open_warc(archive, place), place.offset, payload);
+  const auto place = removals_of(snapshot).place_of(location);
+  return read_record(open_warc(snapshot, place), place.offset, payload);
 }
 
-WarcRecord read_content(const Archive& archive, const RecordLocation& location,
+WarcRecord read_content(const Snapshot& snapshot, const RecordLocation& location,
                         const std::string& sha256, const ByteSink& sink) {
-  const auto place = archive.removals().place_of(location);
-  return read_content(open_warc(archive, place), place.offset, sha256, sink);
+  const auto place = removals_of(snapshot).place_of(location);
+  return read_content(open_warc(snapshot, place), place.offset, sha256, sink);
 }
 
-std::string read_content(const Archive& archive, const ManifestEntry& entry) {
+std::string read_content(const Snapshot& snapshot, const ManifestEntry& entry) {
   std::string bytes;
-  read_content(archive, entry.content_record(), entry.sha256,
+  read_content(snapshot, entry.content_record(), entry.sha256,
                [&](std::string_view piece) { bytes += piece; });
   return bytes;
+}
+
+std::string read_content(const Snapshot& snapshot, const Version& version) {
+  return read_content(snapshot, ManifestEntry{.sha256 = version.sha256, .record = version.record});
+}
+
+PackedRecord copy_record(const Snapshot& snapshot, const RecordLocation& location,
+                         const ByteSink& sink) {
+  const auto place = removals_of(snapshot).place_of(location);
+  const auto warc = open_warc(snapshot, place);
+  PackedRecord packed{read_record(warc, place.offset)};
+  packed.length = packed.record_length = packed.record.end - place.offset;
+  if (!packed.record.warc.first(kVariantField).empty()) {
+    packed.request = read_record(warc, packed.record.end,
+                                 [&](std::string_view piece) { packed.request_body += piece; });
+    packed.length = packed.request->end - place.offset;
+  }
+  if (sink) warc.read_range(place.offset, packed.length, sink);
+  return packed;
 }
 
 HeaderFields content_headers(const WarcRecord& record) {

@@ -42,6 +42,12 @@ std::string_view record_target(const HeaderFields& warc) {
   return page.empty() ? warc.first("WARC-Target-URI") : page;
 }
 
+std::string_view url_of_target(std::string_view target) {
+  const auto variant_end =
+      target.starts_with("urn:") ? target.find(":http") : std::string_view::npos;
+  return target.substr(variant_end + 1);
+}
+
 const ManifestEntry* find_stored(const std::vector<ManifestEntry>& entries, std::string_view url,
                                  std::string_view variant) {
   const auto key_of = [](const ManifestEntry& entry) {

@@ -68,6 +68,9 @@ inline constexpr std::string_view kPostedField = "Sitekeep-Page";
 /// The same, from a record's WARC fields.
 [[nodiscard]] std::string_view record_target(const HeaderFields& warc);
 
+/// The URL that such a target is about.
+[[nodiscard]] std::string_view url_of_target(std::string_view target);
+
 /// The stored line for a variant of a URL among a manifest's `entries`, or null.
 [[nodiscard]] const ManifestEntry* find_stored(const std::vector<ManifestEntry>& entries,
                                                std::string_view url, std::string_view variant);

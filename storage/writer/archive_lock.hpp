@@ -13,19 +13,21 @@ class ArchiveBusy : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The right to write to an archive, held until destruction or the end of the process.
+/// A Writer's sole right to the captures, the catalog and the latest files. It lasts until
+/// destruction or the end of the process.
 class ArchiveLock {
  public:
-  /// Creates the archive's folder if need be, and clears our leftovers from its tmp/. `job` tells
-  /// others what holds the lock, as "capture". Throws ArchiveBusy or StorageError.
-  ArchiveLock(const Archive& archive, std::string_view job);
-
   /// Clears tmp/ of what the holder left there.
   ~ArchiveLock();
   ArchiveLock(const ArchiveLock&) = delete;
   ArchiveLock& operator=(const ArchiveLock&) = delete;
 
  private:
+  friend class Writer;
+
+  /// Creates the archive's folder if need be, and clears our leftovers from its tmp/.
+  ArchiveLock(const Archive& archive, std::string_view job);
+
   std::filesystem::path tmp_;
   File file_;
 };

@@ -11,6 +11,7 @@
 
 // The file holds the rows, the slots, a line of JSON, and a Footer. It is never synced, since
 // checksums cover all of it.
+#include "storage/record/raw/raw_readers.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -46,7 +47,7 @@ std::string bytes_at(const File& file, std::uint64_t offset, std::uint64_t size)
 
 }  // namespace
 
-KnownVersions::KnownVersions(const Archive& archive) : archive_{archive} {
+KnownVersions::KnownVersions(const Snapshot& snapshot) : snapshot_{snapshot} {
   try {
     load();
   } catch (const StorageError&) {
@@ -59,7 +60,7 @@ KnownVersions::~KnownVersions() {
 }
 
 void KnownVersions::load() {
-  file_ = File::open_to_read(archive_.last_night() / kKnownVersionsFile);
+  file_ = File::open_to_read(snapshot_.archive().last_night() / kKnownVersionsFile);
   Footer footer;
   const auto end = file_->size() - std::min(file_->size(), sizeof footer);
   if (file_->read_at(end, reinterpret_cast<char*>(&footer), sizeof footer) < sizeof footer ||
@@ -95,18 +96,19 @@ std::optional<std::string> KnownVersions::notes_on(const ManifestEntry& version)
 std::uint64_t KnownVersions::warc_stamp(const std::string& file) const {
   const std::scoped_lock lock{mutex_};
   auto& stamp = warcs_[file];
-  if (stamp == 0) stamp = stamp_of(archive_.captures() / file);
+  if (stamp == 0) stamp = stamp_of(snapshot_.archive().captures() / file);
   return stamp;
 }
 
 bool KnownVersions::is_untouched(const ManifestEntry& version) const {
   const auto* slot = slot_of(identity_of(version));
-  const auto warc = archive_.removals().place_of(version.content_record()).file;
+  const auto warc = removals_of(snapshot_).place_of(version.content_record()).file;
   const auto stamp = warc_stamp(warc);
   const auto before = warcs_before_.find(warc);
   return slot != nullptr && (slot->key + crawls_) % kCrawlsPerCheck != 0 &&
          before != warcs_before_.end() && before->second == stamp && stamp != 0 &&
-         slot->file_stamp != 0 && slot->file_stamp == stamp_of(archive_.root() / version.path);
+         slot->file_stamp != 0 &&
+         slot->file_stamp == stamp_of(snapshot_.archive().root() / version.path);
 }
 
 void KnownVersions::add(const ManifestEntry& version, std::string_view notes, bool is_untouched) {
@@ -118,11 +120,11 @@ void KnownVersions::add(const ManifestEntry& version, std::string_view notes, bo
   next_size_ += next_slots_.back().size;
   if (unwritten_.append(identity).append(notes).size() > 1'000'000) flush();
   const std::scoped_lock lock{mutex_};
-  warcs_.try_emplace(archive_.removals().place_of(version.content_record()).file);
+  warcs_.try_emplace(removals_of(snapshot_).place_of(version.content_record()).file);
 }
 
 void KnownVersions::flush() {
-  if (!next_file_) next_file_ = File::create(archive_.temporary_name());
+  if (!next_file_) next_file_ = File::create(snapshot_.archive().temporary_name());
   next_file_->write(unwritten_);
   unwritten_.clear();
 }
@@ -134,7 +136,7 @@ void KnownVersions::save() {
   for (auto& slot : next_slots_) {
     if (slot.file_stamp != 0) continue;
     const auto row = bytes_at(*next_file_, slot.offset, kLongestPath);
-    slot.file_stamp = stamp_of(archive_.root() / row.substr(0, row.find('\n')));
+    slot.file_stamp = stamp_of(snapshot_.archive().root() / row.substr(0, row.find('\n')));
   }
   std::ranges::sort(next_slots_, {}, &Slot::key);
   for (const auto& warc : warcs_) std::ignore = warc_stamp(warc.first);
@@ -147,8 +149,8 @@ void KnownVersions::save() {
   write(dump_json({{"warcs", warcs_}, {"crawls", crawls_ + 1}}));
   unwritten_.append(raw_bytes(&footer, 1));
   flush();
-  make_folders(archive_.last_night());
-  rename_over(next_file_->path(), archive_.last_night() / kKnownVersionsFile);
+  make_folders(snapshot_.archive().last_night());
+  rename_over(next_file_->path(), snapshot_.archive().last_night() / kKnownVersionsFile);
 }
 
 }  // namespace sitekeep::storage

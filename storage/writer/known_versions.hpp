@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::storage {
 
@@ -21,7 +21,7 @@ class KnownVersions {
   static constexpr std::uint64_t kCrawlsPerCheck = 7;
 
   /// `archive` must outlive the object.
-  explicit KnownVersions(const Archive& archive);
+  explicit KnownVersions(const Snapshot& snapshot);
   ~KnownVersions();
 
   // Any thread may call these two, with a stored entry.
@@ -49,7 +49,7 @@ class KnownVersions {
   [[nodiscard]] std::uint64_t warc_stamp(const std::string& file) const;
   void flush();
 
-  const Archive& archive_;
+  const Snapshot& snapshot_;
   std::optional<File> file_;
   std::vector<Slot> slots_;  ///< Sorted.
   std::map<std::string, std::uint64_t> warcs_before_;

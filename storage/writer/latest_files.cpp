@@ -20,10 +20,11 @@ std::optional<std::string> present_digest(const std::filesystem::path& path) {
 }
 
 /// Whether bytes with this digest could be had again from the record of `version`.
-bool is_on_record(const Archive& archive, const std::string& sha256, const ManifestEntry* version) {
+bool is_on_record(const Snapshot& snapshot, const std::string& sha256,
+                  const ManifestEntry* version) {
   if (version == nullptr || version->sha256 != sha256) return false;
   try {
-    read_content(archive, version->content_record(), sha256, {});
+    read_content(snapshot, version->content_record(), sha256, {});
     return true;
   } catch (const DamageError&) {
     return false;
@@ -32,26 +33,28 @@ bool is_on_record(const Archive& archive, const std::string& sha256, const Manif
 
 }  // namespace
 
-StagedFile stage_file(const Archive& archive, const ManifestEntry& entry,
+StagedFile stage_file(const Snapshot& snapshot, const ManifestEntry& entry,
                       const ManifestEntry* previous,
                       const std::function<void(const ByteSink&)>& content) {
+  const auto& archive = snapshot.archive();
   StagedFile staged{.path = entry.path};
   if (previous != nullptr && previous->path != entry.path) {
     const auto former = present_digest(archive.root() / previous->path);
-    if (former && is_on_record(archive, *former, previous)) staged.obsolete = previous->path;
+    if (former && is_on_record(snapshot, *former, previous)) staged.obsolete = previous->path;
   }
   const auto present = present_digest(archive.root() / entry.path);
   if (present == entry.sha256) return staged;
-  staged.keep_present = present && !is_on_record(archive, *present, previous);
+  staged.keep_present = present && !is_on_record(snapshot, *present, previous);
   staged.temporary = archive.temporary_name();
   auto file = File::create(staged.temporary);
   content([&](std::string_view piece) { file.write(piece); });
   return staged;
 }
 
-std::optional<std::string> publish_file(const Archive& archive, const StagedFile& staged) {
+std::optional<std::string> publish_file(const Writer& writer, const StagedFile& staged) {
+  const auto& archive = writer.archive();
   std::optional<std::string> moved;
-  if (staged.keep_present) moved = set_file_aside(archive, staged.path);
+  if (staged.keep_present) moved = set_file_aside(writer, staged.path);
   const auto target = archive.root() / staged.path;
   if (!staged.temporary.empty() && std::rename(staged.temporary.c_str(), target.c_str()) != 0) {
     if (errno != ENOENT) throw_errno(target, "create");
@@ -67,7 +70,8 @@ void discard_file(StagedFile& staged) {
   staged = {};
 }
 
-std::string set_file_aside(const Archive& archive, const std::string& path) {
+std::string set_file_aside(const Writer& writer, const std::string& path) {
+  const auto& archive = writer.archive();
   const std::filesystem::path wanted = archive.set_aside() / path;
   make_folders(wanted.parent_path());
   auto target = wanted;

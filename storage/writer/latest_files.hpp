@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
@@ -22,18 +22,18 @@ struct StagedFile {
 
 /// Compares the entry's file with the entry and, if it differs, has `content` write the right
 /// bytes to tmp/. `previous` is the URL's last stored version, or null. Any thread may call.
-[[nodiscard]] StagedFile stage_file(const Archive& archive, const ManifestEntry& entry,
+[[nodiscard]] StagedFile stage_file(const Snapshot& snapshot, const ManifestEntry& entry,
                                     const ManifestEntry* previous,
                                     const std::function<void(const ByteSink&)>& content);
 
 /// Gives staged bytes their name. Returns where a file that stood in the way went, if one did.
 /// Call it only once the entry is committed, and while holding the archive's lock.
-std::optional<std::string> publish_file(const Archive& archive, const StagedFile& staged);
+std::optional<std::string> publish_file(const Writer& writer, const StagedFile& staged);
 
 /// Drops staged bytes that are not to be published.
 void discard_file(StagedFile& staged);
 
 /// Moves a file to a free name below set-aside/, and returns that, relative to the archive.
-std::string set_file_aside(const Archive& archive, const std::string& path);
+std::string set_file_aside(const Writer& writer, const std::string& path);
 
 }  // namespace sitekeep::storage

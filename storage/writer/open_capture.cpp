@@ -8,6 +8,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
+#include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/writer/archive_lock.hpp"
 
@@ -33,12 +34,12 @@ std::uint64_t sound_size(const std::filesystem::path& path, std::uint64_t commit
 
 }  // namespace
 
-OpenCapture::OpenCapture(const Archive& archive, Database& catalog, Run run)
-    : archive_{archive},
+OpenCapture::OpenCapture(const Writer& writer, Database& catalog, Run run)
+    : writer_{writer},
       catalog_{catalog},
       run_{std::move(run)},
       frontier_{catalog},
-      index_{catalog, &archive.removals()} {
+      index_{catalog, snapshot_} {
   confirm_lock(archive_);
   if (!is_closed()) recover();
 }
@@ -62,9 +63,9 @@ void OpenCapture::recover() {
     const auto entry = parse_manifest_line(item.line);
     const auto latest = index_.latest(item.url);
     try {
-      if (entry.original) read_content(archive_, *entry.original, entry.sha256, {});
-      stage(stage_file(archive_, entry, latest ? &latest->entry : nullptr, [&](const auto& sink) {
-        read_content(archive_, entry.content_record(), entry.sha256, sink);
+      if (entry.original) read_content(snapshot_, *entry.original, entry.sha256, {});
+      stage(stage_file(snapshot_, entry, latest ? &latest->entry : nullptr, [&](const auto& sink) {
+        read_content(snapshot_, entry.content_record(), entry.sha256, sink);
       }));
     } catch (const DamageError& error) {
       // An earlier capture's record, on which this revisit rests, has been damaged since.
@@ -139,7 +140,7 @@ void OpenCapture::save_run() {
 
 void OpenCapture::publish_staged() {
   for (const auto& file : std::exchange(staged_, {})) {
-    if (const auto moved = publish_file(archive_, file)) {
+    if (const auto moved = publish_file(writer_, file)) {
       warn(fmt::format("{} held bytes that no sound record holds; they are now in {}.", file.path,
                        *moved));
     }
@@ -181,6 +182,10 @@ void OpenCapture::write_manifest(
   run_.info.counts = counts;
   run_.listed = true;
   save_run();
+}
+
+void OpenCapture::each_entry(const std::function<void(ManifestEntry)>& visit) const {
+  read_manifest(archive_.manifest(run_.info.id), visit);
 }
 
 void OpenCapture::list_hosts() {
@@ -225,8 +230,8 @@ CaptureInfo OpenCapture::close() {
     confirm_lock(archive_);
     file.commit();
   }
-  index_.update(archive_);
-  return archive_.read_info(info.id);
+  index_.update();
+  return snapshot_.read_info(info.id);
 }
 
 void OpenCapture::finish() {

@@ -11,22 +11,25 @@
 #include "storage/catalog/frontier.hpp"
 #include "storage/catalog/history_index.hpp"
 #include "storage/catalog/run.hpp"
-#include "storage/record/archive.hpp"
 #include "storage/writer/latest_files.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
 /// A capture being written. It keeps the order that makes a crash harmless: records are synced,
 /// then the catalog commits, then files get their names, and capture.json comes last.
-/// Only the holder of the ArchiveLock may use it, from one thread. After an exception, drop it
+/// It needs a Writer with a job, and is for one thread. After an exception, drop it
 /// and the catalog: a new one takes up from the last commit.
 class OpenCapture {
  public:
   /// Cuts the WARC back to its sound, committed records, makes the URLs beyond pending again,
   /// and brings pages/ and assets/ into line. The arguments must outlive the object.
-  OpenCapture(const Archive& archive, Database& catalog, Run run);
+  OpenCapture(const Writer& writer, Database& catalog, Run run);
 
   [[nodiscard]] const Archive& archive() const { return archive_; }
+  /// The archive without this capture, but for its records.
+  [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+  [[nodiscard]] const Writer& writer() const { return writer_; }
   /// Changes to it are saved by the next commit.
   [[nodiscard]] Run& run() { return run_; }
   [[nodiscard]] Frontier& frontier() { return frontier_; }
@@ -53,6 +56,9 @@ class OpenCapture {
   /// URL, and counts them. Nothing can be appended afterwards.
   void write_manifest(const std::function<ManifestEntry(const FrontierItem&)>& entry_of);
 
+  /// Reads that manifest back.
+  void each_entry(const std::function<void(ManifestEntry)>& visit) const;
+
   /// Writes capture.json unless it is there, indexes the capture, and returns what the file says.
   CaptureInfo close();
 
@@ -67,7 +73,9 @@ class OpenCapture {
   void publish_staged();
   void save_run();
 
-  const Archive& archive_;
+  const Writer& writer_;
+  const Archive& archive_ = writer_.archive();
+  Snapshot snapshot_{archive_};
   Database& catalog_;
   Run run_;
   Frontier frontier_;

@@ -136,25 +136,25 @@ std::vector<OutboxListing> list_outboxes(const Archive& archive) {
   return listings;
 }
 
-void make_known(const Archive& archive, const std::string& destination) {
+void make_known(const Writer& writer, const std::string& destination) {
   try {
-    const Outbox outbox{archive, destination};
+    const Outbox outbox{writer, destination};
   } catch (const ArchiveBusy&) {
     return;  // Whoever holds it has done so.
   }
 }
 
-Outbox::Outbox(const Archive& archive, const std::string& destination, std::string_view subfolder)
-    : listing_{archive.root() / kOutboxFolder / subfolder / outbox_id(destination)},
+Outbox::Outbox(const Writer& writer, const std::string& destination, std::string_view subfolder)
+    : listing_{writer.archive().root() / kOutboxFolder / subfolder / outbox_id(destination)},
       lock_{open_outbox_lock(listing_.folder)} {
   if (!lock_.try_lock()) {
     throw ArchiveBusy{fmt::format("another sitekeep is delivering {} to {}. Try again later.",
-                                  archive.root().string(), destination)};
+                                  writer.archive().root().string(), destination)};
   }
   listing_ = list_outbox(listing_.folder);
   if (!listing_.destination.empty()) return;
-  sync_folder(archive.root());
-  if (!subfolder.empty()) sync_folder(archive.root() / kOutboxFolder);
+  sync_folder(writer.archive().root());
+  if (!subfolder.empty()) sync_folder(writer.archive().root() / kOutboxFolder);
   sync_folder(listing_.folder.parent_path());
   write(listing_.folder / kDestinationFile, destination);
   listing_.destination = destination;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/record/archive.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
@@ -61,14 +61,14 @@ inline constexpr std::string_view kOutboxDeadLetters = "dead-letters.jsonl";
 [[nodiscard]] std::vector<OutboxListing> list_outboxes(const Archive& archive);
 
 /// Adds the destination to those, if need be. Throws StorageError.
-void make_known(const Archive& archive, const std::string& destination);
+void make_known(const Writer& writer, const std::string& destination);
 
 /// The right to deliver to one destination, which is apart from the ArchiveLock. Each change is
 /// durable when its call returns, and a crash leaves the old state or the new. Throws StorageError.
 class Outbox {
  public:
   /// Makes the destination known. Its name must hold no secret. Throws ArchiveBusy.
-  Outbox(const Archive& archive, const std::string& destination, std::string_view subfolder = {});
+  Outbox(const Writer& writer, const std::string& destination, std::string_view subfolder = {});
 
   [[nodiscard]] const OutboxListing& listing() const { return listing_; }
 

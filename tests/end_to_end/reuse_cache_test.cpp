@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/base/digest.hpp"
+#include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "tests/end_to_end/staged_capture.hpp"
 #include "tests/support/fixture_server.hpp"
@@ -113,8 +114,8 @@ TEST_CASE_METHOD(SiteWithOldCache, "an unambiguous legacy record is reused witho
   CHECK(reported("/deeper") == "<p>live deeper");
   const auto file = legacy().at("pages/guide.html");
   CHECK(file.adopted);
-  const auto record = read_content(storage::Archive{archive}, file.record, sha256_hex(old_guide),
-                                   [](std::string_view) {});
+  const auto record = read_content(storage::Snapshot{storage::Archive{archive}}, file.record,
+                                   sha256_hex(old_guide), [](std::string_view) {});
   CHECK(record.warc.first("WARC-Type") == "resource");
 }
 

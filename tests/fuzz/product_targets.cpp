@@ -133,7 +133,7 @@ std::vector<Target> product_targets() {
        {"url = [\"a\"]\ndepth = 3\nrender = true\n"}},
       {"change_line",
        [](std::string_view text) {
-         accept_or_refuse([&] { static_cast<void>(report::parse_change_line(text)); });
+         accept_or_refuse([&] { static_cast<void>(storage::parse_change_line(text)); });
        },
        {R"({"url":"u","change":"changed","before":{"sha256":"a","size":1,"record":"a/b:1","path":"before/a"}})"}},
       {"known_hosts",

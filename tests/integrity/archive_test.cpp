@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "storage/catalog/database.hpp"
-#include "storage/writer/archive_lock.hpp"
+#include "storage/writer/writer.hpp"
 #include "tests/integrity/small_site.hpp"
 
 namespace sitekeep::test {
@@ -14,7 +14,7 @@ TEST_CASE_METHOD(SmallSite, "a whole archive verifies untouched, whoever holds i
   const auto newest = capture();
   write_bytes(root / "pages/notes.txt", "mine");
   write_bytes(folder(0) / ".DS_Store", "");
-  const storage::ArchiveLock lock{storage::Archive{root}, "test"};
+  const storage::Writer lock{storage::Archive{root}, "test"};
   const auto before = read_tree(root);
 
   const auto answer =

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "storage/writer/archive_lock.hpp"
+#include "storage/writer/writer.hpp"
 #include "tests/integrity/small_site.hpp"
 
 namespace sitekeep::test {
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(SmallSite, "--notify posts changes, gaps and failures, and no c
   capture(options, 3);
   CHECK(last_post()["counts"]["gaps"] == 1);
 
-  const storage::ArchiveLock lock{storage::Archive{root}, "test"};
+  const storage::Writer lock{storage::Archive{root}, "test"};
   capture(options, 75);
   CHECK(last_post()["exit"] == 75);
   CHECK_THAT(last_post()["error"], Catch::Contains("busy"));

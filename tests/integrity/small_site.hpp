@@ -5,6 +5,7 @@
 
 #include "storage/record/archive.hpp"
 #include "storage/record/manifest.hpp"
+#include "storage/record/raw/raw_readers.hpp"
 #include "tests/support/fixture_server.hpp"
 #include "tests/support/process.hpp"
 

@@ -185,20 +185,20 @@ std::set<std::string> list_warcs(Input& input, const std::string& prefix, Collec
 
 }  // namespace
 
-Reading read_wacz(Input& input, const storage::Archive& archive, Collector& collector) {
+Reading read_wacz(Input& input, const storage::Snapshot& snapshot, Collector& collector) {
   std::vector<NamedWarc> warcs;
   const auto listed = list_warcs(input, "", collector, warcs);
   std::deque<Input> inner;
   for (const auto& name : listed) {
     if (!name.ends_with(".wacz")) continue;
-    const auto copy = collector.staging().root() / fmt::format("inner-{}", inner.size());
+    const auto copy = collector.staging().archive().root() / fmt::format("inner-{}", inner.size());
     auto file = File::create(copy);
     input.read(name, [&](std::string_view piece) { file.write(piece); });
     list_warcs(inner.emplace_back(reading_input([&] { return open_zip(copy); })), name + "/",
                collector, warcs);
   }
   if (warcs.empty()) throw BadInput{Step::complete, "it has no WARC in archive/"};
-  auto reading = read_warcs(warcs, archive, collector);
+  auto reading = read_warcs(warcs, snapshot, collector);
   if (input.has("sitekeep/capture.json")) add_own_manifest(input, collector);
   reading.check = fmt::format("it has the {} that datapackage.json lists, and {}",
                               format_count(listed.size(), "file"), reading.check);

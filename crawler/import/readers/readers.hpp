@@ -23,9 +23,9 @@ struct NamedWarc {
 };
 
 /// Several WARCs as one input. A revisit's original may be in any of them, or in `archive`.
-Reading read_warcs(const std::vector<NamedWarc>& warcs, const storage::Archive& archive,
+Reading read_warcs(const std::vector<NamedWarc>& warcs, const storage::Snapshot& snapshot,
                    Collector& collector);
-Reading read_wacz(Input& input, const storage::Archive& archive, Collector& collector);
+Reading read_wacz(Input& input, const storage::Snapshot& snapshot, Collector& collector);
 
 /// A report's bag, which lies at `root` and has passed `verify`.
 Reading read_report(Input& input, const std::string& root, Collector& collector);

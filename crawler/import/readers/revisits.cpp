@@ -106,25 +106,24 @@ std::optional<Revisits::Original> Revisits::last_before(const Revisit& revisit) 
 }
 
 std::optional<Revisits::Original> Revisits::find_in_archive(const Revisit& revisit) {
-  if (!history_) history_.emplace(archive_);
-  const auto sightings = history_->sightings(revisit.original_url);
+  const auto sightings = snapshot_.sightings(revisit.original_url);
   std::optional<storage::RecordLocation> tried;
   for (const auto& sighting : sightings | std::views::reverse) {
     const auto& entry = sighting.entry;
     if (entry.state != storage::State::stored) continue;
     if (revisit.digest.empty() && is_named_version(entry, revisit.original_time, revisit.etag)) {
-      return Original{&archive_, entry};
+      return Original{&snapshot_, entry};
     }
     if (std::exchange(tried, entry.content_record()) == entry.content_record()) continue;
     try {
-      const auto warc = read_record(archive_, *tried).warc;
+      const auto warc = read_record(snapshot_, *tried).warc;
       const bool same =
           revisit.digest.empty()
               ? warc.first("WARC-Record-ID") == revisit.refers_to
               : digest_key(warc.first(kSourceDigestField)) == digest_key(revisit.digest) ||
-                    has_digest([&](const auto& sink) { read_record(archive_, *tried, sink); },
+                    has_digest([&](const auto& sink) { read_record(snapshot_, *tried, sink); },
                                revisit.digest) == true;
-      if (same) return Original{&archive_, entry};
+      if (same) return Original{&snapshot_, entry};
     } catch (const DamageError&) {
       collector_.warn("A record of an earlier capture is damaged. Run `sitekeep verify` on it.");
     }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "crawler/import/collector.hpp"
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::ingest {
 
@@ -17,8 +17,8 @@ inline constexpr std::string_view kSourceDigestField = "Sitekeep-Source-Payload-
 class Revisits {
  public:
   /// The arguments must outlive the object.
-  Revisits(const storage::Archive& archive, Collector& collector)
-      : archive_{archive}, collector_{collector} {}
+  Revisits(const storage::Snapshot& snapshot, Collector& collector)
+      : snapshot_{snapshot}, collector_{collector} {}
 
   /// Call it just before the entry joins the collected. `warc` is the foreign record's head.
   void add_original(const storage::ManifestEntry& entry, const std::string& id,
@@ -44,7 +44,7 @@ class Revisits {
     bool not_modified = false;
   };
   struct Original {
-    const storage::Archive* home;
+    const storage::Snapshot* home;
     storage::ManifestEntry entry;
   };
 
@@ -55,9 +55,9 @@ class Revisits {
   void settle(Revisit& revisit, const Original& original);
   void add_entry(storage::ManifestEntry entry, RecordDraft draft);
 
-  const storage::Archive& archive_;
+  const storage::Snapshot& snapshot_;
   Collector& collector_;
-  std::optional<storage::History> history_;
+
   std::vector<Revisit> revisits_;
   /// From a record id, a payload digest or a URL to places in the collected.
   std::multimap<std::string, std::size_t> originals_;

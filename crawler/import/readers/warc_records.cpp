@@ -41,8 +41,8 @@ bool is_kept_field(std::string_view name) {
 
 class WarcConverter {
  public:
-  WarcConverter(const storage::Archive& archive, Collector& collector)
-      : collector_{collector}, revisits_{archive, collector} {}
+  WarcConverter(const storage::Snapshot& snapshot, Collector& collector)
+      : collector_{collector}, revisits_{snapshot, collector} {}
 
   void take(ForeignRecord& record) {
     digests_ += static_cast<std::uint64_t>(record.digests);
@@ -195,13 +195,13 @@ class WarcConverter {
 
 }  // namespace
 
-Reading read_warcs(const std::vector<NamedWarc>& warcs, const storage::Archive& archive,
+Reading read_warcs(const std::vector<NamedWarc>& warcs, const storage::Snapshot& snapshot,
                    Collector& collector) {
-  WarcConverter converter{archive, collector};
+  WarcConverter converter{snapshot, collector};
   std::uint64_t records = 0;
   for (const auto& [name, bytes] : warcs) {
     try {
-      records += read_foreign_warc(bytes, collector.staging().root(),
+      records += read_foreign_warc(bytes, collector.staging().archive().root(),
                                    [&](ForeignRecord& record) { converter.take(record); });
     } catch (const BadInput& error) {
       if (name.empty()) throw;

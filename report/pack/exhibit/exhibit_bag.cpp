@@ -49,21 +49,21 @@ std::string exhibit_json(const Exhibit& exhibit) {
 
 class ExhibitFiller {
  public:
-  ExhibitFiller(const PageWriter& writer, storage::History& history, const Exhibit& exhibit)
-      : writer_{writer}, history_{history}, exhibit_{exhibit} {}
+  ExhibitFiller(const PageWriter& writer, const Exhibit& exhibit)
+      : writer_{writer}, exhibit_{exhibit} {}
 
   void fill(const std::filesystem::path& browser) {
     std::map<const storage::CaptureInfo*, std::vector<std::string>> pages;
     for (const auto& item : exhibit_.items)
       pages[item.shown.capture].push_back(item.shown.entry.url);
     for (auto& [capture, urls] : pages) add_capture(*capture, std::move(urls));
-    for (const auto& entry : history_.removals().ledger().entries) {
+    for (const auto& entry : writer_.snapshot.ledger().entries) {
       const auto path = storage::ledger_path(entry.sequence);
       const auto is_touched = [&](const auto& drawn_on) {
-        return std::ranges::count(entry.captures, drawn_on.first->id) > 0;
+        return entry.concerns(drawn_on.first->id);
       };
       if (entry.removes() && std::ranges::any_of(pages, is_touched))
-        writer_.bag.add_text(payload_path(path), read_file(writer_.archive.root() / path));
+        writer_.bag.add_text(payload_path(path), entry.text);
     }
     add_file(kBannerStyle, banner_style());
     writer_.bag.add_text(kHeadersFile, headers_);
@@ -88,17 +88,16 @@ class ExhibitFiller {
   }
 
   void add_capture(const storage::CaptureInfo& capture, std::vector<std::string> urls) {
-    const auto& archive = writer_.archive;
-    auto entries = lines_with_assets(archive, history_, capture, std::move(urls));
+    const auto& snapshot = writer_.snapshot;
+    auto entries = lines_with_assets(snapshot, capture, std::move(urls));
     for (auto& entry : entries) entry = in_exhibit(std::move(entry), capture.id);
     for (const auto& [name, sha256] : {std::pair{"capture.json", capture.digest},
                                        {"manifest.jsonl", capture.files.at("manifest.jsonl")}}) {
-      const auto file = File::open_to_read(archive.capture(capture.id) / name);
       writer_.bag.add(payload_path(capture.id + '/' + name), sha256,
-                      [&](const ByteSink& sink) { file.read_all(sink); });
+                      [&](const ByteSink& sink) { snapshot.copy_list(capture, name, sink); });
     }
     const ExhibitResolver site{entries,
-                               [&](const auto& entry) { return read_content(archive, entry); },
+                               [&](const auto& entry) { return read_content(snapshot, entry); },
                                writer_.options.language};
     for (const auto& entry : entries) add_entry(site, entry, capture.id);
     for (std::size_t index = 0; index < opened_.size(); ++index) {
@@ -111,16 +110,16 @@ class ExhibitFiller {
 
   void add_entry(const Resolver& site, const storage::ManifestEntry& entry,
                  const std::string& capture_id) {
-    const auto& archive = writer_.archive;
+    const auto& snapshot = writer_.snapshot;
     if (entry.record && !storage::is_from_cache(entry)) {
-      if (const auto line = headers_line(entry, read_record(archive, *entry.record).http);
+      if (const auto line = headers_line(entry, read_record(snapshot, *entry.record).http);
           !line.empty())
         headers_ += fmt::format(R"({{"capture_id":"{}",{})", capture_id, line.substr(1));
     }
     if (entry.state != storage::State::stored) return;
     auto copy = on_disk(payload_path(entry.path));
     writer_.bag.add(payload_path(entry.path), entry.sha256, [&](const ByteSink& sink) {
-      read_content(archive, entry.content_record(), entry.sha256, [&](std::string_view piece) {
+      read_content(snapshot, entry.content_record(), entry.sha256, [&](std::string_view piece) {
         sink(piece);
         copy.write(piece);
         writer_.progress.advance();
@@ -129,7 +128,7 @@ class ExhibitFiller {
     const auto body = entry.size <= content::kMaxDocumentBytes ? read_file(copy.path()) : "";
     make_viewing_copies(site, entry, body,
                         content::may_be_document_file(entry.media_type)
-                            ? words_of(archive, entry, body)
+                            ? words_of(snapshot, entry, body)
                             : content::Document{},
                         [&](const auto& path, auto bytes) { add_file(path, bytes); });
   }
@@ -170,7 +169,6 @@ class ExhibitFiller {
   }
 
   const PageWriter& writer_;
-  storage::History& history_;
   const Exhibit& exhibit_;
   ScratchFolder folder_;
   std::vector<std::string> opened_{exhibit_.items.size()};
@@ -179,12 +177,12 @@ class ExhibitFiller {
 
 }  // namespace
 
-void fill_exhibit_bag(BagWriter& bag, const storage::Archive& archive, storage::History& history,
-                      const Exhibit& exhibit, const std::filesystem::path& browser,
-                      const PageOptions& options, const Progress& progress) {
+void fill_exhibit_bag(BagWriter& bag, const storage::Snapshot& snapshot, const Exhibit& exhibit,
+                      const std::filesystem::path& browser, const PageOptions& options,
+                      const Progress& progress) {
   const Contents contents{*exhibit.items.back().shown.capture};
-  const PageWriter writer{bag, archive, contents, options, progress};
-  ExhibitFiller{writer, history, exhibit}.fill(browser);
+  const PageWriter writer{bag, snapshot, contents, options, progress};
+  ExhibitFiller{writer, exhibit}.fill(browser);
 }
 
 }  // namespace sitekeep::report

@@ -11,15 +11,15 @@
 namespace sitekeep::report {
 namespace {
 
-void add_assets(const storage::Archive& archive, const storage::ManifestEntry& entry,
+void add_assets(const storage::Snapshot& snapshot, const storage::ManifestEntry& entry,
                 std::vector<std::string>& wanted) {
   if (!entry.location.empty()) wanted.push_back(entry.location);
   const auto url = web::Url::parse(entry.url);
   if (entry.state != storage::State::stored || entry.size > content::kMaxDocumentBytes || !url ||
       !web::can_hold_links(*url, entry.media_type))
     return;
-  const auto scan = web::scan(*url, {entry.media_type, entry.charset}, read_content(archive, entry),
-                              {.keep_session_ids = true});
+  const auto scan = web::scan(*url, {entry.media_type, entry.charset},
+                              read_content(snapshot, entry), {.keep_session_ids = true});
   for (const auto& link : scan.links) {
     if (link.kind != web::LinkKind::asset) continue;
     const auto plain = link.url.canonical(false).href();
@@ -29,19 +29,18 @@ void add_assets(const storage::Archive& archive, const storage::ManifestEntry& e
 
 }  // namespace
 
-std::vector<storage::ManifestEntry> lines_with_assets(const storage::Archive& archive,
-                                                      storage::History& history,
+std::vector<storage::ManifestEntry> lines_with_assets(const storage::Snapshot& snapshot,
                                                       const storage::CaptureInfo& capture,
                                                       std::vector<std::string> pages) {
-  history.checked_file(capture, "manifest.jsonl");
+  snapshot.check_file(capture, "manifest.jsonl");
   std::vector<storage::ManifestEntry> lines;
   std::set<std::string> seen;
   for (auto wanted = std::move(pages); !wanted.empty();) {
     const auto url = std::move(wanted.back());
     wanted.pop_back();
     if (!seen.insert(url).second) continue;
-    history.each_from(capture, url, [&](const storage::ManifestEntry& entry) {
-      if (entry.url == url) add_assets(archive, lines.emplace_back(entry), wanted);
+    snapshot.each_from(capture, url, [&](const storage::ManifestEntry& entry) {
+      if (entry.url == url) add_assets(snapshot, lines.emplace_back(entry), wanted);
       return entry.url == url;
     });
   }

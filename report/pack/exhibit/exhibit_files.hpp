@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
@@ -10,7 +10,7 @@ namespace sitekeep::report {
 /// styles, pictures, scripts and frames, with the redirects on the way. Sorted as in a manifest.
 /// Throws DamageError.
 [[nodiscard]] std::vector<storage::ManifestEntry> lines_with_assets(
-    const storage::Archive& archive, storage::History& history, const storage::CaptureInfo& capture,
+    const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
     std::vector<std::string> pages);
 
 }  // namespace sitekeep::report

@@ -40,14 +40,14 @@ Hunk short_hunk(Hunk hunk) {
   return hunk;
 }
 
-void add_changes(Message& message, const Words& words, const storage::Archive& archive,
-                 storage::History& history, const storage::CaptureInfo& capture) {
-  const auto found = own_changes(history, capture);
+void add_changes(Message& message, const Words& words, const storage::Snapshot& snapshot,
+                 const storage::CaptureInfo& capture) {
+  const auto found = own_changes(snapshot, capture);
   std::vector<const Change*> real;
   for (const auto& change : found.changes) {
     if (!change.since.empty() && is_real_change(change.kind)) real.push_back(&change);
   }
-  const CaptureDifferences differences{archive, content::rules_in_settings(capture.settings_json),
+  const CaptureDifferences differences{snapshot, content::rules_in_settings(capture.settings_json),
                                        found.entries, found.changes};
   const auto entries = entries_by_weight(real, found.entries);
   for (const auto& [change, same] : std::span{entries}.first(std::min(entries.size(), kMostTold))) {
@@ -61,26 +61,25 @@ void add_changes(Message& message, const Words& words, const storage::Archive& a
   say_the_rest(message, words, entries.size(), kMostTold);
 }
 
-void add_new_gaps(Message& message, const Words& words, storage::History& history,
+void add_new_gaps(Message& message, const Words& words, const storage::Snapshot& snapshot,
                   const storage::CaptureInfo& capture) {
   if (capture.counts.gaps == 0) return;
   const storage::CaptureInfo* before = nullptr;
-  for (const auto* each : history.chain()) {
+  for (const auto* each : snapshot.chain()) {
     if (each->sequence < capture.sequence && !each->imported) before = each;
   }
   std::size_t count = 0;
-  storage::read_manifest(
-      history.checked_file(capture, "manifest.jsonl"), [&](const storage::ManifestEntry& entry) {
-        if (!entry.gap || entry.offsite) return;
-        const auto was_gap = [&](const auto& line) {
-          return line.gap && line.variant == entry.variant;
-        };
-        if (before != nullptr && std::ranges::any_of(history.lines_of(*before, entry.url), was_gap))
-          return;
-        if (++count > kMostTold) return;
-        message.say(words.say("alert_gap", {{"url", readable_url(entry.url)},
-                                            {"why", words.reason(entry.reason, entry.status)}}));
-      });
+  snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
+    if (!entry.gap || entry.offsite) return;
+    const auto was_gap = [&](const auto& line) {
+      return line.gap && line.variant == entry.variant;
+    };
+    if (before != nullptr && std::ranges::any_of(snapshot.lines_of(*before, entry.url), was_gap))
+      return;
+    if (++count > kMostTold) return;
+    message.say(words.say("alert_gap", {{"url", readable_url(entry.url)},
+                                        {"why", words.reason(entry.reason, entry.status)}}));
+  });
   say_the_rest(message, words, count, kMostTold);
 }
 
@@ -98,7 +97,7 @@ std::string headline(const Words& words, const Json& summary, bool is_first) {
   std::vector<std::string> parts;
   std::uint64_t changes = 0;
   for (const auto& [kind, count] : summary.at("changes").items())
-    changes += has_real_change({{kind, count}}) ? count.get<std::uint64_t>() : 0;
+    changes += storage::has_real_change({{kind, count}}) ? count.get<std::uint64_t>() : 0;
   if (!summary.at("alerts").empty())
     parts.push_back(words.count("alert_phrases", summary["alerts"].size()));
   parts.push_back(is_first ? words.say("alert_first") : words.count("room_changes", changes));
@@ -131,14 +130,13 @@ Message capture_message(const std::string& summary, const MessageOptions& option
   add_phrases(message, words, json.at("alerts"));
   for (const auto& trouble : json.at("troubles")) message.say(trouble);
   try {
-    const storage::Archive archive{root};
-    storage::History history{archive};
-    const auto capture = std::ranges::find(history.captures(), id, &storage::CaptureInfo::id);
-    if (capture == history.captures().end()) return message;  // It has expired.
+    const storage::Snapshot snapshot{storage::Archive{root}};
+    const auto capture = std::ranges::find(snapshot.captures(), id, &storage::CaptureInfo::id);
+    if (capture == snapshot.captures().end()) return message;  // It has expired.
     message.title = headline(words, json, capture->sequence == 1);
     if (options.phrases_only) return message;
-    add_new_gaps(message, words, history, *capture);
-    add_changes(message, words, archive, history, *capture);
+    add_new_gaps(message, words, snapshot, *capture);
+    add_changes(message, words, snapshot, *capture);
   } catch (const StorageError& error) {
     message.say(error.what());
   }

@@ -2,7 +2,7 @@
 
 #include "common/base/timestamp.hpp"
 #include "storage/record/archive.hpp"
-#include "storage/writer/archive_lock.hpp"
+#include "storage/writer/writer.hpp"
 #include "tests/end_to_end/changes/watched_site.hpp"
 
 namespace sitekeep::test {
@@ -45,7 +45,7 @@ TEST_CASE("history, cat and report answer for any time, from captures/ alone") {
   site.server.remove("/a");
   site.capture();
 
-  const storage::ArchiveLock busy{storage::Archive{site.archive}, "capture"};
+  const storage::Writer busy{storage::Archive{site.archive}, "capture"};
   remove(site.archive / "catalog.sqlite");
   const auto files = read_tree(site.archive);
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "common/base/digest.hpp"
-#include "storage/writer/archive_lock.hpp"
 #include "storage/writer/outbox.hpp"
+#include "storage/writer/writer.hpp"
 #include "tests/report/send/sender.hpp"
 #include "tests/support/certificates.hpp"
 #include "tests/support/faults.hpp"
@@ -142,8 +142,8 @@ TEST_CASE("a kill or a full disk at any write of a delivery ends in one whole co
 TEST_CASE("a delivery runs beside a capture, but not beside another to the same place") {
   const Sender site;
   const storage::Archive archive{site.root};
-  const storage::ArchiveLock capture{archive, "capture"};
-  const storage::Outbox other{archive, site.dir / "busy"};
+  const storage::Writer capture{archive, "capture"};
+  const storage::Outbox other{storage::Writer{archive}, site.dir / "busy"};
   CHECK(site.deliver(site.dir / "busy", 75).contains("error"));
   CHECK(site.deliver(site.dir / "free")["outcome"] == "sent");
 }

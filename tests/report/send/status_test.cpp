@@ -1,4 +1,4 @@
-#include "storage/writer/archive_lock.hpp"
+#include "storage/writer/writer.hpp"
 #include "tests/report/send/sender.hpp"
 #include "tests/support/skip.hpp"
 
@@ -13,7 +13,7 @@ TEST_CASE("status shows the last capture, its changes and gaps, and undelivered 
   const std::filesystem::path second = site.capture({}, 3)["report"].get<std::string>();
   create_directories(site.root / "captures/29990101T000000Z");  // Unfinished.
 
-  const storage::ArchiveLock running{storage::Archive{site.root}, "capture"};
+  const storage::Writer running{storage::Archive{site.root}, "capture"};
   const auto sites = answer_of({"status", site.dir.path(), site.root})["sites"];
   REQUIRE(sites.size() == 1);
   CHECK(sites[0]["capture_id"] == site.ids[1]);

@@ -1,13 +1,13 @@
-#include "report/contents/backlog.hpp"
+#include "storage/writer/backlog.hpp"
 
 #include <algorithm>
 
 #include "common/base/error.hpp"
 #include "common/formats/bag.hpp"
 #include "common/formats/file_set.hpp"
-#include "report/contents/report_names.hpp"
+#include "storage/writer/report_names.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::storage {
 
 namespace {
 
@@ -24,14 +24,14 @@ std::string attestation_in(const std::filesystem::path& report) {
 
 /// Empty if the destination has this file's equal already.
 std::string name_to_deliver(const std::filesystem::directory_entry& file, const ReportName& name,
-                            const storage::OutboxListing& outbox) {
+                            const OutboxListing& outbox) {
   if (!outbox.is_settled(name.plain)) return name.plain;
-  const auto record = outbox.path_of(name.plain, storage::DeliveryState::settled);
+  const auto record = outbox.path_of(name.plain, DeliveryState::settled);
   try {
     if (name.format != "zip" ||
         (file.path().filename() == name.plain && file.last_write_time() <= last_write_time(record)))
       return {};
-    const auto sent = storage::read_delivery(record);
+    const auto sent = read_delivery(record);
     const auto attested = file.file_size() == sent.size ? "" : attestation_in(file.path());
     const auto own = std::filesystem::path{name.plain}.replace_extension(attested + ".zip");
     return attested > sent.attested && !outbox.is_settled(own) ? own : "";
@@ -42,29 +42,29 @@ std::string name_to_deliver(const std::filesystem::directory_entry& file, const 
 
 }  // namespace
 
-std::map<std::string, WaitingReport> find_backlog(const storage::Archive& archive,
-                                                  const storage::OutboxListing& outbox) {
+std::map<std::string, WaitingReport> find_backlog(const Snapshot& snapshot,
+                                                  const OutboxListing& outbox) {
   std::map<std::string, WaitingReport> backlog;
   for (const auto& [name, state] : outbox.states) {
-    if (state == storage::DeliveryState::settled) continue;
+    if (state == DeliveryState::settled) continue;
     if (const auto parts = parse_report_name(name)) {
       backlog[name] = {parts->capture_id, parts->format};
     }
   }
-  if (!is_directory(archive.reports())) return backlog;
-  for (const auto& file : std::filesystem::directory_iterator{archive.reports()}) {
+  if (!is_directory(snapshot.archive().reports())) return backlog;
+  for (const auto& file : std::filesystem::directory_iterator{snapshot.archive().reports()}) {
     const auto name = parse_report_name(file.path().filename().native());
     if (!name || !is_regular_file(file.symlink_status())) continue;
     const auto delivered_as = name_to_deliver(file, *name, outbox);
     if (delivered_as.empty()) continue;
     std::string digest;
     try {
-      const auto info = archive.read_info(name->capture_id);
+      const auto info = snapshot.read_info(name->capture_id);
       if (name->plain != report_file_name(info, name->capture_id, name->format)) continue;
       digest = info.digest;
     } catch (const StorageError&) {
       // The report may be the last good copy of a damaged capture.
-      if (!exists(archive.capture(name->capture_id))) continue;
+      if (!exists(snapshot.archive().capture(name->capture_id))) continue;
     }
     auto& report = backlog[delivered_as];
     report = {name->capture_id, name->format, std::move(digest), std::move(report.files)};
@@ -75,4 +75,4 @@ std::map<std::string, WaitingReport> find_backlog(const storage::Archive& archiv
   return backlog;
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::storage

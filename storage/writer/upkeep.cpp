@@ -1,9 +1,8 @@
-#include "storage/custody/upkeep.hpp"
+#include "storage/writer/upkeep.hpp"
 
 #include "common/base/digest.hpp"
 #include "common/base/json.hpp"
 #include "common/base/timestamp.hpp"
-#include "storage/custody/removal.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -34,8 +33,9 @@ std::vector<ReplicaNote> replica_notes(const Archive& archive) {
   return notes;
 }
 
-void note_replica(const Archive& archive, ReplicaNote note) {
-  const auto path = archive.replicas() / (sha256_hex(note.destination).substr(0, 16) + ".json");
+void note_replica(const Writer& writer, ReplicaNote note) {
+  const auto path =
+      writer.archive().replicas() / (sha256_hex(note.destination).substr(0, 16) + ".json");
   if (note.replicated_at.empty()) note.replicated_at = noted(path, "replicated_at");
   if (note.read_back_at.empty()) note.read_back_at = noted(path, "read_back_at");
   write_note(path, {{"destination", note.destination},
@@ -48,8 +48,9 @@ std::string last_verified(const Archive& archive) {
   return noted(archive.root() / kVerifiedNote, "verified_at");
 }
 
-void note_verified(const Archive& archive) {
-  write_note(archive.root() / kVerifiedNote, {{"verified_at", format_time(current_time())}});
+void note_verified(const Writer& writer) {
+  write_note(writer.archive().root() / kVerifiedNote,
+             {{"verified_at", format_time(current_time())}});
 }
 
 }  // namespace sitekeep::storage

@@ -1,16 +1,14 @@
-#include "report/changes/change.hpp"
+#include "storage/record/change.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "common/base/error.hpp"
 #include "common/base/file.hpp"
 #include "common/base/json.hpp"
-#include "storage/record/stored_bytes.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::storage {
 namespace {
 
 constexpr std::array<std::string_view, 8> kKindNames{"changed",    "added",        "removed",
@@ -29,7 +27,7 @@ void parse_version(const Json& json, Version& before, std::string& path) {
   get_if_set(json, "media_type", before.media_type);
   get_if_set(json, "charset", before.charset);
   get_if_set(json, "fetched_at", before.fetched_at);
-  const auto record = storage::parse_location(json.at("record").get<std::string>());
+  const auto record = parse_location(json.at("record").get<std::string>());
   if (!record) throw std::invalid_argument{"the record is not in a capture's folder"};
   before.record = *record;
 
@@ -80,7 +78,7 @@ bool has_real_change(const std::map<std::string, std::uint64_t>& totals) {
   });
 }
 
-Version version_of(const storage::ManifestEntry& entry) {
+Version version_of(const ManifestEntry& entry) {
   return {entry.sha256,  entry.size,       entry.media_type,
           entry.charset, entry.fetched_at, entry.content_record()};
 }
@@ -135,50 +133,4 @@ Change parse_change_line(std::string_view line) {
   }
 }
 
-std::vector<Change> read_changes(const std::filesystem::path& path) {
-  std::vector<Change> changes;
-  try {
-    read_lines(path, [&](std::string_view line) { changes.push_back(parse_change_line(line)); });
-  } catch (const std::invalid_argument& error) {
-    throw DamageError{path, "line " + std::to_string(changes.size() + 1) + ": " + error.what()};
-  }
-  return changes;
-}
-
-void apply_removals(const storage::Removals& removals, Change& change) {
-  const auto apply_to = [&](std::optional<Version>& version, std::string& path) -> std::string {
-    if (!version) return {};
-    storage::ManifestEntry line{.url = change.url,
-                                .state = storage::State::stored,
-                                .media_type = version->media_type,
-                                .charset = version->charset,
-                                .fetched_at = version->fetched_at,
-                                .path = path,
-                                .record = version->record};
-    const auto* expiry = removals.expiry_of(change.since);
-    const auto* erasure = removals.erasure_of(version->record);
-    if (expiry == nullptr && erasure == nullptr) return {};
-    removals.apply(line);
-    const bool has_copy = expiry == nullptr && line.state == storage::State::stored;
-    version = has_copy ? std::optional{version_of(line)} : std::nullopt;
-    path = has_copy ? line.path : "";
-    if (expiry != nullptr)
-      return fmt::format("The earlier version expired {}.", when_and_by(*expiry));
-    return fmt::format(
-        "{} erased {}.",
-        has_copy ? "Some words of the earlier version were" : "The earlier version was",
-        when_and_by(*erasure));
-  };
-  apply_to(change.screenshot, change.screenshot_path);
-  if (const auto sentence = apply_to(change.before, change.before_path); !sentence.empty())
-    change.message += (change.message.empty() ? "" : " ") + sentence;
-}
-
-std::string read_version(const storage::Archive& archive, const Version& version) {
-  std::string bytes;
-  read_content(archive, version.record, version.sha256,
-               [&](std::string_view piece) { bytes += piece; });
-  return bytes;
-}
-
-}  // namespace sitekeep::report
+}  // namespace sitekeep::storage

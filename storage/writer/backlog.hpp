@@ -7,7 +7,7 @@
 
 #include "storage/writer/outbox.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::storage {
 
 /// The report of one capture in one format, which may have been packed several times.
 struct WaitingReport {
@@ -20,7 +20,7 @@ struct WaitingReport {
 /// What has not been settled at the outbox's destination, by name, failures included. A report that
 /// is signed or stamped after a lesser one was settled waits under a name of its own. Only a file
 /// that may be such a one is opened.
-[[nodiscard]] std::map<std::string, WaitingReport> find_backlog(
-    const storage::Archive& archive, const storage::OutboxListing& outbox);
+[[nodiscard]] std::map<std::string, WaitingReport> find_backlog(const Snapshot& snapshot,
+                                                                const OutboxListing& outbox);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::storage

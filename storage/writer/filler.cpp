@@ -1,4 +1,4 @@
-#include "storage/custody/filler.hpp"
+#include "storage/writer/filler.hpp"
 
 #include <fmt/format.h>
 #include <libdeflate.h>

@@ -6,10 +6,10 @@
 
 #include "storage/record/capture_info.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::storage {
 
 /// "<site>-<id>.<format>": a report's name in reports/, before any number.
-[[nodiscard]] std::string report_file_name(const storage::CaptureInfo& info, std::string_view id,
+[[nodiscard]] std::string report_file_name(const CaptureInfo& info, std::string_view id,
                                            std::string_view format = "zip");
 
 struct ReportName {
@@ -22,4 +22,4 @@ struct ReportName {
 /// as find_backlog() does.
 [[nodiscard]] std::optional<ReportName> parse_report_name(std::string_view name);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::storage

@@ -1,4 +1,4 @@
-#include "report/contents/report_names.hpp"
+#include "storage/writer/report_names.hpp"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,12 @@
 #include "storage/record/archive.hpp"
 #include "storage/record/names.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::storage {
 
-std::string report_file_name(const storage::CaptureInfo& info, std::string_view id,
+std::string report_file_name(const CaptureInfo& info, std::string_view id,
                              std::string_view format) {
   constexpr std::size_t kSiteBytes = 160;  // Leaves room for the id, a number and ".part".
-  return fmt::format("{}-{}.{}", storage::safe_name(info.site, kSiteBytes), id, format);
+  return fmt::format("{}-{}.{}", safe_name(info.site, kSiteBytes), id, format);
 }
 
 std::optional<ReportName> parse_report_name(std::string_view name) {
@@ -31,9 +31,9 @@ std::optional<ReportName> parse_report_name(std::string_view name) {
   constexpr std::size_t kBeforeZone = 15;
   if (zone == std::string_view::npos || zone <= kBeforeZone) return std::nullopt;
   const auto id = stem.substr(zone - kBeforeZone);
-  if (stem[zone - kBeforeZone - 1] != '-' || !storage::is_capture_id(id)) return std::nullopt;
+  if (stem[zone - kBeforeZone - 1] != '-' || !is_capture_id(id)) return std::nullopt;
   return ReportName{std::string{stem}.append(extension), std::string{id},
                     std::string{extension.substr(1)}};
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::storage

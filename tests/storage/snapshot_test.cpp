@@ -1,4 +1,4 @@
-#include "storage/record/history.hpp"
+#include "storage/record/snapshot.hpp"
 
 #include <fmt/format.h>
 #include <rapidcheck/catch.h>
@@ -48,9 +48,9 @@ struct Past {
   }
 
   [[nodiscard]] std::string answers() const {
-    History history{archive};
+    Snapshot snapshot{archive};
     std::string all;
-    for (const auto& sighting : history.sightings(kPage)) all += sighting.entry.title + ' ';
+    for (const auto& sighting : snapshot.sightings(kPage)) all += sighting.entry.title + ' ';
     return all;
   }
 
@@ -67,25 +67,25 @@ TEST_CASE_METHOD(Past, "crawls follow their sequence, and an import stands at it
   add(2, "old", true);
   add(6, "between", true);
   CHECK(answers() == "old first between ahead right ");
-  const History history{archive};
-  CHECK(history.captures().back().id == ids[2]);
-  CHECK(history.chain().back()->id == ids[4]);
-  CHECK(history.capture_at("2026-01-05T12:00:00Z")->id == ids[0]);
-  CHECK(history.capture_at("2026-01-01T00:00:00Z") == nullptr);
-  CHECK(history.is_whole());
+  const Snapshot snapshot{archive};
+  CHECK(snapshot.captures().back().id == ids[2]);
+  CHECK(snapshot.chain().back()->id == ids[4]);
+  CHECK(snapshot.capture_at("2026-01-05T12:00:00Z")->id == ids[0]);
+  CHECK(snapshot.capture_at("2026-01-01T00:00:00Z") == nullptr);
+  CHECK(snapshot.is_whole());
 }
 
 TEST_CASE_METHOD(Past, "a damaged capture is named, and a missing one leaves a break") {
   for (const int day : {1, 2, 3, 4}) add(day, std::to_string(day));
   std::filesystem::remove_all(archive.capture(ids[0]));
   test::write_bytes(archive.manifest(ids[2]), "");
-  History history{archive};
-  CHECK(history.sightings(kPage).size() == 2);
-  CHECK(history.damaged() == std::set{ids[2]});
-  CHECK(history.breaks() == std::set{ids[1]});
+  Snapshot snapshot{archive};
+  CHECK(snapshot.sightings(kPage).size() == 2);
+  CHECK(snapshot.damaged() == std::set{ids[2]});
+  CHECK(snapshot.breaks() == std::set{ids[1]});
 }
 
-TEST_CASE("History and the catalog's index name the same latest version") {
+TEST_CASE("a snapshot and the catalog's index name the same latest version") {
   rc::prop("for any crawls and imports, with a clock that runs forward", [] {
     Past past;
     for (int day = 10, count = *rc::gen::inRange(1, 7); count > 0; --count) {
@@ -94,10 +94,10 @@ TEST_CASE("History and the catalog's index name the same latest version") {
                *rc::gen::element<std::string>("a", "b", "c"), imported);
     }
     auto catalog = open_catalog({});
-    HistoryIndex index{catalog};
-    RC_ASSERT(index.update(past.archive).empty());
-    History history{past.archive};
-    RC_ASSERT(index.latest(kPage)->capture == history.sightings(kPage).back().capture->id);
+    const Snapshot snapshot{past.archive};
+    HistoryIndex index{catalog, snapshot};
+    RC_ASSERT(index.update().empty());
+    RC_ASSERT(index.latest(kPage)->capture == snapshot.sightings(kPage).back().capture->id);
   });
 }
 

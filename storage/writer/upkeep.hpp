@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/record/archive.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
@@ -19,9 +19,9 @@ struct ReplicaNote {
 
 [[nodiscard]] std::vector<ReplicaNote> replica_notes(const Archive& archive);
 /// An empty time leaves the earlier one standing.
-void note_replica(const Archive& archive, ReplicaNote note);
+void note_replica(const Writer& writer, ReplicaNote note);
 
 [[nodiscard]] std::string last_verified(const Archive& archive);
-void note_verified(const Archive& archive);
+void note_verified(const Writer& writer);
 
 }  // namespace sitekeep::storage

@@ -1,0 +1,41 @@
+#include "storage/custody/hold_reach.hpp"
+
+#include <mutex>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "common/base/error.hpp"
+#include "common/base/parallel.hpp"
+#include "storage/record/retention.hpp"
+
+namespace sitekeep::storage {
+
+HoldReach reach_of(const Snapshot& snapshot, const LedgerEntry& hold) {
+  const auto& terms = *hold.as<action::Hold>();
+  const HeldUrls held{terms};
+  std::mutex mutex;
+  HoldReach reach;
+  std::unordered_set<std::string> urls;
+  const auto& captures = snapshot.captures();
+  for_each_parallel(captures.size(), [&](std::size_t index) {
+    if (!is_within_dates(captures[index], terms)) return;
+    std::vector<std::string> found;
+    bool is_read = true;
+    try {
+      snapshot.each_entry(captures[index], [&](ManifestEntry entry) {
+        if (entry.record && held.contains(entry.url)) found.push_back(std::move(entry.url));
+      });
+    } catch (const DamageError&) {
+      is_read = false;
+    }
+    const std::scoped_lock lock{mutex};
+    reach.unread += is_read ? 0 : 1;
+    reach.captures += found.empty() ? 0 : 1;
+    urls.insert(found.begin(), found.end());
+  });
+  reach.urls = urls.size();
+  return reach;
+}
+
+}  // namespace sitekeep::storage

@@ -1,0 +1,195 @@
+#include "storage/record/snapshot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <ranges>
+#include <tuple>
+
+#include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "storage/record/raw/raw_readers.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+std::string start_in_id(std::string_view id) {
+  return fmt::format("{}-{}-{}:{}:{}Z", id.substr(0, 4), id.substr(4, 2), id.substr(6, 5),
+                     id.substr(11, 2), id.substr(13, 2));
+}
+
+/// Whether `capture` stands after `other`, which was written before it.
+bool stands_after(const CaptureInfo& capture, const CaptureInfo& other) {
+  if (!capture.imported) return true;
+  return other.imported ? site_time(capture) >= site_time(other)
+                        : site_time(capture) > site_time(other);
+}
+
+}  // namespace
+
+struct Snapshot::Chain {
+  std::vector<CaptureInfo> captures;
+  std::vector<const CaptureInfo*> written;
+  std::vector<CaptureInfo> expired;
+  std::vector<std::string> unfinished;
+  std::set<std::string> breaks;
+  std::set<std::string> unclosed;
+};
+
+struct Snapshot::Shared {
+  explicit Shared(Archive layout) : archive{std::move(layout)} {}
+
+  Archive archive;
+  std::vector<std::string> begun = archive.begun_ids();
+  Removals removals{Ledger::read(archive.root()), archive.captures()};
+  std::mutex chain_mutex;
+  std::unique_ptr<const Chain> chain;  ///< Read when it is first asked for.
+  std::mutex mutex;                    ///< For the next two.
+  std::set<std::string> checked;
+  std::set<std::string> damaged;
+};
+
+Snapshot::Snapshot(Archive archive) : state_{std::make_shared<Shared>(std::move(archive))} {}
+
+const Removals& removals_of(const Snapshot& snapshot) { return snapshot.state_->removals; }
+
+const Archive& Snapshot::archive() const { return state_->archive; }
+
+bool Snapshot::is_current() const {
+  const auto has_ended = [&](const std::string& id) { return archive().is_finished(id); };
+  return archive().begun_ids() == state_->begun &&
+         std::ranges::none_of(read_chain().unfinished, has_ended) &&
+         !exists(archive().root() / ledger_path(ledger().next_sequence()));
+}
+
+const Ledger& Snapshot::ledger() const { return state_->removals.ledger(); }
+
+const LedgerEntry* Snapshot::expiry_of(const std::string& capture_id) const {
+  return state_->removals.expiry_of(capture_id);
+}
+
+const LedgerEntry* Snapshot::erasure_of_url(std::string_view url) const {
+  return state_->removals.erasure_of_url(url);
+}
+
+const Snapshot::Chain& Snapshot::read_chain() const {
+  const std::scoped_lock lock{state_->chain_mutex};
+  if (state_->chain) return *state_->chain;
+  auto chain = std::make_unique<Chain>();
+  std::vector<CaptureInfo> written;
+  for (const auto& id : state_->begun) {
+    if (!archive().is_finished(id)) {
+      chain->unfinished.push_back(id);
+      if (exists(archive().manifest(id)) && exists(archive().capture(id) / "legacy.jsonl"))
+        chain->unclosed.insert(id);
+      continue;
+    }
+    chain->unclosed.clear();  // The chain tells of those.
+    try {
+      written.push_back(read_info(id));
+      written.back().id = id;
+    } catch (const DamageError&) {
+      const auto sequence = written.empty() ? 0 : written.back().sequence;
+      note_damaged(written.emplace_back(
+          CaptureInfo{.id = id, .started_at = start_in_id(id), .sequence = sequence}));
+    }
+  }
+  std::ranges::stable_sort(written, {}, &CaptureInfo::sequence);
+
+  std::vector<std::size_t> order;
+  for (std::size_t place = 0; place < written.size(); ++place) {
+    const auto& capture = written[place];
+    const auto before = place == 0 ? "" : written[place - 1].digest;
+    const bool can_tell = !capture.digest.empty() && (place == 0 || !before.empty());
+    if (can_tell && capture.previous != before) chain->breaks.insert(capture.id);
+    if (expiry_of(capture.id)) {
+      chain->expired.push_back(capture);
+      continue;
+    }
+    const auto follows = [&](std::size_t other) { return stands_after(capture, written[other]); };
+    order.insert(std::find_if(order.rbegin(), order.rend(), follows).base(), place);
+  }
+  chain->written.resize(written.size());
+  chain->captures.reserve(written.size());
+  for (const auto place : order)
+    chain->written[place] = &chain->captures.emplace_back(std::move(written[place]));
+  std::erase(chain->written, nullptr);
+  state_->chain = std::move(chain);
+  return *state_->chain;
+}
+
+const std::vector<CaptureInfo>& Snapshot::captures() const { return read_chain().captures; }
+const std::vector<const CaptureInfo*>& Snapshot::chain() const { return read_chain().written; }
+const std::vector<CaptureInfo>& Snapshot::expired() const { return read_chain().expired; }
+const std::set<std::string>& Snapshot::breaks() const { return read_chain().breaks; }
+const std::set<std::string>& Snapshot::unclosed() const { return read_chain().unclosed; }
+
+const CaptureInfo* Snapshot::capture(std::string_view id) const {
+  const auto found = std::ranges::find(captures(), id, &CaptureInfo::id);
+  return found == captures().end() ? nullptr : &*found;
+}
+
+CaptureInfo Snapshot::read_info(std::string_view id) const {
+  const auto path = archive().capture(id) / "capture.json";
+  auto info = parse_capture_info(read_file(path), path);
+  state_->removals.apply(info);
+  return info;
+}
+
+const CaptureInfo* Snapshot::capture_at(std::string_view moment) const {
+  for (const auto& capture : captures() | std::views::reverse) {
+    if (!site_time(capture).empty() && capture.started_at <= moment) return &capture;
+  }
+  return nullptr;
+}
+
+const CaptureInfo* Snapshot::expired_by(const CaptureInfo* found, std::string_view moment) const {
+  for (const auto& capture : expired() | std::views::reverse) {
+    const auto time = site_time(capture);
+    const bool is_later = found == nullptr || std::pair{time, capture.sequence} >
+                                                  std::pair{site_time(*found), found->sequence};
+    if (!time.empty() && time <= moment && is_later) return &capture;
+  }
+  return nullptr;
+}
+
+std::string Snapshot::superseded_by(const CaptureInfo& capture) const {
+  const auto found = std::ranges::find_if(captures(), [&](const CaptureInfo& other) {
+    return other.imported && std::ranges::count(other.imported->supersedes, capture.id) > 0;
+  });
+  return found == captures().end() ? "" : found->id;
+}
+
+void Snapshot::check_file(const CaptureInfo& capture, const std::string& name,
+                          const Progress& progress) const {
+  const auto key = capture_path(capture.id, name);
+  if (const std::scoped_lock lock{state_->mutex}; state_->checked.contains(key)) return;
+  const auto folder = archive().capture(capture.id);
+  const auto listed = capture.files.find(name);
+  if (listed == capture.files.end()) throw DamageError{folder / "capture.json", "is damaged"};
+  if (!is_regular_file(folder / name))
+    throw DamageError{folder / name, "is missing from its capture"};
+  Hasher hasher;
+  File::open_to_read(folder / name).read_all([&](std::string_view piece) {
+    hasher.update(piece);
+    progress.advance(piece.size());
+  });
+  if (hasher.hex() != listed->second)
+    throw DamageError{folder / name, "is damaged: it does not match its SHA-256 in capture.json"};
+  const std::scoped_lock lock{state_->mutex};
+  state_->checked.insert(key);
+}
+
+std::set<std::string> Snapshot::damaged() const {
+  std::ignore = read_chain();
+  const std::scoped_lock lock{state_->mutex};
+  return state_->damaged;
+}
+
+void Snapshot::note_damaged(const CaptureInfo& capture) const {
+  const std::scoped_lock lock{state_->mutex};
+  state_->damaged.insert(capture.id);
+}
+
+}  // namespace sitekeep::storage

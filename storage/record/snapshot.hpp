@@ -1,0 +1,153 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/file.hpp"
+#include "common/base/progress.hpp"
+#include "storage/record/archive.hpp"
+#include "storage/record/capture_info.hpp"
+#include "storage/record/change.hpp"
+#include "storage/record/latest.hpp"
+#include "storage/record/ledger.hpp"
+#include "storage/record/removals.hpp"
+
+namespace sitekeep::storage {
+
+/// A capture's line for a URL that it stored, or found gone, moved or forbidden; also once that is
+/// erased.
+struct Sighting {
+  const CaptureInfo* capture = nullptr;
+  ManifestEntry entry;
+  /// When the server said so. For a reused file of unknown age, when the capture began; for an
+  /// imported one, empty.
+  std::string time;
+};
+
+/// The last of a URL's sightings that was made by `moment`, or null. An undated one is made by
+/// none.
+[[nodiscard]] const Sighting* sighting_at(const std::vector<Sighting>& sightings,
+                                          std::string_view moment);
+
+/// An archive as it was at one moment, and the only way to read one. Every list that it gives has
+/// matched its digest, and has the ledger's removals applied. stored_bytes.hpp reads the records.
+///
+/// It needs only captures/ and ledger/, takes no lock, and writes nothing. Copies share one state,
+/// and any thread may call. Whatever reads a file throws DamageError if that is damaged.
+class Snapshot {
+ public:
+  /// Reads the ledger, and notes which captures have begun. Throws StorageError.
+  explicit Snapshot(Archive archive);
+
+  [[nodiscard]] const Archive& archive() const;
+  /// Whether no capture has begun or ended since, and the ledger has not grown.
+  [[nodiscard]] bool is_current() const;
+
+  // The ledger.
+
+  [[nodiscard]] const Ledger& ledger() const;
+  /// The entry by which the capture expired, or null.
+  [[nodiscard]] const LedgerEntry* expiry_of(const std::string& capture_id) const;
+  /// The entry that erased every version of the URL, or null. Such a URL is never captured again.
+  [[nodiscard]] const LedgerEntry* erasure_of_url(std::string_view url) const;
+
+  // The captures. These throw StorageError if the archive's format is newer than ours.
+
+  /// The finished captures, oldest first: crawls by `sequence`, and each import at its own date.
+  /// One whose capture.json is damaged has no `digest`, and only its id and start.
+  [[nodiscard]] const std::vector<CaptureInfo>& captures() const;
+  /// The same, in the order in which they were written.
+  [[nodiscard]] const std::vector<const CaptureInfo*>& chain() const;
+  /// The captures that have expired, in that order too. The two lists above lack them.
+  [[nodiscard]] const std::vector<CaptureInfo>& expired() const;
+  /// The one of captures() with this id, or null.
+  [[nodiscard]] const CaptureInfo* capture(std::string_view id) const;
+  /// Reads one capture.json, without opening the others.
+  [[nodiscard]] CaptureInfo read_info(std::string_view id) const;
+  /// The last one that had begun by `moment`, or null.
+  [[nodiscard]] const CaptureInfo* capture_at(std::string_view moment) const;
+  /// The last expired capture that began after `found` and by `moment`, or null. If there is one,
+  /// nothing tells what stood then.
+  [[nodiscard]] const CaptureInfo* expired_by(const CaptureInfo* found,
+                                              std::string_view moment) const;
+  /// The import of the same file after it had grown, or an empty text.
+  [[nodiscard]] std::string superseded_by(const CaptureInfo& capture) const;
+
+  // The files of one capture.
+
+  /// Compares a file with its digest in capture.json, once for each snapshot.
+  void check_file(const CaptureInfo& capture, const std::string& name,
+                  const Progress& progress = {}) const;
+  /// The bytes of capture.json or of a list beside it, for a report to carry as evidence.
+  void copy_list(const CaptureInfo& capture, const std::string& name, const ByteSink& sink) const;
+  void each_entry(const CaptureInfo& capture,
+                  const std::function<void(ManifestEntry)>& visit) const;
+  [[nodiscard]] std::vector<ManifestEntry> entries(const CaptureInfo& capture) const;
+  [[nodiscard]] std::vector<LegacyEntry> legacy_files(const CaptureInfo& capture) const;
+  /// Sorted by URL. An import has none, since what comes before it depends on what else is
+  /// imported.
+  void each_change(const CaptureInfo& capture, const std::function<void(Change)>& visit) const;
+  [[nodiscard]] std::vector<Change> changes(const CaptureInfo& capture) const;
+
+  /// Those of capture.json, and those for which it had no room.
+  [[nodiscard]] std::map<std::string, HostFacts> hosts(const CaptureInfo& capture) const;
+
+  // One URL, by binary search in each manifest.
+
+  /// The capture's own line for the URL: its plain GET, or a route's DOM.
+  [[nodiscard]] std::optional<ManifestEntry> find(const CaptureInfo& capture,
+                                                  std::string_view url) const;
+  /// The same, with the lines of all its variants.
+  [[nodiscard]] std::vector<ManifestEntry> lines_of(const CaptureInfo& capture,
+                                                    std::string_view url) const;
+  /// Visits the lines from `url` onwards, for as long as `visit` returns true.
+  void each_from(const CaptureInfo& capture, std::string_view url,
+                 const std::function<bool(const ManifestEntry&)>& visit) const;
+  /// Whether the capture seems to have a line for the URL. This alone checks no digest, so it is
+  /// quick, and is only good for choosing where to look.
+  [[nodiscard]] bool seems_to_list(const CaptureInfo& capture, std::string_view url) const;
+  /// Oldest first, by the rules of latest.hpp, without a reused copy of bytes that were seen
+  /// before. The newest manifest is checked, and each one whose answer differs from the one
+  /// before. A damaged capture is passed over, and joins damaged().
+  [[nodiscard]] std::vector<Sighting> sightings(std::string_view url) const;
+  /// The last of them by a moment, or up to a capture. These read no further back than they must.
+  /// They may throw DamageError where sightings() would pass over a capture.
+  [[nodiscard]] std::optional<Sighting> last_sighting(std::string_view url,
+                                                      std::string_view moment) const;
+  [[nodiscard]] std::optional<Sighting> last_sighting(std::string_view url,
+                                                      const CaptureInfo& until) const;
+  /// The last version that came from the site and not from a cache, unless it was gone after that.
+  [[nodiscard]] std::optional<Latest> last_fetched(std::string_view url) const;
+
+  // The damage that has been met so far.
+
+  [[nodiscard]] std::set<std::string> damaged() const;
+  /// The captures whose `previous` is not the digest of the one written before them.
+  [[nodiscard]] const std::set<std::string>& breaks() const;
+  /// The captures after the last finished one that have every file but capture.json.
+  [[nodiscard]] const std::set<std::string>& unclosed() const;
+  [[nodiscard]] bool is_whole() const {
+    return damaged().empty() && breaks().empty() && unclosed().empty();
+  }
+
+ private:
+  struct Chain;
+  struct Shared;
+  friend const Removals& removals_of(const Snapshot& snapshot);
+
+  [[nodiscard]] const Chain& read_chain() const;
+  /// Visits the lines of a checked list. It has none if capture.json does not name it.
+  void each_line(const CaptureInfo& capture, const std::string& name, const ByteSink& visit) const;
+  void note_damaged(const CaptureInfo& capture) const;
+
+  std::shared_ptr<Shared> state_;
+};
+
+}  // namespace sitekeep::storage
