@@ -48,7 +48,7 @@ std::map<std::string, PostingPage> posting_pages(storage::OpenCapture& capture) 
     const auto page = frontier.find(storage::served_url(address)).value();
     const auto entry = storage::parse_manifest_line(row.line);
     std::string clicks;
-    read_content(capture.archive(), entry.content_record(), entry.sha256,
+    read_content(capture.snapshot(), entry.content_record(), entry.sha256,
                  [&](std::string_view piece) { clicks += piece; });
     for (const auto& click : Json::parse(clicks, nullptr, false)) {
       const std::string goal = click.is_object() ? click.value("leads_to", "") : "";

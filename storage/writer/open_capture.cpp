@@ -117,8 +117,8 @@ void OpenCapture::withdraw_file(const FrontierItem& item) {
   if (!latest) return;
   try {
     const auto& before = latest->entry;
-    publish_file(archive_, stage_file(archive_, before, nullptr, [&](const ByteSink& sink) {
-                   read_content(archive_, before.content_record(), before.sha256, sink);
+    publish_file(writer_, stage_file(snapshot_, before, nullptr, [&](const ByteSink& sink) {
+                   read_content(snapshot_, before.content_record(), before.sha256, sink);
                  }));
   } catch (const DamageError& error) {
     warn(fmt::format("{}. Run `sitekeep verify`.", error.what()));

@@ -35,7 +35,7 @@ void check_import(std::string_view input) {
   if (ingest::import_path(archive, dir / "input", {.max_decoded_size = 10'000'000}).outcome !=
       ingest::Attempt::Outcome::imported)
     return;
-  expect(storage::check_archive(archive, {}, {}).problems.empty(),
+  expect(storage::check_archive(storage::Snapshot{archive}, {}, {}).problems.empty(),
          "what is imported passes verify");
 }
 

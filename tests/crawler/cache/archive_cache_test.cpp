@@ -1,5 +1,6 @@
 #include "common/base/digest.hpp"
 #include "storage/record/archive.hpp"
+#include "storage/record/capture_info.hpp"
 #include "storage/record/names.hpp"
 #include "tests/crawler/cache/caches.hpp"
 
