@@ -138,7 +138,8 @@ embed(server/templates/*)
 room(cli/input USES base web rules cache LINKS PkgConfig::tomlplusplus)
 room(cli/options
   USES base formats web content net record checks browser rules crawl search signing pack input)
-room(cli/output USES base record writer crawl import changes view signing pack input options)
+room(cli/output
+  USES base record writer custody crawl import changes view signing pack input options)
 embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)

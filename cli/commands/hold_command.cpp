@@ -11,6 +11,7 @@
 #include "cli/output/output.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
+#include "storage/custody/erasure.hpp"
 #include "storage/custody/hold_reach.hpp"
 #include "storage/record/retention.hpp"
 #include "storage/writer/writer.hpp"
@@ -76,6 +77,24 @@ storage::LedgerEntry append_to_holds(const storage::Archive& archive, const std:
   return writer.append(std::move(entry));
 }
 
+/// Also reminds of each erasure that the hold has kept from being whole.
+void print_release(const storage::Archive& archive, const std::string& name,
+                   const storage::LedgerEntry& release, bool json) {
+  const storage::Snapshot snapshot{archive};
+  auto answer = entry_json(release);
+  answer["owed"] = Json::array();
+  if (!json) print_new_entry(release, false);
+  for (const auto* erasure : erasures_owed(snapshot.ledger(), name)) {
+    answer["owed"].push_back(entry_json(*erasure));
+    if (json) continue;
+    print_line(
+        fmt::format("Entry {} could not erase what this hold covered. Run that erasure again:",
+                    erasure->sequence));
+    print_entry(*erasure);
+  }
+  if (json) print_json(answer);
+}
+
 storage::action::Hold typed_hold(const HoldArguments& arguments, const std::string& name) {
   const auto [from, to] = period_of(arguments.from, arguments.to);
   storage::action::Hold hold{name, from, to, std::string{trim(arguments.url, " \t\r\n<>\"")}};
@@ -98,7 +117,7 @@ Exit run_hold(const HoldArguments& arguments, const CommonOptions& common) {
 
   if (arguments.release) {
     const auto release = arguments.ledger.entry(storage::action::Release{name});
-    print_new_entry(append_to_holds(archive, name, release), common.json);
+    print_release(archive, name, append_to_holds(archive, name, release), common.json);
     return Exit::done;
   }
   const auto hold =

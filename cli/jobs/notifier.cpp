@@ -89,7 +89,7 @@ void Notifier::send_waiting(const std::filesystem::path& archive) {
     }
     for (const auto& [name, summary] : std::exchange(unkept, {})) {
       try {
-        send(channel, name, summary);
+        send(channel, {.name = name, .summary = summary});
       } catch (const std::runtime_error& error) {
         warn_undelivered(channel, error.what());
       }
@@ -104,8 +104,7 @@ void Notifier::send_outbox(const report::Channel& channel,
   for (const auto states = outbox.listing().states; const auto& [name, state] : states) {
     auto alert = outbox.load(name);
     try {
-      if (!alert.summary.empty() && state == storage::DeliveryState::pending)
-        send(channel, name, alert.summary);
+      if (!alert.summary.empty() && state == storage::DeliveryState::pending) send(channel, alert);
     } catch (const net::RemoteError& error) {
       if (error.kind == net::RemoteError::Kind::transient) throw;
       warn_undelivered(channel, error.what(), ". It is given up.");
@@ -117,12 +116,11 @@ void Notifier::send_outbox(const report::Channel& channel,
   }
 }
 
-void Notifier::send(const report::Channel& channel, const std::string& name,
-                    const std::string& summary) const {
+void Notifier::send(const report::Channel& channel, const storage::Delivery& alert) const {
   channel.send(
-      summary,
-      channel.is_for_people() ? report::capture_message(summary, options) : report::Message{},
-      name + summary);
+      alert.summary,
+      channel.is_for_people() ? report::capture_message(alert, options) : report::Message{},
+      alert.name + alert.summary);
 }
 
 std::size_t Notifier::send_now(const nlohmann::ordered_json& summary,

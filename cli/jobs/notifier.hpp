@@ -9,6 +9,7 @@
 #include "cli/options/notify_arguments.hpp"
 #include "report/send/alerts/capture_message.hpp"
 #include "report/send/alerts/channel.hpp"
+#include "storage/writer/outbox.hpp"
 
 namespace sitekeep::cli {
 
@@ -41,8 +42,7 @@ class Notifier {
   static void keep_for(Recipient& recipient, const std::filesystem::path& archive,
                        const std::string& name, const std::string& summary);
   void send_outbox(const report::Channel& channel, const std::filesystem::path& archive) const;
-  void send(const report::Channel& channel, const std::string& name,
-            const std::string& summary) const;
+  void send(const report::Channel& channel, const storage::Delivery& alert) const;
 
   std::vector<Recipient> recipients_;
 };

@@ -137,6 +137,25 @@ void each_character(std::string_view text, const std::function<void(const Charac
   }
 }
 
+std::string folded_letters(std::string_view text) {
+  std::string letters;
+  letters.reserve(text.size());
+  for (std::size_t at = 0; at < text.size();) {
+    if (const char c = text[at]; web::ascii::is_ascii(c)) {
+      if (c != '.' && c != ',' && role_of_ascii(text, at) != Role::gap)
+        letters += web::ascii::lower(c);
+      ++at;
+      continue;
+    }
+    const auto length = character_length(text.substr(at));
+    for (const auto& [role, bytes] : folded_character(text.substr(at, length))) {
+      if (role != Role::gap) letters += bytes;
+    }
+    at += length;
+  }
+  return letters;
+}
+
 void each_word(std::string_view text, const std::function<void(const Word&)>& visit) {
   WordCutter cutter{visit};
   each_character(text, [&](const Character& character) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <string_view>
 
 /// What a search and an erasure take for a word. report/pages/scripts/query.js has the same rules.
@@ -23,6 +24,10 @@ struct Character {
 
 /// A ligature gives several characters with one place, and a soft hyphen gives none.
 void each_character(std::string_view text, const std::function<void(const Character&)>& visit);
+
+/// The folded bytes of all characters but the gaps and the points and commas inside numbers. This
+/// is several times quicker than each_character().
+[[nodiscard]] std::string folded_letters(std::string_view text);
 
 struct Word {
   std::string_view folded;  ///< As in a Character.

@@ -13,7 +13,6 @@
 #include "common/base/text.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/history_index.hpp"
-#include "storage/custody/erased_content.hpp"
 #include "storage/custody/erasure_scan.hpp"
 #include "storage/record/names.hpp"
 #include "storage/record/snapshot.hpp"
@@ -100,9 +99,10 @@ std::size_t strike_erased(const storage::Snapshot& snapshot, const storage::Arch
   const auto file = fmt::format("{}/{}", id, kWarcName);
   if (urls.empty() || !exists(staging.captures() / file)) return urls.size();
   const storage::Snapshot staged{staging};
-  auto extents = storage::scan_warc(staged, file, false,
-                                    *content::erased_content({urls.begin(), urls.end()}, ""), {})
-                     .extents;
+  std::vector<storage::Extent> extents;
+  const storage::ErasureRequest barred{{urls.begin(), urls.end()}};
+  for (const auto& record : scan_warc(staging.captures() / file, false, barred, {}).records)
+    extents.push_back(record.extent);
   for (const auto offset : copies)
     extents.push_back({offset, read_record(staged, {file, offset}).end - offset});
   storage::fill_extents(staging.captures() / file, extents);

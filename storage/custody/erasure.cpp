@@ -5,71 +5,41 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
-#include "common/base/json.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/text.hpp"
 #include "common/base/timestamp.hpp"
+#include "common/content/phrase/containers.hpp"
 #include "common/formats/warc_writer.hpp"
-#include "storage/custody/erasure_scan.hpp"
+#include "storage/custody/erasure_alerts.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
 
-constexpr std::string_view kErasedAddress = "about:erased";
-
-std::string without_address(std::string_view text, std::string_view url) {
-  std::string out;
-  for (auto at = text.find(url); at != std::string_view::npos; at = text.find(url)) {
-    const auto rest = text.substr(at + url.size());
-    const auto after = trim(rest.substr(0, rest.find(' ')), ".,;)");
-    out.append(text.substr(0, at))
-        .append(after.empty() || after.starts_with('#') ? kErasedAddress : url);
-    text = rest;
-  }
-  return out.append(text);
-}
-
-void clean_texts(Json& value, std::string_view key, const ErasureRequest& request) {
-  if (value.is_structured()) {
-    for (const auto& member : value.items()) clean_texts(member.value(), member.key(), request);
-  }
-  if (!value.is_string()) return;
-  auto& text = value.get_ref<std::string&>();
-  for (const auto& url : request.urls) text = without_address(text, url);
-  const bool is_free_text =
-      key == "title" || key == "filename" || key == "message" || key == "pattern";
-  const bool is_address = key == "via" || key == "location" || key == "same_as";
-  if ((!is_free_text && !is_address) || !request.target.is_words()) return;
-  if (auto redacted = request.target.redact(text); redacted != text)
-    text = is_address ? kErasedAddress : redacted;
-}
-
-void write_redacted_copies(const Snapshot& snapshot, const ErasureTarget& target,
+void write_redacted_copies(const Archive& archive, const ErasureRequest& request,
                            const ErasurePlan& plan, const std::filesystem::path& folder,
                            action::Erase& entry) {
   std::optional<WarcWriter> warc;
-  for (const auto& [listed, line] : plan.texts) {
-    const auto& place = plan.unwanted.records.at(listed);
-    const auto body = decoded_body(snapshot, {place.file, place.extent.offset});
-    const auto type = line.media_type + (line.charset.empty() ? "" : "; charset=" + line.charset);
-    const auto text = body && target.redact(line.url) == line.url
-                          ? target.search(type, *body).redacted
-                          : std::nullopt;
-    if (!text) continue;
+  for (const auto& [listed, line] : plan.copies) {
+    const auto copy = redacted_copy(archive, request, plan.unwanted.records.at(listed), line);
+    if (!copy) {
+      throw std::runtime_error{"the text of " + line.url +
+                               " could not be read a second time, so nothing is erased. Try again"};
+    }
     Spool payload{folder};
-    payload.append(*text);
+    payload.append(copy->bytes);
     Spool record{folder};
     encode_record({.type = "resource",
                    .id = new_record_id(),
                    .date = format_time(current_time()),
                    .target = "urn:redacted:" + line.url,
-                   .content_type = type,
+                   .content_type = type_of_copy(line, copy->is_extracted),
                    .payload = &payload},
                   record);
     if (!warc) warc.emplace(folder / kWarcName, 0);
-    entry.redacted[listed] = {sha256_hex(*text), text->size(), warc->append(record)};
+    entry.redacted[listed] = {sha256_hex(copy->bytes), copy->bytes.size(), warc->append(record),
+                              copy->is_extracted};
   }
   if (warc) entry.kept[std::string{kWarcName}] = sha256_of_file(folder / kWarcName);
 }
@@ -94,7 +64,8 @@ std::string write_list_anew(const Snapshot& snapshot, const std::string& path,
   auto file = File::create(copy);
   std::string lines;
   read_lines(snapshot.archive().captures() / path, [&](std::string_view line) {
-    if (const auto kept = line_without_addresses(line, request)) lines.append(*kept) += '\n';
+    const auto cleaned = clean_line(line, request);
+    if (!cleaned || cleaned->text) lines.append(cleaned ? *cleaned->text : line) += '\n';
     if (lines.size() > 1'000'000) file.write(std::exchange(lines, {}));
   });
   file.write(lines);
@@ -103,22 +74,32 @@ std::string write_list_anew(const Snapshot& snapshot, const std::string& path,
 
 }  // namespace
 
-std::optional<std::string> line_without_addresses(std::string_view line,
-                                                  const ErasureRequest& request) {
-  const auto is_named = [&](const std::string& url) {
-    return line.find(trim(dump_json(url), "\"")) != std::string_view::npos;
-  };
-  if (request.target.is_words() ? request.target.redact(line) == line
-                                : std::ranges::none_of(request.urls, is_named))
-    return std::string{line};
-  auto json = Json::parse(line);
-  const std::string url = json.value("url", "");
-  if (request.target.is_words() ? request.target.redact(url) != url
-                                : !url.empty() && request.target.covers(url))
-    return std::nullopt;
-  const auto before = json;
-  clean_texts(json, "", request);
-  return json == before ? std::string{line} : dump_json(json);
+std::string type_of_copy(const ManifestEntry& line, bool is_extracted) {
+  if (is_extracted) return "text/plain; charset=UTF-8";
+  return line.media_type + (line.charset.empty() ? "" : "; charset=" + line.charset);
+}
+
+std::optional<content::RedactedFile> redacted_copy(const Archive& archive,
+                                                   const ErasureRequest& request,
+                                                   const Unwanted::Record& record,
+                                                   const ManifestEntry& line) {
+  if (!request.phrase || request.erases_address(line.url)) return std::nullopt;
+  const auto body =
+      decoded_body(File::open_to_read(archive.captures() / record.file), record.extent.offset);
+  if (body.fault == content::kTooLarge) return std::nullopt;
+  return redact_file(*request.phrase, type_of_copy(line, false), body.bytes);
+}
+
+std::vector<const LedgerEntry*> erasures_owed(const Ledger& ledger, const std::string& hold) {
+  std::vector<const LedgerEntry*> owed;
+  for (const auto& entry : ledger.entries) {
+    const auto* placed = entry.as<action::Hold>();
+    const auto* erasure = entry.as<action::Erase>();
+    if (placed != nullptr && placed->name == hold) owed.clear();
+    if (erasure != nullptr && std::ranges::count(erasure->held_by, hold) > 0)
+      owed.push_back(&entry);
+  }
+  return owed;
 }
 
 LedgerEntry erase(Writer& writer, const ErasureRequest& request, const ErasurePlan& plan,
@@ -131,9 +112,12 @@ LedgerEntry erase(Writer& writer, const ErasureRequest& request, const ErasurePl
                         .despite_retention = request.despite_retention,
                         .captures = {plan.captures.begin(), plan.captures.end()},
                         .reports_removed = {items.reports.begin(), items.reports.end()}};
-  if (!request.address_too) erasure.urls = request.urls;
-  std::ranges::transform(request.urls, std::back_inserter(erasure.barred), bar_of);
-  write_redacted_copies(snapshot, request.target, plan, folder, erasure);
+  if (!request.phrase) {
+    if (!request.address_too) erasure.urls = {request.urls.begin(), request.urls.end()};
+    std::ranges::transform(request.urls, std::back_inserter(erasure.barred), bar_of);
+  }
+  std::ranges::copy(plan.holds(), std::back_inserter(erasure.held_by));
+  write_redacted_copies(snapshot.archive(), request, plan, folder, erasure);
 
   std::map<std::string, std::vector<Extent>> files;  // A list has no extents.
   for (const auto& [listed, record] : items.records) {
@@ -154,6 +138,7 @@ LedgerEntry erase(Writer& writer, const ErasureRequest& request, const ErasurePl
     erasure.rewritten[path] = std::move(rewrite);
   });
   entry.action = std::move(erasure);
+  clean_alerts(writer, request, plan);  // First, since nobody could do that after a crash.
   return writer.remove(removable, std::move(entry));
 }
 

@@ -1,34 +1,45 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "common/base/progress.hpp"
-#include "storage/custody/erasure_target.hpp"
+#include "storage/custody/erasure_request.hpp"
+#include "storage/custody/erasure_scan.hpp"
 #include "storage/writer/why_kept.hpp"
 #include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
 
-struct ErasureRequest {
-  const ErasureTarget& target;
-  std::vector<std::string> urls;  ///< Never to be captured again. None if only words are erased.
-  bool address_too = false;
-  bool despite_retention = false;
+/// The versions of one URL that go, by their digests. It has none if only a request or a failed
+/// attempt goes.
+struct ErasedVersions {
+  std::set<std::string> redacted;   ///< A copy without the words stays.
+  std::set<std::string> extracted;  ///< Of a document, such a copy of its text stays.
+  std::set<std::string> destroyed;
 };
 
 struct ErasurePlan {
-  std::map<std::string, std::set<std::string>> versions;  ///< By URL: the digest of each that goes.
-  std::set<std::string> same_bytes;           ///< Other URLs that have one of them, and keep it.
-  std::map<std::string, std::string> unread;  ///< By URL: why it could not be searched.
-  std::set<std::string> captures;
-  /// Below captures/: those that hold the address or the words, each with the URLs of such lines.
-  std::map<std::string, std::set<std::string>> lists;
-  /// By what the manifests call its record: a line for each text that may get a redacted copy.
-  std::map<std::string, ManifestEntry> texts;
   Unwanted unwanted;
+  std::map<std::string, ErasedVersions> versions;  ///< By URL.
+  std::set<std::string> captures;
+  /// By what the manifests call its record: a line for each version that gets a redacted copy.
+  std::map<std::string, ManifestEntry> copies;
+  std::set<std::string> alerts;  ///< The waiting alerts that change, relative to the archive.
+  WordFindings words;
+
+  // What stays.
+  std::set<std::string> same_bytes;  ///< Other URLs that have one of the versions.
+  /// Below captures/: the lists that hold the address or the words, each with the URLs of such
+  /// lines. They stay unless they are in `unwanted` too.
+  std::map<std::string, std::set<std::string>> lists;
+  std::map<std::string, std::string> left;  ///< By path: why it keeps the address or the words.
+  std::vector<KeptBecause> held;            ///< With `except_held`.
+
+  [[nodiscard]] std::set<std::string> holds() const;  ///< The names of those in `held`.
 };
 
 /// Writes nothing. Throws Forbidden, or DamageError if a file that may hold the content cannot be
@@ -40,9 +51,16 @@ struct ErasurePlan {
 LedgerEntry erase(Writer& writer, const ErasureRequest& request, const ErasurePlan& plan,
                   LedgerEntry entry);
 
-/// A line of a list without the erased addresses or words. Nothing if the line is about such an
-/// address.
-[[nodiscard]] std::optional<std::string> line_without_addresses(std::string_view line,
-                                                                const ErasureRequest& request);
+/// The copy that stays of the version in that record, if one does.
+[[nodiscard]] std::optional<content::RedactedFile> redacted_copy(const Archive& archive,
+                                                                 const ErasureRequest& request,
+                                                                 const Unwanted::Record& record,
+                                                                 const ManifestEntry& line);
+/// The Content-Type of that copy.
+[[nodiscard]] std::string type_of_copy(const ManifestEntry& line, bool is_extracted);
+
+/// The erasures that left something because of the last hold of this name.
+[[nodiscard]] std::vector<const LedgerEntry*> erasures_owed(const Ledger& ledger,
+                                                            const std::string& hold);
 
 }  // namespace sitekeep::storage

@@ -1,21 +1,24 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <mutex>
+#include <tuple>
+#include <utility>
 
-#include "common/base/digest.hpp"
-#include "common/base/json.hpp"
 #include "common/base/parallel.hpp"
 #include "common/formats/warc_writer.hpp"
 #include "storage/custody/erasure.hpp"
-#include "storage/custody/erasure_scan.hpp"
+#include "storage/custody/erasure_alerts.hpp"
+#include "storage/custody/erasure_sweep.hpp"
 #include "storage/record/raw/raw_readers.hpp"
-#include "storage/record/snapshot.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
+
+bool shows_page(const ManifestEntry& entry) {
+  return entry.variant == kScreenshotVariant || entry.variant == kPdfVariant ||
+         entry.variant == kUnclickedVariant;
+}
 
 class ErasurePlanner {
  public:
@@ -23,172 +26,235 @@ class ErasurePlanner {
       : snapshot_{snapshot}, request_{request}, progress_{progress} {
     for (const auto& [listed, place] : removals_of(snapshot).moved())
       listed_as_[to_string(place)] = listed;
+    plan_.unwanted.despite_retention = request.despite_retention;
   }
 
   ErasurePlan run() {
     scan_warcs();
-    // A picture of a page shows its words too, and other captures may rest on that picture.
-    for (std::size_t known = SIZE_MAX;
-         std::exchange(known, plan_.unwanted.records.size()) != plan_.unwanted.records.size();) {
-      for_each_parallel(snapshot_.captures().size(),
-                        [&](std::size_t index) { read_manifest_of(snapshot_.captures()[index]); });
-      for (const auto& record : std::exchange(further_, {}))
-        add_record(parse_location(record).value());
-    }
-    for_each_parallel(snapshot_.captures().size(),
-                      [&](std::size_t index) { read_lists_of(snapshot_.captures()[index]); });
+    each_capture(&ErasurePlanner::add_dependent_records);
+    for (const auto& [listed, url] : further_) add_record(parse_location(listed).value(), url);
+    if (request_.address_too || request_.phrase) each_capture(&ErasurePlanner::read_lists_of);
+    spare_held();
+    std::ignore = require_removable(snapshot_, plan_.unwanted);  // Early, to spare the rest.
 
-    for (const auto& [url, digests] : plan_.versions) plan_.same_bytes.erase(url);
-    list_copies();
-    plan_.unwanted.despite_retention = request_.despite_retention;
-    if (request_.address_too) plan_.unwanted.lists = plan_.lists;
+    for (const auto& [listed, record] : plan_.unwanted.records) {
+      if (const auto& sha256 = found_.at(listed).sha256; !sha256.empty())
+        contents_.erased.insert(sha256);
+    }
+    each_capture(&ErasurePlanner::list_versions_of);
+    each_capture(&ErasurePlanner::note_if_quoting);
+    decide_on_copies();
+    for (const auto& [url, versions] : plan_.versions) plan_.same_bytes.erase(url);
+    note_unlisted_records();
+    for (const auto& [path, urls] : plan_.unwanted.lists)
+      plan_.captures.insert(path.substr(0, path.find('/')));
+    plan_.alerts = alerts_to_clean(archive_, request_, plan_);
+    sweep_other_files(snapshot_, request_, contents_, progress_, plan_);
+    for (const auto& sha256 : contents_.erased) plan_.unwanted.files.insert("texts/" + sha256);
+    spare_held();
     std::ignore = require_removable(snapshot_, plan_.unwanted);
     return std::move(plan_);
   }
 
  private:
+  void each_capture(void (ErasurePlanner::*read)(const CaptureInfo&)) {
+    for_each_parallel(snapshot_.captures().size(), [&](std::size_t index) {
+      progress_.advance();
+      (this->*read)(snapshot_.captures()[index]);
+    });
+  }
+
   void scan_warcs() {
-    auto warcs = files_below(snapshot_.archive(), snapshot_.archive().captures());
+    auto warcs = files_below(archive_, archive_.captures());
     std::erase_if(warcs, [](const std::string& path) { return !path.ends_with(kWarcName); });
     for_each_parallel(warcs.size(), [&](std::size_t index) {
       const auto file = warcs[index].substr(warcs[index].find('/') + 1);
       const auto folder = file.substr(0, file.find('/'));
-      auto found = scan_warc(snapshot_, file,
-                             is_capture_id(folder) && !snapshot_.archive().is_finished(folder),
-                             request_.target, progress_);
+      const bool may_be_cut = is_capture_id(folder) && !archive_.is_finished(folder);
+      const auto found = scan_warc(archive_.captures() / file, may_be_cut, request_, progress_);
       const std::scoped_lock lock{mutex_};
-      for (const auto& extent : found.extents) add_extent(file, extent);
-      contents_.insert(found.contents.begin(), found.contents.end());
-      plan_.unread.merge(found.unread);
+      for (const auto& record : found.records) add_found(file, record);
+      plan_.words.add(found.words);
+      if (found.broken_at) plan_.words.unsearched[warcs[index]].insert("its end is cut off");
     });
   }
 
-  void add_extent(const std::string& file, const Extent& extent) {
-    const RecordLocation place{file, extent.offset};
-    const auto moved = listed_as_.find(to_string(place));
-    plan_.unwanted.records.emplace(moved == listed_as_.end() ? to_string(place) : moved->second,
-                                   Unwanted::Record{file, extent});
+  /// What the manifests call the record that lies there.
+  [[nodiscard]] std::string listed_name(const std::string& file, std::uint64_t offset) const {
+    const auto place = to_string(RecordLocation{file, offset});
+    const auto moved = listed_as_.find(place);
+    return moved == listed_as_.end() ? place : moved->second;
   }
 
-  void add_record(const RecordLocation& listed) {
+  void add_found(const std::string& file, const FoundRecord& record) {
+    const auto listed = listed_name(file, record.extent.offset);
+    plan_.unwanted.records.emplace(listed, Unwanted::Record{file, record.extent});
+    found_.emplace(listed, record);
+  }
+
+  void add_record(const RecordLocation& listed, const std::string& url) {
     const auto place = removals_of(snapshot_).place_of(listed);
-    add_extent(place.file, {place.offset, read_record(snapshot_, place).end - place.offset});
+    add_found(place.file, {{place.offset, read_record(snapshot_, place).end - place.offset}, url});
   }
 
   [[nodiscard]] bool goes(const RecordLocation& record) const {
     return plan_.unwanted.records.contains(to_string(record));
   }
 
-  void read_manifest_of(const CaptureInfo& capture) {
-    std::string last_gone;
-    progress_.advance();
-    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
-      const bool stored = entry.state == State::stored;
-      const bool gone = entry.record && goes(entry.content_record());
-      const bool touched = gone || (entry.record && goes(*entry.record));
-      const bool pictured = stored && entry.url == last_gone &&
-                            (entry.variant == kScreenshotVariant || entry.variant == kPdfVariant ||
-                             entry.variant == kUnclickedVariant);
-      if (!touched && !pictured && !contents_.contains(entry.sha256)) return;
-
+  /// Finds the records that only the lists lead to: the pictures of a page, which show its words
+  /// too, and an import's further copies of a URL.
+  void add_dependent_records(const CaptureInfo& capture) {
+    const auto add = [&](const RecordLocation& record, const std::string& url) {
       const std::scoped_lock lock{mutex_};
-      if (pictured) further_.insert(to_string(entry.content_record()));
-      if (touched) plan_.captures.insert(capture.id);
-      if (!gone && !pictured) plan_.same_bytes.insert(entry.url);
-      if (!gone) return;
-      last_gone = entry.url;
-      auto& digests = plan_.versions[entry.url];
-      if (!stored) return;
-      digests.insert(entry.sha256);
-      if (request_.target.is_words()) plan_.texts.emplace(to_string(entry.content_record()), entry);
+      further_.emplace(to_string(record), url);
+    };
+    std::string last_gone;
+    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+      if (!entry.record) return;
+      if (goes(entry.content_record())) last_gone = entry.url;
+      if (entry.state == State::stored && entry.url == last_gone && shows_page(entry))
+        add(entry.content_record(), entry.url);
     });
     for (const auto& file : snapshot_.legacy_files(capture)) {
-      const bool is_copy = !request_.target.is_words() && !file.adopted && !file.url.empty() &&
-                           request_.target.covers(file.url);
-      if (file.record.file.empty() || (!goes(file.record) && !is_copy)) continue;
-
-      const std::scoped_lock lock{mutex_};
-      further_.insert(to_string(file.record));
-      plan_.captures.insert(capture.id);
-      plan_.versions[file.url.empty() ? file.path : file.url].insert(file.sha256);
+      if (!request_.phrase && !file.adopted && !file.record.file.empty() &&
+          request_.erases_address(file.url))
+        add(file.record, file.url);
     }
   }
 
-  /// Also finds the captures whose reports hold an erased version as the earlier one.
   void read_lists_of(const CaptureInfo& capture) {
+    for (const auto& [name, sha256] : capture.files) {
+      if (!name.ends_with(".jsonl")) continue;
+      snapshot_.check_file(capture, name);
+      const auto path = capture.id + '/' + name;
+      read_lines(archive_.captures() / path, [&](std::string_view line) {
+        const auto cleaned = clean_line(line, request_);
+        if (!cleaned) return;
+        const std::scoped_lock lock{mutex_};
+        if (cleaned->keeps_words)
+          plan_.left["captures/" + path] = "they stand in a field that cannot be rewritten";
+        if (cleaned->text == line) return;
+        plan_.lists[path].insert(cleaned->url);
+        if (request_.address_too) plan_.unwanted.lists[path].insert(cleaned->url);
+      });
+    }
+  }
+
+  /// With --except-held, takes what a hold keeps out of the plan.
+  void spare_held() {
+    if (!request_.except_held) return;
+    std::map<std::string, KeptBecause> held;
+    for (auto& kept : why_kept(snapshot_, plan_.unwanted).kept) {
+      if (kept.rule == KeptBecause::Rule::hold) held.emplace(kept.item, std::move(kept));
+    }
+    for (const auto& [listed, record] : plan_.unwanted.records) {
+      const auto answer = found_.at(listed).answer;
+      const auto kept = answer ? held.find(listed_name(record.file, *answer)) : held.end();
+      if (kept != held.end()) held.emplace(listed, kept->second).first->second.item = listed;
+    }
+    for (auto& [item, kept] : held) {
+      plan_.unwanted.keep(item);
+      plan_.held.push_back(std::move(kept));
+    }
+  }
+
+  void list_versions_of(const CaptureInfo& capture) {
+    const bool searches_all = request_.phrase && request_.urls.empty();
+    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+      if (!entry.record) return;
+      const bool gone = goes(entry.content_record());
+      const bool touched = gone || goes(*entry.record);
+      const bool is_twin = !gone && contents_.erased.contains(entry.sha256);
+      if (!touched && !is_twin && !searches_all) return;
+      const std::scoped_lock lock{mutex_};
+      if (searches_all) contents_.searched.insert(entry.sha256);
+      if (touched) plan_.captures.insert(capture.id);
+      if (is_twin) plan_.same_bytes.insert(entry.url);
+      if (!gone) return;
+      auto& versions = plan_.versions[entry.url];
+      if (entry.state != State::stored) return;
+      if (request_.phrase && !shows_page(entry)) {
+        plan_.copies.emplace(to_string(entry.content_record()), entry);
+        awaiting_copy_.emplace(to_string(entry.content_record()), entry.url);
+      } else {
+        versions.destroyed.insert(entry.sha256);
+      }
+    });
+    for (const auto& file : snapshot_.legacy_files(capture)) {
+      if (file.record.file.empty() || !goes(file.record)) continue;
+      const std::scoped_lock lock{mutex_};
+      plan_.captures.insert(capture.id);
+      auto& versions = plan_.versions[file.url.empty() ? file.path : file.url];
+      if (!file.adopted) versions.destroyed.insert(file.sha256);
+    }
+  }
+
+  /// A capture's report holds the earlier version of each page that it found changed.
+  void note_if_quoting(const CaptureInfo& capture) {
     bool quotes = false;
     snapshot_.each_change(
         capture, [&](const Change& change) { quotes |= plan_.versions.contains(change.url); });
-    decltype(plan_.lists) lists;
-    for (const auto& [name, sha256] : capture.files) {
-      if (!name.ends_with(".jsonl") || (!request_.address_too && !request_.target.is_words()))
-        continue;
-      snapshot_.check_file(capture, name);
-      const auto path = capture.id + '/' + name;
-      read_lines(snapshot_.archive().captures() / path, [&](std::string_view line) {
-        if (line_without_addresses(line, request_) != line)
-          lists[path].insert(Json::parse(line).value("url", ""));
-      });
-    }
     const std::scoped_lock lock{mutex_};
-    if (quotes || (!lists.empty() && request_.address_too)) plan_.captures.insert(capture.id);
-    plan_.lists.merge(lists);
+    if (quotes) plan_.captures.insert(capture.id);
   }
 
-  [[nodiscard]] bool is_trace(const std::string& path) const {
-    constexpr std::uintmax_t kLargestRead = 256'000'000;
-    const auto file = snapshot_.archive().root() / path;
-    const auto is_named = [&](const auto& version) {
-      return path.find(sha256_hex(version.first)) != std::string::npos;
-    };
-    if (std::ranges::any_of(plan_.versions, is_named) || contents_.contains(sha256_of_file(file)))
-      return true;
-    if (file_size(file) > kLargestRead) return false;
-    const auto bytes = read_file(file);
-    const auto is_held = [&](const std::string& url) {
-      return bytes.find(url) != std::string::npos;
-    };
-    return request_.target.is_words()
-               ? request_.target.search("", bytes).found
-               : request_.address_too && std::ranges::any_of(request_.urls, is_held);
+  /// The copies are made again when they are written, so that only one is in memory at a time.
+  void decide_on_copies() {
+    std::map<std::string, bool> is_extracted;  // By record, of each that has a copy.
+    for (const auto& [listed, line] : plan_.copies) {
+      progress_.advance();
+      const auto copy = redacted_copy(archive_, request_, plan_.unwanted.records.at(listed), line);
+      if (!copy) continue;
+      is_extracted[listed] = copy->is_extracted;
+      plan_.words.add(line.url, search_file(*request_.phrase,
+                                            type_of_copy(line, copy->is_extracted), copy->bytes));
+    }
+    for (const auto& [listed, url] : awaiting_copy_) {
+      auto& versions = plan_.versions[url];
+      const auto copy = is_extracted.find(listed);
+      auto& fate = copy == is_extracted.end() ? versions.destroyed
+                   : copy->second             ? versions.extracted
+                                              : versions.redacted;
+      fate.insert(plan_.copies.at(listed).sha256);
+    }
+    std::erase_if(plan_.copies,
+                  [&](const auto& copy) { return !is_extracted.contains(copy.first); });
   }
 
-  void list_copies() {
-    for (const auto& report : files_below(snapshot_.archive(), snapshot_.archive().reports())) {
-      const auto is_touched = [&](const std::string& id) { return plan_.captures.contains(id); };
-      if (std::ranges::any_of(captures_in_report(snapshot_.archive(), report), is_touched))
-        plan_.unwanted.reports.insert(report);
-    }
-    auto& remove = plan_.unwanted.files;
-    for (const auto& sha256 : contents_) remove.insert("texts/" + sha256);
-    for (const auto& path : files_below(snapshot_.archive(), snapshot_.archive().set_aside())) {
-      if (is_trace(path)) remove.insert(path);
-    }
-    // A capture that was never finished leaves files that no catalog knows.
-    std::set<std::string> fingerprints;
-    for (const auto& url : request_.urls) fingerprints.insert(sha256_hex(url));
-    for (const auto* folder : {"pages", "assets"}) {
-      for (const auto& path :
-           files_below(snapshot_.archive(), snapshot_.archive().root() / folder)) {
-        const auto mark = path.rfind("__");
-        if (mark != std::string::npos && fingerprints.contains(path.substr(mark + 2, 64)))
-          remove.insert(path);
-      }
+  /// No manifest names a request or a failed attempt, but the capture's WACZ may hold it.
+  void note_unlisted_records() {
+    for (const auto& [listed, record] : plan_.unwanted.records) {
+      const auto& url = found_.at(listed).url;
+      const auto id = record.file.substr(0, record.file.find('/'));
+      if (snapshot_.capture(id) != nullptr) plan_.captures.insert(id);
+      const auto next = plan_.versions.lower_bound(url);
+      // The manifest adds a fragment to the URL of a page that is reached by POST.
+      if (next == plan_.versions.end() || !next->first.starts_with(url + '#'))
+        plan_.versions.try_emplace(url.empty() ? "captures/" + record.file : url);
     }
   }
 
   const Snapshot& snapshot_;
+  const Archive& archive_ = snapshot_.archive();
   const ErasureRequest& request_;
   const Progress& progress_;
-
   std::map<std::string, std::string> listed_as_;  ///< By where a moved record lies.
   std::mutex mutex_;
   ErasurePlan plan_;
-  std::set<std::string> contents_;
-  std::set<std::string> further_;  ///< Records that only the lists lead to.
+  KnownContents contents_;
+  // These three go by what the manifests call a record. The last two give its URL.
+  std::map<std::string, FoundRecord> found_;
+  std::map<std::string, std::string> further_;
+  std::set<std::pair<std::string, std::string>> awaiting_copy_;
 };
 
 }  // namespace
+
+std::set<std::string> ErasurePlan::holds() const {
+  std::set<std::string> names;
+  for (const auto& kept : held) names.insert(kept.hold);
+  return names;
+}
 
 ErasurePlan plan_erasure(const Snapshot& snapshot, const ErasureRequest& request,
                          const Progress& progress) {

@@ -153,7 +153,8 @@ class ExpiryPlanner {
       const auto change = parse_change_line(line);
       if (!change.before_path.empty() && is_gone(change.since)) {
         quoted.insert(change.before_path);
-        quoted.insert(redacted_path(change.before_path));
+        for (const bool is_extracted : {false, true})
+          quoted.insert(redacted_path(change.before_path, is_extracted));
       }
     });
     if (quoted.empty()) return false;

@@ -21,9 +21,10 @@ void from_json(const nlohmann::json& json, Rewrite& rewrite) {
 }
 void to_json(Json& json, const RedactedCopy& copy) {
   json = {{"sha256", copy.sha256}, {"size", copy.size}, {"offset", copy.offset}};
+  if (copy.extracted) json["extracted"] = true;
 }
 void from_json(const nlohmann::json& json, RedactedCopy& copy) {
-  copy = {json.at("sha256"), json.at("size"), json.at("offset")};
+  copy = {json.at("sha256"), json.at("size"), json.at("offset"), json.value("extracted", false)};
 }
 
 namespace {

@@ -21,6 +21,7 @@ struct RedactedCopy {
   std::string sha256;
   std::uint64_t size = 0;
   std::uint64_t offset = 0;
+  bool extracted = false;  ///< It is the text of a document, as text/plain in UTF-8.
   bool operator==(const RedactedCopy&) const = default;
 };
 

@@ -30,26 +30,27 @@ ManifestEntry erased_line(const ManifestEntry& entry, const LedgerEntry& erasure
 /// Without validators, so that no 304 confirms it.
 ManifestEntry redacted_line(const ManifestEntry& entry, const LedgerEntry& erasure,
                             const RedactedCopy& copy) {
-  return {.url = entry.url,
-          .variant = entry.variant,
-          .via = entry.via,
-          .state = State::stored,
-          .status = entry.status,
-          .media_type = entry.media_type,
-          .charset = entry.charset,
-          .fetched_at = entry.fetched_at,
-          .path = redacted_path(entry.path),
-          .sha256 = copy.sha256,
-          .size = copy.size,
-          .source = entry.source,
-          .reason = Reason::erased,
-          .message = fmt::format("This is a redacted copy: some words were erased {}.",
-                                 when_and_by(erasure)),
-          .gap = entry.gap,
-          .offsite = entry.offsite,
-          .unlinked = entry.unlinked,
-          .record = RecordLocation{fmt::format("{}/{}", kept_folder(erasure.sequence), kWarcName),
-                                   copy.offset}};
+  return {
+      .url = entry.url,
+      .variant = entry.variant,
+      .via = entry.via,
+      .state = State::stored,
+      .status = entry.status,
+      .media_type = copy.extracted ? "text/plain" : entry.media_type,
+      .charset = copy.extracted ? "UTF-8" : entry.charset,
+      .fetched_at = entry.fetched_at,
+      .path = redacted_path(entry.path, copy.extracted),
+      .sha256 = copy.sha256,
+      .size = copy.size,
+      .source = entry.source,
+      .reason = Reason::erased,
+      .message = fmt::format("This is a redacted copy{}: some words were erased {}.",
+                             copy.extracted ? " of the document's text" : "", when_and_by(erasure)),
+      .gap = entry.gap,
+      .offsite = entry.offsite,
+      .unlinked = entry.unlinked,
+      .record = RecordLocation{fmt::format("{}/{}", kept_folder(erasure.sequence), kWarcName),
+                               copy.offset}};
 }
 
 }  // namespace
@@ -196,10 +197,10 @@ bool is_redacted(const ManifestEntry& entry) {
   return std::string_view{entry.path}.substr(0, entry.path.rfind('.')).ends_with(".redacted");
 }
 
-std::string redacted_path(const std::string& path) {
-  return path.empty() || is_redacted({.path = path})
-             ? path
-             : std::string{path}.insert(path.rfind('.'), ".redacted");
+std::string redacted_path(const std::string& path, bool is_extracted) {
+  if (path.empty() || is_redacted({.path = path})) return path;
+  const auto dot = path.rfind('.');
+  return path.substr(0, dot) + ".redacted" + (is_extracted ? ".txt" : path.substr(dot));
 }
 
 }  // namespace sitekeep::storage

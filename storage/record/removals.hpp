@@ -74,7 +74,8 @@ class Removals {
   return entry.reason == Reason::erased && entry.state != State::stored;
 }
 [[nodiscard]] bool is_redacted(const ManifestEntry& entry);
-/// Where the redacted copy of the file at `path` lies: ".redacted" comes before the extension.
-[[nodiscard]] std::string redacted_path(const std::string& path);
+/// Where the redacted copy of the file at `path` lies: ".redacted" comes before the extension,
+/// which is ".txt" for the text of a document.
+[[nodiscard]] std::string redacted_path(const std::string& path, bool is_extracted);
 
 }  // namespace sitekeep::storage

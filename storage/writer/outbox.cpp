@@ -71,6 +71,7 @@ Json delivery_json(const Delivery& delivery) {
   put_if_set(json, "attested", delivery.attested);
   put_if_set(json, "place", delivery.place);
   put_if_set(json, "summary", delivery.summary);
+  if (!delivery.withheld.empty()) json["withheld"] = delivery.withheld;
   return json;
 }
 
@@ -103,6 +104,7 @@ Delivery read_delivery(const std::filesystem::path& path) {
     delivery.attested = json.value("attested", "");
     delivery.place = json.value("place", "");
     delivery.summary = json.value("summary", "");
+    delivery.withheld = json.value("withheld", delivery.withheld);
     for (const auto& attempt : json.at("attempts")) {
       delivery.attempts.push_back(
           {attempt.at("at").get<std::string>(), attempt.at("message").get<std::string>()});
@@ -123,9 +125,9 @@ std::filesystem::path OutboxListing::path_of(const std::string& name, DeliverySt
   return folder / fmt::format("{}.{}", name, to_string(state));
 }
 
-std::vector<OutboxListing> list_outboxes(const Archive& archive) {
+std::vector<OutboxListing> list_outboxes(const Archive& archive, std::string_view subfolder) {
   std::vector<OutboxListing> listings;
-  const auto root = archive.root() / kOutboxFolder;
+  const auto root = archive.root() / kOutboxFolder / subfolder;
   if (!is_directory(root)) return listings;
   for (const auto& item : std::filesystem::directory_iterator{root}) {
     if (is_outbox_id(item.path().filename().native()) && item.is_directory()) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,8 @@ struct Delivery {
   std::string attested;  ///< "signed", "stamped" or nothing.
   std::string place;     ///< See Destination::check_place().
   std::string summary;   ///< Of an alert.
+  /// The bar_of() of each URL that an erasure has taken out of an alert.
+  std::set<std::string> withheld;
 };
 
 /// Throws DamageError or StorageError.
@@ -58,7 +61,8 @@ inline constexpr std::string_view kDestinationFile = "destination.txt";
 inline constexpr std::string_view kOutboxDeadLetters = "dead-letters.jsonl";
 
 /// Every destination that the archive has been told of. Takes no lock.
-[[nodiscard]] std::vector<OutboxListing> list_outboxes(const Archive& archive);
+[[nodiscard]] std::vector<OutboxListing> list_outboxes(const Archive& archive,
+                                                       std::string_view subfolder = {});
 
 /// Adds the destination to those, if need be. Throws StorageError.
 void make_known(const Writer& writer, const std::string& destination);

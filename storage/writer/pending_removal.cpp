@@ -64,7 +64,8 @@ void align_catalog_and_files(const Writer& writer, const Snapshot& snapshot,
     const auto now = index.latest(key);
     if (now && file == std::pair{now->entry.path, now->entry.sha256}) continue;
     remove_with_folders(archive, file.first);
-    remove_with_folders(archive, redacted_path(file.first));
+    for (const bool is_extracted : {false, true})
+      remove_with_folders(archive, redacted_path(file.first, is_extracted));
     if (now) restore_latest_file(writer, snapshot, now->entry);
   }
   catalog.commit();
@@ -95,6 +96,11 @@ void settle(const Writer& writer, const Snapshot& snapshot, const LedgerEntry& e
   for (const auto& [path, extents] : note.at("fill").items()) {
     if (stays_inside(path)) fill_extents(archive.captures() / path, extents);
   }
+  const auto strays = note.value("strays", std::map<std::string, std::vector<Extent>>{});
+  for (const auto& [path, extents] : strays) {
+    if (stays_inside(path) && exists(archive.root() / path))
+      fill_extents(archive.root() / path, extents);
+  }
   for (const std::string path : note.at("remove")) remove_with_folders(archive, path);
   clear_leftovers(archive);
   remove_search_index(archive.search_index());  // FTS5 keeps deleted words in its file.
@@ -124,7 +130,8 @@ void note_pending_removal(const Writer& writer, const fs::path& folder,
     }
   }
   std::string bytes;  // Not JSON, since a file's name may be any bytes.
-  nlohmann::json::to_cbor({{"fill", fill}, {"remove", remove}}, bytes);
+  nlohmann::json::to_cbor({{"fill", fill}, {"strays", items.stray_records}, {"remove", remove}},
+                          bytes);
   File::create(folder / kUnsettledFile).write(bytes);
   sync_file_system(archive.root());
 }

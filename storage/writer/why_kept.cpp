@@ -108,11 +108,14 @@ class Gate {
       const auto retained = keepers_.retention_of(capture);
       keep(id, retained ? retained : keepers_.hold_on(capture));
     }
-    if (unwanted_.records.empty() && unwanted_.lists.empty() && !unwanted_.reports.empty())
+    if (unwanted_.records.empty() && unwanted_.lists.empty() && unwanted_.stray_records.empty() &&
+        !unwanted_.reports.empty())
       ask_about_reports();
     for (const auto& path : unwanted_.files) {
       if (path.starts_with("set-aside/")) keep(path, keepers_.hold_on_everything());
     }
+    for (const auto& stray : unwanted_.stray_records)
+      keep(stray.first, keepers_.hold_on_everything());
     return std::move(reasons_);
   }
 
@@ -209,6 +212,7 @@ Reasons keep_everything(const Unwanted& unwanted) {
   };
   keep(unwanted.records | std::views::keys);
   keep(unwanted.lists | std::views::keys);
+  keep(unwanted.stray_records | std::views::keys);
   for (const auto* items :
        {&unwanted.captures, &unwanted.kept_folders, &unwanted.reports, &unwanted.files})
     keep(*items);
@@ -217,16 +221,19 @@ Reasons keep_everything(const Unwanted& unwanted) {
 
 }  // namespace
 
+void Unwanted::keep(const std::string& item) {
+  records.erase(item);
+  lists.erase(item);
+  stray_records.erase(item);
+  for (auto* items : {&captures, &kept_folders, &reports, &files}) items->erase(item);
+}
+
 KeepVerdict why_kept(const Snapshot& snapshot, Unwanted unwanted) {
   auto reasons =
       snapshot.ledger().damage.empty() ? Gate{snapshot, unwanted}.run() : keep_everything(unwanted);
   std::vector<KeptBecause> kept;
   for (auto& [item, reason] : reasons) {
-    unwanted.records.erase(item);
-    unwanted.lists.erase(item);
-    for (auto* items :
-         {&unwanted.captures, &unwanted.kept_folders, &unwanted.reports, &unwanted.files})
-      items->erase(item);
+    unwanted.keep(item);
     kept.push_back(std::move(reason));
   }
   std::ranges::stable_sort(kept, {}, &KeptBecause::rule);

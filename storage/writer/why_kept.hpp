@@ -32,7 +32,12 @@ struct Unwanted {
   std::set<std::string> reports;
   /// Other files outside captures/, relative to the archive.
   std::set<std::string> files;
+  /// Records to overwrite in the WARCs of set-aside/, by such a path.
+  std::map<std::string, std::vector<Extent>> stray_records;
   bool despite_retention = false;
+
+  /// Takes one item out, whatever its kind.
+  void keep(const std::string& item);
 };
 
 /// Why one item of those must stay.

@@ -21,7 +21,7 @@ enum class Fit { certain, doubtful, none };
 
 constexpr auto kSpaceOrTag = web::ascii::kSpace.with("\2\3");
 
-/// Gives each letter with its folded bytes.
+/// Gives each letter of folded_letters().
 void each_letter(std::string_view text, const auto& visit) {
   Letter next;
   std::size_t last_end = 0;
@@ -40,7 +40,7 @@ void each_letter(std::string_view text, const auto& visit) {
     if (after_gap)
       next.gap =
           character.begin > last_end ? text.substr(last_end, character.begin - last_end) : " ";
-    visit(next, character.folded);
+    visit(next);
     next = {.offset = next.offset + character.folded.size()};
     last_end = character.end;
     after_gap = false;
@@ -174,7 +174,7 @@ std::vector<Letter> letters_near(std::string_view text, const std::vector<std::s
   constexpr std::size_t kReach = 48;
   std::vector<Letter> letters;
   auto next = offsets.begin();
-  each_letter(text, [&](const Letter& letter, std::string_view) {
+  each_letter(text, [&](const Letter& letter) {
     while (next != offsets.end() && letter.offset > *next + length + kReach) ++next;
     if (next != offsets.end() && letter.offset + kReach >= *next) letters.push_back(letter);
   });
@@ -184,16 +184,12 @@ std::vector<Letter> letters_near(std::string_view text, const std::vector<std::s
 }  // namespace
 
 WordSequence::WordSequence(std::string_view words)
-    : words_{std::make_shared<const std::string>(words)} {
-  each_letter(*words_, [&](const Letter& letter, std::string_view folded) {
-    wanted_.push_back(letter);
-    folded_ += folded;
-  });
+    : words_{std::make_shared<const std::string>(words)}, folded_{folded_letters(words)} {
+  each_letter(*words_, [&](const Letter& letter) { wanted_.push_back(letter); });
 }
 
 std::vector<WordSequence::Place> WordSequence::find_in(std::string_view text) const {
-  std::string folded;
-  each_letter(text, [&](const Letter&, std::string_view bytes) { folded += bytes; });
+  const auto folded = folded_letters(text);
   std::vector<std::size_t> offsets;
   for (auto at = folded.find(folded_); at != std::string::npos && !folded_.empty();
        at = folded.find(folded_, at + 1))

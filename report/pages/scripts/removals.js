@@ -56,7 +56,8 @@ class Removals {
     if (!entry || !file.path) return file;
     const copy = entry.sequence > last && entry.redacted && entry.redacted[record];
     if (!copy) return { sha256: "" };
-    const path = file.path.replace(/(\.redacted)?(\.\w+)$/, ".redacted$2");
+    const ending = copy.extracted ? ".redacted.txt" : ".redacted$2";
+    const path = file.path.replace(/(\.redacted)?(\.\w+)$/, ending);
     const place = `entry-${String(entry.sequence).padStart(6, "0")}/00000.warc.gz:${copy.offset}`;
     return this.apply({ path, sha256: copy.sha256, record: place }, entry.sequence);
   }

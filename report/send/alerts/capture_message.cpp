@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 #include "common/base/error.hpp"
@@ -19,6 +20,9 @@ namespace sitekeep::report {
 namespace {
 
 constexpr std::size_t kMostTold = 5;
+
+/// Whether an erasure forbids naming the URL.
+using IsWithheld = std::function<bool(const std::string&)>;
 
 void say_the_rest(Message& message, const Words& words, std::size_t count, std::size_t told) {
   if (count > told) message.say(words.count("and_more", count - told));
@@ -41,10 +45,12 @@ Hunk short_hunk(Hunk hunk) {
 }
 
 void add_changes(Message& message, const Words& words, const storage::Snapshot& snapshot,
-                 const storage::CaptureInfo& capture) {
+                 const storage::CaptureInfo& capture, const IsWithheld& is_withheld) {
   const auto found = own_changes(snapshot, capture);
   std::vector<const Change*> real;
   for (const auto& change : found.changes) {
+    if (is_withheld(change.url) || is_withheld(change.location) || is_withheld(change.same_as))
+      continue;
     if (!change.since.empty() && is_real_change(change.kind)) real.push_back(&change);
   }
   const CaptureDifferences differences{snapshot, content::rules_in_settings(capture.settings_json),
@@ -62,7 +68,7 @@ void add_changes(Message& message, const Words& words, const storage::Snapshot& 
 }
 
 void add_new_gaps(Message& message, const Words& words, const storage::Snapshot& snapshot,
-                  const storage::CaptureInfo& capture) {
+                  const storage::CaptureInfo& capture, const IsWithheld& is_withheld) {
   if (capture.counts.gaps == 0) return;
   const storage::CaptureInfo* before = nullptr;
   for (const auto* each : snapshot.chain()) {
@@ -70,7 +76,7 @@ void add_new_gaps(Message& message, const Words& words, const storage::Snapshot&
   }
   std::size_t count = 0;
   snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
-    if (!entry.gap || entry.offsite) return;
+    if (!entry.gap || entry.offsite || is_withheld(entry.url)) return;
     const auto was_gap = [&](const auto& line) {
       return line.gap && line.variant == entry.variant;
     };
@@ -108,9 +114,9 @@ std::string headline(const Words& words, const Json& summary, bool is_first) {
 
 }  // namespace
 
-Message capture_message(const std::string& summary, const MessageOptions& options) {
+Message capture_message(const storage::Delivery& alert, const MessageOptions& options) {
   const auto& words = options.words;
-  const auto json = Json::parse(summary);
+  const auto json = Json::parse(alert.summary);
   const std::filesystem::path root = json.value("archive", "");
   const auto home = url_text(root.filename().native()) + '/';
   Message message;
@@ -135,8 +141,12 @@ Message capture_message(const std::string& summary, const MessageOptions& option
     if (capture == snapshot.captures().end()) return message;  // It has expired.
     message.title = headline(words, json, capture->sequence == 1);
     if (options.phrases_only) return message;
-    add_new_gaps(message, words, snapshot, *capture);
-    add_changes(message, words, snapshot, *capture);
+    const IsWithheld is_withheld = [&](const std::string& url) {
+      return snapshot.erasure_of_url(url) != nullptr ||
+             (!alert.withheld.empty() && alert.withheld.contains(storage::bar_of(url)));
+    };
+    add_new_gaps(message, words, snapshot, *capture, is_withheld);
+    add_changes(message, words, snapshot, *capture, is_withheld);
   } catch (const StorageError& error) {
     message.say(error.what());
   }
