@@ -45,6 +45,12 @@ std::vector<std::string> bounded_addresses(std::vector<std::string> addresses,
   return addresses;
 }
 
+/// Whether one is the redacted copy of a document's text, and the other a document still.
+bool is_text_beside_document(const Version& one, const Version& other) {
+  return one.record.file.starts_with("entry-") && one.media_type == "text/plain" &&
+         content::may_be_document_file(other.media_type);
+}
+
 void make_comparable(content::Document& document, std::optional<std::int64_t> server_time) {
   if (!document.title.empty()) document.text.insert(0, document.title + '\n');
   if (!server_time) return;
@@ -141,12 +147,15 @@ std::optional<Comparer::Pair> Comparer::read_pair(const std::string& url, const 
   const auto sizes =
       fmt::format("{} before, {} now", format_size(before.size), format_size(after.size));
   const auto binary_note = fmt::format("The bytes of this binary file differ ({}).", sizes);
-  if (before.media_type != after.media_type && (!text || page != web::is_html(before.media_type))) {
+  const bool one_is_extracted =
+      is_text_beside_document(before, after) || is_text_beside_document(after, before);
+  if (before.media_type != after.media_type && !one_is_extracted &&
+      (!text || page != web::is_html(before.media_type))) {
     finding.notes.push_back(
         fmt::format("The type was {}, and is now {}.", before.media_type, after.media_type));
     return std::nullopt;
   }
-  const bool documents = content::may_be_document_file(after.media_type);
+  const bool documents = one_is_extracted || content::may_be_document_file(after.media_type);
   if (!text && !documents) {
     finding.notes.push_back(binary_note);
     return std::nullopt;

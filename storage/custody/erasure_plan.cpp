@@ -212,10 +212,12 @@ class ErasurePlanner {
     for (const auto& [listed, url] : awaiting_copy_) {
       auto& versions = plan_.versions[url];
       const auto copy = is_extracted.find(listed);
-      auto& fate = copy == is_extracted.end() ? versions.destroyed
-                   : copy->second             ? versions.extracted
-                                              : versions.redacted;
-      fate.insert(plan_.copies.at(listed).sha256);
+      const auto& sha256 = plan_.copies.at(listed).sha256;
+      if (copy == is_extracted.end()) {
+        versions.destroyed.insert(sha256);
+      } else {
+        (copy->second ? versions.extracted : versions.redacted).insert(sha256);
+      }
     }
     std::erase_if(plan_.copies,
                   [&](const auto& copy) { return !is_extracted.contains(copy.first); });

@@ -98,8 +98,10 @@ class Sweep {
     if ((is_latest || is_aside) && sweep_version(path, is_aside)) return;
     const bool seeks_words = request_.phrase && request_.urls.empty();
     if (!seeks_words && !is_aside && folder != "reports" && !request_.address_too) return;
-    if (file_size(archive_.root() / path) > content::kLargestUnpacked)
-      return miss(path, content::kTooLarge);
+    if (file_size(archive_.root() / path) > content::kLargestUnpacked) {
+      miss(path, content::kTooLarge);
+      return;
+    }
     const auto bytes = read_file(archive_.root() / path);
     // A list of a capture that was set aside is worth more than the line that holds the words.
     const bool is_list = path.ends_with(".jsonl") || path.ends_with("/capture.json");

@@ -50,9 +50,8 @@ int serve_document_reader(std::string_view job) {
     const auto part = job == "text" ? Part::text : Part::rest;
     char first = 0;
     const bool zipped = ::pread(STDIN_FILENO, &first, 1, 0) == 1 && first == 'P';
-    const auto out = job == "objects" ? read_pdf_objects(kInput)
-                     : zipped         ? read_zipped_document(kInput, part)
-                                      : read_hwp_file(kInput, part);
+    const auto read = zipped ? read_zipped_document : read_hwp_file;
+    const auto out = job == "objects" ? read_pdf_objects(kInput) : read(kInput, part);
     if (std::fwrite(out.data(), 1, out.size(), stdout) == out.size()) return 0;
   } catch (const Unreadable& unreadable) {
     return static_cast<int>(unreadable.exit);

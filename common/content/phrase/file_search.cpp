@@ -67,7 +67,10 @@ class FileSearch {
     constexpr int kDeepest = 6;
     constexpr std::size_t kMostBytesInAll = 8 * kLargestUnpacked;
     if (bytes.empty()) return;
-    if (depth_ == kDeepest) return miss("it holds containers that are nested too deeply");
+    if (depth_ == kDeepest) {
+      miss("it holds containers that are nested too deeply");
+      return;
+    }
     bytes_in_all_ += bytes.size();
     if (bytes_in_all_ > kMostBytesInAll) throw Exhausted{};
     ++depth_;
@@ -173,7 +176,10 @@ class FileSearch {
     const bool was_edited = has_earlier_revisions(bytes);
     if (!objects || was_edited) search_binary(bytes);
     if (was_edited) miss("it is a PDF that still holds earlier revisions of itself");
-    if (!objects) return miss("its properties, comments and attachments could not be read");
+    if (!objects) {
+      miss("its properties, comments and attachments could not be read");
+      return;
+    }
     read(valid_utf8(objects->strings));
     for (const auto& file : objects->files) search_inner("", "", file);
     if (objects->has_pictures) miss(kHoldsMedia);

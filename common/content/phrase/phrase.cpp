@@ -140,20 +140,19 @@ std::vector<Phrase::Located> Phrase::locate(std::string_view text, std::string_v
   };
   std::map<std::size_t, Located> by_start;
   for (const auto backslashes : {Backslashes::unicode, Backslashes::all}) {
-    std::vector<MappedText> layers;
+    std::vector<MappedText> layers;  // The innermost first.
     std::string plain{text};
     while (layers.size() < kMostLayers) {
       auto layer = without_escapes(plain, backslashes, decode);
       if (layer.replacements.empty()) break;
       plain = std::move(layer.text);
-      layers.push_back({.replacements = std::move(layer.replacements)});
+      layers.insert(layers.begin(), {.replacements = std::move(layer.replacements)});
     }
     std::vector<Located> found;
     locate_unescaped(plain, found);
     for (auto& each : found) {
       for (auto& piece : each.pieces) {
-        for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer)
-          piece = layer->source_of(piece);
+        for (const auto& layer : layers) piece = layer.source_of(piece);
       }
       auto& known = by_start[each.pieces.front().begin];
       if (known.pieces.empty() || !known.match.is_certain) known = std::move(each);

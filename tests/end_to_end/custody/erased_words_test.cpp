@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/end_to_end/custody/kept_site.hpp"
+#include "tests/support/browser.hpp"
 #include "tests/support/pdf.hpp"
 
 namespace sitekeep::test {
@@ -86,6 +87,10 @@ TEST_CASE("words are erased from containers and from every part of a document") 
              pdf_drawing("BT /F 10 Tf 20 150 Td (Fees) Tj ET",
                          "/Info<</Author<FEFF0041006E006E0020004C00650065>>>"),
              "application/pdf");
+  write_bytes(site.dir / "plain.pdf", pdf_saying("Fees"));
+  serve_made_file(site, "/attached.pdf",
+                  "echo 7,Ann Lee | gzip > a.gz; pdfattach " + (site.dir / "plain.pdf").string() +
+                      " a.gz z.pdf; cat z.pdf");
   serve_file(site, "/g.pdf", pdf_saying("Joann Leeds"), "application/pdf");
   site.capture();
 
@@ -93,7 +98,7 @@ TEST_CASE("words are erased from containers and from every part of a document") 
 
   CHECK(paths_with_fate(site, answer, "destroyed") == Words{"/a.csv.gz", "/b.epub"});
   CHECK(paths_with_fate(site, answer, "redacted") ==
-        Words{"/c.docx", "/d.pptx", "/e.pdf", "/f.pdf"});
+        Words{"/attached.pdf", "/c.docx", "/d.pptx", "/e.pdf", "/f.pdf"});
   CHECK(answer.at("unsearched").empty());
   CHECK_THAT(site.run({"cat", "/e.pdf"}).out, Contains("Write to [erased] for a form"));
   CHECK(site.run({"cat", "/g.pdf"}).out == pdf_saying("Joann Leeds"));
@@ -118,8 +123,25 @@ TEST_CASE("a document's redacted copy is plain text wherever it is used") {
   site.ask({"exhibit", "/terms.pdf", "--from", "2001", "--output", site.dir / "exhibit.zip"});
   site.check_whole();
 
+  if (Browser::unavailable().empty()) {
+    site.ask({"report", "--output", site.dir / "bag.zip"});
+    REQUIRE(run_process({"unzip", "-q", site.dir / "bag.zip", "-d", site.dir / "bag"}).exit_code ==
+            0);
+    Browser browser;
+    browser.open(
+        file_url(std::filesystem::directory_iterator{site.dir / "bag"} -> path() / "verify.html"));
+    browser.choose("#folder", site.dir / "bag");
+    browser.wait_until("document.querySelector('#outcome p')");
+    CHECK_THAT(browser.evaluate("document.querySelector('main').innerText"),
+               Contains("files match"));
+  }
+  serve_file(site, "/terms.pdf", pdf_saying("The board sets the tariff"), "application/pdf");
+  site.capture();
+  CHECK_THAT(site.run({"diff"}).out, Contains("{+The board+}"));
+
   site.decide({"erase", "--containing", "tariff"});
-  CHECK(site.run({"cat", "/terms.pdf"}).out == "[erased] sets the [erased]\n");
+  CHECK(site.run({"cat", "/terms.pdf", "--capture", site.ids[0]}).out ==
+        "[erased] sets the [erased]\n");
   site.decide({"erase", "/terms.pdf"});
   CHECK_FALSE(site.holds("sets the"));
   site.check_whole();
