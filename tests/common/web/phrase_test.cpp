@@ -105,9 +105,9 @@ TEST_CASE("a phrase without enough letters is refused") {
 }
 
 TEST_CASE("a redacted text keeps its charset, whatever its label says") {
-  const auto type = GENERATE("text/html", "text/plain", "text/html; charset=euc-kr",
-                             "text/html; charset=utf-8", "application/octet-stream");
-  const auto charset = GENERATE("EUC-KR", "UTF-8");
+  const auto* const type = GENERATE("text/html", "text/plain", "text/html; charset=euc-kr",
+                                    "text/html; charset=utf-8", "application/octet-stream");
+  const auto* const charset = GENERATE("EUC-KR", "UTF-8");
   const auto bytes = web::encode_text("담당 김민수는 온다", charset);
 
   const auto copy = redact_file(Phrase{"김민수"}, type, bytes);
