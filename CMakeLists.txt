@@ -99,6 +99,7 @@ room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
 room(storage/writer USES base formats record catalog)
 room(storage/checks USES base formats record catalog writer)
 room(storage/custody USES base formats web content record writer)
+room(storage/replica USES base formats net record writer checks custody)
 
 room(crawler/browser USES base formats web content record)
 embed(crawler/browser/scripts/*.js)
@@ -128,7 +129,7 @@ room(report/pack
   USES base formats web content record writer browser changes contents view signing pages wacz
        verify
   LINKS PkgConfig::libqpdf)
-room(report/send USES base web net record writer checks custody changes words view pages verify)
+room(report/send USES base web net writer changes words view pages verify)
 
 room(server
   USES base web content net record writer changes contents words search view pages pack
@@ -137,15 +138,16 @@ embed(server/templates/*)
 
 room(cli/input USES base web rules cache LINKS PkgConfig::tomlplusplus)
 room(cli/options
-  USES base formats web content net record checks browser rules crawl search signing pack input)
+  USES base formats web content net record checks replica browser rules crawl search signing pack
+       input)
 room(cli/output
   USES base record writer custody crawl import changes view signing pack input options)
 embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
 room(cli/jobs
-  USES base web net record catalog writer checks custody rules crawl changes contents search verify
-       pack send input options output)
+  USES base web net record catalog writer checks custody replica rules crawl changes contents
+       search verify pack send input options output)
 room(cli/commands
   USES base web content record catalog writer checks custody browser rules import changes words
        search verify pack server input options output help jobs)

@@ -3,6 +3,7 @@
 
 #include "cli/commands/command_line.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/jobs/prompt_replication.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
 #include "common/content/documents/document_child.hpp"
@@ -28,11 +29,11 @@ std::vector<Command> all_commands() {
           init_command(),
           deliver_command(),
           notify_command(),
-          retain_command(),
-          hold_command(),
-          expire_command(),
-          erase_command(),
-          review_command(),
+          then_replicating(retain_command(), all_commands),
+          then_replicating(hold_command(), all_commands),
+          then_replicating(expire_command(), all_commands),
+          then_replicating(erase_command(), all_commands),
+          then_replicating(review_command(), all_commands),
           log_command(),
           replicate_command(),
           restore_command(),

@@ -109,6 +109,7 @@ Response add_review(Visit& visit) {
   const auto by =
       visit.account->name.empty() ? user : fmt::format("{} ({})", visit.account->name, user);
   storage::Writer{visit.site->snapshot.archive()}.append({review, by});
+  visit.options.on_new_entry(visit.site->snapshot.archive().root());
   return redirect_to(
       fmt::format("{}#change-{}", own_address(form.get("back")), form.number("place")), 303);
 }

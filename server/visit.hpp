@@ -21,6 +21,8 @@ struct RoomOptions {
   /// The versions in a capture, or with an empty id all of them. Throws std::runtime_error.
   std::function<Exhibit(Site&, const std::vector<std::string>& urls, const std::string& capture_id)>
       choose_exhibit;
+  /// Told of an archive whose ledger has grown. It must not wait.
+  std::function<void(const std::filesystem::path&)> on_new_entry;
   std::function<void(std::string_view)> log;
   Progress progress;  ///< Stops long work when the server must end.
 };

@@ -74,8 +74,11 @@ sitekeep_tests(import_tests end_to_end/import crawler_import)
 add_dependencies(import_tests sitekeep fault_shim)
 
 sitekeep_tests(custody_tests end_to_end/custody)
-target_sources(custody_tests PRIVATE report/send/servers.cpp)
 add_dependencies(custody_tests sitekeep fault_shim)
+
+sitekeep_tests(replica_tests end_to_end/replica)
+target_sources(replica_tests PRIVATE report/send/servers.cpp)
+add_dependencies(replica_tests sitekeep fault_shim)
 
 sitekeep_tests(reading_tests end_to_end/reading)
 target_sources(reading_tests PRIVATE report/send/servers.cpp)

@@ -10,6 +10,7 @@
 #include "cli/jobs/dry_run.hpp"
 #include "cli/jobs/many_sites.hpp"
 #include "cli/jobs/notifier.hpp"
+#include "cli/jobs/prompt_replication.hpp"
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
@@ -67,11 +68,15 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
       result.expiry = run_expiry(archive, request, why.entry(storage::action::Expire{}));
     });
   }
-  if (!arguments.replica) return;
+  const auto& replica = arguments.replica;
+  const bool is_for_a_lock =
+      replica ? replica->store->has_locks() : arguments.destination != nullptr;
+  if (const auto warning = missing_period_warning(archive, lock_period(arguments.delivery));
+      warning && !is_for_a_lock)
+    result.info.warnings.push_back(*warning);
+  if (!replica) return;
   try_to("replicate", [&] {
-    result.replication = report::replicate(archive.root(), *arguments.replica,
-                                           {false, static_cast<int>(arguments.crawl.attempts),
-                                            arguments.crawl.retry_delay, interruptible()});
+    result.replication = storage::replicate(archive, *replica->store, replica->options);
   });
 }
 
@@ -89,7 +94,10 @@ void record_failure(const storage::Archive& archive, const CaptureArguments& arg
   } catch (const std::exception& second) {
     ProgressLine{false}.note(
         fmt::format("Warning: this failure is not in the ledger: {}", second.what()));
+    return;
   }
+  if (arguments.replica && dynamic_cast<const Interrupted*>(&error) == nullptr)
+    replicate_with_warnings(archive, *arguments.replica);
 }
 
 Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
@@ -113,7 +121,7 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
                         ? storage::site_name(seeds.front().url.canonical().href())
                         : common.archive.string());
     if (arguments.destination) refuse_own_folder(*archive, *arguments.destination);
-    if (arguments.replica) refuse_own_folder(*archive, *arguments.replica);
+    if (arguments.replica) refuse_own_folder(*archive, *arguments.replica->store);
     defer_interrupts();
     ProgressLine progress{!arguments.quiet};
     result = run_capture_steps(

@@ -100,6 +100,7 @@ Invocation parse_command(const std::vector<Command>& commands, const Command& co
     }
   }
   if (!config.empty()) apply_settings_file(config, commands, given, invocation.common);
+  invocation.common.config = config;
   invocation.command = &command;
   return invocation;
 }

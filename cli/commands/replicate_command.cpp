@@ -8,7 +8,7 @@
 #include "cli/jobs/delivery_run.hpp"
 #include "cli/jobs/replica_run.hpp"
 #include "cli/options/archive_choice.hpp"
-#include "cli/options/delivery_arguments.hpp"
+#include "cli/options/replica_arguments.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress_line.hpp"
 
@@ -17,25 +17,26 @@ namespace {
 
 struct ReplicateArguments {
   std::string to;
-  std::string setting;
-  std::int64_t attempts = 5;
-  report::ReplicaOptions options;
-  DeliveryArguments store;
+  bool check = false;
+  ReplicaArguments replica;
 };
 
-Exit run_replicate(ReplicateArguments arguments, const CommonOptions& common) {
-  if (arguments.to.empty() && arguments.setting.empty())
-    throw std::invalid_argument{"name the replica, with --to URL"};
-  const auto store =
-      load_store(arguments.store, "to", arguments.to.empty() ? arguments.setting : arguments.to);
+Exit run_replicate(const ReplicateArguments& arguments, const CommonOptions& common) {
+  const auto& address = arguments.to.empty() ? arguments.replica.address : arguments.to;
+  if (address.empty()) throw std::invalid_argument{"name the replica, with --to URL"};
+  auto [store, options] =
+      load_replica(arguments.replica.store, "to", address, arguments.replica.retry());
   const auto archive = existing_archive(common);
   refuse_own_folder(archive, *store);
   defer_interrupts();
   ProgressLine line{true};
-  arguments.options.progress = line.watch();
-  arguments.options.progress.begin("Replicating");
-  arguments.options.attempts = static_cast<int>(arguments.attempts);
-  const auto replication = report::replicate(archive.root(), *store, arguments.options);
+  options.check = arguments.check;
+  options.progress = line.watch();
+  options.progress.begin("Replicating");
+  auto replication = storage::replicate(archive, *store, options);
+  if (const auto warning = missing_period_warning(archive, options.lock_period);
+      warning && !store->has_locks())
+    replication.notes.push_back(*warning);
   line.clear();
   if (common.json) {
     print_json(replication_json(replication));
@@ -49,20 +50,13 @@ Exit run_replicate(ReplicateArguments arguments, const CommonOptions& common) {
 
 Command replicate_command() {
   const auto arguments = std::make_shared<ReplicateArguments>();
-  return {
-      "replicate", "Bring a second copy of the archive up to date",
-      "sitekeep replicate --to s3://vault/example.com/ --archive example.com",
-      with_store_options(
-          {typed_only(secret(
-               {"to", "DEST", "A folder, or an sftp or s3 URL; may be a SECRET", &arguments->to})),
-           secret({"replicate", "DEST", "The same, as `capture` and a settings file name it",
-                   &arguments->setting}),
-           {"check", "", "Read all of it back, and mend what differs", &arguments->options.check},
-           {"attempts", "N", "Tries per file", Number{&arguments->attempts, 1, 100}},
-           {"retry-delay", "SECONDS", "The first wait; it doubles",
-            &arguments->options.retry_delay}},
-          arguments->store),
-      [arguments](const CommonOptions& common) { return run_replicate(*arguments, common); }};
+  return {"replicate", "Bring a second copy of the archive up to date",
+          "sitekeep replicate --to s3://vault/example.com/ --archive example.com",
+          arguments->replica.with_options(
+              {typed_only(secret({"to", "DEST", "A folder, or an sftp or s3 URL; may be a SECRET",
+                                  &arguments->to})),
+               {"check", "", "Read all of it back, and mend what differs", &arguments->check}}),
+          [arguments](const CommonOptions& common) { return run_replicate(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

@@ -3,11 +3,15 @@
 #include <nlohmann/json.hpp>
 
 #include <memory>
+#include <mutex>
+#include <set>
 #include <thread>
+#include <utility>
 
 #include "cli/commands/commands.hpp"
 #include "cli/input/interrupt.hpp"
 #include "cli/jobs/exhibit_choice.hpp"
+#include "cli/jobs/prompt_replication.hpp"
 #include "cli/jobs/site_status.hpp"
 #include "cli/options/history_choice.hpp"
 #include "cli/options/ledger_arguments.hpp"
@@ -25,6 +29,25 @@ struct ServeArguments {
   std::string listen = "127.0.0.1:8420";
   std::chrono::milliseconds overdue_after = std::chrono::hours{36};
   report::RoomOptions room;
+};
+
+/// The archives with a review that their replica lacks. The main thread sends them, so that no
+/// reviewer waits for a store.
+class UnsentReviews {
+ public:
+  void add(const std::filesystem::path& archive) {
+    const std::scoped_lock lock{mutex_};
+    archives_.insert(archive);
+  }
+
+  std::set<std::filesystem::path> take() {
+    const std::scoped_lock lock{mutex_};
+    return std::exchange(archives_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<std::filesystem::path> archives_;
 };
 
 report::RoomOptions room_options(const ServeArguments& arguments, const CommandTable& commands) {
@@ -65,6 +88,8 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
         "others can reach {}, so give the accounts with --users FILE", arguments.listen)};
   arguments.room.authority = listener.authority;
   ::mallopt(M_ARENA_MAX, 4);  // Or each of many threads keeps the memory of its largest page.
+  UnsentReviews unsent;
+  arguments.room.on_new_entry = [&](const auto& archive) { unsent.add(archive); };
   report::ReadingRoom room{room_options(arguments, commands)};
   defer_interrupts();
   const report::HttpServer server{
@@ -78,7 +103,17 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
   } else {
     print_line("The reading room is at " + report::with_query(url, {{"token", room.token()}}));
   }
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds{100})) throw_if_interrupted();
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds{100})) {
+    throw_if_interrupted();
+    for (const auto& archive : unsent.take()) {
+      const bool is_configured = !common.config.empty() && !common.archive.empty() &&
+                                 storage::Archive{common.archive}.root() == archive;
+      replicate_by_settings(
+          storage::Archive{archive},
+          is_configured ? common.config : settings_of(archive, arguments.folders, commands),
+          commands);
+    }
+  }
 }
 
 }  // namespace

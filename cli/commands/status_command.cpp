@@ -55,7 +55,10 @@ Exit run_status(StatusArguments arguments, const CommonOptions& common,
     print_status_table(statuses);
   }
   tell_of_overdue(notifier, statuses);
-  return std::ranges::any_of(statuses, &SiteStatus::is_overdue) ? Exit::gaps : Exit::done;
+  const auto needs_help = [](const SiteStatus& site) {
+    return site.is_overdue || !site.damage.empty();
+  };
+  return std::ranges::any_of(statuses, needs_help) ? Exit::gaps : Exit::done;
 }
 
 }  // namespace

@@ -36,6 +36,7 @@ std::string age_text(std::chrono::seconds age) {
 void print_custody(const SiteStatus& status) {
   const auto or_never = [](const std::string& time) { return time.empty() ? "never" : time; };
   std::vector<std::string> parts;
+  if (!status.damage.empty()) parts.push_back("damaged: " + status.damage);
   if (!status.failed_runs.empty()) {
     parts.push_back(fmt::format("{} since the last capture, the last at {}: {}",
                                 format_count(status.failed_runs.size(), "failed run"),
@@ -45,9 +46,15 @@ void print_custody(const SiteStatus& status) {
   if (!status.holds.empty())
     parts.push_back(fmt::format("holds: {}", fmt::join(status.holds, ", ")));
   if (!status.verified_at.empty()) parts.push_back("verified " + status.verified_at);
-  for (const auto& replica : status.replicas)
+  for (const auto& [replica, is_behind] : status.replicas) {
     parts.push_back(fmt::format("replicated to {} {}, read back {}", replica.destination,
                                 or_never(replica.replicated_at), or_never(replica.read_back_at)));
+    if (!is_behind) continue;
+    parts.push_back(fmt::format(
+        "that replica is behind: run `sitekeep replicate`, or delete {} if it is given up",
+        replica.path));
+    if (!replica.problem.empty()) parts.push_back("its last run failed: " + replica.problem);
+  }
   for (const auto& part : parts) print_line("  " + part);
 }
 
@@ -55,10 +62,12 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
   const auto& last = status.last;
   const auto or_null = [](const std::string& text) { return text.empty() ? Json{} : Json(text); };
   auto replicas = Json::array();
-  for (const auto& replica : status.replicas)
+  for (const auto& [replica, is_behind] : status.replicas)
     replicas.push_back({{"destination", replica.destination},
                         {"replicated_at", or_null(replica.replicated_at)},
-                        {"read_back_at", or_null(replica.read_back_at)}});
+                        {"read_back_at", or_null(replica.read_back_at)},
+                        {"behind", is_behind},
+                        {"problem", or_null(replica.problem)}});
   return {
       {"archive", status.archive.string()},
       {"site", last ? Json(last->site) : Json{}},
@@ -80,6 +89,8 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
       {"holds", status.holds},
       {"verified_at", or_null(status.verified_at)},
       {"replicas", replicas},
+      {"state", to_lower(state_word(status))},
+      {"damage", or_null(status.damage)},
       {"error", or_null(status.error)}};
 }
 
@@ -144,6 +155,9 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
   gauge("running", "Whether a capture is under way.", &SiteStatus::is_running);
   gauge("unreadable", "Whether the archive could not be read.",
         [](Site site) { return !site.error.empty(); });
+  gauge("damaged", "Whether the archive is known to be damaged.",
+        [](Site site) { return !site.damage.empty(); });
+  gauge("replica_behind", "Whether a replica lacks something.", has_replica_behind);
   gauge("last_capture_timestamp_seconds", "When the last capture started.",
         [](Site site) { return site.started_at.time_since_epoch().count(); });
   gauge("last_capture_age_seconds", "The time since then.",

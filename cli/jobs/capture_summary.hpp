@@ -22,7 +22,7 @@ struct CaptureResult {
   std::optional<report::DeliveryRound> delivery;
   std::string delivery_error;  ///< Why the deliveries that were asked for did not run.
   std::optional<Expiry> expiry;
-  std::optional<report::Replication> replication;
+  std::optional<storage::Replication> replication;
   std::vector<std::string> custody_errors;  ///< Why one of those two could not run.
   report::PhraseEvents phrases;
 

@@ -6,6 +6,7 @@
 #include "cli/output/output.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
+#include "storage/writer/known_damage.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -26,6 +27,8 @@ void refuse_own_folder(const storage::Archive& archive, const net::Destination& 
 report::DeliveryRound run_deliveries(const storage::Archive& archive, net::Destination& destination,
                                      report::CourierOptions options, ProgressLine& progress) {
   refuse_own_folder(archive, destination);
+  if (const auto damage = storage::known_damage(storage::Snapshot{archive}); !damage.empty())
+    throw std::runtime_error{storage::nothing_is_sent(damage)};
   options.progress = progress.watch();
   auto round = report::deliver_reports(archive, destination, options);
   progress.clear();

@@ -9,7 +9,7 @@
 namespace sitekeep::cli {
 
 /// report::deliver_reports, with progress and interrupts. Throws std::invalid_argument for a
-/// destination inside the archive.
+/// destination inside the archive, and std::runtime_error if the archive is known to be damaged.
 [[nodiscard]] report::DeliveryRound run_deliveries(const storage::Archive& archive,
                                                    net::Destination& destination,
                                                    report::CourierOptions options,

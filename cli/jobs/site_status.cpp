@@ -14,6 +14,7 @@
 #include "storage/record/retention.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/backlog.hpp"
+#include "storage/writer/known_damage.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -82,6 +83,15 @@ void count_undelivered(const storage::Snapshot& snapshot, SiteStatus& status) {
   status.dead_letters = given_up.size();
 }
 
+bool is_behind(const storage::ReplicaNote& note, const storage::Ledger& ledger,
+               const std::optional<storage::CaptureInfo>& last, std::uint64_t captures) {
+  if (!note.problem.empty()) return true;
+  if (note.captures > 0 || !note.ledger_digest.empty())
+    return note.captures != captures || note.ledger_digest != ledger.digest();
+  return (last && last->finished_at > note.replicated_at) ||
+         (!ledger.entries.empty() && ledger.entries.back().at > note.replicated_at);
+}
+
 void read_custody(const storage::Snapshot& snapshot,
                   const std::optional<storage::CaptureInfo>& last, SiteStatus& status) {
   const auto& ledger = snapshot.ledger();
@@ -94,7 +104,15 @@ void read_custody(const storage::Snapshot& snapshot,
   for (const auto* hold : in_force.holds)
     status.holds.push_back(hold->as<storage::action::Hold>()->name);
   status.verified_at = last_verified(snapshot.archive());
-  status.replicas = replica_notes(snapshot.archive());
+  const auto captures = snapshot.archive().finished_ids().size();
+  for (const auto& note : replica_notes(snapshot.archive()))
+    status.replicas.push_back({note, is_behind(note, ledger, last, captures)});
+  // Reading every capture.json is worth it only if something does not add up.
+  const auto remembers = [&](const auto& entry) { return entry.digest == last->ledger; };
+  if (!noted_damage(snapshot.archive()).empty() || !ledger.damage.empty() ||
+      (last && (last->sequence != captures ||
+                (!last->ledger.empty() && std::ranges::none_of(ledger.entries, remembers)))))
+    status.damage = known_damage(snapshot);
 }
 
 void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds overdue_after) {
@@ -143,11 +161,36 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
   return statuses;
 }
 
+std::filesystem::path settings_of(const std::filesystem::path& archive,
+                                  const std::vector<std::string>& folders,
+                                  const CommandTable& commands) {
+  for (const auto& folder : folders) {
+    std::error_code error;
+    for (const auto& item :
+         std::filesystem::directory_iterator{folder.empty() ? "." : folder, error}) {
+      try {
+        if (is_settings_name(item.path()) &&
+            read_scheduled_site(absolute(item.path()), commands()).archive == archive)
+          return item.path();
+      } catch (const std::exception&) {
+        continue;  // read_statuses() names a file that cannot be used.
+      }
+    }
+  }
+  return {};
+}
+
+bool has_replica_behind(const SiteStatus& status) {
+  return std::ranges::any_of(status.replicas, &ReplicaStatus::is_behind);
+}
+
 std::string_view state_word(const SiteStatus& status) {
   if (!status.error.empty()) return "UNREADABLE";
+  if (!status.damage.empty()) return "DAMAGED";
   if (status.is_running) return "running";
   if (status.is_overdue) return "OVERDUE";
   if (!status.failed_runs.empty()) return "FAILED";
+  if (has_replica_behind(status)) return "BEHIND";
   return status.last->incomplete_reason.empty() ? "ok" : "incomplete";
 }
 

@@ -14,6 +14,11 @@
 
 namespace sitekeep::cli {
 
+struct ReplicaStatus {
+  storage::ReplicaNote note;
+  bool is_behind = false;  ///< It lacks a capture or an entry, or its last run failed.
+};
+
 /// How one archive stands.
 struct SiteStatus {
   std::filesystem::path archive;
@@ -30,8 +35,9 @@ struct SiteStatus {
   std::optional<storage::action::Retain> retention;
   std::vector<std::string> holds;
   std::string verified_at;
-  std::vector<storage::ReplicaNote> replicas;
-  std::string error;  ///< Why the archive cannot be read; it is then overdue.
+  std::vector<ReplicaStatus> replicas;
+  std::string damage;  ///< What is known to be wrong with it.
+  std::string error;   ///< Why the archive cannot be read; it is then overdue.
 };
 
 /// Of each archive that is one of `folders`, lies directly in one, or is named by a settings
@@ -40,6 +46,13 @@ struct SiteStatus {
 [[nodiscard]] std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
                                                     std::chrono::milliseconds overdue_after,
                                                     const CommandTable& commands);
+
+/// The file among `folders`' settings files that names the archive, or an empty path.
+[[nodiscard]] std::filesystem::path settings_of(const std::filesystem::path& archive,
+                                                const std::vector<std::string>& folders,
+                                                const CommandTable& commands);
+
+[[nodiscard]] bool has_replica_behind(const SiteStatus& status);
 
 /// As "ok" or "OVERDUE".
 [[nodiscard]] std::string_view state_word(const SiteStatus& status);

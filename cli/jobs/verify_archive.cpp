@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "cli/input/interrupt.hpp"
 #include "cli/jobs/delivery_run.hpp"
@@ -13,11 +14,13 @@
 #include "cli/output/progress_line.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
-#include "report/send/restore.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/search_index.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/checks/catalog_check.hpp"
+#include "storage/checks/ledger_check.hpp"
+#include "storage/replica/restore.hpp"
 #include "storage/writer/upkeep.hpp"
 #include "storage/writer/writer.hpp"
 
@@ -133,7 +136,7 @@ ArchiveVerdict repair_with(const storage::Archive& archive, const ArchiveJob& jo
   static_cast<void>(storage::read_catalog_facts(storage::Snapshot{archive}));
   if (job.replica != nullptr) refuse_own_folder(archive, *job.replica);
   const auto fetched = job.replica != nullptr
-                           ? report::fetch_from_replica(archive.root(), *job.replica, progress)
+                           ? storage::fetch_from_replica(archive, *job.replica, progress)
                            : std::vector<Problem>{};
   const storage::Writer writer{archive, "verify --repair"};
   auto verdict = storage::repair_archive(writer, job.expected, progress);
@@ -141,6 +144,29 @@ ArchiveVerdict repair_with(const storage::Archive& archive, const ArchiveJob& jo
   for (const auto& file : fetched)
     (file.kind == Problem::Kind::unexpected ? verdict.problems : verdict.repaired).push_back(file);
   return verdict;
+}
+
+/// So that nothing is sent from an archive that has failed, and `status` tells of it. The note
+/// names no path outside the record, since that would be an address which no erasure reaches.
+void remember_damage(const storage::Archive& archive, ArchiveVerdict& verdict) {
+  if (archive.is_replica()) return;
+  std::vector<std::string_view> places;
+  for (const auto& problem : verdict.problems) {
+    // An interrupted removal has damaged nothing, and the next writer finishes it.
+    if (problem.message != storage::kWasInterrupted && !problem.path.starts_with("outbox"))
+      places.push_back(std::string_view{problem.path}.substr(0, problem.path.find('/')));
+  }
+  const auto damage =
+      places.empty() ? ""
+                     : fmt::format("the `verify` of {} found {} in {}", format_time(current_time()),
+                                   format_count(places.size(), "problem"),
+                                   fmt::join(std::set(places.begin(), places.end()), ", "));
+  try {
+    note_damage(storage::Writer{archive}, damage);
+  } catch (const std::runtime_error& error) {
+    verdict.notes.push_back(
+        fmt::format("`status` and `replicate` will not know this result: {}.", error.what()));
+  }
 }
 
 }  // namespace
@@ -155,6 +181,7 @@ Exit verify_archive(const storage::Archive& archive, const ArchiveJob& job, bool
                      : storage::check_archive(storage::Snapshot{archive}, job.expected, progress);
   if ((job.repair || job.record) && verdict.problems.empty())
     note_verified(storage::Writer{archive});
+  remember_damage(archive, verdict);
   line.clear();
   if (!json && !job.lists_repairs) verdict.repaired.clear();
   if (json) {

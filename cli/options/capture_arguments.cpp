@@ -204,9 +204,11 @@ std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
   }
   arguments.delivery.settings.ca_file = settings.ca_file;
   arguments.delivery.settings.stall_timeout = settings.limits.stall_timeout;
-  arguments.destination = load_destination(arguments.delivery);
+  static_cast<void>(lock_period(arguments.delivery));
+  arguments.destination = load_destination(arguments.delivery, !arguments.replicate.empty());
   if (!arguments.replicate.empty())
-    arguments.replica = load_store(arguments.delivery, "replicate", arguments.replicate);
+    arguments.replica = load_replica(arguments.delivery, "replicate", arguments.replicate,
+                                     {static_cast<int>(settings.attempts), settings.retry_delay});
   return seeds;
 }
 

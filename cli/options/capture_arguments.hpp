@@ -7,6 +7,7 @@
 #include "cli/options/delivery_arguments.hpp"
 #include "cli/options/notify_arguments.hpp"
 #include "cli/options/option.hpp"
+#include "cli/options/replica_arguments.hpp"
 #include "cli/options/signing_arguments.hpp"
 #include "common/content/ignore_rules.hpp"
 #include "crawler/rules/seeds.hpp"
@@ -35,7 +36,7 @@ struct CaptureArguments {
   bool dry_run = false;
   bool expire = false;
   std::string replicate;
-  std::shared_ptr<net::Store> replica;  ///< Set by prepare().
+  std::optional<Replica> replica;  ///< Set by prepare().
   std::int64_t parallel = 4;
   std::chrono::milliseconds resume_within = std::chrono::hours{12};
 

@@ -23,6 +23,7 @@ enum class Exit {
 struct CommonOptions {
   std::filesystem::path archive;  ///< Empty if not given.
   bool json = false;
+  std::filesystem::path config;    ///< The settings file, if one was given.
   std::vector<std::string> words;  ///< All that was typed after the command.
 };
 

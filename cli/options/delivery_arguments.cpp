@@ -5,6 +5,7 @@
 #include "cli/input/interrupt.hpp"
 #include "cli/input/secret_value.hpp"
 #include "cli/input/typed_period.hpp"
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -93,19 +94,23 @@ std::optional<CalendarPeriod> lock_period(const DeliveryArguments& arguments) {
                             static_cast<int>(std::chrono::ceil<std::chrono::days>(time).count())};
 }
 
-std::shared_ptr<net::Destination> load_destination(const DeliveryArguments& arguments) {
+std::shared_ptr<net::Destination> load_destination(const DeliveryArguments& arguments,
+                                                   bool has_replica) {
   if (arguments.addresses.empty()) return nullptr;
   if (arguments.addresses.size() > 1) {
     throw std::invalid_argument{"name one destination, and run `sitekeep deliver` for each other"};
   }
-  return net::open_destination(settings_for(arguments, "deliver", arguments.addresses.front()));
+  auto settings = settings_for(arguments, "deliver", arguments.addresses.front());
+  if (has_replica && !to_lower(trim(settings.address)).starts_with("s3://")) settings.s3 = {};
+  return net::open_destination(settings);
 }
 
 std::shared_ptr<net::Store> load_store(const DeliveryArguments& arguments, const std::string& flag,
                                        const std::string& address) {
   auto settings = settings_for(arguments, flag, address);
-  // One settings file serves both, and its lock may be meant for the reports.
-  if (!settings.address.starts_with("s3://")) settings.s3 = {};
+  // A replica's locks depend on what rests on each file, so `replicate` chooses them one by one.
+  settings.s3.retain_for = {};
+  settings.s3.lock_mode = net::S3Settings{}.lock_mode;
   return net::open_store(settings);
 }
 

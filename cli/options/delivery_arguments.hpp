@@ -24,9 +24,9 @@ struct DeliveryArguments {
 [[nodiscard]] std::optional<CalendarPeriod> lock_period(const DeliveryArguments& arguments);
 
 /// Null if none is named. Reads the secrets and the AWS variables, and contacts nobody. Throws
-/// std::invalid_argument.
-[[nodiscard]] std::shared_ptr<net::Destination> load_destination(
-    const DeliveryArguments& arguments);
+/// std::invalid_argument. If the site `has_replica`, a lock in the settings may be meant for that.
+[[nodiscard]] std::shared_ptr<net::Destination> load_destination(const DeliveryArguments& arguments,
+                                                                 bool has_replica = false);
 
 /// The same credentials, for the replica at `address`, which may be a SECRET and was given with
 /// `flag`.

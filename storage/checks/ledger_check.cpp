@@ -29,8 +29,7 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
     if (!entry.removes()) continue;
     verdict.removed.push_back(what_was_removed(entry));
     if (!is_settled(snapshot.archive(), entry))
-      note(Problem::Kind::unexpected, path,
-           "was interrupted. The same command finishes it, as does --repair");
+      note(Problem::Kind::unexpected, path, std::string{kWasInterrupted});
   }
   // A capture that has ended since the ledger was read may remember a later entry.
   for (const auto& entry : Ledger::read(snapshot.archive().root()).entries)

@@ -8,10 +8,27 @@ namespace sitekeep::storage {
 namespace {
 
 constexpr std::string_view kVerifiedNote = "verified.json";
+constexpr std::string_view kDamageNote = "damaged.json";
 
-std::string noted(const std::filesystem::path& path, const char* key) {
-  const auto json = is_regular_file(path) ? Json::parse(read_file(path), nullptr, false) : Json{};
-  return json.contains(key) && json[key].is_string() ? json[key].get<std::string>() : "";
+template <typename Value = std::string>
+Value noted(const std::filesystem::path& path, const char* key) {
+  try {
+    return is_regular_file(path) ? Json::parse(read_file(path)).value(key, Value{}) : Value{};
+  } catch (const Json::exception&) {
+    return {};
+  }
+}
+
+ReplicaNote read_replica_note(const Archive& archive, const std::string& name) {
+  const auto path = archive.root() / name;
+  return {noted(path, "destination"),
+          noted(path, "replicated_at"),
+          noted(path, "read_back_at"),
+          noted(path, "place"),
+          noted<std::uint64_t>(path, "captures"),
+          noted(path, "ledger_digest"),
+          noted(path, "problem"),
+          name};
 }
 
 void write_note(const std::filesystem::path& path, const Json& json) {
@@ -25,23 +42,23 @@ void write_note(const std::filesystem::path& path, const Json& json) {
 std::vector<ReplicaNote> replica_notes(const Archive& archive) {
   std::vector<ReplicaNote> notes;
   for (const auto& name : files_below(archive, archive.replicas())) {
-    const auto path = archive.root() / name;
-    if (name.ends_with(".json"))
-      notes.push_back({noted(path, "destination"), noted(path, "replicated_at"),
-                       noted(path, "read_back_at"), noted(path, "place")});
+    if (name.ends_with(".json")) notes.push_back(read_replica_note(archive, name));
   }
   return notes;
 }
 
-void note_replica(const Writer& writer, ReplicaNote note) {
-  const auto path =
-      writer.archive().replicas() / (sha256_hex(note.destination).substr(0, 16) + ".json");
-  if (note.replicated_at.empty()) note.replicated_at = noted(path, "replicated_at");
-  if (note.read_back_at.empty()) note.read_back_at = noted(path, "read_back_at");
+void note_replica(const Writer& writer, const ReplicaNote& note) {
+  const auto& archive = writer.archive();
+  const auto path = archive.replicas() / (sha256_hex(note.destination).substr(0, 16) + ".json");
+  const auto earlier = read_replica_note(archive, path.lexically_relative(archive.root()));
+  const auto& last = note.replicated_at.empty() ? earlier : note;
   write_note(path, {{"destination", note.destination},
-                    {"replicated_at", note.replicated_at},
-                    {"read_back_at", note.read_back_at},
-                    {"place", note.place}});
+                    {"replicated_at", last.replicated_at},
+                    {"read_back_at", (note.read_back_at.empty() ? earlier : note).read_back_at},
+                    {"place", last.place},
+                    {"captures", last.captures},
+                    {"ledger_digest", last.ledger_digest},
+                    {"problem", note.problem}});
 }
 
 std::string last_verified(const Archive& archive) {
@@ -51,6 +68,19 @@ std::string last_verified(const Archive& archive) {
 void note_verified(const Writer& writer) {
   write_note(writer.archive().root() / kVerifiedNote,
              {{"verified_at", format_time(current_time())}});
+}
+
+std::string noted_damage(const Archive& archive) {
+  return noted(archive.root() / kDamageNote, "damage");
+}
+
+void note_damage(const Writer& writer, const std::string& damage) {
+  const auto path = writer.archive().root() / kDamageNote;
+  if (!damage.empty()) {
+    write_note(path, {{"damage", damage}});
+  } else if (exists(path)) {
+    std::filesystem::remove(path);
+  }
 }
 
 }  // namespace sitekeep::storage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,13 +16,23 @@ struct ReplicaNote {
   std::string replicated_at;  ///< When it last held everything.
   std::string read_back_at;
   std::string place;  ///< What tells its folder from an empty mount point.
+  // What the archive had at `replicated_at`. A note of an earlier release has neither.
+  std::uint64_t captures = 0;
+  std::string ledger_digest;
+  std::string problem;  ///< Why the last run failed, if it did.
+  std::string path;     ///< Of the note, relative to the archive. Set by reading.
 };
 
 [[nodiscard]] std::vector<ReplicaNote> replica_notes(const Archive& archive);
-/// An empty time leaves the earlier one standing.
-void note_replica(const Writer& writer, ReplicaNote note);
+/// An empty time leaves the earlier one standing, with what was noted then.
+void note_replica(const Writer& writer, const ReplicaNote& note);
 
 [[nodiscard]] std::string last_verified(const Archive& archive);
 void note_verified(const Writer& writer);
+
+/// What the last `verify` found wrong, or an empty text.
+[[nodiscard]] std::string noted_damage(const Archive& archive);
+/// An empty text takes the note back.
+void note_damage(const Writer& writer, const std::string& damage);
 
 }  // namespace sitekeep::storage

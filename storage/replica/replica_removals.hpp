@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "storage/custody/record_files.hpp"
+#include "storage/replica/replica_listing.hpp"
+#include "storage/replica/replica_locks.hpp"
+
+namespace sitekeep::storage {
+
+/// Adds to `index.owed` what the ledger's new entries delete, and the leftovers that could outlive
+/// them. Deletes nothing. Throws net::RemoteError.
+void note_owed_deletions(const Snapshot& snapshot, const std::vector<RecordFile>& files,
+                         net::Store& store, const ReplicaListing& listing,
+                         const ReplicaOptions& options, ReplicaIndex& index, Replication& result);
+
+/// What the store refuses to delete stays owed, and so is asked for and reported on every run.
+/// Throws net::RemoteError.
+void delete_what_is_owed(const std::vector<RecordFile>& files, net::Store& store,
+                         const ReplicaLocks& locks, const ReplicaOptions& options,
+                         ReplicaIndex& index, Replication& result);
+
+}  // namespace sitekeep::storage
