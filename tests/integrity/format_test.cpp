@@ -31,4 +31,64 @@ TEST_CASE_METHOD(SmallSite, "a report of format 1 verifies, and is imported whol
   CHECK(sitekeep({"cat", "/fares.html", "--archive", root}).out == "<p>A ticket costs 12.\n");
 }
 
+namespace {
+
+/// What the first release with a ledger wrote: an archive with each kind of entry, its replica, a
+/// report and an exhibit. These bytes are never made again either.
+struct LedgerRelease : SmallSite {
+  static constexpr auto kNewestEntry =
+      "dd3428e9b6820446b225ef1cc7bd9031d1b5f73a1260710f91d141132567a3bf";
+  static constexpr auto kNewestCapture =
+      "17ab1f3dbbf919bdc2c93bb5bc5859cc690e5640df1c6b793321bd094a718997";
+
+  LedgerRelease() {
+    REQUIRE(run_process({"tar", "-xzf", fixture("format-1-ledger.tar.gz"), "-C", dir.path()})
+                .exit_code == 0);
+    root = dir / "archive";
+  }
+
+  void check_records() {
+    CHECK(verify(0, {"--expect", kNewestEntry})["removed"].size() == 3);
+    const auto version = [&](const char* path) {
+      return sitekeep({"cat", path, "--capture", "20261230T002325Z", "--archive", root}).out;
+    };
+    CHECK(version("/fares.html") == "<p>A ticket costs 12.\n");
+    CHECK(version("/team.html") == "<p>Ask [erased] at the desk.\n");
+    CHECK(version("/fares.docx") == read_bytes(fixture("documents/fares.docx")));
+    CHECK(version("/old.html").empty());
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(LedgerRelease, "an archive of format 1 with a ledger is read whole, and goes on") {
+  check_records();
+  std::vector<std::string> actions;
+  for (const auto log = answer_of({"log", "--archive", root}); const auto& entry : log["entries"])
+    actions.push_back(entry["action"]);
+  CHECK(actions == std::vector<std::string>{"review", "retain", "erase", "erase", "hold", "expire",
+                                            "failed_run"});
+  CHECK(answer_of({"search", "ticket", "--archive", root})["hits"].size() == 1);
+  CHECK(answer_of({"report", "--archive", root})["capture_digest"] == kNewestCapture);
+  CHECK_THAT(answer_of({"erase", "/fares.html", "--despite-retention", "--yes", "--reason",
+                        "A test", "--archive", root},
+                       1)["error"],
+             Catch::Contains("case-1"));
+
+  capture({"--new-scope", "--exclude", "127.0.0.77"});
+  answer_of({"replicate", "--to", dir / "replica", "--archive", root});
+  CHECK(answer_of({"verify", dir / "replica", "--expect", kNewestEntry})["captures"] == 4);
+}
+
+TEST_CASE_METHOD(LedgerRelease, "a replica of format 1 with a ledger is restored whole") {
+  root = dir / "restored";
+  answer_of({"restore", "--from", dir / "replica", "--archive", root});
+  check_records();
+}
+
+TEST_CASE_METHOD(LedgerRelease, "a report and an exhibit of format 1 with a ledger verify") {
+  CHECK(answer_of({"verify", dir / "report.zip", "--expect", kNewestCapture})["ok"] == true);
+  CHECK(answer_of({"verify", dir / "exhibit.zip"})["ok"] == true);
+}
+
 }  // namespace sitekeep::test
