@@ -220,10 +220,12 @@ TEST_CASE("a name that another archive's export has reserved is skipped, though 
   std::filesystem::path meanwhile;
   const auto pack_meanwhile = [&](const auto&) {
     if (!meanwhile.empty()) return;
-    meanwhile = report::pack_report(site.capture.archive, site.capture.info.id, {}).path;
+    meanwhile =
+        report::pack_report(storage::Snapshot{site.capture.archive}, site.capture.info.id, {}).path;
   };
-  const auto packed = report::pack_report(other.capture.archive, other.capture.info.id,
-                                          {.output = wanted, .progress = Progress{pack_meanwhile}});
+  const auto packed =
+      report::pack_report(storage::Snapshot{other.capture.archive}, other.capture.info.id,
+                          {.output = wanted, .progress = Progress{pack_meanwhile}});
   CHECK(packed.path == wanted);
   CHECK(meanwhile.filename() == staged_report_name(" (1).zip"));
   CHECK(sitekeep({"verify", wanted, "--expect", other.capture.info.digest}).exit_code == 0);
@@ -280,13 +282,13 @@ TEST_CASE("an export that is aborted at any step leaves no file") {
   for (int steps = 0;; ++steps) {
     int step = 0;
     try {
-      const auto packed = report::pack_report(archive, site.capture.info.id,
+      const auto packed = report::pack_report(storage::Snapshot{archive}, site.capture.info.id,
                                               {.progress = Progress{[&](const auto&) {
                                                  if (step++ == steps)
                                                    throw std::domain_error{"stop"};
                                                }}});
       CHECK(steps > 10);
-      const auto found = report::find_report(archive, site.capture.info.id);
+      const auto found = report::find_report(storage::Snapshot{archive}, site.capture.info.id);
       REQUIRE(found);
       CHECK(found->path == packed.path);
       CHECK(found->seal == packed.seal);
@@ -307,9 +309,9 @@ TEST_CASE("a ZIP that reads back wrong from the disk gets no name") {
       write_bytes(part, bytes.replace(place, 3, "Our"));
     }
   };
-  CHECK_THROWS_WITH(
-      report::pack_report(archive, site.capture.info.id, {.progress = Progress{spoil_disk}}),
-      Catch::Contains(site.bag_path("https://example.test/guide")));
+  CHECK_THROWS_WITH(report::pack_report(storage::Snapshot{archive}, site.capture.info.id,
+                                        {.progress = Progress{spoil_disk}}),
+                    Catch::Contains(site.bag_path("https://example.test/guide")));
   CHECK(report_folder_names(archive.reports()).empty());
 }
 
@@ -319,9 +321,11 @@ TEST_CASE("another file under a report's name is not taken for the report") {
   const auto folder = site.capture.archive.reports();
   write_bytes(folder / staged_report_name(".zip"), "no ZIP");
   other.pack({"--output", folder / staged_report_name(" (1).zip")});
-  CHECK_FALSE(report::find_report(site.capture.archive, site.capture.info.id));
+  CHECK_FALSE(report::find_report(storage::Snapshot{site.capture.archive}, site.capture.info.id));
   const auto own = site.pack();
-  CHECK(report::find_report(site.capture.archive, site.capture.info.id).value().path == own);
+  CHECK(report::find_report(storage::Snapshot{site.capture.archive}, site.capture.info.id)
+            .value()
+            .path == own);
 }
 
 TEST_CASE("large files are packed and verified in little memory") {

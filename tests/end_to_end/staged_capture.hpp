@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/formats/warc_writer.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 #include "tests/support/files.hpp"
 
 namespace sitekeep::test {

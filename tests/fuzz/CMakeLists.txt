@@ -1,7 +1,7 @@
 # The targets are compiled in every test build, and seeded/ runs them on a few thousand inputs.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_targets OBJECT ${sources})
-target_link_libraries(fuzz_targets PUBLIC cli_input crawler_import report_pack test_support)
+target_link_libraries(fuzz_targets PUBLIC cli_input crawler_import report_pack storage_checks test_support)
 
 sitekeep_tests(fuzz_tests seeded fuzz_targets)
 
