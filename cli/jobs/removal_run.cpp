@@ -93,7 +93,7 @@ void print_expiry(const Expiry& expiry) {
                     kept.keeper, kept.item)));
   if (plan.waiting > 0)
     print_line(fmt::format(
-        "{} of expired records stay on the disk until their file is repacked, within 90 days.",
+        "{} of expired records stay on the disk for now, in files that a later expiry repacks.",
         format_size(plan.waiting)));
   if (expiry.entry)
     print_line(fmt::format("Entry {} of the ledger has the digest {}", expiry.entry->sequence,
