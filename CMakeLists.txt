@@ -116,12 +116,13 @@ room(report/changes USES base web content net record writer)
 room(report/contents USES base formats web content record changes)
 room(report/words USES base web record contents)
 embed(report/words/messages/*)
+room(report/html USES base web words)
 room(report/search USES base content record catalog changes contents words)
-room(report/view USES base formats web content record contents words)
+room(report/view USES base formats web content record contents words html)
 embed(report/view/*.css)
 room(report/signing USES base formats web net)
 room(report/pages
-  USES base formats web content record writer response changes contents words view signing)
+  USES base formats web content record writer response changes contents words html view signing)
 embed(report/pages/templates/* report/pages/scripts/*.js)
 room(report/wacz USES base formats web record)
 room(report/verify USES base formats web record contents view signing wacz)
@@ -129,10 +130,10 @@ room(report/pack
   USES base formats web content record writer browser changes contents view signing pages wacz
        verify
   LINKS PkgConfig::libqpdf)
-room(report/send USES base web net writer changes words view pages verify)
+room(report/send USES base web net writer changes words html pages verify)
 
 room(server
-  USES base web content net record writer changes contents words search view pages pack
+  USES base web content net record writer changes contents words html search view pages pack
   LINKS PkgConfig::libmicrohttpd PkgConfig::libxcrypt)
 embed(server/templates/*)
 
@@ -141,7 +142,7 @@ room(cli/options
   USES base formats web content net record checks replica browser rules crawl search signing pack
        input)
 room(cli/output
-  USES base record writer custody crawl import changes view signing pack input options)
+  USES base record writer custody crawl import changes html signing pack input options)
 embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)

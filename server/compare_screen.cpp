@@ -28,7 +28,7 @@ Response compare_screen(Visit& visit) {
               {"address", readable_url(url)},
               {"from_time", visit.time_of(*from)},
               {"to_time", visit.time_of(*to)}};
-  page.markup("list", render_items(visit, items)).flag("side", view == "side");
+  page.exact("list", render_items(visit, items)).flag("side", view == "side");
   page.list("from_choices", visit.capture_choices(from))
       .list("to_choices", visit.capture_choices(to));
   if (!url.empty())

@@ -19,7 +19,7 @@ Response ledger_screen(Visit& visit) {
   damage.reserve(ledger.damage.size());
   for (const auto& [path, message] : ledger.damage) damage.push_back((path + ' ').append(message));
   Fields page;
-  page.markup("list", render_items(visit, items)).texts("damage", damage);
+  page.exact("list", render_items(visit, items)).texts("damage", damage);
   add_turns(page, visit.address("ledger"), skip, kOnPage, ledger.entries.size() > skip + kOnPage);
   return visit.page(visit.words.say("room_ledger"), embedded::kRoomLedgerHtml, page);
 }

@@ -87,7 +87,7 @@ Response review_screen(Visit& visit) {
                              {"label", visit.words.say("room_show_" + each)}})
         .flag("chosen", each == show);
   Fields page;
-  page.markup("list", render_items(visit, items))
+  page.exact("list", render_items(visit, items))
       .list("filters", filters)
       .flag("reviews", visit.account && visit.account->reviews);
   add_turns(page, visit.address("review", {{"show", show}}), skip, kChangesOnPage,

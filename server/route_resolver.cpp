@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
+#include "report/html/fields.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -55,23 +56,20 @@ std::string RouteResolver::unchecked_link(const web::Url& url) const {
 }
 
 std::string RouteResolver::own_links(const Entry& entry) const {
-  const auto link = [](const std::string& address, std::string_view label) {
-    return fmt::format(R"(<a href="{}" target="_top">{}</a>)", markup_text(address),
-                       markup_text(label));
-  };
   const auto step = [&](const std::string& way) {
-    return link(visit_.address("step", {{"to", way}, {"at", capture_.id}, {"url", entry.url}}),
-                words().say("room_" + way));
+    return top_link(visit_.address("step", {{"to", way}, {"at", capture_.id}, {"url", entry.url}}),
+                    words().say("room_" + way));
   };
-  return link(visit_.address("pages", {{"at", capture_.id}}), words().say("room_pages")) +
+  return top_link(visit_.address("pages", {{"at", capture_.id}}), words().say("room_pages")) +
          step("earlier") +
-         link(visit_.address("versions", {{"url", entry.url}}), words().say("room_versions")) +
+         top_link(visit_.address("versions", {{"url", entry.url}}), words().say("room_versions")) +
          step("later");
 }
 
 std::string RouteResolver::whereabouts(const Entry& entry) const {
-  return fmt::format(R"(<a href="{}" target="_top">{}</a> <code>SHA-256 {}</code>)",
-                     original_url(entry), words().say("room_download"), markup_text(entry.sha256));
+  static const HtmlTemplate kDigest{" <code>SHA-256 {{sha256}}</code>"};
+  return top_link(original_url(entry), words().say("room_download")) +
+         kDigest({{"sha256", entry.sha256}});
 }
 
 }  // namespace sitekeep::report

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
 #include "server/message.hpp"
 
 namespace sitekeep::report {

@@ -69,7 +69,7 @@ Response Visit::page(std::string_view title, std::string_view source, Fields& fi
       {"language_href",
        with_query("/-/language", {{"to", is_korean ? "en" : "ko"},
                                   {"next", request.method == "GET" ? request.target : ""}})}};
-  frame.markup("style", kStyle).markup("script", script).markup("body", render(source, fields));
+  frame.exact("style", kStyle).exact("script", script).exact("body", render(source, fields));
   frame.flag("admitted", account.has_value()).flag("damaged", site && !site->snapshot.is_whole());
   frame.list("tabs", site ? site_tabs(*this) : std::vector<Fields>{});
   return {.body = render(embedded::kRoomFrameHtml, frame),

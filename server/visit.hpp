@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/contents/exhibit.hpp"
-#include "report/pages/fields.hpp"
+#include "report/html/fields.hpp"
 #include "server/accounts.hpp"
 #include "server/message.hpp"
 #include "server/shelf.hpp"

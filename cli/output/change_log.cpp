@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "cli/output/diff_output.hpp"
-#include "cli/output/fill_template.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
+#include "embedded/change_log_entry_html.hpp"
 #include "embedded/change_log_html.hpp"
+#include "report/html/fields.hpp"
 #include "report/pack/spreadsheet.hpp"
-#include "report/view/escaping.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -47,41 +47,48 @@ std::string csv_row(const storage::CaptureInfo& capture, const report::Change& c
   return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
 
-std::string as_markup(std::string_view text) {
-  return report::markup_text(replace_controls(text, [](std::string_view control) {
+std::string with_visible_controls(std::string_view text) {
+  return replace_controls(text, [](std::string_view control) {
     return control == "\n" ? std::string{control} : printable(control);
-  }));
+  });
 }
 
-std::string html_entry(const report::ChangeEntry& entry, const report::Difference& difference) {
-  const auto& change = *entry.change;
-  auto html =
-      fmt::format("<h3><span>{}</span> {}</h3>\n", to_string(change.kind), as_markup(change.url));
-  for (const auto& hunk : difference.hunks) {
-    html += "<p class=diff>";
-    for (const auto& [kind, text] : hunk) {
-      html +=
-          kind == Kind::same
-              ? as_markup(text)
-              : fmt::format("<{0}>{1}</{0}>", kind == Kind::added ? "ins" : "del", as_markup(text));
-    }
-    html += "</p>\n";
-  }
-  const auto list = [&](std::string_view label, const std::vector<std::string>& texts) {
-    for (const auto& text : texts)
-      html += fmt::format("<div><small>{} {}</small></div>\n", label, as_markup(text));
+/// `heading` is the capture, if the entry is its first.
+std::string html_entry(const storage::CaptureInfo* heading, const report::ChangeEntry& entry,
+                       const report::Difference& difference) {
+  using List = std::vector<report::Fields>;
+  const auto add = [](List& list, std::string_view text) -> report::Fields& {
+    return list.emplace_back().exact("text", with_visible_controls(text));
   };
-  list("Link removed:", difference.links_removed);
-  list("Link added:", difference.links_added);
-  list("Image removed:", difference.images_removed);
-  list("Image added:", difference.images_added);
-  list("Note:", difference.notes);
-  if (!change.location.empty()) list("To:", {change.location});
-  if (entry.same.empty()) return html;
-  html += fmt::format("<details><summary>The same edit on {}</summary>\n",
-                      format_count(entry.same.size(), "other page"));
-  for (const auto* same : entry.same) list("", {same->url});
-  return html + "</details>\n";
+  const auto& change = *entry.change;
+  List hunks;
+  for (const auto& hunk : difference.hunks) {
+    List pieces;
+    for (const auto& [kind, text] : hunk) {
+      const auto* tag = kind == Kind::added ? "ins" : "del";
+      add(pieces, text).exact("tag", kind == Kind::same ? "" : tag);
+    }
+    hunks.emplace_back().list("pieces", pieces);
+  }
+  List notes;
+  const auto note = [&](std::string_view label, const std::vector<std::string>& texts) {
+    for (const auto& text : texts) add(notes, text).text("label", label);
+  };
+  note("Link removed:", difference.links_removed);
+  note("Link added:", difference.links_added);
+  note("Image removed:", difference.images_removed);
+  note("Image added:", difference.images_added);
+  note("Note:", difference.notes);
+  if (!change.location.empty()) note("To:", {change.location});
+  List same;
+  for (const auto* other : entry.same) add(same, other->url);
+
+  report::Fields fields{{"kind", to_string(change.kind)},
+                        {"url", change.url},
+                        {"others", same.empty() ? "" : format_count(same.size(), "other page")}};
+  if (heading != nullptr) fields.text("time", heading->started_at).text("capture", heading->id);
+  static const report::HtmlTemplate kEntry{embedded::kChangeLogEntryHtml};
+  return kEntry.render(fields.list("hunks", hunks).list("notes", notes).list("same", same));
 }
 
 }  // namespace
@@ -103,10 +110,7 @@ void ChangeLog::add(const storage::CaptureInfo& capture, const report::ChangeEnt
     return;
   }
   if (format_ == "html") {
-    if (is_next)
-      page_ += fmt::format("<h2>{} <small>capture {}</small></h2>\n", as_markup(capture.started_at),
-                           as_markup(capture.id));
-    page_ += html_entry(entry, difference);
+    page_ += html_entry(is_next ? &capture : nullptr, entry, difference);
     return;
   }
   auto lines = entry.same;
@@ -131,8 +135,8 @@ void ChangeLog::finish(const Period& period) {
     print_json({{"captures", period.captures}, {"changes", *changes_}, {"notes", period.notes}});
   if (format_ != "html") return;
   for (const auto& note : period.notes) summary += ' ' + note;
-  print_text(fill_template(embedded::kChangeLogHtml,
-                           {{"summary", as_markup(summary)}, {"entries", page_}}));
+  print_text(report::HtmlTemplate{embedded::kChangeLogHtml}(
+      {{"summary", with_visible_controls(summary)}, {"entries", page_}}));
 }
 
 }  // namespace sitekeep::cli

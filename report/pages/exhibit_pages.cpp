@@ -120,7 +120,7 @@ std::string ExhibitFront::page(const std::vector<std::string>& sheets) const {
       .list("more_facts", attestation_facts(writer_));
   const PagedList list{"changes", "", differences_.size(),
                        [&](std::size_t index) { return differences_[index]; }, differences_.size()};
-  fields.markup("differences", list.first_page(writer_));
+  fields.exact("differences", list.first_page(writer_));
   return writer_.page(words.say("exhibit_title"), writer_.render(embedded::kExhibitHtml, fields),
                       {.style = sheet_numbers(exhibit_, 1)});
 }

@@ -54,12 +54,12 @@ class IndexWriter {
     page.list("tiles", tiles()).text("home", link_to(home_page()));
     page.text("changes_intro", words_.say(changes_intro()));
     page.list("change_tally", change_tally(writer_));
-    page.markup("changes", changes_.first_page(writer_));
-    page.markup("gaps", gaps_.first_page(writer_)).markup("ledger", ledger_.first_page(writer_));
+    page.exact("changes", changes_.first_page(writer_));
+    page.exact("gaps", gaps_.first_page(writer_)).exact("ledger", ledger_.first_page(writer_));
     page.list("findings", sections(findings_.lists)).text("nothing_found", nothing_found());
     page.list("cache", sections(cache_));
     page.text("url_count", format_count(contents_.entries.size()));
-    page.markup("history", history_section(writer_));
+    page.exact("history", history_section(writer_));
     rows_.describe(page);
     writer_.add_page(kIndexPage, words_.say("index_title"),
                      writer_.render(embedded::kIndexHtml, page),
@@ -117,7 +117,7 @@ class IndexWriter {
                           {"label", list.heading},
                           {"count", format_count(list.size)},
                           {"intro", words_.say("intro_" + list.name)}});
-      sections.back().markup("list", list.first_page(writer_));
+      sections.back().exact("list", list.first_page(writer_));
     }
     return sections;
   }

@@ -81,8 +81,8 @@ std::string PageWriter::page(std::string_view title, std::string_view body,
   const auto style = std::string{embedded::kPagesCss} + script.style;
   Fields page{
       {"title", title}, {"style_hash", policy_hash(style)}, {"script_hash", policy_hash(code)}};
-  page.markup("style", style).markup("body", body).markup("script", code);
-  page.markup("messages", script_messages(words, script.messages));
+  page.exact("style", style).exact("body", body).exact("script", code);
+  page.exact("messages", script_messages(words, script.messages));
   page.flag("loads_data", script.loads_data);
   return render(embedded::kFrameHtml, page);
 }
@@ -101,7 +101,7 @@ std::string policy_hash(std::string_view source) {
 
 Fields message_fields(const Words& words) {
   Fields messages;
-  for (const auto& [key, message] : words.all()) messages.markup(key, message);
+  for (const auto& [key, message] : words.all()) messages.exact(key, message);
   return messages;
 }
 

@@ -9,7 +9,7 @@
 #include "common/base/progress.hpp"
 #include "common/formats/bag.hpp"
 #include "report/contents/contents.hpp"
-#include "report/pages/fields.hpp"
+#include "report/html/fields.hpp"
 #include "report/signing/attestation_claim.hpp"
 #include "report/view/url_index.hpp"
 #include "report/words/words.hpp"

@@ -133,7 +133,7 @@ Fields item_fields(const Item& item, const Href& href) {
   fields.list("links", link_fields(item.links, href))
       .list("pictures", link_fields(item.pictures, href))
       .list("slider", slider_fields(item, href));
-  fields.markup("controls", item.controls);
+  fields.exact("controls", item.controls);
   return fields;
 }
 
@@ -156,7 +156,7 @@ std::string PagedList::first_page(const PageWriter& writer) const {
 void PagedList::add_later_page(const PageWriter& writer, std::size_t page) const {
   const ListPage list{writer, *this, page};
   Fields fields{{"anchor", name}, {"heading", heading}};
-  fields.markup("list", list.render());
+  fields.exact("list", list.render());
   writer.add_page(list.path_of(page), heading, writer.render(embedded::kContinuationHtml, fields),
                   {.files = {embedded::kSliderJs}});
 }

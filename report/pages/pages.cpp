@@ -29,11 +29,11 @@ namespace {
 
 void add_verify_page(const PageWriter& writer, const std::string& capture_digest) {
   Fields fields;
-  fields.markup("layout", script_json({{"digest", capture_digest},
-                                       {"format", storage::kFormatVersion},
-                                       {"derived", kDerivedFiles},
-                                       {"ofExhibit", kExhibitFiles},
-                                       {"unlisted", kUnlistedFiles}}));
+  fields.exact("layout", script_json({{"digest", capture_digest},
+                                      {"format", storage::kFormatVersion},
+                                      {"derived", kDerivedFiles},
+                                      {"ofExhibit", kExhibitFiles},
+                                      {"unlisted", kUnlistedFiles}}));
   writer.add_page(kVerifyPage, writer.words.say("verify_title"),
                   writer.render(embedded::kVerifyHtml, fields),
                   {.files = {embedded::kPageJs, embedded::kSha256Js, embedded::kBagAuditJs,
@@ -71,8 +71,8 @@ void add_statement(const PageWriter& writer) {
 /// With a byte order mark and CRLF, for Notepad.
 void add_readme(const PageWriter& writer, std::string_view source) {
   Fields fields;
-  fields.markup("shell_check", embedded::kShellCheckTxt);
-  fields.markup("powershell_check", embedded::kPowershellCheckTxt);
+  fields.exact("shell_check", embedded::kShellCheckTxt);
+  fields.exact("powershell_check", embedded::kPowershellCheckTxt);
   const auto& claim = writer.options.attestation;
   const bool stamped = claim.stamp == AttestationClaim::Stamp::attached;
   fields.text("signer", claim.signer).flag("stamped", stamped);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "report/pages/fields.hpp"
+#include "report/html/fields.hpp"
 #include "storage/record/capture_info.hpp"
 
 namespace sitekeep::report {

@@ -126,7 +126,7 @@ Fields summary_fields(const PageWriter& writer) {
                }));
 
   Fields fields;
-  fields.markup("verdict", writer.render(embedded::kVerdictHtml, verdict));
+  fields.exact("verdict", writer.render(embedded::kVerdictHtml, verdict));
   auto facts = attestation_facts(writer);
   for (const auto& [name, value] : json_members(contents.info.settings_json)) {
     if (name == "login-user")

@@ -75,11 +75,11 @@ void UrlRows::add_later_file(std::size_t file) const {
 
 void UrlRows::describe(Fields& page) const {
   const auto& entries = writer_.contents.entries;
-  page.markup("catalog", script_json({{"total", entries.size()},
-                                      {"perFile", kRowsPerFile},
-                                      {"textFiles", scan_.text_files},
-                                      {"unread", scan_.unread.size()},
-                                      {"rows", rows_of(0)}}));
+  page.exact("catalog", script_json({{"total", entries.size()},
+                                     {"perFile", kRowsPerFile},
+                                     {"textFiles", scan_.text_files},
+                                     {"unread", scan_.unread.size()},
+                                     {"rows", rows_of(0)}}));
   page.list("states", state_choices(writer_, !changes_.empty(), !scan_.unread.empty()));
   std::vector<Fields> plain;
   for (std::size_t row = 0; row < std::min(entries.size(), kRowsPerFile); ++row) {

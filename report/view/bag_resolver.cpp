@@ -1,6 +1,7 @@
 #include "report/view/bag_resolver.hpp"
 
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
+#include "report/html/fields.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -36,11 +37,12 @@ std::string BagResolver::original_url(const Entry& entry) const {
 }
 
 std::string BagResolver::own_links(const Entry& /*entry*/) const {
-  return R"(<a href="../../index.html" target="_top">)" + words().say("view_report") + "</a>";
+  return top_link("../../index.html", words().say("view_report"));
 }
 
 std::string BagResolver::whereabouts(const Entry& entry) const {
-  return words().say("view_original") + " <code>data/" + markup_text(entry.path) + "</code>";
+  static const HtmlTemplate kPath{"{{label}} <code>data/{{path}}</code>"};
+  return kPath({{"label", words().say("view_original")}, {"path", entry.path}});
 }
 
 }  // namespace sitekeep::report

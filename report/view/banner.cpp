@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "common/base/text.hpp"
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
+#include "report/html/fields.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/removals.hpp"
@@ -44,13 +45,18 @@ std::string origin_and_time(const Words& words, const storage::ManifestEntry& en
                                                       : readable_time(entry.fetched_at)}});
 }
 
+std::string banner_link(std::string_view url, std::string_view label) {
+  static const HtmlTemplate kLink{R"(<a href="{{url}}">{{label}}</a>)"};
+  return kLink({{"url", url}, {"label", label}});
+}
+
 /// From a rendered page to its other forms, and back.
 std::string variant_links(const Resolver& site, const storage::ManifestEntry& entry) {
   std::string links;
   const auto add = [&](std::string_view variant, std::string_view label) {
     const auto* other = site.variant(entry.url, variant);
     if (other == nullptr || other == &entry) return;
-    links += fmt::format(R"(<a href="{}">{}</a>)", site.opening_url(*other), label);
+    links += banner_link(site.opening_url(*other), label);
   };
   add(storage::kDomVariant, site.words().say("view_as_rendered"));
   if (entry.variant != storage::kDomVariant) return links;
@@ -70,9 +76,10 @@ std::string sheet_margin(std::string_view box, std::string_view text, std::strin
 }
 
 std::string page_head(std::string_view style_url) {
-  return fmt::format(R"({}<meta charset="utf-8"><meta http-equiv="x-dns-prefetch-control" )"
-                     R"(content="off"><link rel="stylesheet" href="{}">)",
-                     kPolicy, style_url);
+  static const HtmlTemplate kHead{
+      R"({{{policy}}}<meta charset="utf-8"><meta http-equiv="x-dns-prefetch-control" )"
+      R"(content="off"><link rel="stylesheet" href="{{style}}">)"};
+  return kHead({{"policy", kPolicy}, {"style", style_url}});
 }
 
 std::string sheet_style(const Resolver& site, const storage::ManifestEntry& entry) {
@@ -90,25 +97,26 @@ std::string drawing_head() {
 
 std::string banner(const Resolver& site, const storage::ManifestEntry& entry,
                    const BannerFacts& facts) {
+  static const HtmlTemplate kBar{
+      R"(<sitekeep-bar id="sitekeep-framed" role="note">{{{own_links}}})"
+      R"(<span title="{{url}}">{{url}}</span>{{{variants}}})"
+      R"({{#forward}}<a href="{{forward}}">{{forwards}}</a>{{/forward}})"
+      R"({{#plain}}<a id="sitekeep-plain" href="#sitekeep-plain">{{plain}}</a>)"
+      R"(<a href="#sitekeep-closed">{{laid_out}}</a>{{/plain}})"
+      "{{#missing}}<em>{{missing}}</em>{{/missing}}<b>{{time}}</b></sitekeep-bar>"
+      R"({{#form}}<sitekeep-note id="sitekeep-form"><span>{{form}}</span></sitekeep-note>{{/form}})"};
   const auto& words = site.words();
-  auto links = variant_links(site, entry);
-  if (!facts.forward.empty())
-    links += fmt::format(R"(<a href="{}">{}</a>)", facts.forward, words.say("view_forwards"));
-  if (view_kind(entry) == ViewKind::page) {
-    links += fmt::format(
-        R"(<a id="sitekeep-plain" href="#sitekeep-plain">{}</a><a href="#sitekeep-closed">{}</a>)",
-        words.say("view_plain"), words.say("view_laid_out"));
-  }
-  if (facts.missing_styles > 0)
-    links += "<em>" + words.count("view_missing_styles", facts.missing_styles) + "</em>";
-  auto bar = fmt::format(
-      R"(<sitekeep-bar id="sitekeep-framed" role="note">{0}<span title="{1}">{1}</span>{2}<b>{3}</b></sitekeep-bar>)",
-      site.own_links(entry), markup_text(readable_url(entry.url)), links,
-      markup_text(origin_and_time(words, entry)));
-  if (facts.has_form)
-    bar += R"(<sitekeep-note id="sitekeep-form"><span>)" + words.say("view_form") +
-           "</span></sitekeep-note>";
-  return bar;
+  const auto missing = facts.missing_styles;
+  return kBar({{"own_links", site.own_links(entry)},
+               {"url", readable_url(entry.url)},
+               {"variants", variant_links(site, entry)},
+               {"forward", facts.forward},
+               {"forwards", words.say("view_forwards")},
+               {"plain", view_kind(entry) == ViewKind::page ? words.say("view_plain") : ""},
+               {"laid_out", words.say("view_laid_out")},
+               {"missing", missing > 0 ? words.count("view_missing_styles", missing) : ""},
+               {"time", origin_and_time(words, entry)},
+               {"form", facts.has_form ? words.say("view_form") : ""}});
 }
 
 void date_anew(std::string& copy, const Resolver& site, const storage::ManifestEntry& entry) {
@@ -124,18 +132,23 @@ void date_anew(std::string& copy, const Resolver& site, const storage::ManifestE
 }
 
 std::string banner_holder(const Resolver& site, std::string_view content) {
-  return fmt::format(R"(<sitekeep-view lang="{}">{}</sitekeep-view>)", site.words().say("language"),
-                     content);
+  static const HtmlTemplate kHolder{
+      R"(<sitekeep-view lang="{{language}}">{{{content}}}</sitekeep-view>)"};
+  return kHolder({{"language", site.words().say("language")}, {"content", content}});
 }
 
 std::string own_page(const Resolver& site, const storage::ManifestEntry& entry,
                      std::string_view body) {
-  return fmt::format(
-      R"(<!DOCTYPE html>{}<html lang="{}"><meta name="viewport" content="width=device-width">)"
-      R"(<title>{}</title><body style="font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere">)"
-      "{}{}",
-      page_head(site.style_url()) + sheet_style(site, entry), site.words().say("language"),
-      markup_text(readable_url(entry.url)), banner_holder(site, banner(site, entry, {})), body);
+  static const HtmlTemplate kPage{
+      R"(<!DOCTYPE html>{{{head}}}<html lang="{{language}}">)"
+      R"(<meta name="viewport" content="width=device-width"><title>{{url}}</title>)"
+      R"(<body style="font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere">)"
+      "{{{banner}}}{{{body}}}"};
+  return kPage({{"head", page_head(site.style_url()) + sheet_style(site, entry)},
+                {"language", site.words().say("language")},
+                {"url", readable_url(entry.url)},
+                {"banner", banner_holder(site, banner(site, entry, {}))},
+                {"body", body}});
 }
 
 }  // namespace sitekeep::report

@@ -1,8 +1,8 @@
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/encoding.hpp"
+#include "report/html/escaping.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/element_rules.hpp"
-#include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/tag_copy.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/word_set.hpp"
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
 #include "report/view/style_copy.hpp"
 
 namespace sitekeep::report {

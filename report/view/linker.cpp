@@ -6,8 +6,9 @@
 #include "common/base/text.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/parameters.hpp"
+#include "report/html/escaping.hpp"
+#include "report/html/fields.hpp"
 #include "report/view/data_urls.hpp"
-#include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
@@ -19,7 +20,7 @@ namespace {
 /// Any address or message, short enough to read and with nothing invisible in it.
 std::string shown(std::string_view text) {
   constexpr std::size_t kMaxBytes = 2000;
-  return markup_text(printable(text.substr(0, kMaxBytes))) + (text.size() > kMaxBytes ? "…" : "");
+  return printable(text.substr(0, kMaxBytes)) + (text.size() > kMaxBytes ? "…" : "");
 }
 
 std::string svg_data_url(std::string_view svg) { return "data:image/svg+xml," + url_text(svg); }
@@ -73,11 +74,14 @@ std::string Linker::note(std::string_view text, std::string_view why_not) {
   const auto [known, is_new] = state.note_numbers.try_emplace(
       shown(url ? readable_url(url->href()) : text), state.note_numbers.size());
   if (is_new) {
-    const auto element = fmt::format(
-        R"(<sitekeep-note id="{}{}" role="alert"><b>{}</b><span>{}</span><span>{}</span>)"
-        R"(<a href="#sitekeep-closed">{}</a></sitekeep-note>)",
-        kNoteId, known->second, words.say("view_not_captured"), known->first,
-        shown(script ? words.say("view_script_link") : why_not), words.say("view_close"));
+    static const HtmlTemplate kNote{
+        R"(<sitekeep-note id="{{id}}" role="alert"><b>{{title}}</b><span>{{url}}</span>)"
+        R"(<span>{{why}}</span><a href="#sitekeep-closed">{{close}}</a></sitekeep-note>)"};
+    const auto element = kNote({{"id", fmt::format("{}{}", kNoteId, known->second)},
+                                {"title", words.say("view_not_captured")},
+                                {"url", known->first},
+                                {"why", shown(script ? words.say("view_script_link") : why_not)},
+                                {"close", words.say("view_close")}});
     state.spend(element.size());
     state.notes += element;
   }
@@ -202,11 +206,13 @@ std::string Linker::frame(std::string_view text, bool explain) {
 std::string Linker::notice_page(std::string_view key, std::string_view text,
                                 std::string_view why_not) {
   const auto url = web::Url::parse(text, &base_, charset_);
+  static const HtmlTemplate kNotice{
+      R"(<body style="font:13px sans-serif;background:#eee;color:#333">)"
+      "<b>{{title}}</b><br>{{url}}<br>{{why}}"};
   auto page =
-      "data:text/html;charset=utf-8," +
-      url_text(fmt::format(
-          R"(<body style="font:13px sans-serif;background:#eee;color:#333"><b>{}</b><br>{}<br>{})",
-          state.site.words().say(key), shown(url ? url->href() : text), shown(why_not)));
+      "data:text/html;charset=utf-8," + url_text(kNotice({{"title", state.site.words().say(key)},
+                                                          {"url", shown(url ? url->href() : text)},
+                                                          {"why", shown(why_not)}}));
   state.spend(page.size());
   return page;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/web/url/parameters.hpp"
+#include "report/html/fields.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"
@@ -39,6 +40,11 @@ LinkGoal Resolver::find(web::Url url) const {
 
 std::string Resolver::opening_url(const storage::ManifestEntry& entry) const {
   return view_kind(entry) == ViewKind::style ? original_url(entry) : copy_url(entry, "html");
+}
+
+std::string Resolver::top_link(std::string_view url, std::string_view label) {
+  static const HtmlTemplate kLink{R"(<a href="{{url}}" target="_top">{{label}}</a>)"};
+  return kLink({{"url", url}, {"label", label}});
 }
 
 std::shared_ptr<const Drawing> Resolver::drawing(const std::string& key,

@@ -68,6 +68,10 @@ class Resolver {
   [[nodiscard]] std::shared_ptr<const Drawing> drawing(const std::string& key,
                                                        const std::function<Drawing()>& make) const;
 
+ protected:
+  /// Markup for a link that leaves any frame.
+  [[nodiscard]] static std::string top_link(std::string_view url, std::string_view label);
+
  private:
   Words words_;
   mutable std::mutex mutex_;

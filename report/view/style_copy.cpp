@@ -4,7 +4,7 @@
 
 #include "common/web/links/css_references.hpp"
 #include "common/web/text/ascii.hpp"
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
 
 namespace sitekeep::report {
 namespace {

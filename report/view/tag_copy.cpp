@@ -5,7 +5,7 @@
 #include "common/web/links/attribute_references.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/word_set.hpp"
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/style_copy.hpp"
 

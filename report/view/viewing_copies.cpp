@@ -1,12 +1,10 @@
 #include "report/view/viewing_copies.hpp"
 
-#include <fmt/format.h>
-
 #include "common/web/mime/charset.hpp"
 #include "common/web/text/ascii.hpp"
 #include "embedded/banner_css.hpp"
+#include "report/html/fields.hpp"
 #include "report/view/banner.hpp"
-#include "report/view/escaping.hpp"
 #include "report/view/markup_copy.hpp"
 #include "report/view/style_copy.hpp"
 #include "report/view/view_paths.hpp"
@@ -16,16 +14,18 @@ namespace {
 
 std::string file_note(const Resolver& site, const storage::ManifestEntry& entry,
                       std::string_view key, bool with_link) {
-  const auto& words = site.words();
-  auto note = fmt::format("<p>{}<p>{}", words.say(key), site.whereabouts(entry));
-  if (with_link)
-    note += fmt::format(R"(<p><a href="{}" target="_top">{}</a>)", site.original_url(entry),
-                        words.say("view_open"));
-  return note;
+  static const HtmlTemplate kNote{
+      R"(<p>{{note}}<p>{{{whereabouts}}})"
+      R"({{#url}}<p><a href="{{url}}" target="_top">{{open}}</a>{{/url}})"};
+  return kNote({{"note", site.words().say(key)},
+                {"whereabouts", site.whereabouts(entry)},
+                {"url", with_link ? site.original_url(entry) : ""},
+                {"open", site.words().say("view_open")}});
 }
 
 std::string preformatted(std::string_view text) {
-  return R"(<pre style="white-space:pre-wrap">)" + markup_text(text) + "</pre>";
+  static const HtmlTemplate kText{R"(<pre style="white-space:pre-wrap">{{text}}</pre>)"};
+  return kText({{"text", text}});
 }
 
 bool is_shown_as_text(const storage::ManifestEntry& entry) {
@@ -74,11 +74,11 @@ std::string file_page(const Resolver& site, const storage::ManifestEntry& entry,
                       std::string_view bytes, const content::Document& document) {
   const auto kind = view_kind(entry);
   if (kind == ViewKind::media && !content::is_text_type(entry.media_type)) {
-    return fmt::format(
-        entry.media_type.starts_with("image/")
-            ? fmt::runtime(R"(<img alt="" src="{}" style="max-width:100%">{})")
-            : fmt::runtime(R"(<video controls src="{}" style="max-width:100%"></video>{})"),
-        site.original_url(entry), file_note(site, entry, "view_as_is", true));
+    static const HtmlTemplate kImage{R"(<img alt="" src="{{url}}" style="max-width:100%">)"};
+    static const HtmlTemplate kVideo{
+        R"(<video controls src="{{url}}" style="max-width:100%"></video>)"};
+    const auto& player = entry.media_type.starts_with("image/") ? kImage : kVideo;
+    return player({{"url", site.original_url(entry)}}) + file_note(site, entry, "view_as_is", true);
   }
   const bool inert = kind != ViewKind::unknown || !could_pass_for_markup(bytes);
   if (!document.text.empty())
@@ -86,8 +86,9 @@ std::string file_page(const Resolver& site, const storage::ManifestEntry& entry,
   const bool is_document = kind == ViewKind::pdf ||
                            (!document.unread.empty() && document.unread != content::kBinaryFile);
   if (!is_document) return file_note(site, entry, "view_not_shown", inert);
-  return file_note(site, entry, "view_document", inert) + "<hr><p>" +
-         markup_text(site.words().say("row_unread", {{"why", document.unread}}));
+  static const HtmlTemplate kUnread{"<hr><p>{{why}}"};
+  return file_note(site, entry, "view_document", inert) +
+         kUnread({{"why", site.words().say("row_unread", {{"why", document.unread}})}});
 }
 
 }  // namespace
@@ -119,11 +120,10 @@ void make_viewing_copies(const Resolver& site, const storage::ManifestEntry& ent
   try {
     sink(paths.front(), rewritten(site, entry, bytes));
     if (kind != ViewKind::drawing) return;
-    sink(paths.back(),
-         own_page(site, entry,
-                  fmt::format(R"(<iframe src="{}" style="position:fixed;inset:0;border:0;)"
-                              R"-(width:100%;height:calc(100% - 26px)"></iframe>)-",
-                              site.copy_url(entry, "svg"))));
+    static const HtmlTemplate kFrame{
+        R"(<iframe src="{{url}}" style="position:fixed;inset:0;border:0;)"
+        R"-(width:100%;height:calc(100% - 26px)"></iframe>)-"};
+    sink(paths.back(), own_page(site, entry, kFrame({{"url", site.copy_url(entry, "svg")}})));
   } catch (const TooLargeToView&) {
     for (const auto& path : paths) {
       sink(path, path.ends_with(".html")

@@ -12,8 +12,8 @@
 #include "report/changes/capture_differences.hpp"
 #include "report/changes/changes_between.hpp"
 #include "report/changes/shared_edits.hpp"
+#include "report/html/escaping.hpp"
 #include "report/pages/change_list.hpp"
-#include "report/view/escaping.hpp"
 #include "report/words/display.hpp"
 
 namespace sitekeep::report {

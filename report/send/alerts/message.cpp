@@ -7,7 +7,7 @@
 
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
-#include "report/view/escaping.hpp"
+#include "report/html/fields.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -87,21 +87,32 @@ Json adaptive_card(const Message& message) {
 }
 
 std::string as_html(const Message& message) {
-  auto page = "<!doctype html><h3>" + markup_text(on_one_line(message.title)) + "</h3>\n";
+  static const HtmlTemplate kPiece{
+      R"({{#removed}}<del style="color:#a3301f">{{text}}</del>{{/removed}})"
+      R"({{#added}}<ins style="color:#1d6b43">{{text}}</ins>{{/added}}{{#same}}{{text}}{{/same}})"};
+  static const HtmlTemplate kMail{
+      "<!doctype html><h3>{{title}}</h3>\n"
+      "{{#lines}}<p{{#is_edit}} style=\"margin-left:2em\"{{/is_edit}}>{{{pieces}}}</p>\n"
+      "{{/lines}}<p><small>{{footer}}</small></p>\n"
+      R"({{#link}}<p><a href="{{link}}">{{label}}</a></p>{{/link}})"};
+  std::vector<Fields> lines;
   for (const auto& line : message.lines) {
-    page += line.size() > 1 ? R"(<p style="margin-left:2em">)" : "<p>";
+    std::string pieces;
     for (const auto& [kind, text] : line) {
-      std::string_view form = "{}";
-      if (kind == Piece::Kind::removed) form = R"(<del style="color:#a3301f">{}</del>)";
-      if (kind == Piece::Kind::added) form = R"(<ins style="color:#1d6b43">{}</ins>)";
-      page += fmt::format(fmt::runtime(form), markup_text(on_one_line(text)));
+      pieces += kPiece.render(Fields{}
+                                  .exact("text", on_one_line(text))
+                                  .flag("removed", kind == Piece::Kind::removed)
+                                  .flag("added", kind == Piece::Kind::added)
+                                  .flag("same", kind == Piece::Kind::same));
     }
-    page += "</p>\n";
+    lines.emplace_back().flag("is_edit", line.size() > 1).exact("pieces", pieces);
   }
-  page += "<p><small>" + markup_text(message.footer) + "</small></p>\n";
-  if (message.link.empty()) return page;
-  return page + fmt::format(R"(<p><a href="{}">{}</a></p>)", markup_text(message.link),
-                            markup_text(message.link_label));
+  return kMail.render(Fields{}
+                          .exact("title", on_one_line(message.title))
+                          .list("lines", lines)
+                          .exact("footer", message.footer)
+                          .exact("link", message.link)
+                          .exact("label", message.link_label));
 }
 
 }  // namespace

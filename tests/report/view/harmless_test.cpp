@@ -1,8 +1,8 @@
 #include <random>
 
+#include "report/html/escaping.hpp"
 #include "report/view/bag_resolver.hpp"
 #include "report/view/banner.hpp"
-#include "report/view/escaping.hpp"
 #include "report/view/viewing_copies.hpp"
 #include "tests/report/view/viewed_site.hpp"
 

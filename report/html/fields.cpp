@@ -1,13 +1,24 @@
-#include "report/pages/fields.hpp"
+#include "report/html/fields.hpp"
 
 #include <kainjow/mustache.hpp>
 #include <stdexcept>
 
 #include "common/base/text.hpp"
+#include "report/html/escaping.hpp"
 
 namespace sitekeep::report {
 
 using MustacheData = kainjow::mustache::data;
+
+namespace {
+
+kainjow::mustache::mustache parse_template(std::string_view source) {
+  kainjow::mustache::mustache parsed{std::string{source}};
+  if (!parsed.is_valid()) throw std::logic_error{"a page's template: " + parsed.error_message()};
+  return parsed;
+}
+
+}  // namespace
 
 struct Fields::Values {
   MustacheData data;
@@ -24,14 +35,14 @@ Fields& Fields::operator=(Fields&&) noexcept = default;
 Fields::~Fields() = default;
 
 Fields& Fields::text(const std::string& name, std::string_view text) {
-  return markup(name, printable(text));
+  return exact(name, printable(text));
 }
 
 Fields& Fields::lines(const std::string& name, std::string_view text) {
-  return markup(name, replace_controls(text, [](std::string_view control) {
-                  const bool spacing = control == "\n" || control == "\r" || control == "\t";
-                  return spacing ? std::string{control} : printable(control);
-                }));
+  return exact(name, replace_controls(text, [](std::string_view control) {
+                 const bool spacing = control == "\n" || control == "\r" || control == "\t";
+                 return spacing ? std::string{control} : printable(control);
+               }));
 }
 
 Fields& Fields::texts(const std::string& name, const std::vector<std::string>& texts) {
@@ -43,9 +54,9 @@ Fields& Fields::texts(const std::string& name, const std::vector<std::string>& t
   return *this;
 }
 
-Fields& Fields::markup(const std::string& name, std::string_view markup) {
-  if (markup.empty()) return flag(name, false);
-  values_->data.set(name, std::string{markup});
+Fields& Fields::exact(const std::string& name, std::string_view text) {
+  if (text.empty()) return flag(name, false);
+  values_->data.set(name, std::string{text});
   return *this;
 }
 
@@ -67,11 +78,29 @@ Fields& Fields::group(const std::string& name, const Fields& members) {
 }
 
 std::string Fields::render(std::string_view source, const Fields& outer) const {
-  kainjow::mustache::mustache parsed{std::string{source}};
-  if (!parsed.is_valid()) throw std::logic_error{"a page's template: " + parsed.error_message()};
   kainjow::mustache::context<std::string> context{&outer.values_->data};
   context.push(&values_->data);
-  return parsed.render(context);
+  return parse_template(source).render(context);
+}
+
+struct HtmlTemplate::Parsed {
+  /// Rendering changes it only through partials and lambdas, which Fields cannot hold.
+  kainjow::mustache::mustache mustache;
+};
+
+HtmlTemplate::HtmlTemplate(std::string_view source)
+    : parsed_{std::make_shared<Parsed>(Parsed{parse_template(source)})} {
+  parsed_->mustache.set_custom_escape(markup_text);
+}
+
+std::string HtmlTemplate::operator()(Words::Values values) const {
+  Fields fields;
+  for (const auto& [name, value] : values) fields.exact(std::string{name}, value);
+  return render(fields);
+}
+
+std::string HtmlTemplate::render(const Fields& fields) const {
+  return parsed_->mustache.render(fields.values_->data);
 }
 
 }  // namespace sitekeep::report

@@ -26,8 +26,8 @@ class Fields {
   /// The same, but line ends and tabs stay.
   Fields& lines(const std::string& name, std::string_view text);
   Fields& texts(const std::string& name, const std::vector<std::string>& texts);
-  /// As it is, for {{{name}}}.
-  Fields& markup(const std::string& name, std::string_view markup);
+  /// With no character made visible. Only {{{name}}} takes it as markup; {{name}} escapes it.
+  Fields& exact(const std::string& name, std::string_view text);
   Fields& flag(const std::string& name, bool value);
   /// Also sets the flag has_NAME.
   Fields& list(const std::string& name, const std::vector<Fields>& members);
@@ -37,8 +37,24 @@ class Fields {
   [[nodiscard]] std::string render(std::string_view source, const Fields& outer) const;
 
  private:
+  friend class HtmlTemplate;
   struct Values;
   std::unique_ptr<Values> values_;
+};
+
+/// A Mustache template that is parsed once, for HTML that is written often or in small pieces. It
+/// escapes with markup_text(), so its output also fits into an XML file. Any thread may call.
+class HtmlTemplate {
+ public:
+  explicit HtmlTemplate(std::string_view source);
+
+  /// Sets each pair as Fields::exact() does.
+  [[nodiscard]] std::string operator()(Words::Values values) const;
+  [[nodiscard]] std::string render(const Fields& fields) const;
+
+ private:
+  struct Parsed;
+  std::shared_ptr<Parsed> parsed_;
 };
 
 }  // namespace sitekeep::report

@@ -1,4 +1,4 @@
-#include "report/view/escaping.hpp"
+#include "report/html/escaping.hpp"
 
 #include <fmt/format.h>
 
