@@ -102,7 +102,7 @@ class Crawl {
 
   void take(Outcome& outcome) {
     auto& job = *outcome.job;
-    tally_.bytes += outcome.transferred;
+    tally_.bytes += outcome.exchange.transferred;
     record_outcome(capture_, redactor_, outcome);
     if (!job.variant.empty()) {  // A page's POST is sent once, and leads nowhere.
       settle(outcome);
@@ -116,8 +116,8 @@ class Crawl {
     }
     if (outcome.kind == Outcome::Kind::transient && retry(outcome)) return;
     const bool given_up = outcome.kind == Outcome::Kind::transient ||
-                          outcome.error == Reason::tls_certificate ||
-                          outcome.error == Reason::tls_outdated;
+                          outcome.exchange.error == Reason::tls_certificate ||
+                          outcome.exchange.error == Reason::tls_outdated;
     if (job.robots_hops) {
       if (closes_origin(outcome) && !settings_.ignore_robots) outage_.check(outcome);
       robots_.take(outcome);
@@ -126,7 +126,7 @@ class Crawl {
     }
     if (given_up) outage_.check(outcome);
     if (!login_.accept(outcome) || cookies_.needs_session(outcome)) {
-      storage::discard_file(outcome.file);
+      storage::discard_file(outcome.writes.file);
       pipeline_.fetch(outcome.job);
       return;
     }
@@ -146,8 +146,8 @@ class Crawl {
     if (kept) {
       follower_.follow(sample);
     } else {
-      storage::discard_file(sample.file);
-      sample.file = {};
+      storage::discard_file(sample.writes.file);
+      sample.writes.file = {};
       sample.entry = Views::duplicate_entry(sample.entry.url, true);
     }
     settle(sample);
@@ -159,11 +159,12 @@ class Crawl {
     job.failures.push_back({entry.fetched_at, entry.status, entry.reason, entry.message});
     // The fetcher keeps a pause that was asked for, since that concerns the whole host.
     const auto wait = policy_.wait_after(static_cast<int>(job.failures.size()));
-    if (!wait || outcome.pause > kLongestPause || (job.robots_hops && settings_.ignore_robots))
+    if (!wait || outcome.exchange.pause > kLongestPause ||
+        (job.robots_hops && settings_.ignore_robots))
       return false;
     ++tally_.retries;
     dispatcher_.release(job);
-    pipeline_.fetch(outcome.job, outcome.answered_at + *wait);
+    pipeline_.fetch(outcome.job, outcome.exchange.answered_at + *wait);
     return true;
   }
 
@@ -176,10 +177,10 @@ class Crawl {
     dispatcher_.release(job);
     dispatcher_.note_settled();
     admission_.settle(job.item, {entry, entry.record ? capture_.warc_size() : 0,
-                                 outcome.sets_cookie, dead ? dead_letter_line(job) : ""});
-    capture_.stage(std::move(outcome.file));
-    if (entry.state == storage::State::stored && !outcome.notes.empty())
-      known_.add(entry, outcome.notes, outcome.is_untouched);
+                                 outcome.exchange.sets_cookie, dead ? dead_letter_line(job) : ""});
+    capture_.stage(std::move(outcome.writes.file));
+    if (entry.state == storage::State::stored && !outcome.writes.notes.empty())
+      known_.add(entry, outcome.writes.notes, outcome.writes.is_untouched);
     if (content && entry.state == storage::State::stored) worth_keeping_ = true;
     ++tally_.settled;
     if (content && entry.gap) ++tally_.gaps;

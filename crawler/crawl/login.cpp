@@ -178,19 +178,21 @@ bool Login::redirects_to_login(const Outcome& outcome) {
 bool Login::accept(Outcome& outcome) {
   auto& job = *outcome.job;
   if (!settings_.signed_in() || (job.item.wants & want::kContent) == 0 ||
-      outcome.answered_at == Clock::time_point{} || !job.item.line.empty() ||
+      outcome.exchange.answered_at == Clock::time_point{} || !job.item.line.empty() ||
       !scope_.is_site_host(job.url)) {
     return true;
   }
-  const bool lacks_proof = outcome.lacks_logged_in_text || settings_.login.logged_in_text.empty();
+  const bool lacks_proof =
+      outcome.body.lacks_logged_in_text || settings_.login.logged_in_text.empty();
   const bool form_instead =
       !is_login_address(job.url) &&
-      ((outcome.shows_login_form && lacks_proof) || redirects_to_login(outcome));
+      ((outcome.body.shows_login_form && lacks_proof) || redirects_to_login(outcome));
   const bool turned_away = form_instead || outcome.entry.status == 401;
   // Signed out, a site may also answer with any redirect, a 404, or a page in place of a download.
   const bool withheld = outcome.entry.state == storage::State::redirect ||
-                        outcome.entry.status / 100 == 4 || outcome.error == Reason::outside_folder;
-  if (!turned_away && !withheld && !outcome.lacks_logged_in_text) return true;
+                        outcome.entry.status / 100 == 4 ||
+                        outcome.exchange.error == Reason::outside_folder;
+  if (!turned_away && !withheld && !outcome.body.lacks_logged_in_text) return true;
 
   if (job.login < pipeline_.logins()) return false;
   if (job.login_retries < kLoginsPerUrl && renew_if_lost(outcome, turned_away)) {
@@ -198,7 +200,7 @@ bool Login::accept(Outcome& outcome) {
     return false;
   }
   if (form_instead) {
-    storage::discard_file(outcome.file);
+    storage::discard_file(outcome.writes.file);
     mark_failed(outcome.entry, Reason::login_required,
                 "the site gave its login page in place of this one, though we were signed in");
   }
@@ -208,7 +210,7 @@ bool Login::accept(Outcome& outcome) {
 bool Login::renew_if_lost(const Outcome& outcome, bool turned_away) {
   const bool has_form = !settings_.login.url.empty();
   std::optional<std::string> sign;
-  if (outcome.answered_at > confirmed_at_) {
+  if (outcome.exchange.answered_at > confirmed_at_) {
     const auto asked_at = Clock::now();
     sign = sign_of_loss(opener_.open({.url = *witness_}));
     if (!sign) confirmed_at_ = asked_at;

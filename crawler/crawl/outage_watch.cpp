@@ -21,7 +21,7 @@ void OutageWatch::check(const Outcome& outcome) {
   const auto& job = *outcome.job;
   const auto& entry = outcome.entry;
   if (!scope_.is_site_host(frontier_url(job.item.origin))) return;
-  if (outcome.pause > kLongestPause) {
+  if (outcome.exchange.pause > kLongestPause) {
     take_long_pause(outcome);
     return;
   }
@@ -29,13 +29,14 @@ void OutageWatch::check(const Outcome& outcome) {
     closed_origins_.insert(job.item.origin);
     const auto closed = [&](const web::Url& url) { return closed_origins_.contains(url.origin()); };
     if (!std::ranges::all_of(scope_.start_urls(), closed)) return;
-  } else if ((entry.status > 0 && entry.status < 400) || outcome.answered_at < answered_at_ ||
-             a_seed_answers(outcome)) {
+  } else if ((entry.status > 0 && entry.status < 400) ||
+             outcome.exchange.answered_at < answered_at_ || a_seed_answers(outcome)) {
     return;
   }
 
   const auto cause = as_phrase(entry.message);
-  if (outcome.error == Reason::tls_certificate || outcome.error == Reason::tls_outdated) {
+  if (outcome.exchange.error == Reason::tls_certificate ||
+      outcome.exchange.error == Reason::tls_outdated) {
     throw SiteRefused{fmt::format("cannot capture {}: {}", job.item.origin, cause)};
   }
   const auto attempts = format_count(static_cast<std::uint64_t>(entry.attempts), "attempt");
@@ -51,7 +52,7 @@ void OutageWatch::check(const Outcome& outcome) {
 
 void OutageWatch::take_long_pause(const Outcome& outcome) {
   const auto& job = *outcome.job;
-  const auto pause = std::min<std::chrono::seconds>(*outcome.pause, kLongestWait);
+  const auto pause = std::min<std::chrono::seconds>(*outcome.exchange.pause, kLongestWait);
   const bool alone = !job.robots_hops && a_seed_answers(outcome);
   const bool known_to_ask = frontier_.has_waited();
   frontier_.save_wait(alone ? job.url.href() : job.item.origin,
@@ -59,7 +60,7 @@ void OutageWatch::take_long_pause(const Outcome& outcome) {
   if (alone && known_to_ask) return;
   throw SiteUnavailable{fmt::format(
       "{} answered {}, and asks us to come back in {}", job.url.href(), outcome.entry.status,
-      format_count(static_cast<std::uint64_t>(outcome.pause->count() / 60), "minute"))};
+      format_count(static_cast<std::uint64_t>(outcome.exchange.pause->count() / 60), "minute"))};
 }
 
 void OutageWatch::keep_waits() const {

@@ -87,7 +87,7 @@ void Sweeps::list_hidden() {
         std::make_shared<Job>(Job{.item = frontier.find(hider.url).value(),
                                   .url = frontier_url(storage::split_key(hider.url).first)});
     const auto earlier = examiner_.reread(job, capture_.index().latest(hider.url)->entry);
-    for (const auto& link : earlier.links) {
+    for (const auto& link : earlier.body.links) {
       const auto& url = link.url.href();
       if (frontier.find(url)) continue;
       const auto latest = capture_.index().latest(url);

@@ -176,7 +176,7 @@ void Renderer::take(browser::Rendering rendering) {
   for (const auto* sentences : {&std::as_const(rendering.warnings), &page.warnings}) {
     for (const auto& each : *sentences) add_warning(entry, crawl_.redactor.redact_text(each));
   }
-  if (dom.shows_login_form) {
+  if (dom.body.shows_login_form) {
     add_warning(entry, "The rendered page shows a login form, though the crawl was signed in.");
     crawl_.capture.warn(fmt::format("Rendered, {} shows a login form.", entry.url));
   }
@@ -224,7 +224,7 @@ bool Renderer::is_signed_out(const browser::Rendering& rendering) {
 Outcome Renderer::store(const storage::FrontierItem& row, const std::string& media_type,
                         std::string_view bytes) {
   const auto& snapshot = crawl_.capture.snapshot();
-  Outcome outcome{.job = job_for(row), .records = Spool{snapshot.archive().tmp()}};
+  Outcome outcome{.job = job_for(row), .writes = {.records = Spool{snapshot.archive().tmp()}}};
   const auto& url = outcome.job->url.href();
   const auto& variant = outcome.job->variant;
   auto& entry = outcome.entry;
@@ -242,7 +242,7 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
   const auto type = variant == storage::kDomVariant ? media_type + "; charset=utf-8" : media_type;
   if (variant == storage::kDomVariant) {
     read_body(outcome, {.fields = {{"Content-Type", type}}}, body, crawl_.settings);
-    outcome.holds_secret =
+    outcome.cautions.holds_secret =
         crawl_.settings.signed_in() && crawl_.redactor.finds_secret(body, {}, {});
   }
   const auto previous = crawl_.capture.index().latest(row.url);
@@ -250,13 +250,13 @@ Outcome Renderer::store(const storage::FrontierItem& row, const std::string& med
   if (previous && previous->entry.sha256 == entry.sha256 &&
       previous->entry.source == entry.source) {
     original = examiner_.read_stored(previous->entry, nullptr);
-    outcome.met_damage = !original;
+    outcome.cautions.met_damage = !original;
     if (original) entry.original = previous->entry.content_record();
   }
-  record_resource(storage::record_target(entry), type, body, entry.sha256, outcome.records,
+  record_resource(storage::record_target(entry), type, body, entry.sha256, outcome.writes.records,
                   original ? &*original : nullptr);
-  outcome.file = storage::stage_file(snapshot, entry, previous ? &previous->entry : nullptr,
-                                     [&](const ByteSink& sink) { sink(bytes); });
+  outcome.writes.file = storage::stage_file(snapshot, entry, previous ? &previous->entry : nullptr,
+                                            [&](const ByteSink& sink) { sink(bytes); });
   record_outcome(crawl_.capture, crawl_.redactor, outcome);
   return outcome;
 }
@@ -267,13 +267,14 @@ void Renderer::follow(Outcome& dom, const std::vector<std::string>& routes) {
   // The links count as those of the page that was served.
   auto page = crawl_.capture.frontier().find(address).value();
   if (!dom.job->url.fragment().empty()) page.depth = row.depth;
-  Outcome links{.job = job_for(page), .entry = dom.entry, .links = std::move(dom.links)};
+  Outcome links{
+      .job = job_for(page), .entry = dom.entry, .body = {.links = std::move(dom.body.links)}};
   const bool linked = (page.wants & want::kContent) != want::kStoredBefore;
   for (const auto& text : routes) {
     const auto route = web::Url::parse(text);
     if (!route) continue;
     const auto base = route->canonical(crawl_.settings.scope.keep_session_ids);
-    links.links.push_back({base});
+    links.body.links.push_back({base});
     if (linked && is_route(route->fragment()) && crawl_.scope.is_inside(base) &&
         crawl_.scope.check({*route}, page.depth + 1) == Verdict::page &&
         crawl_.scope.may_render(*route)) {

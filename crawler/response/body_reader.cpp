@@ -49,8 +49,8 @@ void read_sitemap(Outcome& outcome, std::string_view bytes, bool keep_session_id
   } catch (const DecodeError& error) {
     sitemap.problem = error.what();
   }
-  outcome.is_sitemap = !sitemap.links.empty();
-  std::ranges::move(sitemap.links, std::back_inserter(outcome.links));
+  outcome.body.is_sitemap = !sitemap.links.empty();
+  std::ranges::move(sitemap.links, std::back_inserter(outcome.body.links));
   if (sitemap.problem.empty()) return;
   note_unread_links(outcome.entry, Reason::bad_sitemap, as_phrase(sitemap.problem));
 }
@@ -59,11 +59,11 @@ void read_header_links(Outcome& outcome, const HeaderFields& headers, bool keep_
   const auto& url = outcome.job->url;
   for (const auto value : headers.all("Link")) {
     std::ranges::move(web::parse_link_header(value, url, keep_session_ids),
-                      std::back_inserter(outcome.links));
+                      std::back_inserter(outcome.body.links));
   }
   if (const auto written = web::parse_refresh(headers.first("Refresh"))) {
     if (const auto target = web::Url::parse_header_value(*written, url)) {
-      outcome.links.push_back({target->canonical(keep_session_ids)});
+      outcome.body.links.push_back({target->canonical(keep_session_ids)});
     }
   }
 }
@@ -78,7 +78,7 @@ void note_hidden_links(Outcome& outcome, const std::vector<std::string>& calls) 
     return;
   }
   add_warning(outcome.entry, as_sentence(cause));
-  outcome.warnings.emplace_back("A link that only a script knows was not followed.");
+  outcome.cautions.warnings.emplace_back("A link that only a script knows was not followed.");
 }
 
 /// Stands in for a browser's locale, where a page or a text names no charset and needs one.
@@ -92,7 +92,7 @@ void apply_default_charset(Outcome& outcome, web::MediaType& type, const Spool& 
   if (!page && is_valid_utf8(bytes.substr(0, bytes.rfind('\n')))) return;
   type.charset = settings.default_charset;
   if (!type.charset.empty()) return;
-  outcome.warnings.emplace_back(
+  outcome.cautions.warnings.emplace_back(
       "A file names no charset, so its text may be garbled. Name the site's own with "
       "--default-charset, as EUC-KR or UTF-8.");
 }
@@ -103,12 +103,12 @@ void drop_clocks(Outcome& outcome, const HeaderFields& headers) {
                        .value_or(current_time())
                        .time_since_epoch()
                        .count();
-  for (auto& link : outcome.links) {
+  for (auto& link : outcome.body.links) {
     if (link.url.query().empty()) continue;
     const auto plain = web::without_clock(link.url.href(), now);
     if (plain == link.url.href()) continue;
     link.url = web::Url::parse(plain).value();
-    outcome.are_links_as_scanned = false;
+    outcome.body.are_links_as_scanned = false;
   }
 }
 
@@ -157,24 +157,24 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
   if (sitemap) read_sitemap(outcome, bytes, keep_ids);
 
   auto scan = web::scan(job.url, type, bytes, {job.item.referrer_charset, keep_ids});
-  outcome.are_links_as_scanned = page && outcome.links.empty();
-  std::ranges::move(scan.links, std::back_inserter(outcome.links));
+  outcome.body.are_links_as_scanned = page && outcome.body.links.empty();
+  std::ranges::move(scan.links, std::back_inserter(outcome.body.links));
   if (!scan.problem.empty() && !entry.gap)
     note_unread_links(entry, Reason::not_scanned, as_phrase(scan.problem));
   if (page && !job.is_clicked) note_hidden_links(outcome, scan.hidden_links);
   if (!settings.scope.keep_views) drop_clocks(outcome, headers);
-  outcome.hints = std::move(scan.hints);
+  outcome.body.hints = std::move(scan.hints);
   entry.title = std::move(scan.title);
   if (!scan.charset.empty()) entry.charset = std::move(scan.charset);
-  outcome.shows_login_form =
+  outcome.body.shows_login_form =
       scan.has_password_field && settings.signed_in() && shows_login_form(job.url, type, bytes);
   constexpr std::size_t kMostLinksOfShell = 60;  // Spares nearly all pages a second reading.
-  outcome.is_script_shell = page && !settings.render && (job.item.wants & want::kAsset) == 0 &&
-                            outcome.links.size() <= kMostLinksOfShell &&
-                            web::looks_like_script_shell(bytes);
+  outcome.cautions.is_script_shell =
+      page && !settings.render && (job.item.wants & want::kAsset) == 0 &&
+      outcome.body.links.size() <= kMostLinksOfShell && web::looks_like_script_shell(bytes);
   const auto& text = settings.login.logged_in_text;
-  outcome.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
-                                 !(settings.render && web::looks_like_script_shell(bytes));
+  outcome.body.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
+                                      !(settings.render && web::looks_like_script_shell(bytes));
 }
 
 }  // namespace sitekeep::crawl

@@ -2,7 +2,7 @@
 
 #include "common/formats/header_fields.hpp"
 #include "common/web/mime/media_type.hpp"
-#include "crawler/response/job.hpp"
+#include "crawler/response/outcome.hpp"
 #include "crawler/rules/settings.hpp"
 
 namespace sitekeep::crawl {

@@ -57,25 +57,29 @@ bool is_same_response(const WarcRecord& original, const net::Exchange& exchange)
          });
 }
 
+ExchangeFacts facts_of(const net::Exchange& exchange) {
+  return {.error = exchange.failure ? std::optional{exchange.failure->kind} : std::nullopt,
+          .pause = requested_pause(exchange),
+          .answered_at = Clock::now(),
+          .transferred = exchange.body.size(),
+          .address = exchange.address,
+          .certificates = exchange.certificates,
+          .sets_cookie = !exchange.headers.first("Set-Cookie").empty(),
+          .cookies = exchange.cookies};
+}
+
 }  // namespace
 
 Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchange) const {
   Outcome outcome{.job = std::move(job),
-                  .records = Spool{snapshot_.archive().tmp()},
-                  .pause = requested_pause(exchange),
-                  .answered_at = Clock::now(),
-                  .transferred = exchange.body.size(),
-                  .address = exchange.address,
-                  .certificates = exchange.certificates,
-                  .sets_cookie = !exchange.headers.first("Set-Cookie").empty()};
+                  .exchange = facts_of(exchange),
+                  .writes = {.records = Spool{snapshot_.archive().tmp()}},
+                  .cautions = {.warnings = exchange.warnings}};
   const auto& url = outcome.job->url;
   outcome.entry = {.url = url.href(),
                    .status = exchange.status,
                    .fetched_at = format_time(exchange.started_at),
                    .attempts = static_cast<int>(outcome.job->failures.size()) + 1};
-  outcome.warnings = exchange.warnings;
-  outcome.cookies = exchange.cookies;
-  if (exchange.failure) outcome.error = exchange.failure->kind;
 
   Original original;
   if (!exchange.failure && exchange.status == 304 && outcome.job->conditional) {
@@ -87,7 +91,7 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchang
   } else {
     describe_miss(outcome.entry, url, exchange, settings_.scope.keep_session_ids);
     if (exchange.status == 204) outcome.entry.gap = outcome.job->previous.has_value();
-    outcome.holds_secret =
+    outcome.cautions.holds_secret =
         settings_.signed_in() && redactor_.finds_secret(exchange.body, exchange.request_head, {});
     if (is_worth_retrying(exchange, current_time())) outcome.kind = Outcome::Kind::transient;
   }
@@ -99,14 +103,14 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchang
       outcome.entry.gap =
           exchange.status != 404 && exchange.status != 410;  // As for a stale token.
     }
-    record_post(outcome.entry, *outcome.job->body, exchange, redactor_, outcome.records);
+    record_post(outcome.entry, *outcome.job->body, exchange, redactor_, outcome.writes.records);
     return outcome;
   }
   WarcRecord written;
-  outcome.main_record_offset =
-      record_exchange(url, exchange, redactor_, original ? &*original : nullptr, outcome.records,
-                      original ? nullptr : &written);
-  if (outcome.notes.empty())
+  outcome.writes.main_record_offset =
+      record_exchange(url, exchange, redactor_, original ? &*original : nullptr,
+                      outcome.writes.records, original ? nullptr : &written);
+  if (outcome.writes.notes.empty())
     make_notes(outcome, original ? *std::move(original) : std::move(written));
   return outcome;
 }
@@ -122,14 +126,14 @@ std::string Examiner::context_of(const Job& job) const {
 void Examiner::make_notes(Outcome& outcome, WarcRecord record) const {
   VersionNotes notes{context_of(*outcome.job), std::move(record)};
   if (notes.context.empty() || outcome.entry.state != storage::State::stored || outcome.entry.gap ||
-      !outcome.warnings.empty() || outcome.is_script_shell)
+      !outcome.cautions.warnings.empty() || outcome.cautions.is_script_shell)
     return;
-  notes.hints = outcome.hints;
-  notes.is_sitemap = outcome.is_sitemap;
-  notes.are_links_as_scanned = outcome.are_links_as_scanned;
-  notes.links = std::move(outcome.links);
-  outcome.notes = encode_notes(notes);
-  outcome.links = std::move(notes.links);
+  notes.hints = outcome.body.hints;
+  notes.is_sitemap = outcome.body.is_sitemap;
+  notes.are_links_as_scanned = outcome.body.are_links_as_scanned;
+  notes.links = std::move(outcome.body.links);
+  outcome.writes.notes = encode_notes(notes);
+  outcome.body.links = std::move(notes.links);
 }
 
 Examiner::Original Examiner::take_known(Outcome& outcome,
@@ -149,14 +153,14 @@ Examiner::Original Examiner::take_known(Outcome& outcome,
       std::tie(previous.sha256, previous.size, previous.path, previous.media_type, previous.charset,
                previous.filename, previous.title);
   entry.original = previous.content_record();
-  outcome.links = std::move(notes.links);
-  outcome.hints = std::move(notes.hints);
-  outcome.is_sitemap = notes.is_sitemap;
-  outcome.notes = *std::move(bytes);
-  outcome.is_untouched = is_untouched;
+  outcome.body.links = std::move(notes.links);
+  outcome.body.hints = std::move(notes.hints);
+  outcome.body.is_sitemap = notes.is_sitemap;
+  outcome.writes.notes = *std::move(bytes);
+  outcome.writes.is_untouched = is_untouched;
   if (!is_untouched) {
-    outcome.file = storage::stage_file(snapshot_, entry, &previous,
-                                       [&](const ByteSink& sink) { body.read_all(sink); });
+    outcome.writes.file = storage::stage_file(snapshot_, entry, &previous,
+                                              [&](const ByteSink& sink) { body.read_all(sink); });
   }
   return std::move(notes.record);
 }
@@ -182,7 +186,7 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& ex
   if (!encoded) entry.sha256 = exchange.body_sha256;
   note_validators(entry, exchange);
   if (exchange.may_be_cut) {
-    outcome.warnings.emplace_back(
+    outcome.cautions.warnings.emplace_back(
         "A body may be incomplete: it had no length, and its TLS connection broke off.");
   }
   const auto& previous = outcome.job->previous;
@@ -193,13 +197,13 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& ex
 
   const auto& body = encoded ? decoded : exchange.body;
   store(outcome, exchange.headers, body);
-  outcome.holds_secret =
+  outcome.cautions.holds_secret =
       settings_.signed_in() &&
       redactor_.finds_secret(body, exchange.request_head, exchange.response_head);
 
   if (!is_as_before) return {};
   auto original = read_stored(*previous, nullptr);
-  outcome.met_damage = !original;
+  outcome.cautions.met_damage = !original;
   if (!original || !is_it(*original)) return std::nullopt;
   entry.original = previous->content_record();
   return original;
@@ -213,7 +217,7 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
   auto known = take_known(outcome, is_it);
   auto original = known ? std::nullopt : read_stored(previous, &body);
   if (!known && (!original || !is_it(*original))) {
-    outcome.met_damage = !original;
+    outcome.cautions.met_damage = !original;
     outcome.kind = Outcome::Kind::refetch;
     return std::nullopt;
   }
@@ -229,7 +233,7 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
   if (known) return known;
   entry.original = previous.content_record();
   store(outcome, original->http, body);
-  outcome.holds_secret =
+  outcome.cautions.holds_secret =
       settings_.signed_in() && redactor_.finds_secret(body, exchange.request_head, {});
   return original;
 }
@@ -237,7 +241,7 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
 Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
   Outcome outcome{.job = std::move(job),
                   .kind = Outcome::Kind::refetch,
-                  .records = Spool{snapshot_.archive().tmp()}};
+                  .writes = {.records = Spool{snapshot_.archive().tmp()}}};
   const auto& url = outcome.job->url.href();
   const auto page = cache_->find(url);
   if (!page) return outcome;
@@ -250,14 +254,15 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
   WarcRecord resource{.warc = {.fields = storage::inherited_fields(page->headers)}};
   resource.warc.fields.push_back({"Content-Type", page->content_type});
   store(outcome, storage::content_headers(resource), body);
-  if (outcome.shows_login_form || outcome.lacks_logged_in_text) {  // It was cached signed out.
-    storage::discard_file(outcome.file);
+  if (outcome.body.shows_login_form ||
+      outcome.body.lacks_logged_in_text) {  // It was cached signed out.
+    storage::discard_file(outcome.writes.file);
     outcome.kind = Outcome::Kind::refetch;
     return outcome;
   }
-  outcome.holds_secret = settings_.signed_in() && redactor_.finds_secret(body, {}, {});
+  outcome.cautions.holds_secret = settings_.signed_in() && redactor_.finds_secret(body, {}, {});
   record_resource(url, page->content_type.empty() ? outcome.entry.media_type : page->content_type,
-                  body, page->sha256, outcome.records, nullptr, page->headers);
+                  body, page->sha256, outcome.writes.records, nullptr, page->headers);
   return outcome;
 }
 
@@ -298,10 +303,11 @@ void Examiner::store(Outcome& outcome, const HeaderFields& headers, const Spool&
   entry.size = body.size();
   read_body(outcome, headers, body, settings_);
   entry.path = storage::variant_path(entry.url, entry.media_type, job.variant);
-  if (job.robots_hops) outcome.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
+  if (job.robots_hops) outcome.body.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
   if (job.robots_hops > 0) return;  // Where robots.txt redirects to has no line of its own.
-  outcome.file = storage::stage_file(snapshot_, entry, job.previous ? &*job.previous : nullptr,
-                                     [&](const ByteSink& sink) { body.read_all(sink); });
+  outcome.writes.file =
+      storage::stage_file(snapshot_, entry, job.previous ? &*job.previous : nullptr,
+                          [&](const ByteSink& sink) { body.read_all(sink); });
 }
 
 }  // namespace sitekeep::crawl

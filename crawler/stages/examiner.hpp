@@ -6,7 +6,7 @@
 #include "common/formats/warc_reader.hpp"
 #include "common/net/redaction.hpp"
 #include "crawler/cache/reusable_cache.hpp"
-#include "crawler/response/job.hpp"
+#include "crawler/response/outcome.hpp"
 #include "crawler/response/revalidation.hpp"
 #include "crawler/rules/settings.hpp"
 #include "storage/record/snapshot.hpp"

@@ -33,9 +33,9 @@ bool LinkFollower::follow(Outcome& outcome) {
 
 void LinkFollower::follow_links(const Outcome& outcome) {
   const auto& item = outcome.job->item;
-  if (outcome.links.empty()) return;
+  if (outcome.body.links.empty()) return;
   const bool sitemap = (item.wants & (want::kSitemap | want::kGuess)) != 0 &&
-                       (outcome.is_sitemap || !web::is_html(outcome.entry.media_type));
+                       (outcome.body.is_sitemap || !web::is_html(outcome.entry.media_type));
   if (!sitemap && (item.wants & want::kContent) == 0) return;  // A page in place of a sitemap.
   const bool inside = !sitemap && scope_.is_inside(outcome.job->url);
   const bool unlinked = (item.wants & want::kContent) == want::kStoredBefore && !sitemap;
@@ -43,8 +43,8 @@ void LinkFollower::follow_links(const Outcome& outcome) {
       .via = item.url,
       .depth = item.depth + 1,
       .charset = outcome.entry.charset,
-      .echoing = is_echo(outcome) || offers_own_way(outcome.job->url, outcome.links),
-      .beside = outcome.links,
+      .echoing = is_echo(outcome) || offers_own_way(outcome.job->url, outcome.body.links),
+      .beside = outcome.body.links,
       .setter = item.setter,
       .has_own_cookies = cookies_.are_own(item.setter)};
   // What a page needs is as near as the page. Frames and style sheets that nest do count.
@@ -53,7 +53,7 @@ void LinkFollower::follow_links(const Outcome& outcome) {
 
   // A sitemap may cover the whole host, and lists each page's images after it.
   bool assets_wanted = true;
-  for (const auto& link : outcome.links) {
+  for (const auto& link : outcome.body.links) {
     if (link.kind == web::LinkKind::asset) {
       if (assets_wanted) admission_.offer(link, beside);
       continue;

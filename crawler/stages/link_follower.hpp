@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "crawler/response/job.hpp"
+#include "crawler/response/outcome.hpp"
 #include "crawler/rules/admission.hpp"
 #include "crawler/stages/visitor_cookies.hpp"
 #include "storage/writer/open_capture.hpp"

@@ -72,7 +72,7 @@ void Pipeline::fetch(std::shared_ptr<Job> job, Clock::time_point not_before) {
   const auto deliver = [this, job = std::move(job)](net::Exchange exchange, std::size_t weight) {
     tasks_.push([this, job, weight, held = std::make_shared<net::Exchange>(std::move(exchange))] {
       auto outcome = examiner_.examine(job, *held);
-      outcome.weight = weight;
+      outcome.exchange.weight = weight;
       return outcome;
     });
   };
@@ -96,7 +96,7 @@ std::optional<Outcome> Pipeline::next(std::chrono::milliseconds patience) {
   auto outcome = outcomes_.pop(patience);
   if (outcome) {
     --under_way_;
-    fetcher_.release(outcome->weight);
+    fetcher_.release(outcome->exchange.weight);
   }
   return outcome;
 }

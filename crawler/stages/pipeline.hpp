@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "crawler/response/job.hpp"
+#include "crawler/response/outcome.hpp"
 #include "crawler/stages/channel.hpp"
 #include "crawler/stages/examiner.hpp"
 #include "crawler/stages/fetcher.hpp"

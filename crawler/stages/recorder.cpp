@@ -10,23 +10,24 @@ namespace sitekeep::crawl {
 void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor,
                     Outcome& outcome) {
   auto& entry = outcome.entry;
-  if (outcome.records.size() > 0) {
-    entry.record = capture.append(outcome.records);
-    entry.record->offset += outcome.main_record_offset;
+  if (outcome.writes.records.size() > 0) {
+    entry.record = capture.append(outcome.writes.records);
+    entry.record->offset += outcome.writes.main_record_offset;
   }
-  if (!outcome.address.empty()) {
-    capture.frontier().note_host(outcome.job->url.origin(), outcome.address, outcome.certificates);
+  if (!outcome.exchange.address.empty()) {
+    capture.frontier().note_host(outcome.job->url.origin(), outcome.exchange.address,
+                                 outcome.exchange.certificates);
   }
   entry.message = redactor.redact_text(entry.message);
   entry.filename = redactor.redact_text(entry.filename);
-  for (const auto& sentence : outcome.warnings) {
+  for (const auto& sentence : outcome.cautions.warnings) {
     add_warning(entry, sentence);
     capture.warn(sentence + " The manifest names each such URL.");
   }
-  if (outcome.met_damage) {
+  if (outcome.cautions.met_damage) {
     capture.warn("A record of an earlier capture is damaged. Run `sitekeep verify` on it.");
   }
-  if (outcome.is_script_shell) {
+  if (outcome.cautions.is_script_shell) {
     add_warning(entry, "It looks like an empty shell that a script fills.");
     capture.warn(
         "Some pages look like empty shells that a script fills. To capture what a visitor sees, "
@@ -35,7 +36,7 @@ void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor
   for (const auto* address : {&entry.url, &entry.location}) {
     if (redactor.redact_text(*address) != *address) warn_of_secret(capture, redactor, *address);
   }
-  if (!outcome.holds_secret) return;
+  if (!outcome.cautions.holds_secret) return;
   add_warning(entry, "The body holds a secret of this crawl, and is stored as it came.");
   warn_of_secret(capture, redactor, entry.url);
 }

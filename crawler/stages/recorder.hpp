@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/net/redaction.hpp"
-#include "crawler/response/job.hpp"
+#include "crawler/response/outcome.hpp"
 #include "storage/writer/open_capture.hpp"
 
 namespace sitekeep::crawl {

@@ -64,8 +64,8 @@ void RobotsGate::take(const Outcome& outcome) {
     if (is_new) known->second.failure = outcome.entry;  // Otherwise yesterday's rules stand.
     known->second.asked_at = current_time();
   } else {
-    capture_.frontier().save_robots(origin, job.url.href(), outcome.robots_text);
-    learn(origin, outcome.robots_text, current_time());
+    capture_.frontier().save_robots(origin, job.url.href(), outcome.body.robots_text);
+    learn(origin, outcome.body.robots_text, current_time());
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "crawler/response/job.hpp"
+#include "crawler/response/outcome.hpp"
 #include "crawler/stages/dispatcher.hpp"
 
 namespace sitekeep::crawl {

@@ -50,7 +50,7 @@ void ViewTrials::judge(const std::string& pattern, std::vector<Outcome>& outcome
   auto judged = judge_samples(samples);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     // A rule that asks for nofollow takes noindex too.
-    if (outcomes[i].hints.noindex &&
+    if (outcomes[i].body.hints.noindex &&
         views_.leaves_out({outcomes[i].job->url, web::LinkKind::page, true}, {}))
       judged[i] = Likeness::view;
   }
@@ -117,7 +117,7 @@ void ViewTrials::release_some(const std::string& pattern,
 Sample ViewTrials::sample_of(const Outcome& outcome) {
   const auto& url = outcome.entry.url;
   Sample sample{.own = wording_of(outcome.entry),
-                .marked = outcome.hints.noindex || outcome.job->item.nofollow};
+                .marked = outcome.body.hints.noindex || outcome.job->item.nofollow};
   sample.has_new_links =
       !web::is_html(outcome.entry.media_type) || outcome.entry.gap || has_new_links(outcome);
   const auto add_base = [&](const std::string& other) {
@@ -126,7 +126,7 @@ Sample ViewTrials::sample_of(const Outcome& outcome) {
     sample.known.add(wording);
     return !wording.words.empty();
   };
-  const auto& canonical = outcome.hints.canonical;
+  const auto& canonical = outcome.body.hints.canonical;
   sample.calls_other_canonical = !canonical.empty() && canonical != url && add_base(canonical);
   std::size_t simpler = 0;
   const auto parameters = web::parameters_of(url);
@@ -139,7 +139,7 @@ Sample ViewTrials::sample_of(const Outcome& outcome) {
   const std::string bare{web::without_query(url)};
   add_base(bare);
   sample.combines_known = simpler >= 2;
-  sample.offers_more = std::ranges::any_of(outcome.links, [&](const web::Link& link) {
+  sample.offers_more = std::ranges::any_of(outcome.body.links, [&](const web::Link& link) {
     return link.url.href() != url && !link.url.query().empty() &&
            has_same_path(link.url.href(), url);
   });
@@ -152,7 +152,7 @@ Sample ViewTrials::sample_of(const Outcome& outcome) {
 
 bool ViewTrials::has_new_links(const Outcome& outcome) const {
   const auto& own = outcome.job->url;
-  return std::ranges::any_of(outcome.links, [&](const web::Link& link) {
+  return std::ranges::any_of(outcome.body.links, [&](const web::Link& link) {
     const auto path = link.url.path();
     // Each view has its own links to further views, its own way back, and perhaps its own style.
     if (has_same_path(link.url.href(), own.href()) || path.ends_with(".css") ||
@@ -162,7 +162,7 @@ bool ViewTrials::has_new_links(const Outcome& outcome) const {
       return false;
     }
     return !scope_.leads_away(link) && !frontier_.find(link.url.href()) &&
-           !views_.leaves_out(link, outcome.links);
+           !views_.leaves_out(link, outcome.body.links);
   });
 }
 

@@ -60,7 +60,7 @@ bool VisitorCookies::needs_session(const Outcome& outcome) {
     if (!web::is_html(entry.media_type)) return false;
     const auto text = examiner_.read_words(entry).text;
     if (text.size() > kLongestRefusal ||
-        (!outcome.links.empty() && !RE2::PartialMatch(text, kComplaint)))
+        (!outcome.body.links.empty() && !RE2::PartialMatch(text, kComplaint)))
       return false;
   }
   job.withholds_session = false;
@@ -95,8 +95,9 @@ VisitorCookies::Jar VisitorCookies::jar_after(const Job& job, const std::vector<
 
 void VisitorCookies::take(const Outcome& outcome) {
   auto& job = *outcome.job;
-  if (!outcome.cookies || jars_.size() >= kMostJars) return;
-  auto jar = jar_after(job, *outcome.cookies, outcome.entry.state == storage::State::redirect);
+  if (!outcome.exchange.cookies || jars_.size() >= kMostJars) return;
+  auto jar =
+      jar_after(job, *outcome.exchange.cookies, outcome.entry.state == storage::State::redirect);
   if (jar.cookies == jar_of(job.item.setter).cookies) return;
   jars_[job.item.url] = std::move(jar);
   job.item.setter = job.item.url;

@@ -27,7 +27,7 @@ TEST_CASE("the public gzipped sitemaps give their links, and a cut one is a gap"
   const auto bytes = test::read_bytes(*folder / GENERATE("xmlSitemap.gz", "sitemap.txt.gz"));
 
   const auto whole = read_as_sitemap(bytes);
-  CHECK(whole.links.size() == 5);
+  CHECK(whole.body.links.size() == 5);
   CHECK_FALSE(whole.entry.gap);
   CHECK(read_as_sitemap(bytes.substr(0, bytes.size() / 2)).entry.reason == Reason::bad_sitemap);
 }
