@@ -5,7 +5,7 @@
 #include "common/base/text.hpp"
 #include "common/web/text/ascii.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 std::string new_secret() { return to_hex(random_bytes(20)); }
@@ -54,7 +54,7 @@ std::optional<Account> Access::check_password(const std::string& name,
   if (now > tries.last + 1h) tries.wrong = 0;
   if (tries.wrong >= kFreeTries &&
       now < tries.last + std::min(300s, 2s * (1 << std::min(tries.wrong - kFreeTries, 8U))))
-    throw Refusal{429, "room_wait"};
+    throw HttpError{429, "room_wait"};
   // An unknown name takes as long as a known one.
   if (is_password_of((found == accounts.end() ? accounts.begin() : found)->second, password) &&
       found != accounts.end())
@@ -81,4 +81,4 @@ void Access::sign_out(const std::string& session) {
   sessions_.erase(sha256_hex(session));
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

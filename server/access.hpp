@@ -8,7 +8,7 @@
 #include "server/accounts.hpp"
 #include "server/message.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// Who a request comes from. Any thread may call.
 class Access {
@@ -25,7 +25,7 @@ class Access {
                                                   const std::string& session);
 
   /// A new session, or an empty text. After three wrong passwords, each try for that name must wait
-  /// twice as long as the last, up to five minutes: until then, these two throw a Refusal.
+  /// twice as long as the last, up to five minutes: until then, these two throw an HttpError.
   [[nodiscard]] std::string sign_in(const std::string& name, const std::string& password);
   void sign_out(const std::string& session);
 
@@ -49,4 +49,4 @@ class Access {
   std::array<Tries, 4096> tries_{};  ///< By a hash of the name, so that unknown ones take no room.
 };
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -11,7 +11,7 @@
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/encoding.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 Account account_in(std::string_view line) {
@@ -68,4 +68,4 @@ bool is_same_secret(std::string_view one, std::string_view other) {
   return sha256_hex(one) == sha256_hex(other);
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 struct Account {
   std::string name;  ///< Empty for whoever holds the token.
@@ -27,4 +27,4 @@ struct Account {
 /// In a time that does not tell where they differ.
 [[nodiscard]] bool is_same_secret(std::string_view one, std::string_view other);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

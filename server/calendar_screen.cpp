@@ -8,7 +8,7 @@
 #include "report/words/display.hpp"
 #include "server/screens.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 /// What happened on a day, as the classes of its mark.
@@ -20,7 +20,7 @@ Days days_of(const storage::Snapshot& snapshot) {
     if (site_time(capture).empty()) continue;
     auto& marks = days[capture.started_at.substr(0, 10)];
     marks.insert("quiet");
-    if (real_changes(capture) > 0) marks.insert("changed");
+    if (report::real_changes(capture) > 0) marks.insert("changed");
     if (capture.counts.gaps > 0 || !capture.incomplete_reason.empty() || capture.digest.empty())
       marks.insert("gaps");
   }
@@ -32,7 +32,7 @@ Days days_of(const storage::Snapshot& snapshot) {
   return days;
 }
 
-Fields month_fields(const Visit& visit, const Days& days, std::chrono::year_month month) {
+Fields month_fields(const ScreenContext& context, const Days& days, std::chrono::year_month month) {
   const auto number = static_cast<unsigned>(month.month());
   std::vector<Fields> cells(std::chrono::weekday{std::chrono::sys_days{month / 1}}.iso_encoding() -
                             1);
@@ -42,26 +42,26 @@ Fields month_fields(const Visit& visit, const Days& days, std::chrono::year_mont
     if (!days.contains(date)) continue;
     auto meaning = date;
     for (const auto mark : days.at(date))
-      meaning += " · " + visit.words.say(fmt::format("room_day_{}", mark));
+      meaning += " · " + context.words.say(fmt::format("room_day_{}", mark));
     cell.text("marks", fmt::to_string(fmt::join(days.at(date), " ")))
         .text("meaning", meaning)
-        .text("href", visit.address("", {{"day", date}}));
-    cell.flag("chosen", date == visit.query.get("day"));
+        .text("href", context.address("", {{"day", date}}));
+    cell.flag("chosen", date == context.query.get("day"));
   }
-  const auto names = visit.words.say("room_months");
+  const auto names = context.words.say("room_months");
   Fields fields{{"month", split(names, ' ').at(number - 1)}};
   fields.list("cells", cells);
   return fields;
 }
 
-Fields capture_fields(const Visit& visit, const storage::CaptureInfo& capture) {
-  const auto& words = visit.words;
-  const auto changes = real_changes(capture);
-  return {{"time", visit.time_of(capture)},
+Fields capture_fields(const ScreenContext& context, const storage::CaptureInfo& capture) {
+  const auto& words = context.words;
+  const auto changes = report::real_changes(capture);
+  return {{"time", context.time_of(capture)},
           {"id", capture.id},
           {"front", capture.seeds.empty()
-                        ? visit.address("pages", {{"at", capture.id}})
-                        : copy_address(*visit.site, capture.id, capture.seeds.front())},
+                        ? context.address("pages", {{"at", capture.id}})
+                        : copy_address(*context.site, capture.id, capture.seeds.front())},
           {"stored", fmt::format("{} {}", format_count(capture.counts.stored),
                                  words.count("tile_stored", capture.counts.stored,
                                              {{"size", format_size(capture.counts.bytes)}}))},
@@ -72,42 +72,42 @@ Fields capture_fields(const Visit& visit, const storage::CaptureInfo& capture) {
 }
 
 /// Those of the chosen day, or the newest few.
-void add_runs(Fields& page, const Visit& visit) {
+void add_runs(Fields& page, const ScreenContext& context) {
   constexpr std::size_t kNewest = 5;
-  const auto day = visit.query.get("day");
-  const auto& snapshot = visit.site->snapshot;
+  const auto day = context.query.get("day");
+  const auto& snapshot = context.site->snapshot;
   std::vector<Fields> captures;
   for (const auto& capture : snapshot.captures() | std::views::reverse) {
     if (day.empty() ? captures.size() < kNewest : capture.started_at.starts_with(day))
-      captures.push_back(capture_fields(visit, capture));
+      captures.push_back(capture_fields(context, capture));
   }
   std::vector<Fields> others;
   const auto newest = snapshot.captures().empty() ? "" : snapshot.captures().back().started_at;
   for (const auto& entry : snapshot.ledger().entries) {
     if (entry.as<storage::action::FailedRun>() &&
         (day.empty() ? entry.at >= newest : entry.at.starts_with(day)))
-      others.push_back({{"time", readable_time(entry.at)},
-                        {"what", visit.words.say("history_failed")},
-                        {"why", without_advice(entry.reason)}});
+      others.push_back({{"time", report::readable_time(entry.at)},
+                        {"what", context.words.say("history_failed")},
+                        {"why", report::without_advice(entry.reason)}});
   }
   for (const auto& capture : snapshot.expired()) {
     if (!day.empty() && capture.started_at.starts_with(day))
-      others.push_back({{"time", visit.time_of(capture)},
-                        {"what", visit.words.say("room_day_expired")},
+      others.push_back({{"time", context.time_of(capture)},
+                        {"what", context.words.say("room_day_expired")},
                         {"why", what_was_removed(*snapshot.expiry_of(capture.id))}});
   }
-  page.text("heading", day.empty() ? visit.words.say("room_newest") : day)
+  page.text("heading", day.empty() ? context.words.say("room_newest") : day)
       .list("captures", captures)
       .list("others", others);
 }
 
 }  // namespace
 
-Response calendar_screen(Visit& visit) {
-  const auto days = days_of(visit.site->snapshot);
+Response calendar_screen(ScreenContext& context) {
+  const auto days = days_of(context.site->snapshot);
   std::set<std::string> known;
   for (const auto& day : days) known.insert(day.first.substr(0, 4));
-  auto year = (visit.query.get("day") + visit.query.get("year")).substr(0, 4);
+  auto year = (context.query.get("day") + context.query.get("year")).substr(0, 4);
   if (!known.contains(year) && !known.empty()) year = *known.rbegin();
   std::vector<Fields> years;
   years.reserve(known.size());
@@ -118,17 +118,17 @@ Response calendar_screen(Visit& visit) {
     const auto start = fmt::format("{}-{:02}", year, month);
     if (start >= days.begin()->first.substr(0, 7) && start <= days.rbegin()->first)
       months.push_back(month_fields(
-          visit, days, std::chrono::year{std::stoi(year)} / std::chrono::month{month}));
+          context, days, std::chrono::year{std::stoi(year)} / std::chrono::month{month}));
   }
-  const auto weekdays = visit.words.say("room_weekdays");
+  const auto weekdays = context.words.say("room_weekdays");
   const auto letters = split(weekdays, ' ');
   Fields page{
-      {"count", visit.words.count("room_captures", visit.site->snapshot.captures().size())}};
+      {"count", context.words.count("room_captures", context.site->snapshot.captures().size())}};
   page.list("years", years)
       .list("months", months)
       .texts("weekdays", {letters.begin(), letters.end()});
-  add_runs(page, visit);
-  return visit.page(visit.words.say("history"), embedded::kRoomCalendarHtml, page);
+  add_runs(page, context);
+  return context.page(context.words.say("history"), embedded::kRoomCalendarHtml, page);
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

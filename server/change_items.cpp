@@ -7,20 +7,20 @@
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
-ChangeItems::ChangeItems(const Visit& visit, CaptureChanges found)
-    : visit_{visit}, found_{std::move(found)} {
-  std::vector<const Change*> shown;
+ChangeItems::ChangeItems(const ScreenContext& context, report::CaptureChanges found)
+    : context_{context}, found_{std::move(found)} {
+  std::vector<const report::Change*> shown;
   for (const auto& change : found_.changes) {
-    if (change.kind != ChangeKind::cosmetic) shown.push_back(&change);
+    if (change.kind != report::ChangeKind::cosmetic) shown.push_back(&change);
   }
-  entries_ = entries_by_weight(shown, found_.entries);
+  entries_ = report::entries_by_weight(shown, found_.entries);
 }
 
-Item ChangeItems::item(const ChangeEntry& entry) {
-  const auto& site = *visit_.site;
-  const auto& words = visit_.words;
+report::Item ChangeItems::item(const report::ChangeEntry& entry) {
+  const auto& site = *context_.site;
+  const auto& words = context_.words;
   const auto& change = *entry.change;
   const auto& id = found_.info.id;
   if (!differences_)
@@ -31,31 +31,32 @@ Item ChangeItems::item(const ChangeEntry& entry) {
   const auto now = line != found_.entries.end() && line->url == change.url
                        ? *line
                        : storage::ManifestEntry{change.url};
-  auto item = item_for(now);
+  auto item = report::item_for(now);
   item.name.path = copy_address(
       site, now.state == storage::State::stored || change.since.empty() ? id : change.since,
       change.url);
-  describe_change(item, change, now, *differences_, words);
-  add_same_edits(item, entry.same, words,
-                 [&](const Change& same) { return copy_address(site, id, same.url); });
+  report::describe_change(item, change, now, *differences_, words);
+  report::add_same_edits(item, entry.same, words, [&](const report::Change& same) {
+    return copy_address(site, id, same.url);
+  });
   if (change.before)
     item.links.push_back(
         {words.say("changes_earlier"), copy_address(site, change.since, change.url)});
   if (change.before && now.state == storage::State::stored)
     item.links.push_back(
         {words.say("room_side_by_side"),
-         visit_.address(
+         context_.address(
              "compare",
              {{"from", change.since}, {"to", id}, {"view", "side"}, {"url", change.url}})});
   item.links.push_back(
-      {words.say("room_versions"), visit_.address("versions", {{"url", change.url}})});
+      {words.say("room_versions"), context_.address("versions", {{"url", change.url}})});
   if (change.screenshot &&
       storage::find_stored(found_.entries, change.url, storage::kScreenshotVariant) != nullptr) {
     item.pictures = {{words.say("changes_picture_before"),
                       copy_address(site, change.since + ".screenshotid_", change.url)},
                      {words.say("changes_picture_after"),
                       copy_address(site, id + ".screenshotid_", change.url)}};
-  } else if (is_changed_picture(change, now)) {
+  } else if (report::is_changed_picture(change, now)) {
     item.pictures = {
         {words.say("changes_before"), copy_address(site, change.since + "id_", change.url)},
         {words.say("changes_after"), copy_address(site, id + "id_", change.url)}};
@@ -63,17 +64,18 @@ Item ChangeItems::item(const ChangeEntry& entry) {
   return item;
 }
 
-std::string render_items(const Visit& visit, const std::vector<Item>& items) {
+std::string render_items(const ScreenContext& context, const std::vector<report::Item>& items) {
   std::vector<Fields> rows;
   rows.reserve(items.size());
   for (const auto& item : items)
     rows.push_back(
-        item_fields(item, [](std::string_view address) { return std::string{address}; }));
+        report::item_fields(item, [](std::string_view address) { return std::string{address}; }));
   Fields list;
-  return items.empty() ? ""
-                       : visit.render(embedded::kListHtml,
-                                      list.list("items", rows)
-                                          .flag("side_by_side", visit.query.get("view") == "side"));
+  return items.empty()
+             ? ""
+             : context.render(embedded::kListHtml,
+                              list.list("items", rows)
+                                  .flag("side_by_side", context.query.get("view") == "side"));
 }
 
 void add_turns(Fields& page, const std::string& address, std::size_t skip, std::size_t step,
@@ -84,4 +86,4 @@ void add_turns(Fields& page, const std::string& address, std::size_t skip, std::
   page.text("next", has_more ? with_query(address, {{"skip", std::to_string(skip + step)}}) : "");
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

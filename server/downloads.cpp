@@ -4,17 +4,18 @@
 #include "report/pack/pack.hpp"
 #include "server/screens.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 /// It is packed and checked afresh, outside the archive. The file outlives its name.
-Response packed_download(const Visit& visit, const std::string& name, const std::string& format,
-                         const std::function<Packed(const PackOptions&)>& pack) {
+Response packed_download(const ScreenContext& context, const std::string& name,
+                         const std::string& format,
+                         const std::function<report::Packed(const report::PackOptions&)>& pack) {
   const ScratchFolder folder;
   const auto packed = pack({.output = folder.path() / name,
                             .format = format,
-                            .language = visit.words.say("language"),
-                            .progress = visit.options.progress});
+                            .language = context.words.say("language"),
+                            .progress = context.options.progress});
   Response response{.type = "application/zip",
                     .file = File::open_to_read(packed.path),
                     .headers = {{"Sitekeep-Seal", packed.seal}}};
@@ -24,31 +25,32 @@ Response packed_download(const Visit& visit, const std::string& name, const std:
 
 }  // namespace
 
-Response report_download(Visit& visit) {
-  const auto& capture = visit.capture("at");
-  const std::string format = visit.query.get("format") == "wacz" ? "wacz" : "zip";
-  return packed_download(visit, fmt::format("{}-{}.{}", visit.site->name, capture.id, format),
-                         format, [&](const PackOptions& options) {
-                           return pack_report(visit.site->snapshot, capture.id, options);
+Response report_download(ScreenContext& context) {
+  const auto& capture = context.capture("at");
+  const std::string format = context.query.get("format") == "wacz" ? "wacz" : "zip";
+  return packed_download(context, fmt::format("{}-{}.{}", context.site->name, capture.id, format),
+                         format, [&](const report::PackOptions& options) {
+                           return report::pack_report(context.site->snapshot, capture.id, options);
                          });
 }
 
-Response exhibit_download(Visit& visit) {
+Response exhibit_download(ScreenContext& context) {
   constexpr std::size_t kMostItems = 100;
-  auto& site = *visit.site;
-  const auto urls = visit.query.all("url");
-  if (urls.empty() || urls.size() > kMostItems) throw Refusal{400, "room_exhibit_size"};
-  const auto id = visit.query.get("at").empty() ? "" : visit.capture("at").id;
-  Exhibit exhibit;
+  auto& site = *context.site;
+  const auto urls = context.query.all("url");
+  if (urls.empty() || urls.size() > kMostItems) throw HttpError{400, "room_exhibit_size"};
+  const auto id = context.query.get("at").empty() ? "" : context.capture("at").id;
+  report::Exhibit exhibit;
   try {
-    exhibit = visit.options.choose_exhibit(site, urls, id);
+    exhibit = context.options.choose_exhibit(site, urls, id);
   } catch (const std::runtime_error& error) {
-    throw Refusal{404, error.what()};
+    throw HttpError{404, error.what()};
   }
-  if (exhibit.items.size() > kMostItems) throw Refusal{400, "room_exhibit_size"};
-  return packed_download(visit, site.name + "-exhibit.zip", "zip", [&](const PackOptions& options) {
-    return pack_exhibit(site.snapshot, exhibit, visit.options.browser, options);
-  });
+  if (exhibit.items.size() > kMostItems) throw HttpError{400, "room_exhibit_size"};
+  return packed_download(
+      context, site.name + "-exhibit.zip", "zip", [&](const report::PackOptions& options) {
+        return report::pack_exhibit(site.snapshot, exhibit, context.options.browser, options);
+      });
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

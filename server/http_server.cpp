@@ -15,7 +15,7 @@
 #include "common/base/error.hpp"
 #include "common/web/text/ascii.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 constexpr unsigned kMostConnections = 500;
@@ -170,4 +170,4 @@ HttpServer::HttpServer(const Listener& listener, Handler handler)
 
 HttpServer::~HttpServer() = default;
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

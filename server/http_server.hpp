@@ -6,7 +6,7 @@
 
 #include "server/message.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// A socket that listens.
 struct Listener {
@@ -36,4 +36,4 @@ class HttpServer {
   std::unique_ptr<Daemon> daemon_;
 };
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

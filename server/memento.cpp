@@ -13,7 +13,7 @@
 #include "server/screens.hpp"
 #include "storage/record/variants.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 std::string http_date(const std::string& time) {
@@ -21,15 +21,16 @@ std::string http_date(const std::string& time) {
   return fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(seconds));
 }
 
-std::string memento_address(const Visit& visit, std::string_view when, std::string_view url) {
-  return visit.origin + copy_address(*visit.site, when, url);
+std::string memento_address(const ScreenContext& context, std::string_view when,
+                            std::string_view url) {
+  return context.origin + copy_address(*context.site, when, url);
 }
 
-std::string memento_links(const Visit& visit, const std::string& url,
+std::string memento_links(const ScreenContext& context, const std::string& url,
                           std::string_view map_relation) {
   return fmt::format(
       R"(<{}>; rel="original", <{}>; rel="timegate", <{}>; rel="{}"; type="application/link-format")",
-      url, memento_address(visit, "timegate", url), memento_address(visit, "timemap/link", url),
+      url, memento_address(context, "timegate", url), memento_address(context, "timemap/link", url),
       map_relation);
 }
 
@@ -45,28 +46,28 @@ std::vector<storage::Sighting> mementos_of(Site& site, std::string_view written)
     seen.erase(repeats.begin(), repeats.end());
     if (!seen.empty()) return seen;
   }
-  throw Refusal{404, "room_never_seen"};
+  throw HttpError{404, "room_never_seen"};
 }
 
-Response time_gate(const Visit& visit, const std::vector<storage::Sighting>& mementos) {
+Response time_gate(const ScreenContext& context, const std::vector<storage::Sighting>& mementos) {
   const auto* chosen = &mementos.back();
-  if (const auto wanted = visit.request.header("accept-datetime"); !wanted.empty()) {
+  if (const auto wanted = context.request.header("accept-datetime"); !wanted.empty()) {
     const auto time = net::parse_http_date(wanted);
-    if (!time) throw Refusal{400, "Accept-Datetime is no HTTP date."};
+    if (!time) throw HttpError{400, "Accept-Datetime is no HTTP date."};
     chosen = storage::sighting_at(mementos, format_time(*time));
     if (chosen == nullptr) chosen = &mementos.front();
   }
-  auto response = redirect_to(memento_address(visit, digits_of(chosen->time), chosen->entry.url));
-  response.headers.insert(
-      {{"Vary", "accept-datetime"}, {"Link", memento_links(visit, chosen->entry.url, "timemap")}});
+  auto response = redirect_to(memento_address(context, digits_of(chosen->time), chosen->entry.url));
+  response.headers.insert({{"Vary", "accept-datetime"},
+                           {"Link", memento_links(context, chosen->entry.url, "timemap")}});
   return response;
 }
 
-Response time_map(const Visit& visit, const std::vector<storage::Sighting>& mementos) {
-  auto body = memento_links(visit, mementos.front().entry.url, "self");
+Response time_map(const ScreenContext& context, const std::vector<storage::Sighting>& mementos) {
+  auto body = memento_links(context, mementos.front().entry.url, "self");
   for (const auto& each : mementos) {
     body += fmt::format(",\n<{}>; rel=\"{}{}memento\"; datetime=\"{}\"",
-                        memento_address(visit, digits_of(each.time), each.entry.url),
+                        memento_address(context, digits_of(each.time), each.entry.url),
                         &each == &mementos.front() ? "first " : "",
                         &each == &mementos.back() ? "last " : "", http_date(each.time));
   }
@@ -98,24 +99,25 @@ std::vector<std::string> spellings_of(std::string_view written) {
       if (std::ranges::count(urls, href) == 0) urls.push_back(std::move(href));
     }
   }
-  if (urls.empty()) throw Refusal{404, "room_not_found"};
+  if (urls.empty()) throw HttpError{404, "room_not_found"};
   return urls;
 }
 
-void mark_as_memento(Response& response, const Visit& visit, const storage::Sighting& sighting) {
+void mark_as_memento(Response& response, const ScreenContext& context,
+                     const storage::Sighting& sighting) {
   if (!sighting.time.empty())
     response.headers.insert({{"Memento-Datetime", http_date(sighting.time)},
-                             {"Link", memento_links(visit, sighting.entry.url, "timemap")}});
+                             {"Link", memento_links(context, sighting.entry.url, "timemap")}});
 }
 
-Response memento_answer(Visit& visit) {
+Response memento_answer(ScreenContext& context) {
   constexpr std::string_view kGate = "timegate/";
   constexpr std::string_view kMap = "timemap/link/";
-  if (visit.rest.starts_with(kGate))
-    return time_gate(visit, mementos_of(*visit.site, visit.rest.substr(kGate.size())));
-  if (visit.rest.starts_with(kMap))
-    return time_map(visit, mementos_of(*visit.site, visit.rest.substr(kMap.size())));
-  throw Refusal{404, "room_not_found"};
+  if (context.rest.starts_with(kGate))
+    return time_gate(context, mementos_of(*context.site, context.rest.substr(kGate.size())));
+  if (context.rest.starts_with(kMap))
+    return time_map(context, mementos_of(*context.site, context.rest.substr(kMap.size())));
+  throw HttpError{404, "room_not_found"};
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

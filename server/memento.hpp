@@ -1,14 +1,15 @@
 #pragma once
 
-#include "server/visit.hpp"
+#include "server/screen_context.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// The URL that the end of an address stands for, with what our links and proxies do to it undone.
-/// Throws a Refusal if it is none.
+/// Throws an HttpError if it is none.
 [[nodiscard]] std::vector<std::string> spellings_of(std::string_view written);
 
 /// The fields of RFC 7089 for a version.
-void mark_as_memento(Response& response, const Visit& visit, const storage::Sighting& sighting);
+void mark_as_memento(Response& response, const ScreenContext& context,
+                     const storage::Sighting& sighting);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -7,7 +7,7 @@
 #include "common/web/url/percent_encoding.hpp"
 #include "common/web/url/url.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 Parameters::Parameters(std::string_view encoded) {
   const auto decoded = [](std::string_view text) {
@@ -75,4 +75,4 @@ Response redirect_to(std::string location, unsigned status) {
   return {.status = status, .headers = {{"Location", std::move(location)}}};
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -11,7 +11,7 @@
 #include "common/base/file.hpp"
 
 /// HTTP requests and responses, as plain data.
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// The values of a query or a form.
 class Parameters {
@@ -58,9 +58,10 @@ struct Response {
 [[nodiscard]] Response redirect_to(std::string location, unsigned status = 302);
 
 /// Ends a request. The message is a key of Words, or a sentence.
-struct Refusal : std::runtime_error {
-  Refusal(unsigned code, const std::string& message) : std::runtime_error{message}, status{code} {}
+struct HttpError : std::runtime_error {
+  HttpError(unsigned code, const std::string& message)
+      : std::runtime_error{message}, status{code} {}
   unsigned status;
 };
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

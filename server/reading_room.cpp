@@ -9,16 +9,16 @@
 #include "report/view/viewing_copies.hpp"
 #include "server/screens.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
-using Screen = Response (*)(Visit&);
+using Screen = Response (*)(ScreenContext&);
 
-Response in_turn(std::counting_semaphore<>& turns, Screen screen, Visit& visit) {
+Response in_turn(std::counting_semaphore<>& turns, Screen screen, ScreenContext& context) {
   turns.acquire();
   const std::unique_ptr<std::counting_semaphore<>, decltype([](auto* taken) { taken->release(); })>
       turn{&turns};
-  return screen(visit);
+  return screen(context);
 }
 
 /// A name that is not ours may be an attacker's, made to resolve to our address.
@@ -27,37 +27,39 @@ std::string own_origin(const Request& request, const std::string& public_url) {
   const auto host = web::ascii::lowered(request.header("host"));
   const auto known = web::Url::parse(public_url);
   if (known && (host == known->host() || host == known->hostname())) return known->origin();
-  if (!RE2::FullMatch(host, kAddress)) throw Refusal{421, "room_wrong_host"};
+  if (!RE2::FullMatch(host, kAddress)) throw HttpError{421, "room_wrong_host"};
   return "http://" + host;
 }
 
 /// Every browser names the origin of a post. A program names none, and sends no cookie by itself.
-void require_own_post(const Visit& visit) {
-  const auto origin = visit.request.header("origin");
-  const auto known = web::Url::parse(visit.options.public_url);
-  if (origin.empty() ? visit.request.header("authorization").empty()
-                     : origin != visit.origin && (!known || origin != known->origin()))
-    throw Refusal{403, "room_foreign_post"};
+void require_own_post(const ScreenContext& context) {
+  const auto origin = context.request.header("origin");
+  const auto known = web::Url::parse(context.options.public_url);
+  if (origin.empty() ? context.request.header("authorization").empty()
+                     : origin != context.origin && (!known || origin != known->origin()))
+    throw HttpError{403, "room_foreign_post"};
 }
 
-std::string cookie_field(const Visit& visit, std::string_view name, std::string_view value,
-                         std::string_view more) {
+std::string cookie_field(const ScreenContext& context, std::string_view name,
+                         std::string_view value, std::string_view more) {
   return fmt::format("{}={}; Path=/; HttpOnly; SameSite=Lax{}{}", name, value,
-                     visit.origin.starts_with("https:") ? "; Secure" : "", more);
+                     context.origin.starts_with("https:") ? "; Secure" : "", more);
 }
 
-Response choose_language(const Visit& visit) {
-  auto response = redirect_to(own_address(visit.query.get("next")));
-  response.headers["Set-Cookie"] = cookie_field(
-      visit, kLanguageCookie, visit.query.get("to") == "ko" ? "ko" : "en", "; Max-Age=31536000");
+Response choose_language(const ScreenContext& context) {
+  auto response = redirect_to(own_address(context.query.get("next")));
+  response.headers["Set-Cookie"] =
+      cookie_field(context, kLanguageCookie, context.query.get("to") == "ko" ? "ko" : "en",
+                   "; Max-Age=31536000");
   return response;
 }
 
-Response sign_in_page(const Visit& visit, unsigned status, std::string_view problem,
+Response sign_in_page(const ScreenContext& context, unsigned status, std::string_view problem,
                       std::string_view next) {
-  Fields fields{{"problem", visit.words.say(problem)}, {"next", next}};
-  fields.flag("has_users", !visit.options.users.empty());
-  auto response = visit.page(visit.words.say("room_sign_in"), embedded::kRoomSignInHtml, fields);
+  Fields fields{{"problem", context.words.say(problem)}, {"next", next}};
+  fields.flag("has_users", !context.options.users.empty());
+  auto response =
+      context.page(context.words.say("room_sign_in"), embedded::kRoomSignInHtml, fields);
   response.status = status;
   if (status == 401) response.headers["WWW-Authenticate"] = "Bearer";
   return response;
@@ -71,15 +73,16 @@ ReadingRoom::ReadingRoom(RoomOptions options)
       cookie_name_{"sitekeep-" + options_.authority.substr(options_.authority.rfind(':') + 1)} {}
 
 Response ReadingRoom::answer(const Request& request) {
-  Visit visit{request, options_, shelf_};
+  ScreenContext context{request, options_, archives_};
   Response response;
   try {
-    response = admit(visit);
-  } catch (const Refusal& refusal) {
-    response = visit.notice(refusal.status, visit.words.say(refusal.what()));
+    response = admit(context);
+  } catch (const HttpError& error) {
+    response = context.notice(error.status, context.words.say(error.what()));
   } catch (const std::exception& error) {
     options_.log(error.what());
-    response = visit.notice(500, visit.account ? error.what() : visit.words.say("room_failed"));
+    response =
+        context.notice(500, context.account ? error.what() : context.words.say("room_failed"));
   }
   // No captured file runs a script, whatever its type. Our own pages have a policy of their own.
   response.headers.insert({{"Content-Security-Policy", "sandbox; default-src 'none'"},
@@ -90,48 +93,48 @@ Response ReadingRoom::answer(const Request& request) {
   return response;
 }
 
-Response ReadingRoom::with_session(Response response, const Visit& visit,
+Response ReadingRoom::with_session(Response response, const ScreenContext& context,
                                    std::string_view session) const {
   response.headers["Set-Cookie"] =
-      cookie_field(visit, cookie_name_, session, session.empty() ? "; Max-Age=0" : "");
+      cookie_field(context, cookie_name_, session, session.empty() ? "; Max-Age=0" : "");
   return response;
 }
 
-Response ReadingRoom::admit(Visit& visit) {
-  const auto& request = visit.request;
-  visit.origin = own_origin(request, options_.public_url);
+Response ReadingRoom::admit(ScreenContext& context) {
+  const auto& request = context.request;
+  context.origin = own_origin(request, options_.public_url);
   const bool is_post = request.method == "POST";
   if (!is_post && request.method != "GET" && request.method != "HEAD")
-    throw Refusal{405, "room_not_found"};
-  if (is_post) require_own_post(visit);
+    throw HttpError{405, "room_not_found"};
+  if (is_post) require_own_post(context);
   const auto path = web::without_query(request.target);
   const auto session = request.cookie(cookie_name_);
-  if (path == "/-/language") return choose_language(visit);
-  if (path == "/-/sign-in" && is_post) return sign_in(visit);
+  if (path == "/-/language") return choose_language(context);
+  if (path == "/-/sign-in" && is_post) return sign_in(context);
   if (path == "/-/sign-out" && is_post) {
     access_.sign_out(session);
-    return with_session(redirect_to("/", 303), visit, "");
+    return with_session(redirect_to("/", 303), context, "");
   }
-  if (path == "/" && !token().empty() && is_same_secret(visit.query.get("token"), token()))
-    return with_session(redirect_to("/"), visit, token());
-  visit.account = access_.account_of(request, session);
-  return visit.account ? route(visit)
-                       : sign_in_page(visit, 401, "", is_post ? "/" : request.target);
+  if (path == "/" && !token().empty() && is_same_secret(context.query.get("token"), token()))
+    return with_session(redirect_to("/"), context, token());
+  context.account = access_.account_of(request, session);
+  return context.account ? route(context)
+                         : sign_in_page(context, 401, "", is_post ? "/" : request.target);
 }
 
-Response ReadingRoom::sign_in(Visit& visit) {
-  const Parameters form{visit.request.body};
+Response ReadingRoom::sign_in(ScreenContext& context) {
+  const Parameters form{context.request.body};
   const auto next = own_address(form.get("next"));
   try {
     const auto session = access_.sign_in(form.get("name"), form.get("password"));
-    return session.empty() ? sign_in_page(visit, 401, "room_wrong_password", next)
-                           : with_session(redirect_to(next, 303), visit, session);
-  } catch (const Refusal& refusal) {
-    return sign_in_page(visit, refusal.status, refusal.what(), next);
+    return session.empty() ? sign_in_page(context, 401, "room_wrong_password", next)
+                           : with_session(redirect_to(next, 303), context, session);
+  } catch (const HttpError& error) {
+    return sign_in_page(context, error.status, error.what(), next);
   }
 }
 
-Response ReadingRoom::route(Visit& visit) {
+Response ReadingRoom::route(ScreenContext& context) {
   static const std::map<std::string_view, Screen> kPages{{"", calendar_screen},
                                                          {"pages", tree_screen},
                                                          {"versions", versions_screen},
@@ -143,26 +146,27 @@ Response ReadingRoom::route(Visit& visit) {
                                                             {"review.csv", reviews_download}};
   static const std::map<std::string_view, Screen> kPackings{{"report", report_download},
                                                             {"exhibit", exhibit_download}};
-  const auto path = web::without_query(visit.request.target);
-  if (path == "/") return in_turn(searches_, sites_screen, visit);
-  if (path == "/-/search") return in_turn(searches_, search_screen, visit);
-  if (path == kBannerAddress) return {.type = "text/css", .body = std::string{banner_style()}};
+  const auto path = web::without_query(context.request.target);
+  if (path == "/") return in_turn(searches_, sites_screen, context);
+  if (path == "/-/search") return in_turn(searches_, search_screen, context);
+  if (path == kBannerAddress)
+    return {.type = "text/css", .body = std::string{report::banner_style()}};
 
-  std::string_view rest = visit.request.target;
+  std::string_view rest = context.request.target;
   web::ascii::take_until(rest, '/');
   const auto name = web::percent_decode(web::ascii::take_until(rest, '/'));
-  if (visit.account && visit.account->reads(name)) visit.site = shelf_.open(name);
-  if (!visit.site) throw Refusal{404, "room_not_found"};
+  if (context.account && context.account->reads(name)) context.site = archives_.open(name);
+  if (!context.site) throw HttpError{404, "room_not_found"};
   const auto screen = web::without_query(rest);
-  if (visit.request.method == "POST") {
-    if (screen != "review") throw Refusal{405, "room_not_found"};
-    return in_turn(searches_, add_review, visit);
+  if (context.request.method == "POST") {
+    if (screen != "review") throw HttpError{405, "room_not_found"};
+    return in_turn(searches_, add_review, context);
   }
-  if (kPages.contains(screen)) return in_turn(pages_, kPages.at(screen), visit);
-  if (kSearches.contains(screen)) return in_turn(searches_, kSearches.at(screen), visit);
-  if (kPackings.contains(screen)) return in_turn(packings_, kPackings.at(screen), visit);
-  visit.rest = rest;
-  return in_turn(pages_, rest.starts_with("time") ? memento_answer : replay, visit);
+  if (kPages.contains(screen)) return in_turn(pages_, kPages.at(screen), context);
+  if (kSearches.contains(screen)) return in_turn(searches_, kSearches.at(screen), context);
+  if (kPackings.contains(screen)) return in_turn(packings_, kPackings.at(screen), context);
+  context.rest = rest;
+  return in_turn(pages_, rest.starts_with("time") ? memento_answer : replay, context);
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

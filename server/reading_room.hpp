@@ -4,9 +4,9 @@
 #include <semaphore>
 
 #include "server/access.hpp"
-#include "server/visit.hpp"
+#include "server/screen_context.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// Checks each request, and hands it to its screen. Any thread may call.
 class ReadingRoom {
@@ -19,15 +19,15 @@ class ReadingRoom {
   [[nodiscard]] Response answer(const Request& request);
 
  private:
-  Response admit(Visit& visit);
-  Response sign_in(Visit& visit);
-  Response route(Visit& visit);
-  [[nodiscard]] Response with_session(Response response, const Visit& visit,
+  Response admit(ScreenContext& context);
+  Response sign_in(ScreenContext& context);
+  Response route(ScreenContext& context);
+  [[nodiscard]] Response with_session(Response response, const ScreenContext& context,
                                       std::string_view session) const;
 
   RoomOptions options_;
   Access access_{options_.users};
-  Shelf shelf_{options_.sites};
+  ServedArchives archives_{options_.sites};
   std::string cookie_name_;
   // How many of each kind run at once. That bounds the memory, and keeps slow jobs from the pages.
   std::counting_semaphore<> pages_{4};
@@ -35,4 +35,4 @@ class ReadingRoom {
   std::counting_semaphore<> packings_{1};
 };
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

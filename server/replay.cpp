@@ -13,7 +13,7 @@
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 /// Without allow-scripts. The copy needs our origin, or its pictures would get no cookie.
@@ -30,7 +30,7 @@ struct ReplayAddress {
     static const RE2 kParts{
         R"((\d{8}T\d{6}Z(?:-\d+)?|\d{4,14})(?:\.([a-z0-9-]+?))?(?:(id|cs|sv)_)?/(.+))"};
     if (!RE2::FullMatch(std::string{rest}, kParts, &when, &variant, &form, &url))
-      throw Refusal{404, "room_not_found"};
+      throw HttpError{404, "room_not_found"};
   }
 
   std::string when;
@@ -56,7 +56,7 @@ Response exact_bytes(const Site& site, const storage::ManifestEntry& entry) {
   return response;
 }
 
-Response viewing_copy(const Site& site, const Resolver& resolver,
+Response viewing_copy(const Site& site, const report::Resolver& resolver,
                       const storage::ManifestEntry& entry, std::string_view form) {
   static const std::map<std::string_view, std::pair<std::string_view, std::string_view>> kForms{
       {"", {".html", "text/html"}},
@@ -65,20 +65,21 @@ Response viewing_copy(const Site& site, const Resolver& resolver,
   const auto& wanted = kForms.at(form);
   const bool is_document =
       content::may_be_document_file(entry.media_type) && entry.size <= content::kMaxDocumentBytes;
-  const auto bytes = is_document || is_viewed_from_bytes(entry) ? resolver.read(entry) : "";
+  const auto bytes = is_document || report::is_viewed_from_bytes(entry) ? resolver.read(entry) : "";
   Response response{.type = std::string{wanted.second} + "; charset=utf-8",
                     .headers = {{"Content-Security-Policy", std::string{kCopyPolicy}}}};
-  make_viewing_copies(resolver, entry, bytes,
-                      is_document ? words_of(site.snapshot, entry, bytes) : content::Document{},
-                      [&](const std::string& path, std::string_view copy) {
-                        if (path.ends_with(wanted.first)) response.body = copy;
-                      });
+  report::make_viewing_copies(
+      resolver, entry, bytes,
+      is_document ? report::words_of(site.snapshot, entry, bytes) : content::Document{},
+      [&](const std::string& path, std::string_view copy) {
+        if (path.ends_with(wanted.first)) response.body = copy;
+      });
   return response;
 }
 
-Response stored_version(const Visit& visit, const ReplayAddress& address,
+Response stored_version(const ScreenContext& context, const ReplayAddress& address,
                         const storage::Sighting& seen) {
-  const RouteResolver resolver{visit, *seen.capture, address.when};
+  const RouteResolver resolver{context, *seen.capture, address.when};
   const auto& url = seen.entry.url;
   const auto* dom = address.variant.empty() && address.form.empty()
                         ? resolver.variant(url, storage::kDomVariant)
@@ -86,68 +87,70 @@ Response stored_version(const Visit& visit, const ReplayAddress& address,
   const auto* entry =
       dom != nullptr ? dom
                      : resolver.variant(url, address.variant == kAsServed ? "" : address.variant);
-  if (entry == nullptr) throw Refusal{404, "room_not_found"};
-  const bool is_style = address.form.empty() && view_kind(*entry) == ViewKind::style;
-  auto response = address.form == "id"
-                      ? exact_bytes(*visit.site, *entry)
-                      : viewing_copy(*visit.site, resolver, *entry, is_style ? "cs" : address.form);
+  if (entry == nullptr) throw HttpError{404, "room_not_found"};
+  const bool is_style =
+      address.form.empty() && report::view_kind(*entry) == report::ViewKind::style;
+  auto response = address.form == "id" ? exact_bytes(*context.site, *entry)
+                                       : viewing_copy(*context.site, resolver, *entry,
+                                                      is_style ? "cs" : address.form);
   // A frame may show a picture or a recording.
-  if (view_kind(*entry) == ViewKind::media && visit.request.header("sec-fetch-dest") == "iframe")
+  if (report::view_kind(*entry) == report::ViewKind::media &&
+      context.request.header("sec-fetch-dest") == "iframe")
     response.headers.erase("Content-Disposition");
-  mark_as_memento(response, visit, seen);
+  mark_as_memento(response, context, seen);
   return response;
 }
 
 /// Says why there is no version. `line` is the last that a capture said of the URL.
-Response no_version(const Visit& visit, const std::string& url,
+Response no_version(const ScreenContext& context, const std::string& url,
                     const std::optional<storage::ManifestEntry>& line) {
-  const auto* erasure = visit.site->snapshot.erasure_of_url(url);
-  auto why = visit.words.say("room_not_captured_then");
+  const auto* erasure = context.site->snapshot.erasure_of_url(url);
+  auto why = context.words.say("room_not_captured_then");
   if (line && is_erased(*line)) {
     why = line->message;
   } else if (erasure != nullptr) {
     why = fmt::format("It was erased {}.", when_and_by(*erasure));
   } else if (line) {
-    why = fmt::format("{}. {}", visit.words.reason(line->reason, line->status),
-                      readable_time(line->fetched_at));
+    why = fmt::format("{}. {}", context.words.reason(line->reason, line->status),
+                      report::readable_time(line->fetched_at));
   }
   std::vector<Fields> more;
-  more.push_back({{"href", visit.address("versions", {{"url", url}})},
-                  {"label", visit.words.say("room_versions")},
-                  {"address", readable_url(url)}});
-  return visit.notice(erasure != nullptr || (line && is_erased(*line)) ? 410 : 404, why, more);
+  more.push_back({{"href", context.address("versions", {{"url", url}})},
+                  {"label", context.words.say("room_versions")},
+                  {"address", report::readable_url(url)}});
+  return context.notice(erasure != nullptr || (line && is_erased(*line)) ? 410 : 404, why, more);
 }
 
 }  // namespace
 
-Response replay(Visit& visit) {
-  const ReplayAddress address{visit.rest};
-  auto& snapshot = visit.site->snapshot;
+Response replay(ScreenContext& context) {
+  const ReplayAddress address{context.rest};
+  auto& snapshot = context.site->snapshot;
   const auto moment = moment_of_digits(address.when);
   const auto* capture =
-      moment.empty() ? &visit.site->capture(address.when) : snapshot.capture_at(moment);
+      moment.empty() ? &context.site->capture(address.when) : snapshot.capture_at(moment);
   if (const auto* expired = snapshot.expired_by(capture, moment))
-    capture = &visit.site->capture(expired->id);
+    capture = &context.site->capture(expired->id);
   const auto urls = spellings_of(address.url);
   for (const auto& url : urls) {
     const auto seen = moment.empty() ? snapshot.last_sighting(url, *capture)
                                      : snapshot.last_sighting(url, moment);
     if (!seen) continue;
-    if (seen->entry.state == storage::State::stored) return stored_version(visit, address, *seen);
+    if (seen->entry.state == storage::State::stored) return stored_version(context, address, *seen);
     const auto base = web::Url::parse(url);
     const auto next = base && seen->entry.state == storage::State::redirect
                           ? web::Url::parse(seen->entry.location, &*base)
                           : std::nullopt;
-    if (!next || next->canonical().href() == url) return no_version(visit, url, seen->entry);
+    if (!next || next->canonical().href() == url) return no_version(context, url, seen->entry);
     auto response =
-        redirect_to(copy_address(*visit.site, visit.rest.substr(0, visit.rest.find('/')),
+        redirect_to(copy_address(*context.site, context.rest.substr(0, context.rest.find('/')),
                                  next->canonical(true).href())
                         .append(next->fragment()));
-    mark_as_memento(response, visit, *seen);
+    mark_as_memento(response, context, *seen);
     return response;
   }
-  return no_version(visit, urls.front(),
+  return no_version(context, urls.front(),
                     capture == nullptr ? std::nullopt : snapshot.find(*capture, urls.front()));
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

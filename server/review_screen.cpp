@@ -13,20 +13,21 @@
 #include "server/screens.hpp"
 #include "storage/writer/writer.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 /// A change that awaits a review, or has one.
 struct QueuedChange {
   const storage::CaptureInfo& capture;
   ChangeItems& items;
-  const ChangeEntry& entry;
+  const report::ChangeEntry& entry;
   const storage::LedgerEntry* review;  ///< The last, of any page with the same edit.
 };
 
 /// The newest first, for as long as `take` returns true.
-void each_queued(const Visit& visit, const std::function<bool(const QueuedChange&)>& take) {
-  auto& snapshot = visit.site->snapshot;
+void each_queued(const ScreenContext& context,
+                 const std::function<bool(const QueuedChange&)>& take) {
+  auto& snapshot = context.site->snapshot;
   std::map<std::pair<std::string, std::string>, const storage::LedgerEntry*> reviews;
   for (const auto& entry : snapshot.ledger().entries) {
     const auto* review = entry.as<storage::action::Review>();
@@ -34,8 +35,8 @@ void each_queued(const Visit& visit, const std::function<bool(const QueuedChange
       reviews[{review->captures.front(), review->url}] = &entry;
   }
   for (const auto& capture : snapshot.captures() | std::views::reverse) {
-    if (real_changes(capture) == 0) continue;
-    ChangeItems items{visit, own_changes(snapshot, capture)};
+    if (report::real_changes(capture) == 0) continue;
+    ChangeItems items{context, report::own_changes(snapshot, capture)};
     for (const auto& entry : items.entries()) {
       const auto* review = reviews[{capture.id, entry.change->url}];
       for (const auto* same : entry.same)
@@ -45,82 +46,85 @@ void each_queued(const Visit& visit, const std::function<bool(const QueuedChange
   }
 }
 
-Item queue_item(const Visit& visit, const QueuedChange& queued, std::size_t place) {
+report::Item queue_item(const ScreenContext& context, const QueuedChange& queued,
+                        std::size_t place) {
   auto item = queued.items.item(queued.entry);
-  item.details.push_back(visit.words.say("room_found", {{"time", visit.time_of(queued.capture)}}));
+  item.details.push_back(
+      context.words.say("room_found", {{"time", context.time_of(queued.capture)}}));
   // In the list of open changes, the next one takes this one's place.
   Fields form{{"capture", queued.capture.id},
               {"url", queued.entry.change->url},
               {"place", std::to_string(place)},
-              {"back", visit.request.target}};
-  form.flag("reviews", visit.account && visit.account->reviews);
+              {"back", context.request.target}};
+  form.flag("reviews", context.account && context.account->reviews);
   if (const auto* entry = queued.review) {
     const auto* review = entry->as<storage::action::Review>();
-    form.text("verdict", visit.words.say("ledger_" + review->verdict))
+    form.text("verdict", context.words.say("ledger_" + review->verdict))
         .text("tone", review->verdict == "approved" ? "good" : "bad");
-    form.text("note", review->note).text("by", entry->by + " · " + readable_time(entry->at));
+    form.text("note", review->note)
+        .text("by", entry->by + " · " + report::readable_time(entry->at));
   }
-  item.controls = visit.render(embedded::kRoomVerdictHtml, form);
+  item.controls = context.render(embedded::kRoomVerdictHtml, form);
   return item;
 }
 
 }  // namespace
 
-Response review_screen(Visit& visit) {
-  const auto show = visit.query.get("show");
-  const auto skip = visit.query.number("skip");
-  std::vector<Item> items;
+Response review_screen(ScreenContext& context) {
+  const auto show = context.query.get("show");
+  const auto skip = context.query.number("skip");
+  std::vector<report::Item> items;
   std::size_t met = 0;
-  each_queued(visit, [&](const QueuedChange& queued) {
+  each_queued(context, [&](const QueuedChange& queued) {
     if (show != "all" &&
         show !=
             (queued.review != nullptr ? queued.review->as<storage::action::Review>()->verdict : ""))
       return true;
     if (++met > skip + kChangesOnPage) return false;
-    if (met > skip) items.push_back(queue_item(visit, queued, items.size()));
+    if (met > skip) items.push_back(queue_item(context, queued, items.size()));
     return true;
   });
   std::vector<Fields> filters;
   for (const std::string each : {"", "flagged", "approved", "all"})
     filters
-        .emplace_back(Fields{{"href", visit.address("review", {{"show", each}})},
-                             {"label", visit.words.say("room_show_" + each)}})
+        .emplace_back(Fields{{"href", context.address("review", {{"show", each}})},
+                             {"label", context.words.say("room_show_" + each)}})
         .flag("chosen", each == show);
   Fields page;
-  page.exact("list", render_items(visit, items))
+  page.exact("list", render_items(context, items))
       .list("filters", filters)
-      .flag("reviews", visit.account && visit.account->reviews);
-  add_turns(page, visit.address("review", {{"show", show}}), skip, kChangesOnPage,
+      .flag("reviews", context.account && context.account->reviews);
+  add_turns(page, context.address("review", {{"show", show}}), skip, kChangesOnPage,
             met > skip + kChangesOnPage);
-  return visit.page(visit.words.say("room_review"), embedded::kRoomReviewHtml, page,
-                    embedded::kReviewKeysJs);
+  return context.page(context.words.say("room_review"), embedded::kRoomReviewHtml, page,
+                      embedded::kReviewKeysJs);
 }
 
-Response add_review(Visit& visit) {
-  if (!visit.account || !visit.account->reviews) throw Refusal{403, "room_may_not_review"};
-  const Parameters form{visit.request.body};
-  const auto& capture = visit.site->capture(form.get("capture"));
-  const auto& user = visit.options.system_user;
+Response add_review(ScreenContext& context) {
+  if (!context.account || !context.account->reviews) throw HttpError{403, "room_may_not_review"};
+  const Parameters form{context.request.body};
+  const auto& capture = context.site->capture(form.get("capture"));
+  const auto& user = context.options.system_user;
   const storage::action::Review review{
       form.get("url"), form.get("as"), form.get("note"), {capture.id}};
   if ((review.verdict != "approved" && review.verdict != "flagged") ||
-      !has_changed_in(visit.site->snapshot, capture, review.url))
-    throw Refusal{400, "room_no_such_change"};
+      !report::has_changed_in(context.site->snapshot, capture, review.url))
+    throw HttpError{400, "room_no_such_change"};
   const auto by =
-      visit.account->name.empty() ? user : fmt::format("{} ({})", visit.account->name, user);
-  storage::Writer{visit.site->snapshot.archive()}.append({review, by});
-  visit.options.on_new_entry(visit.site->snapshot.archive().root());
+      context.account->name.empty() ? user : fmt::format("{} ({})", context.account->name, user);
+  storage::Writer{context.site->snapshot.archive()}.append({review, by});
+  context.options.on_new_entry(context.site->snapshot.archive().root());
   return redirect_to(
       fmt::format("{}#change-{}", own_address(form.get("back")), form.number("place")), 303);
 }
 
-Response reviews_download(Visit& visit) {
+Response reviews_download(ScreenContext& context) {
   Response response{
       .type = "text/csv; charset=utf-8",
       .body =
           "\xEF\xBB\xBF"
           "capture_id,captured_at,url,change,verdict,note,by,reviewed_at,reviewed_url,entry\r\n"};
-  each_queued(visit, [&](const QueuedChange& queued) {
+  each_queued(context, [&](const QueuedChange& queued) {
     const auto entry =
         queued.review != nullptr ? *queued.review : storage::LedgerEntry{storage::action::Review{}};
     const auto& review = *entry.as<storage::action::Review>();
@@ -130,13 +134,13 @@ Response reviews_download(Visit& visit) {
       for (const auto& cell : {queued.capture.id, queued.capture.started_at, change->url,
                                std::string{to_string(change->kind)}, review.verdict, review.note,
                                entry.by, entry.at, review.url})
-        response.body += spreadsheet_cell(cell) + ',';
+        response.body += report::spreadsheet_cell(cell) + ',';
       response.body += (entry.sequence == 0 ? "" : std::to_string(entry.sequence)) + "\r\n";
     }
     return true;
   });
-  response.as_download(visit.site->name + "-reviews.csv");
+  response.as_download(context.site->name + "-reviews.csv");
   return response;
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

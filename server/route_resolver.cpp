@@ -7,16 +7,19 @@
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
-RouteResolver::RouteResolver(const Visit& visit, const storage::CaptureInfo& capture,
+RouteResolver::RouteResolver(const ScreenContext& context, const storage::CaptureInfo& capture,
                              std::string when)
-    : Resolver{visit.words}, visit_{visit}, capture_{capture}, when_{std::move(when)} {}
+    : report::Resolver{context.words},
+      context_{context},
+      capture_{capture},
+      when_{std::move(when)} {}
 
 const std::vector<RouteResolver::Entry>& RouteResolver::lines_of(std::string_view url) const {
   const auto [found, is_new] = lines_.try_emplace(std::string{url});
   auto& lines = found->second;
-  if (is_new) lines = visit_.site->snapshot.lines_of(capture_, url);
+  if (is_new) lines = context_.site->snapshot.lines_of(capture_, url);
   return lines;
 }
 
@@ -31,15 +34,15 @@ const RouteResolver::Entry* RouteResolver::variant(std::string_view url,
 }
 
 std::string RouteResolver::read(const Entry& entry) const {
-  return read_content(visit_.site->snapshot, entry);
+  return read_content(context_.site->snapshot, entry);
 }
 
 std::string RouteResolver::address_of(const Entry& entry, std::string_view ending) const {
   const bool is_hidden =
       entry.variant.empty() && variant(entry.url, storage::kDomVariant) != nullptr;
   const auto name = is_hidden ? std::string{kAsServed} : entry.variant;
-  return tamed_url(copy_address(
-      *visit_.site, fmt::format("{}{}{}{}", capture_.id, name.empty() ? "" : ".", name, ending),
+  return report::tamed_url(copy_address(
+      *context_.site, fmt::format("{}{}{}{}", capture_.id, name.empty() ? "" : ".", name, ending),
       entry.url));
 }
 
@@ -52,24 +55,26 @@ std::string RouteResolver::original_url(const Entry& entry) const {
 }
 
 std::string RouteResolver::unchecked_link(const web::Url& url) const {
-  return copy_address(*visit_.site, when_, url.canonical(true).href());
+  return copy_address(*context_.site, when_, url.canonical(true).href());
 }
 
 std::string RouteResolver::own_links(const Entry& entry) const {
   const auto step = [&](const std::string& way) {
-    return top_link(visit_.address("step", {{"to", way}, {"at", capture_.id}, {"url", entry.url}}),
-                    words().say("room_" + way));
+    return top_link(
+        context_.address("step", {{"to", way}, {"at", capture_.id}, {"url", entry.url}}),
+        words().say("room_" + way));
   };
-  return top_link(visit_.address("pages", {{"at", capture_.id}}), words().say("room_pages")) +
+  return top_link(context_.address("pages", {{"at", capture_.id}}), words().say("room_pages")) +
          step("earlier") +
-         top_link(visit_.address("versions", {{"url", entry.url}}), words().say("room_versions")) +
+         top_link(context_.address("versions", {{"url", entry.url}}),
+                  words().say("room_versions")) +
          step("later");
 }
 
 std::string RouteResolver::whereabouts(const Entry& entry) const {
-  static const HtmlTemplate kDigest{" <code>SHA-256 {{sha256}}</code>"};
+  static const report::HtmlTemplate kDigest{" <code>SHA-256 {{sha256}}</code>"};
   return top_link(original_url(entry), words().say("room_download")) +
          kDigest({{"sha256", entry.sha256}});
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

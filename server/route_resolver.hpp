@@ -3,18 +3,19 @@
 #include <map>
 
 #include "report/view/resolver.hpp"
-#include "server/visit.hpp"
+#include "server/screen_context.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// Leads to the server's addresses. What a page shows comes from its own capture, and its links
 /// stay at the time that the reader asked for. For one thread, and one request.
-class RouteResolver : public Resolver {
+class RouteResolver : public report::Resolver {
  public:
   using Entry = storage::ManifestEntry;
 
   /// The first two must outlive it.
-  RouteResolver(const Visit& visit, const storage::CaptureInfo& capture, std::string when);
+  RouteResolver(const ScreenContext& context, const storage::CaptureInfo& capture,
+                std::string when);
 
   [[nodiscard]] const Entry* listed(std::string_view url) const override;
   [[nodiscard]] const Entry* variant(std::string_view url, std::string_view name) const override;
@@ -30,7 +31,7 @@ class RouteResolver : public Resolver {
   const std::vector<Entry>& lines_of(std::string_view url) const;
   [[nodiscard]] std::string address_of(const Entry& entry, std::string_view ending) const;
 
-  const Visit& visit_;
+  const ScreenContext& context_;
   const storage::CaptureInfo& capture_;
   std::string when_;
   mutable std::map<std::string, std::vector<Entry>, std::less<>> lines_;
@@ -39,4 +40,4 @@ class RouteResolver : public Resolver {
 /// After the time in an address, for the server's bytes of a page that was also rendered.
 inline constexpr std::string_view kAsServed = "served";
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

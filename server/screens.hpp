@@ -1,27 +1,27 @@
 #pragma once
 
-#include "server/visit.hpp"
+#include "server/screen_context.hpp"
 
-/// What answers each address; docs/reading-room.md lists them. Each may throw a Refusal.
-namespace sitekeep::report {
+/// What answers each address; docs/reading-room.md lists them. Each may throw an HttpError.
+namespace sitekeep::server {
 
-[[nodiscard]] Response sites_screen(Visit& visit);
-/// Of all the account's sites, where the visit has none.
-[[nodiscard]] Response search_screen(Visit& visit);
+[[nodiscard]] Response sites_screen(ScreenContext& context);
+/// Of all the account's sites, where the context has none.
+[[nodiscard]] Response search_screen(ScreenContext& context);
 
-// These need the visit's site.
-[[nodiscard]] Response calendar_screen(Visit& visit);
-[[nodiscard]] Response tree_screen(Visit& visit);
-[[nodiscard]] Response versions_screen(Visit& visit);
-[[nodiscard]] Response step_to_version(Visit& visit);
-[[nodiscard]] Response compare_screen(Visit& visit);
-[[nodiscard]] Response review_screen(Visit& visit);
-[[nodiscard]] Response add_review(Visit& visit);
-[[nodiscard]] Response reviews_download(Visit& visit);
-[[nodiscard]] Response ledger_screen(Visit& visit);
-[[nodiscard]] Response report_download(Visit& visit);
-[[nodiscard]] Response exhibit_download(Visit& visit);
-[[nodiscard]] Response replay(Visit& visit);
-[[nodiscard]] Response memento_answer(Visit& visit);
+// These need the context's site.
+[[nodiscard]] Response calendar_screen(ScreenContext& context);
+[[nodiscard]] Response tree_screen(ScreenContext& context);
+[[nodiscard]] Response versions_screen(ScreenContext& context);
+[[nodiscard]] Response step_to_version(ScreenContext& context);
+[[nodiscard]] Response compare_screen(ScreenContext& context);
+[[nodiscard]] Response review_screen(ScreenContext& context);
+[[nodiscard]] Response add_review(ScreenContext& context);
+[[nodiscard]] Response reviews_download(ScreenContext& context);
+[[nodiscard]] Response ledger_screen(ScreenContext& context);
+[[nodiscard]] Response report_download(ScreenContext& context);
+[[nodiscard]] Response exhibit_download(ScreenContext& context);
+[[nodiscard]] Response replay(ScreenContext& context);
+[[nodiscard]] Response memento_answer(ScreenContext& context);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

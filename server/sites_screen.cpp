@@ -4,29 +4,29 @@
 #include "report/pages/change_list.hpp"
 #include "server/screens.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
-Response sites_screen(Visit& visit) {
+Response sites_screen(ScreenContext& context) {
   static const std::map<std::string, std::string_view> kTones{
       {"ok", "good"}, {"running", ""}, {"incomplete", "note"}};
   std::vector<Fields> sites;
-  for (const auto& line : visit.shelf.list()) {
-    if (!visit.account || !visit.account->reads(line.name())) continue;
+  for (const auto& line : context.archives.list()) {
+    if (!context.account || !context.account->reads(line.name())) continue;
     const auto state = web::ascii::lowered(line.state);
     auto& site =
         sites.emplace_back(Fields{{"name", line.name()},
                                   {"href", home_of(line.name())},
-                                  {"state", visit.words.say("room_state_" + state)},
+                                  {"state", context.words.say("room_state_" + state)},
                                   {"tone", kTones.contains(state) ? kTones.at(state) : "bad"},
                                   {"error", line.error},
-                                  {"last", line.last ? visit.time_of(*line.last) : ""}});
+                                  {"last", line.last ? context.time_of(*line.last) : ""}});
     if (!line.last) continue;
-    site.text("changes", visit.words.count("room_changes", real_changes(*line.last)))
-        .text("gaps", visit.words.count("room_gaps", line.last->counts.gaps));
+    site.text("changes", context.words.count("room_changes", report::real_changes(*line.last)))
+        .text("gaps", context.words.count("room_gaps", line.last->counts.gaps));
   }
   Fields fields;
-  return visit.page(visit.words.say("room_sites"), embedded::kRoomSitesHtml,
-                    fields.list("sites", sites));
+  return context.page(context.words.say("room_sites"), embedded::kRoomSitesHtml,
+                      fields.list("sites", sites));
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -4,7 +4,7 @@
 #include "server/screens.hpp"
 #include "storage/record/variants.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 /// A page, or a folder with its pages.
@@ -14,7 +14,7 @@ struct Branch {
 };
 
 bool is_in_tree(const storage::ManifestEntry& entry) {
-  const auto kind = kind_of(entry);
+  const auto kind = report::kind_of(entry);
   return is_own_line(entry) && !entry.offsite && !entry.url.ends_with("/robots.txt") &&
          (kind == "page" || kind == "document") &&
          (entry.state == storage::State::stored || entry.gap || is_erased(entry));
@@ -55,37 +55,39 @@ std::vector<Branch> branches_of(const storage::Snapshot& snapshot,
   return branches;
 }
 
-Fields branch_fields(const Visit& visit, const storage::CaptureInfo& capture,
+Fields branch_fields(const ScreenContext& context, const storage::CaptureInfo& capture,
                      const std::string& parent, const Branch& branch) {
   std::vector<Fields> pages;
   for (const auto& entry : branch.pages) {
-    const auto path = readable_url(entry.url.substr(parent.empty() ? 0 : parent.size() - 1));
-    const auto tag = is_erased(entry) ? visit.words.say("state_erased")
-                                      : visit.words.reason(entry.reason, entry.status);
+    const auto path =
+        report::readable_url(entry.url.substr(parent.empty() ? 0 : parent.size() - 1));
+    const auto tag = is_erased(entry) ? context.words.say("state_erased")
+                                      : context.words.reason(entry.reason, entry.status);
     pages
         .emplace_back(Fields{{"name", entry.title.empty() ? path : entry.title},
                              {"path", entry.title.empty() ? "" : path},
                              {"url", entry.url},
-                             {"href", copy_address(*visit.site, capture.id, entry.url)},
-                             {"versions", visit.address("versions", {{"url", entry.url}})},
+                             {"href", copy_address(*context.site, capture.id, entry.url)},
+                             {"versions", context.address("versions", {{"url", entry.url}})},
                              {"tag", entry.gap || is_erased(entry) ? tag : ""}})
         .flag("stored", entry.state == storage::State::stored);
   }
   Fields fields{
-      {"folder", pages.size() == 1 ? "" : readable_url(branch.folder.substr(parent.size()))},
-      {"into", visit.address("pages", {{"at", capture.id}, {"folder", branch.folder}})}};
+      {"folder",
+       pages.size() == 1 ? "" : report::readable_url(branch.folder.substr(parent.size()))},
+      {"into", context.address("pages", {{"at", capture.id}, {"folder", branch.folder}})}};
   fields.list("pages", pages);
   return fields;
 }
 
 }  // namespace
 
-Response tree_screen(Visit& visit) {
-  auto& snapshot = visit.site->snapshot;
-  const auto& capture = visit.capture("at");
+Response tree_screen(ScreenContext& context) {
+  auto& snapshot = context.site->snapshot;
+  const auto& capture = context.capture("at");
   snapshot.check_file(capture, "manifest.jsonl");
-  auto parent = visit.query.get("folder");
-  auto next = visit.query.get("from");
+  auto parent = context.query.get("folder");
+  auto next = context.query.get("from");
   const bool is_start = next.empty();
   auto branches = branches_of(snapshot, capture, parent, next);
   while (is_start && branches.size() == 1 && !branches.front().folder.empty()) {
@@ -95,23 +97,24 @@ Response tree_screen(Visit& visit) {
   std::vector<Fields> crumbs;
   for (std::string above; !folder_below(above, parent).empty();) {
     const auto known = std::exchange(above, folder_below(above, parent)).size();
-    crumbs.push_back({{"label", readable_url(above.substr(known))},
-                      {"href", visit.address("pages", {{"at", capture.id}, {"folder", above}})}});
+    crumbs.push_back({{"label", report::readable_url(above.substr(known))},
+                      {"href", context.address("pages", {{"at", capture.id}, {"folder", above}})}});
   }
   std::vector<Fields> rows;
   rows.reserve(branches.size());
-  for (const auto& branch : branches) rows.push_back(branch_fields(visit, capture, parent, branch));
+  for (const auto& branch : branches)
+    rows.push_back(branch_fields(context, capture, parent, branch));
   Fields page{
       {"at", capture.id},
       {"parent", parent},
       {"next",
        next.empty()
            ? ""
-           : visit.address("pages", {{"at", capture.id}, {"folder", parent}, {"from", next}})}};
+           : context.address("pages", {{"at", capture.id}, {"folder", parent}, {"from", next}})}};
   page.list("crumbs", crumbs)
       .list("branches", rows)
-      .list("choices", visit.capture_choices(&capture));
-  return visit.page(visit.words.say("room_pages"), embedded::kRoomTreeHtml, page);
+      .list("choices", context.capture_choices(&capture));
+  return context.page(context.words.say("room_pages"), embedded::kRoomTreeHtml, page);
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

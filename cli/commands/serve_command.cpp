@@ -28,7 +28,7 @@ struct ServeArguments {
   std::vector<std::string> folders;
   std::string listen = "127.0.0.1:8420";
   std::chrono::milliseconds overdue_after = std::chrono::hours{36};
-  report::RoomOptions room;
+  server::RoomOptions room;
 };
 
 /// The archives with a review that their replica lacks. The main thread sends them, so that no
@@ -50,16 +50,16 @@ class UnsentReviews {
   std::set<std::filesystem::path> archives_;
 };
 
-report::RoomOptions room_options(const ServeArguments& arguments, const CommandTable& commands) {
+server::RoomOptions room_options(const ServeArguments& arguments, const CommandTable& commands) {
   auto room = arguments.room;
   room.system_user = LedgerArguments{}.entry(storage::action::Review{}).by;
   room.sites = [arguments, commands] {
-    std::vector<report::SiteLine> lines;
+    std::vector<server::SiteLine> lines;
     for (const auto& status : read_statuses(arguments.folders, arguments.overdue_after, commands))
       lines.push_back({status.archive, std::string{state_word(status)}, status.last, status.error});
     return lines;
   };
-  room.choose_exhibit = [](report::Site& site, const std::vector<std::string>& urls,
+  room.choose_exhibit = [](server::Site& site, const std::vector<std::string>& urls,
                            const std::string& id) {
     return choose_exhibit({.urls = urls, .capture = id, .to = id.empty() ? "now" : ""},
                           site.snapshot);
@@ -82,7 +82,7 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
   if (!public_url.empty() && (!proxy || proxy->path() != "/"))
     throw std::invalid_argument{
         "--public-url expects an address without a path, as https://archive.example.org"};
-  const report::Listener listener{arguments.listen};
+  const server::Listener listener{arguments.listen};
   if (!listener.is_loopback && arguments.room.users.empty())
     throw std::invalid_argument{fmt::format(
         "others can reach {}, so give the accounts with --users FILE", arguments.listen)};
@@ -90,10 +90,10 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
   ::mallopt(M_ARENA_MAX, 4);  // Or each of many threads keeps the memory of its largest page.
   UnsentReviews unsent;
   arguments.room.on_new_entry = [&](const auto& archive) { unsent.add(archive); };
-  report::ReadingRoom room{room_options(arguments, commands)};
+  server::ReadingRoom room{room_options(arguments, commands)};
   defer_interrupts();
-  const report::HttpServer server{
-      listener, [&](const report::Request& request) { return room.answer(request); }};
+  const server::HttpServer http{
+      listener, [&](const server::Request& request) { return room.answer(request); }};
 
   const auto url = (proxy ? proxy->origin() : "http://" + listener.authority) + '/';
   if (common.json) {
@@ -101,7 +101,7 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
                 {"token", room.token().empty() ? nlohmann::ordered_json{}
                                                : nlohmann::ordered_json(room.token())}});
   } else {
-    print_line("The reading room is at " + report::with_query(url, {{"token", room.token()}}));
+    print_line("The reading room is at " + server::with_query(url, {{"token", room.token()}}));
   }
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds{100})) {
     throw_if_interrupted();

@@ -82,7 +82,7 @@ Json PageDriver::call(std::string_view method, Json parameters) {
 }
 
 Json PageDriver::run(std::string_view function, const Json& argument) {
-  if (const auto loss = visit_->loss(); !loss.empty()) throw BrowserError{loss};
+  if (const auto loss = page_traffic_->loss(); !loss.empty()) throw BrowserError{loss};
   const auto script = fmt::format("__sitekeep.{}({})", function, as_script(argument));
   return traffic_->devtools().evaluate(session_, script,
                                        Clock::now() + options.timeout + std::chrono::seconds{3});
@@ -91,8 +91,8 @@ Json PageDriver::run(std::string_view function, const Json& argument) {
 void PageDriver::load(const std::string& url) {
   // From the same page, another fragment would load nothing.
   if (url.find('#') != std::string::npos) call("Page.navigate", {{"url", "about:blank"}});
-  visit_ = std::make_shared<Visit>(url, target_, options.login.has_value());
-  traffic_->assign(session_, visit_);
+  page_traffic_ = std::make_shared<PageTraffic>(url, target_, options.login.has_value());
+  traffic_->assign(session_, page_traffic_);
   const auto arrival = call("Page.navigate", {{"url", storage::requested_url(url)}});
   if (arrival.contains("errorText")) {
     throw BrowserError{"the browser did not show it: " + arrival.value("errorText", "")};
@@ -107,13 +107,13 @@ void PageDriver::leave() {
 
 void PageDriver::expect_clicks() {
   has_clicked_ = true;
-  traffic_->expect_clicks(*visit_);
+  traffic_->expect_clicks(*page_traffic_);
 }
 
 bool PageDriver::come_to_rest(const std::string& selector) {
-  while (const auto activity = visit_->wait_for_quiet(limit_)) {
+  while (const auto activity = page_traffic_->wait_for_quiet(limit_)) {
     const bool calm = run("rest", {{"selector", selector}, {"activity", *activity}}) == true;
-    if (calm && visit_->activity() == *activity) return true;
+    if (calm && page_traffic_->activity() == *activity) return true;
   }
   return false;
 }

@@ -36,7 +36,7 @@ class PageDriver {
   Json call(std::string_view method, Json parameters = Json::object());
   /// Calls a function of scripts/.
   Json run(std::string_view function, const Json& argument = nullptr);
-  [[nodiscard]] Visit& visit() const { return *visit_; }
+  [[nodiscard]] PageTraffic& page_traffic() const { return *page_traffic_; }
 
   const Options& options;
 
@@ -44,7 +44,7 @@ class PageDriver {
   std::shared_ptr<Traffic> traffic_;
   std::string session_;
   std::string target_;
-  std::shared_ptr<Visit> visit_;
+  std::shared_ptr<PageTraffic> page_traffic_;
   Clock::time_point limit_;
   bool has_clicked_ = false;
 };

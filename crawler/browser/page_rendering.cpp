@@ -80,10 +80,11 @@ class PageRendering {
   /// has found nothing to click, returns what it says.
   std::optional<Json> click(std::string_view press, std::string_view end) {
     tab_.expect_clicks();
-    const auto activity = tab_.visit().activity();
+    const auto activity = tab_.page_traffic().activity();
     auto pressed = tab_.run(press);
     if (!pressed.contains("waits")) return pressed;
-    if (pressed.at("waits") == true || tab_.visit().activity() != activity) tab_.come_to_rest();
+    if (pressed.at("waits") == true || tab_.page_traffic().activity() != activity)
+      tab_.come_to_rest();
     auto done = tab_.run(end);
     if (done.is_null()) return done;
     page_.clicks.push_back(done);
@@ -171,7 +172,7 @@ class PageRendering {
   }
 
   void note_departures() {
-    for (auto& departure : tab_.visit().departures()) {
+    for (auto& departure : tab_.page_traffic().departures()) {
       if (page_.warnings.size() < 3) {
         warn(fmt::format("The page tried to go on to {}, and was kept from it.",
                          cut_text(departure, 200)));

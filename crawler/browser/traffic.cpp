@@ -46,7 +46,7 @@ void answer_request(DevTools& devtools, const std::string& session, const std::s
 
 }  // namespace
 
-std::optional<std::uint64_t> Visit::wait_for_quiet(Clock::time_point deadline) {
+std::optional<std::uint64_t> PageTraffic::wait_for_quiet(Clock::time_point deadline) {
   // A worker's script, for one, is announced in one session and ends in another.
   constexpr std::chrono::seconds kAnnouncementLasts{2};
   std::unique_lock lock{mutex_};
@@ -59,22 +59,22 @@ std::optional<std::uint64_t> Visit::wait_for_quiet(Clock::time_point deadline) {
   return std::nullopt;
 }
 
-std::uint64_t Visit::activity() {
+std::uint64_t PageTraffic::activity() {
   const std::scoped_lock lock{mutex_};
   return activity_;
 }
 
-std::vector<std::string> Visit::departures() {
+std::vector<std::string> PageTraffic::departures() {
   const std::scoped_lock lock{mutex_};
   return departures_;
 }
 
-std::string Visit::loss() {
+std::string PageTraffic::loss() {
   const std::scoped_lock lock{mutex_};
   return loss_;
 }
 
-void Visit::note(const std::function<void()>& step) {
+void PageTraffic::note(const std::function<void()>& step) {
   const std::scoped_lock lock{mutex_};
   step();
   ++activity_;
@@ -112,29 +112,29 @@ void Traffic::follow_workers(const std::string& session) {
                  {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
 }
 
-void Traffic::assign(const std::string& session, std::shared_ptr<Visit> visit) {
+void Traffic::assign(const std::string& session, std::shared_ptr<PageTraffic> page) {
   const std::scoped_lock lock{mutex_};
-  if (visit) {
-    visits_[session] = std::move(visit);
+  if (page) {
+    pages_[session] = std::move(page);
   } else {
-    visits_.erase(session);
+    pages_.erase(session);
   }
 }
 
 void Traffic::close() {
   devtools_.close();
   const std::scoped_lock lock{mutex_};
-  for (const auto& each : visits_) {
+  for (const auto& each : pages_) {
     each.second->note([&] { each.second->loss_ = "the browser ended"; });
   }
 }
 
-std::shared_ptr<Visit> Traffic::visit_of(const std::string& session) {
+std::shared_ptr<PageTraffic> Traffic::page_of(const std::string& session) {
   const std::scoped_lock lock{mutex_};
   auto tab = session;
   while (parents_.contains(tab)) tab = parents_[tab];
-  const auto found = session.empty() ? visits_.begin() : visits_.find(tab);
-  return found == visits_.end() ? nullptr : found->second;
+  const auto found = session.empty() ? pages_.begin() : pages_.find(tab);
+  return found == pages_.end() ? nullptr : found->second;
 }
 
 void Traffic::on_event(const std::string& session, const std::string& event, Json& details) {
@@ -154,43 +154,42 @@ void Traffic::on_event(const std::string& session, const std::string& event, Jso
   } else if (event == "Target.detachedFromTarget") {
     const std::scoped_lock lock{mutex_};
     parents_.erase(details.value("sessionId", ""));
-  } else if (const auto visit = visit_of(session); !visit) {
+  } else if (const auto page = page_of(session); !page) {
     return;
   } else if (event == "Network.requestWillBeSent") {
-    visit->note([&] { visit->announced_[details["requestId"]] = Clock::now(); });
+    page->note([&] { page->announced_[details["requestId"]] = Clock::now(); });
   } else if (event == "Network.responseReceived" || event == "Network.loadingFinished" ||
              event == "Network.loadingFailed") {
-    visit->note([&] { visit->announced_.erase(details["requestId"].get<std::string>()); });
+    page->note([&] { page->announced_.erase(details["requestId"].get<std::string>()); });
   } else if (event == "Network.webSocketCreated" || event == "Network.webTransportCreated") {
-    on_request_({.page = visit->url,
+    on_request_({.page = page->url,
                  .url = details["url"],
                  .kind = event == "Network.webSocketCreated" ? "WebSocket" : "WebTransport",
                  .answer = [](const Response*) {}});
   } else if (event == "Inspector.targetCrashed") {
-    visit->note([&] { visit->loss_ = "the tab crashed"; });
+    page->note([&] { page->loss_ = "the tab crashed"; });
   }
 }
 
 void Traffic::on_paused(const std::string& session, Json& details) {
   const std::string id = details["requestId"];
   auto& asked = details["request"];
-  const auto visit = visit_of(session);
+  const auto page = page_of(session);
   Request request{.url = asked["url"], .method = asked["method"], .kind = details["resourceType"]};
   // The browser itself asks for an icon, at a moment of its own choosing.
-  bool refused = !visit || (request.kind == "Other" && request.url.ends_with("/favicon.ico"));
+  bool refused = !page || (request.kind == "Other" && request.url.ends_with("/favicon.ico"));
   if (!refused) {
-    visit->note([&] {
-      request.is_page = request.kind == "Document" && details["frameId"] == visit->frame &&
-                        !(visit->may_leave && visit->arrived_);
+    page->note([&] {
+      request.is_page = request.kind == "Document" && details["frameId"] == page->frame &&
+                        !(page->may_leave && page->arrived_);
       // Until the page has arrived, a tab's other requests are those of the page before it. A
       // shared worker's come without a session, and may be any tab's.
-      refused = request.is_page ? std::exchange(visit->arrived_, true)
-                                : !visit->arrived_ && !session.empty();
+      refused = request.is_page ? std::exchange(page->arrived_, true)
+                                : !page->arrived_ && !session.empty();
       if (!refused) {
-        ++visit->unanswered_;
-      } else if (request.is_page && !visit->clicked_ &&
-                 visit->departures_.size() < kMostDepartures) {
-        visit->departures_.push_back(request.url + asked.value("urlFragment", ""));
+        ++page->unanswered_;
+      } else if (request.is_page && !page->clicked_ && page->departures_.size() < kMostDepartures) {
+        page->departures_.push_back(request.url + asked.value("urlFragment", ""));
       }
     });
   }
@@ -198,16 +197,16 @@ void Traffic::on_paused(const std::string& session, Json& details) {
     answer_request(devtools_, session, id, nullptr);
     return;
   }
-  request.page = visit->url;
-  request.after_click = session.empty() ? has_clicked_ : visit->clicked_;
-  if (request.is_page) request.url = visit->url;
+  request.page = page->url;
+  request.after_click = session.empty() ? has_clicked_ : page->clicked_;
+  if (request.is_page) request.url = page->url;
   request.body = body_of(asked);
   for (const auto& field : asked["headers"].items()) {
     request.headers.fields.push_back({field.key(), field.value()});
   }
-  request.answer = [self = weak_from_this(), session, id, visit](const Response* response) {
+  request.answer = [self = weak_from_this(), session, id, page](const Response* response) {
     if (const auto traffic = self.lock()) answer_request(traffic->devtools_, session, id, response);
-    visit->note([&] { --visit->unanswered_; });
+    page->note([&] { --page->unanswered_; });
   };
   on_request_(std::move(request));
 }

@@ -13,9 +13,9 @@
 namespace sitekeep::browser {
 
 /// The requests of one page in one tab. Any thread may call.
-class Visit {
+class PageTraffic {
  public:
-  Visit(std::string url, std::string frame, bool may_leave)
+  PageTraffic(std::string url, std::string frame, bool may_leave)
       : url{std::move(url)}, frame{std::move(frame)}, may_leave{may_leave} {}
 
   /// Returns once no request is open, with a number that grows at each sign of traffic; or with
@@ -62,10 +62,10 @@ class Traffic : public std::enable_shared_from_this<Traffic> {
 
   /// Has the tab's requests, and those of its frames and workers, intercepted.
   void watch(const std::string& session);
-  /// From now on they count for `visit`. While that is null, they fail.
-  void assign(const std::string& session, std::shared_ptr<Visit> visit);
+  /// From now on they count for `page`. While that is null, they fail.
+  void assign(const std::string& session, std::shared_ptr<PageTraffic> page);
   /// From now on its requests are marked as Request::after_click.
-  void expect_clicks(Visit& visit) { has_clicked_ = visit.clicked_ = true; }
+  void expect_clicks(PageTraffic& page) { has_clicked_ = page.clicked_ = true; }
   /// Ends the connection, and wakes all who wait.
   void close();
 
@@ -73,13 +73,13 @@ class Traffic : public std::enable_shared_from_this<Traffic> {
   void on_event(const std::string& session, const std::string& event, Json& details);
   void on_paused(const std::string& session, Json& details);
   void follow_workers(const std::string& session);
-  [[nodiscard]] std::shared_ptr<Visit> visit_of(const std::string& session);
+  [[nodiscard]] std::shared_ptr<PageTraffic> page_of(const std::string& session);
 
   std::function<void(Request)> on_request_;
   std::atomic<bool> has_clicked_ = false;
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<Visit>> visits_;  ///< By a tab's session.
-  std::map<std::string, std::string> parents_;            ///< By a worker's session.
+  std::map<std::string, std::shared_ptr<PageTraffic>> pages_;  ///< By a tab's session.
+  std::map<std::string, std::string> parents_;                 ///< By a worker's session.
   ChromiumProcess process_;
   DevTools devtools_;
 };

@@ -21,7 +21,7 @@ std::string shown(std::string_view text) { return printable(cut_text(text, 500))
 void refuse_claim(Claim& claim, Reason reason, std::string_view cause) {
   if (claim.refusal) return;
   const auto& record = claim.record;
-  claim.refusal = Refusal{
+  claim.refusal = ClaimRejection{
       reason, fmt::format("{} was not reused for {} ({}): {}", shown(record.path),
                           record.url.empty() ? "any URL" : shown(record.url), record.place, cause)};
 }

@@ -10,7 +10,7 @@
 
 namespace sitekeep::ingest {
 
-struct Refusal {
+struct ClaimRejection {
   Reason reason = Reason::none;
   std::string message;  ///< For a person.
 };
@@ -22,7 +22,7 @@ struct Claim {
   std::string file;
   bool fingerprinted = false;  ///< The file's name proves its URL.
   /// Set if the claim fails whatever the file's bytes are.
-  std::optional<Refusal> refusal;
+  std::optional<ClaimRejection> refusal;
 };
 
 /// Judges all records of a cache's legacy manifests together, without reading any page. The claims

@@ -169,7 +169,7 @@ class Import {
     return read_warcs(warcs, snapshot_, collector);
   }
 
-  std::vector<Visit> convert(Collector& collector) {
+  std::vector<ImportedVisit> convert(Collector& collector) {
     auto& collected = collector.collected;
     if (collected.entries.empty()) {
       attempt_.warnings = collected.info.warnings;
@@ -195,10 +195,10 @@ class Import {
     return visits;
   }
 
-  void enter(std::vector<Visit> visits, storage::CaptureInfo info) {
+  void enter(std::vector<ImportedVisit> visits, storage::CaptureInfo info) {
     step = Step::enter;
     std::vector<std::string> holders;
-    std::erase_if(visits, [&](const Visit& visit) {
+    std::erase_if(visits, [&](const ImportedVisit& visit) {
       settings_.progress.advance();
       const auto found = captures_holding(snapshot_, visit);
       holders.insert(holders.end(), found.begin(), found.end());

@@ -49,7 +49,8 @@ std::set<std::string, std::less<>> hosts_of(const std::vector<std::string>& urls
 }
 
 /// The archive's own seeds if the visit touches their hosts; else the page that it began with.
-void place_on_site(Visit& visit, storage::CaptureInfo& info, const storage::CaptureInfo& site) {
+void place_on_site(ImportedVisit& visit, storage::CaptureInfo& info,
+                   const storage::CaptureInfo& site) {
   const auto lies_on = [](const auto& hosts, const storage::ManifestEntry& entry) {
     return hosts.contains(bare_host(web::Url::parse(entry.url).value()));
   };
@@ -81,7 +82,7 @@ void place_on_site(Visit& visit, storage::CaptureInfo& info, const storage::Capt
 /// Takes what the ledger has erased out of the visits, and out of their records. Returns how many
 /// URLs that were.
 std::size_t strike_erased(const storage::Snapshot& snapshot, const storage::Archive& staging,
-                          const std::string& id, std::vector<Visit>& visits) {
+                          const std::string& id, std::vector<ImportedVisit>& visits) {
   std::set<std::string> urls;
   std::set<std::uint64_t> copies;
   const auto is_barred = [&](const auto& line) {
@@ -123,7 +124,7 @@ void write_capture_file(const std::filesystem::path& folder, const std::string& 
   info.files[name] = hasher.hex();
 }
 
-void write_capture(const storage::Archive& staging, const Visit& visit,
+void write_capture(const storage::Archive& staging, const ImportedVisit& visit,
                    storage::CaptureInfo& info) {
   const auto folder = staging.capture(info.id);
   make_folders(folder);
@@ -147,7 +148,7 @@ void write_capture(const storage::Archive& staging, const Visit& visit,
 std::vector<storage::StagedFile> stage_newest_files(const storage::Snapshot& snapshot,
                                                     const storage::Archive& staging,
                                                     storage::HistoryIndex& index,
-                                                    const std::vector<Visit>& visits,
+                                                    const std::vector<ImportedVisit>& visits,
                                                     const Progress& progress) {
   std::map<std::string, const storage::ManifestEntry*> newest;
   for (const auto& visit : visits) {
@@ -230,7 +231,8 @@ void prepare_for_import(const storage::Writer& writer) {
   finish_publishing(archive);
 }
 
-std::vector<std::string> captures_holding(const storage::Snapshot& snapshot, const Visit& visit) {
+std::vector<std::string> captures_holding(const storage::Snapshot& snapshot,
+                                          const ImportedVisit& visit) {
   std::unordered_set<std::string> wanted;
   for (const auto& entry : visit.entries) {
     // Such a line only points to a file that is not adopted.
@@ -261,7 +263,7 @@ std::vector<std::string> captures_holding(const storage::Snapshot& snapshot, con
 }
 
 Registered register_visits(const storage::Writer& writer, const storage::Archive& staging,
-                           const storage::CaptureInfo& info, std::vector<Visit> visits,
+                           const storage::CaptureInfo& info, std::vector<ImportedVisit> visits,
                            const Progress& progress) {
   const auto& archive = writer.archive();
   auto catalog = storage::open_catalog(archive.catalog());

@@ -17,7 +17,7 @@ void prepare_for_import(const storage::Writer& writer);
 /// The captures that hold, between them, every answer of the visit with its date, and every file
 /// that it does not adopt. Empty if the visit has anything new.
 [[nodiscard]] std::vector<std::string> captures_holding(const storage::Snapshot& snapshot,
-                                                        const Visit& visit);
+                                                        const ImportedVisit& visit);
 
 struct Registered {
   std::vector<storage::CaptureInfo> captures;
@@ -31,7 +31,7 @@ struct Registered {
 /// folder in `staging` holds the WARC. All bytes are written before the first rename into the
 /// archive. `progress` may throw to abort until then.
 Registered register_visits(const storage::Writer& writer, const storage::Archive& staging,
-                           const storage::CaptureInfo& info, std::vector<Visit> visits,
+                           const storage::CaptureInfo& info, std::vector<ImportedVisit> visits,
                            const Progress& progress);
 
 }  // namespace sitekeep::ingest

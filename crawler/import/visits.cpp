@@ -69,7 +69,7 @@ std::string first_page(const Entries& entries) {
 }
 
 /// `answers` are one URL's, and the last is the one that stands.
-void keep_last_answer(std::span<storage::ManifestEntry> answers, Visit& visit) {
+void keep_last_answer(std::span<storage::ManifestEntry> answers, ImportedVisit& visit) {
   auto& last = answers.back();
   std::set<std::string> seen{last.sha256};
   for (const auto& other : answers) {
@@ -85,7 +85,7 @@ void keep_last_answer(std::span<storage::ManifestEntry> answers, Visit& visit) {
   visit.entries.push_back(std::move(last));
 }
 
-void settle_visit(Visit& visit) {
+void settle_visit(ImportedVisit& visit) {
   auto answers = std::exchange(visit.entries, {});
   visit.first_url = first_page(answers);
   for (const auto& entry : answers) {
@@ -111,14 +111,14 @@ void settle_visit(Visit& visit) {
 
 }  // namespace
 
-std::vector<Visit> divide_into_visits(Entries entries,
-                                      std::vector<storage::LegacyEntry> unadopted) {
+std::vector<ImportedVisit> divide_into_visits(Entries entries,
+                                              std::vector<storage::LegacyEntry> unadopted) {
   if (entries.empty()) return {};
   // Those without a date come last, and so join the last visit.
   std::ranges::stable_sort(entries, {}, [](const storage::ManifestEntry& entry) {
     return std::pair{entry.fetched_at.empty(), std::string_view{entry.fetched_at}};
   });
-  std::vector<Visit> visits(1);
+  std::vector<ImportedVisit> visits(1);
   VisitSoFar met;
   const auto begin_visit = [&] {
     visits.emplace_back();

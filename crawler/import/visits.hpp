@@ -7,7 +7,7 @@
 namespace sitekeep::ingest {
 
 /// What becomes one capture.
-struct Visit {
+struct ImportedVisit {
   std::vector<storage::ManifestEntry> entries;  ///< One for each URL and variant, sorted.
   std::vector<storage::LegacyEntry> unadopted;
   std::string first_url;   ///< The page that it seems to have started from.
@@ -19,7 +19,7 @@ struct Visit {
 /// more than an hour is followed by a URL that has come before, or where a page has other
 /// content than it had more than an hour earlier. Within a visit, a URL's last
 /// content stands, and any other content of it is kept as not adopted.
-[[nodiscard]] std::vector<Visit> divide_into_visits(std::vector<storage::ManifestEntry> entries,
-                                                    std::vector<storage::LegacyEntry> unadopted);
+[[nodiscard]] std::vector<ImportedVisit> divide_into_visits(
+    std::vector<storage::ManifestEntry> entries, std::vector<storage::LegacyEntry> unadopted);
 
 }  // namespace sitekeep::ingest

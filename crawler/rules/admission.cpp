@@ -112,8 +112,8 @@ void Admission::list(const web::Url& url, const storage::ManifestEntry& entry, c
   enter(url, 0, lead, [&] { return entry; });
 }
 
-template <typename Refusal>
-void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, const Refusal& refusal,
+template <typename WhyNot>
+void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, const WhyNot& refusal,
                       bool may_hold) {
   const auto via = lead.via == url.href() ? std::string_view{} : std::string_view{lead.via};
   if (const auto known = known_.find(url.href()); known != known_.end()) {

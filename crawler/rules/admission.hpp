@@ -67,8 +67,8 @@ class Admission {
   };
 
   /// `refusal` gives the entry that says why the URL is not fetched, or nothing.
-  template <typename Refusal>
-  void enter(const web::Url& url, unsigned wants, const Lead& lead, const Refusal& refusal,
+  template <typename WhyNot>
+  void enter(const web::Url& url, unsigned wants, const Lead& lead, const WhyNot& refusal,
              bool may_hold = false);
   void revisit_if_needed(const storage::FrontierItem& done, storage::FrontierItem& now);
   [[nodiscard]] std::optional<storage::ManifestEntry> past_limit(const web::Url& url,

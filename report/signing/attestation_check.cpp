@@ -103,7 +103,7 @@ class AttestationCheck {
       found_.stamp.trusted =
           CMS_verify(stamp.token.get(), nullptr, trust_.get(), nullptr, nullptr, CMS_BINARY) == 1;
       if (!found_.stamp.trusted) distrust(kTimeStampFile, found_.stamp, openssl::take_error());
-    } catch (const openssl::Refusal& refusal) {
+    } catch (const openssl::BadAttestation& refusal) {
       audit_.note(Problem::Kind::changed, kTimeStampFile, refusal.what());
     }
   }
@@ -113,7 +113,7 @@ class AttestationCheck {
       const auto message = openssl::from_der(d2i_CMS_ContentInfo, der);
       auto* const signer = openssl::check_signer(message.get(), openssl::reader_of(manifest).get());
       if (CMS_is_detached(message.get()) != 1)
-        throw openssl::Refusal{"is not a detached signature"};
+        throw openssl::BadAttestation{"is not a detached signature"};
       auto& found = found_.signature;
       found = {openssl::subject_of(signer), claimed_signing_time(message.get())};
       if (!trust_) return;
@@ -127,7 +127,7 @@ class AttestationCheck {
       } else {
         found.trusted = true;
       }
-    } catch (const openssl::Refusal& refusal) {
+    } catch (const openssl::BadAttestation& refusal) {
       audit_.note(Problem::Kind::changed, kSignatureFile, refusal.what());
     }
   }

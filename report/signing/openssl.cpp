@@ -46,7 +46,7 @@ std::string subject_of(const X509* certificate) {
 Timestamp time_of(const ASN1_TIME* time) {
   std::tm parts{};
   if (time == nullptr || ASN1_TIME_to_tm(time, &parts) != 1) {
-    throw Refusal{"holds a time that cannot be read"};
+    throw BadAttestation{"holds a time that cannot be read"};
   }
   return Timestamp{std::chrono::seconds{timegm(&parts)}};
 }
@@ -58,11 +58,11 @@ bool may_sign(X509* certificate) {
 X509* check_signer(CMS_ContentInfo* message, BIO* content) {
   if (message == nullptr || sk_CMS_SignerInfo_num(CMS_get0_SignerInfos(message)) != 1) {
     ERR_clear_error();
-    throw Refusal{"is no CMS signature by one signer"};
+    throw BadAttestation{"is no CMS signature by one signer"};
   }
   if (CMS_verify(message, nullptr, nullptr, content, nullptr,
                  CMS_BINARY | CMS_NO_SIGNER_CERT_VERIFY) != 1) {
-    throw Refusal{"does not match what it should sign (" + take_error() + ")"};
+    throw BadAttestation{"does not match what it should sign (" + take_error() + ")"};
   }
   X509* certificate = nullptr;
   CMS_SignerInfo_get0_algs(sk_CMS_SignerInfo_value(CMS_get0_SignerInfos(message), 0), nullptr,

@@ -35,7 +35,7 @@ using Owned = std::unique_ptr<T, Free>;
 using Certificates = Owned<STACK_OF(X509)>;
 
 /// A signature or a time-stamp is not what it should be. The message reads on from a file's name.
-struct Refusal : std::runtime_error {
+struct BadAttestation : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -72,7 +72,7 @@ template <class T>
 /// "CN=Kim, O=Example", in UTF-8 and on one line.
 [[nodiscard]] std::string subject_of(const X509* certificate);
 
-/// Throws Refusal.
+/// Throws BadAttestation.
 [[nodiscard]] Timestamp time_of(const ASN1_TIME* time);
 
 /// Whether the certificate's key usage, if it has one, allows signatures.
@@ -80,7 +80,7 @@ template <class T>
 
 /// Checks that the message has one signer, whose key signed `content` (or what the message holds,
 /// if that is null), and returns that signer's certificate, which lives as long as the message.
-/// Says nothing of whose it is. Throws Refusal.
+/// Says nothing of whose it is. Throws BadAttestation.
 X509* check_signer(CMS_ContentInfo* message, BIO* content);
 
 }  // namespace sitekeep::report::openssl

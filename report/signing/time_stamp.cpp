@@ -55,23 +55,24 @@ TimeStamp read_time_stamp(std::string_view der, std::string_view content) {
                                                                      : nullptr);
   };
   const auto answer = openssl::from_der(d2i_TS_STATUS_INFO, part(0));
-  if (!answer) throw openssl::Refusal{"is no RFC 3161 response (" + openssl::take_error() + ")"};
+  if (!answer)
+    throw openssl::BadAttestation{"is no RFC 3161 response (" + openssl::take_error() + ")"};
   const auto status = ASN1_INTEGER_get(TS_STATUS_INFO_get0_status(answer.get()));
   if (status != TS_STATUS_GRANTED && status != TS_STATUS_GRANTED_WITH_MODS) {
-    throw openssl::Refusal{fmt::format("is a refusal, with the RFC 3161 status {}", status)};
+    throw openssl::BadAttestation{fmt::format("is a refusal, with the RFC 3161 status {}", status)};
   }
   auto token = openssl::from_der(d2i_CMS_ContentInfo, part(1));
   auto* const signer = openssl::check_signer(token.get(), nullptr);
   auto facts = openssl::from_der(d2i_TS_TST_INFO, bytes_of(*CMS_get0_content(token.get())));
   if (!facts || OBJ_obj2nid(CMS_get0_eContentType(token.get())) != NID_id_smime_ct_TSTInfo) {
-    throw openssl::Refusal{"signs something other than a time-stamp"};
+    throw openssl::BadAttestation{"signs something other than a time-stamp"};
   }
   if (!is_imprint_of(TS_TST_INFO_get_msg_imprint(facts.get()), content)) {
-    throw openssl::Refusal{"is the time-stamp of other content"};
+    throw openssl::BadAttestation{"is the time-stamp of other content"};
   }
   if (X509_check_purpose(signer, X509_PURPOSE_TIMESTAMP_SIGN, 0) != 1) {
-    throw openssl::Refusal{fmt::format("is by {}, whose certificate is not for time-stamping",
-                                       openssl::subject_of(signer))};
+    throw openssl::BadAttestation{fmt::format(
+        "is by {}, whose certificate is not for time-stamping", openssl::subject_of(signer))};
   }
   const auto time = openssl::time_of(TS_TST_INFO_get_time(facts.get()));
   return {std::move(token), std::move(facts), openssl::subject_of(signer), time};
@@ -85,9 +86,9 @@ std::string request_time_stamp(const net::Service& authority, std::string_view c
     const auto stamp = read_time_stamp(der, content);
     const auto* const nonce = TS_TST_INFO_get_nonce(stamp.facts.get());
     if (nonce == nullptr || ASN1_INTEGER_cmp(nonce, TS_REQ_get_nonce(request.get())) != 0) {
-      throw openssl::Refusal{"is for another request: its nonce differs"};
+      throw openssl::BadAttestation{"is for another request: its nonce differs"};
     }
-  } catch (const openssl::Refusal& refusal) {
+  } catch (const openssl::BadAttestation& refusal) {
     throw net::ServiceError{fmt::format("the authority's answer {}", refusal.what())};
   }
   return der;

@@ -17,7 +17,7 @@ struct TimeStamp {
   Timestamp time;
 };
 
-/// Throws openssl::Refusal.
+/// Throws openssl::BadAttestation.
 [[nodiscard]] TimeStamp read_time_stamp(std::string_view der, std::string_view content);
 
 /// Sends the authority the SHA-256 of `content` with a nonce, and returns its checked response, in

@@ -1,4 +1,4 @@
-#include "server/shelf.hpp"
+#include "server/served_archives.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "report/html/escaping.hpp"
 #include "server/message.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 Site::Site(const std::filesystem::path& root)
     : name{root.filename()}, home{home_of(name)}, snapshot{storage::Archive{root}} {}
@@ -19,15 +19,15 @@ bool Site::is_current() const {
 
 const storage::CaptureInfo& Site::capture(std::string_view id) const {
   if (const auto* expiry = snapshot.expiry_of(std::string{id}))
-    throw Refusal{410, fmt::format("Capture {} expired {}.", id, when_and_by(*expiry))};
+    throw HttpError{410, fmt::format("Capture {} expired {}.", id, when_and_by(*expiry))};
   const auto* found = snapshot.capture(id);
-  if (found == nullptr) throw Refusal{404, "room_no_capture"};
+  if (found == nullptr) throw HttpError{404, "room_no_capture"};
   return *found;
 }
 
-std::string home_of(std::string_view site_name) { return '/' + url_text(site_name) + '/'; }
+std::string home_of(std::string_view site_name) { return '/' + report::url_text(site_name) + '/'; }
 
-Shelf::Shelf(Lister lister) : lister_{std::move(lister)} {
+ServedArchives::ServedArchives(Lister lister) : lister_{std::move(lister)} {
   for (const auto& line : list()) {
     if (line.error.empty() && roots_.at(line.name()) != line.archive)
       throw std::invalid_argument{fmt::format("{} and {} have one name; rename one",
@@ -36,7 +36,7 @@ Shelf::Shelf(Lister lister) : lister_{std::move(lister)} {
   }
 }
 
-std::vector<SiteLine> Shelf::list() {
+std::vector<SiteLine> ServedArchives::list() {
   auto lines = lister_();
   const std::scoped_lock lock{mutex_};
   // A name keeps its folder, since accounts are given sites by name.
@@ -44,7 +44,7 @@ std::vector<SiteLine> Shelf::list() {
   return lines;
 }
 
-std::shared_ptr<Site> Shelf::open(const std::string& name) {
+std::shared_ptr<Site> ServedArchives::open(const std::string& name) {
   constexpr std::size_t kMostOpened = 32;
   std::unique_lock lock{mutex_};
   if (!roots_.contains(name)) {
@@ -63,9 +63,9 @@ std::shared_ptr<Site> Shelf::open(const std::string& name) {
   return opened_[name] = site;
 }
 
-Searcher& Shelf::searcher(const std::string& name) {
+report::Searcher& ServedArchives::searcher(const std::string& name) {
   const std::scoped_lock lock{mutex_};
   return searchers_[name];
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -4,9 +4,12 @@
 #include "report/html/fields.hpp"
 #include "server/accounts.hpp"
 #include "server/message.hpp"
-#include "server/shelf.hpp"
+#include "server/served_archives.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
+
+using report::Fields;
+using report::Words;
 
 inline constexpr std::string_view kLanguageCookie = "sitekeep-language";
 inline constexpr std::string_view kBannerAddress = "/-/banner.css";
@@ -17,9 +20,10 @@ struct RoomOptions {
   std::filesystem::path users;
   std::filesystem::path browser;  ///< For an exhibit's PDF, or empty.
   std::string system_user;
-  Shelf::Lister sites;
+  ServedArchives::Lister sites;
   /// The versions in a capture, or with an empty id all of them. Throws std::runtime_error.
-  std::function<Exhibit(Site&, const std::vector<std::string>& urls, const std::string& capture_id)>
+  std::function<report::Exhibit(Site&, const std::vector<std::string>& urls,
+                                const std::string& capture_id)>
       choose_exhibit;
   /// Told of an archive whose ledger has grown. It must not wait.
   std::function<void(const std::filesystem::path&)> on_new_entry;
@@ -28,10 +32,10 @@ struct RoomOptions {
 };
 
 /// One request, and all that a screen needs to answer it.
-class Visit {
+class ScreenContext {
  public:
   /// The arguments must outlive it.
-  Visit(const Request& asked, const RoomOptions& room, Shelf& sites);
+  ScreenContext(const Request& asked, const RoomOptions& room, ServedArchives& sites);
 
   /// A part of a page. The template also sees the messages as t.KEY, and the site's `home`.
   [[nodiscard]] std::string render(std::string_view source, Fields& fields) const;
@@ -46,7 +50,7 @@ class Visit {
   [[nodiscard]] std::string address(std::string_view screen, Pairs values = {}) const {
     return with_query(site->home + std::string{screen}, values);
   }
-  /// The capture that a parameter names by id or date, or the newest. Throws a Refusal.
+  /// The capture that a parameter names by id or date, or the newest. Throws an HttpError.
   [[nodiscard]] const storage::CaptureInfo& capture(const std::string& parameter) const;
   /// `id`, `label` and `chosen` for each capture, the newest first.
   [[nodiscard]] std::vector<Fields> capture_choices(const storage::CaptureInfo* chosen) const;
@@ -54,7 +58,7 @@ class Visit {
 
   const Request& request;
   const RoomOptions& options;
-  Shelf& shelf;
+  ServedArchives& archives;
   const Parameters query = request.query();
   const Words& words;
   std::string origin;
@@ -78,4 +82,4 @@ class Visit {
 [[nodiscard]] Fields stretch_bar(const Site& site, const storage::CaptureInfo& first,
                                  const storage::CaptureInfo& last);
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

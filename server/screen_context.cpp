@@ -1,4 +1,4 @@
-#include "server/visit.hpp"
+#include "server/screen_context.hpp"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -15,12 +15,12 @@
 #include "report/pages/page_writer.hpp"
 #include "report/words/display.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 namespace {
 
 struct Language {
   explicit Language(std::string_view code) : words{code} {
-    messages.group("t", message_fields(words));
+    messages.group("t", report::message_fields(words));
   }
   Words words;
   Fields messages;
@@ -34,32 +34,32 @@ const Language& language_of(const Request& request) {
                                                                                          : kEnglish;
 }
 
-std::vector<Fields> site_tabs(const Visit& visit) {
+std::vector<Fields> site_tabs(const ScreenContext& context) {
   std::vector<Fields> tabs;
   for (const std::string screen : {"", "pages", "compare", "review", "ledger"}) {
-    tabs.emplace_back(Fields{{"href", visit.address(screen)},
-                             {"label", screen.empty() ? visit.site->name
-                                                      : visit.words.say("room_" + screen)}})
-        .flag("current", web::without_query(visit.request.target) == visit.address(screen));
+    tabs.emplace_back(Fields{{"href", context.address(screen)},
+                             {"label", screen.empty() ? context.site->name
+                                                      : context.words.say("room_" + screen)}})
+        .flag("current", web::without_query(context.request.target) == context.address(screen));
   }
   return tabs;
 }
 
 }  // namespace
 
-Visit::Visit(const Request& asked, const RoomOptions& room, Shelf& sites)
-    : request{asked}, options{room}, shelf{sites}, words{language_of(asked).words} {}
+ScreenContext::ScreenContext(const Request& asked, const RoomOptions& room, ServedArchives& sites)
+    : request{asked}, options{room}, archives{sites}, words{language_of(asked).words} {}
 
-std::string Visit::render(std::string_view source, Fields& fields) const {
+std::string ScreenContext::render(std::string_view source, Fields& fields) const {
   fields.text("home", site ? site->home : "").text("site", site ? site->name : "");
   return fields.render(source, language_of(request).messages);
 }
 
-Response Visit::page(std::string_view title, std::string_view source, Fields& fields,
-                     std::string_view own_script) const {
+Response ScreenContext::page(std::string_view title, std::string_view source, Fields& fields,
+                             std::string_view own_script) const {
   const auto script = std::string{embedded::kSliderJs}.append(own_script);
   static const auto kStyle = std::string{embedded::kPagesCss}.append(embedded::kRoomCss);
-  static const auto kStyleHash = policy_hash(kStyle);
+  static const auto kStyleHash = report::policy_hash(kStyle);
   const bool is_korean = words.say("language") == "ko";
   Fields frame{
       {"title", title},
@@ -77,11 +77,11 @@ Response Visit::page(std::string_view title, std::string_view source, Fields& fi
                        fmt::format("default-src 'none'; style-src '{}'; script-src '{}'; img-src "
                                    "'self' data:; frame-src 'self'; "
                                    "form-action 'self'; base-uri 'none'; frame-ancestors 'self'",
-                                   kStyleHash, policy_hash(script))}}};
+                                   kStyleHash, report::policy_hash(script))}}};
 }
 
-Response Visit::notice(unsigned status, std::string_view text,
-                       const std::vector<Fields>& more) const {
+Response ScreenContext::notice(unsigned status, std::string_view text,
+                               const std::vector<Fields>& more) const {
   const auto title =
       words.say(status == 404 || status == 410 ? "room_nothing_here" : "room_not_done");
   Fields fields{{"title", title}, {"text", text}};
@@ -90,7 +90,7 @@ Response Visit::notice(unsigned status, std::string_view text,
   return response;
 }
 
-const storage::CaptureInfo& Visit::capture(const std::string& parameter) const {
+const storage::CaptureInfo& ScreenContext::capture(const std::string& parameter) const {
   const auto text = query.get(parameter);
   const auto& snapshot = site->snapshot;
   if (storage::is_capture_id(text)) return site->capture(text);
@@ -98,11 +98,11 @@ const storage::CaptureInfo& Visit::capture(const std::string& parameter) const {
   const auto moment = moment_of_digits(digits_of(text));
   const auto* found = snapshot.capture_at(moment);
   if (const auto* expired = snapshot.expired_by(found, moment)) return site->capture(expired->id);
-  if (found == nullptr) throw Refusal{404, "room_no_capture"};
+  if (found == nullptr) throw HttpError{404, "room_no_capture"};
   return *found;
 }
 
-std::vector<Fields> Visit::capture_choices(const storage::CaptureInfo* chosen) const {
+std::vector<Fields> ScreenContext::capture_choices(const storage::CaptureInfo* chosen) const {
   std::vector<Fields> choices;
   for (const auto& each : site->snapshot.captures() | std::views::reverse)
     choices.emplace_back(Fields{{"id", each.id}, {"label", time_of(each)}})
@@ -110,8 +110,9 @@ std::vector<Fields> Visit::capture_choices(const storage::CaptureInfo* chosen) c
   return choices;
 }
 
-std::string Visit::time_of(const storage::CaptureInfo& capture) const {
-  return site_time(capture).empty() ? words.say("fact_undated") : readable_time(capture.started_at);
+std::string ScreenContext::time_of(const storage::CaptureInfo& capture) const {
+  return site_time(capture).empty() ? words.say("fact_undated")
+                                    : report::readable_time(capture.started_at);
 }
 
 std::string own_address(const std::string& address) {
@@ -152,4 +153,4 @@ Fields stretch_bar(const Site& site, const storage::CaptureInfo& first,
           {"width", fmt::format("{:.2f}", std::max(0.4, percent(&last - &first + 1)))}};
 }
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server

@@ -8,7 +8,7 @@
 #include "common/base/timestamp.hpp"
 #include "report/search/searcher.hpp"
 
-namespace sitekeep::report {
+namespace sitekeep::server {
 
 /// An archive, as `status` knows it.
 struct SiteLine {
@@ -26,7 +26,7 @@ struct Site {
 
   /// Whether no capture has ended since, and the ledger has not grown.
   [[nodiscard]] bool is_current() const;
-  /// Throws a Refusal if there is none of that id.
+  /// Throws an HttpError if there is none of that id.
   [[nodiscard]] const storage::CaptureInfo& capture(std::string_view id) const;
 
   std::string name;
@@ -39,25 +39,25 @@ struct Site {
 [[nodiscard]] std::string home_of(std::string_view site_name);
 
 /// The archives that are served, by their folders' names. Any thread may call.
-class Shelf {
+class ServedArchives {
  public:
   using Lister = std::function<std::vector<SiteLine>()>;
 
   /// Throws std::invalid_argument if two have one name.
-  explicit Shelf(Lister lister);
+  explicit ServedArchives(Lister lister);
 
   /// Looks again.
   [[nodiscard]] std::vector<SiteLine> list();
   /// Null if there is none of that name.
   [[nodiscard]] std::shared_ptr<Site> open(const std::string& name);
-  [[nodiscard]] Searcher& searcher(const std::string& name);
+  [[nodiscard]] report::Searcher& searcher(const std::string& name);
 
  private:
   Lister lister_;
   std::mutex mutex_;
   std::map<std::string, std::filesystem::path> roots_;
   std::map<std::string, std::shared_ptr<Site>> opened_;
-  std::map<std::string, Searcher> searchers_;
+  std::map<std::string, report::Searcher> searchers_;
 };
 
-}  // namespace sitekeep::report
+}  // namespace sitekeep::server
