@@ -131,8 +131,8 @@ TEST_CASE("a bucket's listing goes on past its first page, and shows what a DELE
 
 TEST_CASE("a 403 from S3 counts as a missing key only if a listing says so") {
   FixtureServer s3;
-  const Reply denied{403, {}, "<Error><Code>AccessDenied</Code></Error>"};
-  s3.fallback([&](const Request&) { return denied; });
+  s3.fallback(
+      [](const Request&) { return Reply{403, {}, "<Error><Code>AccessDenied</Code></Error>"}; });
   const auto store =
       net::open_store({.address = "s3://bucket", .s3 = {s3.origin(), "r", "a", "b"}});
   const auto get = [&](const char* name) { return store->get(name, [](std::string_view) {}); };
