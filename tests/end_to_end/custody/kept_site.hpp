@@ -17,7 +17,8 @@ inline std::string all_unpacked(const std::filesystem::path& folder) {
   return run_process(
              {"sh", "-c",
               R"(cd "$0" && find . ; find . -type f -exec cat {} + ; find . -name '*.gz' -exec gzip -dc {} + ;
-                         find . \( -name '*.zip' -o -name '*.wacz' \) -exec unzip -p {} \;)",
+                         find . \( -name '*.zip' -o -name '*.wacz' \) -exec unzip -p {} \; ;
+                         find . -name '*.wacz' -exec sh -c 'unzip -p "$0" "*.gz" | gzip -dc' {} \;)",
               folder})
       .out;
 }
