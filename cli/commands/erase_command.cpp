@@ -63,8 +63,8 @@ bool has_work(const storage::Snapshot& snapshot, const Erasure& erasure,
     return !erasure.request.phrase && snapshot.erasure_of_url(url) == nullptr;
   };
   return !unwanted.records.empty() || !unwanted.lists.empty() || !unwanted.files.empty() ||
-         !unwanted.stray_records.empty() || !erasure.plan.alerts.empty() ||
-         std::ranges::any_of(erasure.plan.holds(), is_new_debt) ||
+         !unwanted.stray_records.empty() || !unwanted.reports.empty() ||
+         !erasure.plan.alerts.empty() || std::ranges::any_of(erasure.plan.holds(), is_new_debt) ||
          std::ranges::any_of(erasure.request.urls, is_unbarred);
 }
 

@@ -7,7 +7,9 @@
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "common/content/phrase/containers.hpp"
+#include "common/formats/file_set.hpp"
 #include "common/formats/warc_writer.hpp"
+#include "storage/custody/outdated_reports.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -119,6 +121,12 @@ class Sweep {
   bool sweep_report(const std::string& path) {
     const bool is_aside = top_folder(path) == "set-aside";
     if (is_aside && !path.ends_with(".zip") && !path.ends_with(".wacz")) return false;
+    if (!is_aside && holds_expired(snapshot_, path) && outdated_report_holds_content(path)) {
+      const std::scoped_lock lock{mutex_};
+      plan_.unwanted.reports.insert(path);
+      plan_.unwanted.only_copies.insert(path);
+      return true;
+    }
     const auto ids = captures_in_report(archive_, path);
     if (std::ranges::any_of(ids, [&](const auto& id) { return touched_.contains(id); })) {
       const std::scoped_lock lock{mutex_};
@@ -126,8 +134,25 @@ class Sweep {
       return true;
     }
     return !ids.empty() && std::ranges::all_of(ids, [&](const auto& id) {
-      return snapshot_.capture(id) != nullptr;
+      return snapshot_.capture(id) != nullptr || (!is_aside && snapshot_.expiry_of(id) != nullptr);
     });
+  }
+
+  /// A report that outlasted an expiry has more than the captures that were searched.
+  bool outdated_report_holds_content(const std::string& path) {
+    const auto file = archive_.root() / path;
+    if (!request_.phrase) {
+      // A WACZ names no file after its URL.
+      return !path.ends_with(".zip") ||
+             std::ranges::any_of(open_zip(file)->members(), [&](const auto& member) {
+               const auto mark = member.name.rfind("__");
+               return mark != std::string::npos &&
+                      fingerprints_.contains(member.name.substr(mark + 2, 64));
+             });
+    }
+    if (file_size(file) <= content::kLargestUnpacked) return holds_words(path, read_file(file));
+    miss(path, content::kTooLarge);
+    return false;
   }
 
   /// A version's file has its URL's fingerprint in its name. Returns false if neither that nor its

@@ -7,9 +7,8 @@
 #include <ranges>
 
 #include "common/base/digest.hpp"
-#include "common/formats/bag.hpp"
-#include "common/formats/file_set.hpp"
 #include "common/formats/warc_writer.hpp"
+#include "storage/custody/outdated_reports.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/stored_bytes.hpp"
 
@@ -138,38 +137,6 @@ class ExpiryPlanner {
     }
   }
 
-  [[nodiscard]] bool is_gone(const std::string& id) const {
-    return goes(id) || snapshot_.expiry_of(id) != nullptr;
-  }
-
-  /// Whether a report of the capture has an earlier version from a capture that is gone. One that
-  /// was packed after the expiry has none.
-  [[nodiscard]] bool quotes_what_is_gone(const std::string& report,
-                                         const CaptureInfo& capture) const {
-    if (!capture.files.contains("changes.jsonl")) return false;
-    snapshot_.check_file(capture, "changes.jsonl");
-    std::set<std::string, std::less<>> quoted;
-    read_list(archive_.capture(capture.id) / "changes.jsonl", [&](std::string_view line) {
-      const auto change = parse_change_line(line);
-      if (!change.before_path.empty() && is_gone(change.since)) {
-        quoted.insert(change.before_path);
-        for (const bool is_extracted : {false, true})
-          quoted.insert(redacted_path(change.before_path, is_extracted));
-      }
-    });
-    if (quoted.empty()) return false;
-    try {
-      return std::ranges::any_of(
-          open_zip(archive_.root() / report)->members(), [&](const auto& member) {
-            const auto start = member.name.find(kPayloadFolder);
-            return start != std::string::npos &&
-                   quoted.contains(member.name.substr(start + kPayloadFolder.size()));
-          });
-    } catch (const std::runtime_error&) {
-      return true;
-    }
-  }
-
   /// Also those that an earlier expiry had to leave.
   void choose_reports() {
     if (plan_.expired.empty() && snapshot_.expired().empty()) return;
@@ -177,11 +144,8 @@ class ExpiryPlanner {
     for (const auto& report : files_below(archive_, archive_.reports())) {
       if (request_.spared.contains(report) || report.starts_with("reports/.")) continue;
       progress_.advance();
-      for (const auto& id : captures_in_report(archive_, report)) {
-        const auto* capture = snapshot_.capture(id);
-        if (is_gone(id) || (capture != nullptr && quotes_what_is_gone(report, *capture)))
-          outdated.reports.insert(report);
-      }
+      if (holds_expired(snapshot_, report, plan_.unwanted.captures))
+        outdated.reports.insert(report);
     }
     auto [removable, kept] = why_kept(snapshot_, std::move(outdated));
     plan_.unwanted.reports = removable.items().reports;

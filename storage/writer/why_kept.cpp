@@ -108,9 +108,13 @@ class Gate {
       const auto retained = keepers_.retention_of(capture);
       keep(id, retained ? retained : keepers_.hold_on(capture));
     }
-    if (unwanted_.records.empty() && unwanted_.lists.empty() && unwanted_.stray_records.empty() &&
-        !unwanted_.reports.empty())
-      ask_about_reports();
+    const bool erases = !unwanted_.records.empty() || !unwanted_.lists.empty() ||
+                        !unwanted_.stray_records.empty() || !unwanted_.only_copies.empty();
+    if (!erases && !unwanted_.reports.empty()) ask_about_deliveries();
+    for (const auto& path : erases ? unwanted_.only_copies : unwanted_.reports) {
+      for (const auto& id : captures_in_report(snapshot_.archive(), path))
+        keep(path, keepers_.hold_on(capture_of(id)));
+    }
     for (const auto& path : unwanted_.files) {
       if (path.starts_with("set-aside/")) keep(path, keepers_.hold_on_everything());
     }
@@ -172,7 +176,7 @@ class Gate {
     for (const auto& file : snapshot_.legacy_files(capture)) rests_on(file.record, file.url);
   }
 
-  void ask_about_reports() {
+  void ask_about_deliveries() {
     const auto& archive = snapshot_.archive();
     for (const auto& outbox : list_outboxes(archive)) {
       for (const auto backlog = find_backlog(snapshot_, outbox);
@@ -187,10 +191,6 @@ class Gate {
                                      outbox.destination, outbox.folder.string())});
         }
       }
-    }
-    for (const auto& path : unwanted_.reports) {
-      for (const auto& id : captures_in_report(archive, path))
-        keep(path, keepers_.hold_on(capture_of(id)));
     }
   }
 
@@ -225,7 +225,7 @@ void Unwanted::keep(const std::string& item) {
   records.erase(item);
   lists.erase(item);
   stray_records.erase(item);
-  for (auto* items : {&captures, &kept_folders, &reports, &files}) items->erase(item);
+  for (auto* items : {&captures, &kept_folders, &reports, &only_copies, &files}) items->erase(item);
 }
 
 KeepVerdict why_kept(const Snapshot& snapshot, Unwanted unwanted) {

@@ -30,6 +30,9 @@ struct Unwanted {
   /// Files in reports/, relative to the archive. A report that holds erased content always goes
   /// with it.
   std::set<std::string> reports;
+  /// Those of the reports in which an erasure found what has expired from the captures. A hold
+  /// keeps these.
+  std::set<std::string> only_copies;
   /// Other files outside captures/, relative to the archive.
   std::set<std::string> files;
   /// Records to overwrite in the WARCs of set-aside/, by such a path.

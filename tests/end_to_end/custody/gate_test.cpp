@@ -126,6 +126,17 @@ TEST_CASE_METHOD(ChangedSite, "an undelivered report outlasts an expiry, until i
   CHECK_FALSE(holds("First fee"));
 }
 
+TEST_CASE_METHOD(ChangedSite,
+                 "an erasure reaches a report that outlasted an expiry, unless it is held") {
+  capture();
+  decide({"hold", "case-1", "--from", "2021"});
+  decide({"expire", "--before", "2021"});
+  CHECK_THAT(decide({"erase", "--containing", "First fee"}, 1).at("error"), Contains("case-1"));
+  decide({"hold", "case-1", "--release"});
+  CHECK(decide({"erase", "--containing", "First fee"}).at("reports_removed").size() == 1);
+  CHECK_FALSE(holds("First fee"));
+}
+
 TEST_CASE_METHOD(ChangedSite, "capture --expire names a report that exists") {
   decide({"retain", "--for", "30d"});
   const auto answer = ask({"capture", server.url(), "--expire"});
