@@ -33,7 +33,9 @@ class CustodyModel {
                            &CustodyModel::import,  &CustodyModel::hold,    &CustodyModel::erase,
                            &CustodyModel::redact,  &CustodyModel::expire,  &CustodyModel::replicate,
                            &CustodyModel::report,  &CustodyModel::deliver, &CustodyModel::restore};
+    INFO(commands_);
     (this->*steps.at(random_() % steps.size()))();
+    INFO("and then: " << commands_.substr(commands_.rfind('\n', commands_.size() - 2) + 1));
     site_.ask({"verify"});
     check_no_trace(site_.archive);
   }
@@ -77,7 +79,7 @@ class CustodyModel {
 
   /// One command in three is first killed on its way.
   void perhaps_kill(const Words& words) {
-    UNSCOPED_INFO(fmt::format("{}", fmt::join(words, " ")));
+    commands_ += fmt::format("{}\n", fmt::join(words, " "));
     if (random_() % 3 != 0) return;
     std::ignore = site_.run(words, with_fault({.folder = site_.dir.path(),
                                                .at = 1 + random_() % 40,
@@ -241,9 +243,13 @@ class CustodyModel {
   void restore() {
     if (!replicated_) return;
     remove_all(site_.archive);
-    if (random_() % 2 == 0) site_.ask({"capture", site_.server.url(), "--report", "never"});
+    if (random_() % 2 == 0) {  // The nightly capture comes first, and begins another history.
+      site_.ask({"capture", site_.server.url(), "--report", "never"});
+      site_.ask({"restore", "--from", replica_}, 1);
+      site_.ask({"replicate", "--to", replica_}, 3);
+      remove_all(site_.archive);
+    }
     run({"restore", "--from", replica_});
-    remove_all(site_.archive / "set-aside");
     now_ = *replicated_;
     erased_.clear();
     kept_reports_.clear();
@@ -305,6 +311,7 @@ class CustodyModel {
   std::filesystem::path share_ = site_.dir / "share";
   std::atomic<int> chat_status_ = 200;
   FixtureServer chat_{{.tls = true}};
+  std::string commands_;  ///< So far, for the message of a failure.
   Pages live_;
   Record now_;
   std::optional<Record> replicated_;
