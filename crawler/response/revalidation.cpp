@@ -2,6 +2,7 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
+#include "common/net/retry_hints.hpp"
 #include "common/web/text/ascii.hpp"
 
 namespace sitekeep::crawl {
@@ -32,6 +33,13 @@ std::string bare_etag(std::string_view etag) {
   return replace_all(etag.substr(etag.starts_with("W/") ? 2 : 0), "-gzip\"", "\"");
 }
 
+/// Another edit within the same second would keep that date (RFC 9110, 8.8.2.2), and an edit before
+/// a date in the future would seem older than it.
+bool is_too_recent(const std::string& last_modified, Timestamp answered_at) {
+  const auto modified = net::parse_http_date(last_modified);
+  return modified && *modified >= answered_at;
+}
+
 }  // namespace
 
 bool came_from_network(const storage::ManifestEntry& entry) {
@@ -46,8 +54,9 @@ void note_validators(storage::ManifestEntry& entry, const net::Exchange& exchang
   if (exchange.may_be_cut) return;  // A 304 must not keep a cut body alive.
   entry.etag = exchange.headers.first("ETag");
   entry.last_modified = exchange.headers.first("Last-Modified");
-  // Another edit within this same second would keep that date (RFC 9110, 8.8.2.2).
-  if (entry.last_modified == exchange.headers.first("Date")) entry.last_modified.clear();
+  const auto answered_at =
+      net::parse_http_date(exchange.headers.first("Date")).value_or(exchange.started_at);
+  if (is_too_recent(entry.last_modified, answered_at)) entry.last_modified.clear();
   if (entry.etag.empty() && entry.last_modified.empty()) return;
   entry.vary = vary_key(exchange.headers.joined("Vary"), exchange.request_head);
 }
@@ -56,7 +65,9 @@ bool may_ask_conditionally(const storage::ManifestEntry& previous, Timestamp now
   const auto downloaded = parse_time(download_time(previous));
   return came_from_network(previous) && !(previous.etag + previous.last_modified).empty() &&
          previous.vary != kNeverTheSame && downloaded && *downloaded <= now &&
-         now - *downloaded < kTrustNotModifiedFor;
+         now - *downloaded < kTrustNotModifiedFor &&
+         // An earlier release kept such dates.
+         (!previous.etag.empty() || !is_too_recent(previous.last_modified, *downloaded));
 }
 
 bool confirms(const net::Exchange& exchange, const storage::ManifestEntry& previous,

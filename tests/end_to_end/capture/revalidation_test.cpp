@@ -65,6 +65,27 @@ TEST_CASE_METHOD(EagerSite, "a server that refuses its own ETag is asked without
   CHECK(tonight() == "new ");
 }
 
+TEST_CASE("a Last-Modified from the future does not hide an edit") {
+  const TempDir dir;
+  const std::string date = GENERATE("Date: Thu, 01 Jan 2026 00:00:00 GMT", "X-Date: none");
+  FixtureServer site;
+  const auto publish = [&](const std::string& text) {
+    // As a server that finds its file no newer than the date asked about.
+    site.handle("/", [=](const Request& request) {
+      if (!request.header("If-Modified-Since").empty()) return Reply{304, {date}};
+      return Reply{
+          200,
+          {date, "Content-Type: text/html", "Last-Modified: Fri, 01 Jan 2100 00:00:00 GMT"},
+          text};
+    });
+  };
+  publish("First fee");
+  capture(site.url(), dir / "a");
+  publish("Second fee");
+  capture(site.url(), dir / "a");
+  CHECK(sitekeep({"cat", "/", "--archive", dir / "a"}).out == "Second fee");
+}
+
 TEST_CASE("a TLS body without a length is marked if its connection breaks off") {
   const TempDir dir;
   FixtureServer site{{.tls = true}};
