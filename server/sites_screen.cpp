@@ -8,7 +8,7 @@ namespace sitekeep::server {
 
 Response sites_screen(ScreenContext& context) {
   static const std::map<std::string, std::string_view> kTones{
-      {"ok", "good"}, {"running", ""}, {"incomplete", "note"}};
+      {"ok", "good"}, {"running", ""}, {"incomplete", "note"}, {"gaps", "note"}};
   std::vector<Fields> sites;
   for (const auto& line : context.archives.list()) {
     if (!context.account || !context.account->reads(line.name())) continue;

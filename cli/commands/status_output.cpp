@@ -42,6 +42,13 @@ void print_custody(const SiteStatus& status) {
                                 format_count(status.failed_runs.size(), "failed run"),
                                 status.failed_runs.back().at, status.failed_runs.back().reason));
   }
+  if (status.alerts_waiting > 0)
+    parts.push_back(fmt::format("{} not sent yet; `sitekeep notify` tries the addresses",
+                                format_count(status.alerts_waiting, "alert")));
+  if (status.alerts_given_up > 0)
+    parts.push_back(
+        fmt::format("{} given up; read outbox/alerts/dead-letters.jsonl, then delete it",
+                    format_count(status.alerts_given_up, "alert")));
   if (status.retention) parts.push_back("kept for " + storage::period_in_words(*status.retention));
   if (!status.holds.empty())
     parts.push_back(fmt::format("holds: {}", fmt::join(status.holds, ", ")));
@@ -81,6 +88,8 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
       {"lagging", status.lagging},
       {"undelivered", status.undelivered},
       {"dead_letters", status.dead_letters},
+      {"alerts_waiting", status.alerts_waiting},
+      {"alerts_given_up", status.alerts_given_up},
       {"overdue", status.is_overdue},
       {"running", status.is_running},
       {"failed_runs", status.failed_runs.size()},
@@ -172,6 +181,8 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
         [](Site site) { return site.failed_runs.size(); });
   gauge("undelivered_reports", "Reports that some destination lacks.", &SiteStatus::undelivered);
   gauge("dead_letter_reports", "Those of them that were given up.", &SiteStatus::dead_letters);
+  gauge("waiting_alerts", "Alerts that an address has not taken yet.", &SiteStatus::alerts_waiting);
+  gauge("dead_letter_alerts", "Alerts that were given up.", &SiteStatus::alerts_given_up);
   print_text(text);
 }
 

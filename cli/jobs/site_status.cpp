@@ -58,13 +58,27 @@ void find_archives(const std::string& folder, const CommandTable& commands, Foun
   if (!has_any) add(folder, "is no archive, and holds none");
 }
 
+/// The chain decides, since a capture's name comes from a clock that may have been wrong. Most
+/// often the last name is also the last link, and then no other capture is opened.
 std::optional<storage::CaptureInfo> last_own_capture(const storage::Snapshot& snapshot) {
-  const auto ids = snapshot.archive().begun_ids();
-  for (const auto& id : ids | std::views::reverse) {
-    if (!snapshot.archive().is_finished(id)) continue;
-    if (auto info = snapshot.read_info(id); !info.imported) return info;
+  const auto ids = snapshot.archive().finished_ids();
+  if (ids.empty()) return std::nullopt;
+  if (auto info = snapshot.read_info(ids.back()); !info.imported && info.sequence == ids.size())
+    return info;
+  for (const auto* capture : snapshot.chain() | std::views::reverse) {
+    if (!capture->imported) return snapshot.read_info(capture->id);
   }
   return std::nullopt;
+}
+
+void count_alerts(const storage::Archive& archive, SiteStatus& status) {
+  for (const auto& outbox : storage::list_outboxes(archive, storage::kAlertsFolder)) {
+    for (const auto& [name, state] : outbox.states)
+      status.alerts_waiting += state == storage::DeliveryState::pending ? 1 : 0;
+  }
+  const auto letters = archive.root() / storage::kOutboxFolder / storage::kAlertsFolder /
+                       storage::kOutboxDeadLetters;
+  if (exists(letters)) read_lines(letters, [&](std::string_view) { ++status.alerts_given_up; });
 }
 
 void count_undelivered(const storage::Snapshot& snapshot, SiteStatus& status) {
@@ -119,6 +133,7 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   const storage::Archive archive{status.archive};
   const storage::Snapshot snapshot{archive};
   count_undelivered(snapshot, status);
+  count_alerts(archive, status);
   status.is_running = storage::is_being_captured(archive);
   status.is_overdue = !status.is_running;
   auto last = last_own_capture(snapshot);
@@ -191,7 +206,8 @@ std::string_view state_word(const SiteStatus& status) {
   if (status.is_overdue) return "OVERDUE";
   if (!status.failed_runs.empty()) return "FAILED";
   if (has_replica_behind(status)) return "BEHIND";
-  return status.last->incomplete_reason.empty() ? "ok" : "incomplete";
+  if (!status.last->incomplete_reason.empty()) return "incomplete";
+  return status.last->counts.gaps > 0 ? "gaps" : "ok";
 }
 
 }  // namespace sitekeep::cli

@@ -28,9 +28,11 @@ struct SiteStatus {
   bool is_overdue = true;
   bool is_running = false;  ///< Then it is not overdue.
   std::uint64_t destinations = 0;
-  std::vector<std::string> lagging;               ///< The destinations that lack a report.
-  std::uint64_t undelivered = 0;                  ///< Reports that some destination lacks.
-  std::uint64_t dead_letters = 0;                 ///< Those of them that were given up somewhere.
+  std::vector<std::string> lagging;  ///< The destinations that lack a report.
+  std::uint64_t undelivered = 0;     ///< Reports that some destination lacks.
+  std::uint64_t dead_letters = 0;    ///< Those of them that were given up somewhere.
+  std::uint64_t alerts_waiting = 0;
+  std::uint64_t alerts_given_up = 0;
   std::vector<storage::LedgerEntry> failed_runs;  ///< Since the last capture.
   std::optional<storage::action::Retain> retention;
   std::vector<std::string> holds;

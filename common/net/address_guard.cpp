@@ -104,6 +104,12 @@ bool is_private_address(const IpAddress& address) {
 bool is_private_host(std::string_view hostname) {
   if (hostname.ends_with('.')) hostname.remove_suffix(1);
   if (const auto address = IpAddress::parse(hostname)) return is_private_address(*address);
+  return is_loopback_host(hostname);
+}
+
+bool is_loopback_host(std::string_view hostname) {
+  if (const auto address = IpAddress::parse(hostname))
+    return address->within("127.0.0.0/8") || address->within("::1");
   return hostname == "localhost" || hostname.ends_with(".localhost");
 }
 

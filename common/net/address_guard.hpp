@@ -34,4 +34,7 @@ struct IpAddress {
 /// a localhost name (RFC 6761).
 [[nodiscard]] bool is_private_host(std::string_view hostname);
 
+/// Whether the host name stands for this very machine, as far as that shows without a look-up.
+[[nodiscard]] bool is_loopback_host(std::string_view hostname);
+
 }  // namespace sitekeep::net

@@ -7,6 +7,7 @@
 #include "common/base/programs.hpp"
 #include "common/base/retry.hpp"
 #include "common/base/text.hpp"
+#include "common/net/address_guard.hpp"
 #include "common/net/client.hpp"
 #include "common/net/retry_hints.hpp"
 #include "common/web/url/percent_encoding.hpp"
@@ -54,6 +55,11 @@ web::Url parse_service_url(std::string_view flag, std::string_view address) {
 }
 
 std::string post_to(const Service& service, std::string_view media_type, const std::string& body) {
+  const auto& url = service.url;
+  if (!(url.username().empty() && url.password().empty()) && !url.is_https() &&
+      !is_loopback_host(url.hostname()))
+    throw ServiceError{
+        "its password would travel unencrypted, so nothing was sent; use an https:// address"};
   Client client{service_client_options(service)};
   const Request request{
       .url = service.url.canonical(true),

@@ -23,6 +23,15 @@ std::string mail_failure(CURLcode code, long reply) {
   return fmt::format("the mail was not sent ({})", curl_easy_strerror(code));
 }
 
+/// In the replies of a dialogue that ended well, each refusal is that of a recipient. Only the last
+/// line of a reply has no hyphen after its code (RFC 5321, 4.2).
+std::size_t refusals_in(std::string_view replies) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(split(replies, '\n'), [](std::string_view line) {
+        return line.size() > 3 && (line[0] == '4' || line[0] == '5') && line[3] != '-';
+      }));
+}
+
 /// As encoded words (RFC 2047), each of whole characters. libcurl has nothing for this.
 std::string encoded_subject(std::string_view rest) {
   constexpr std::size_t kBytesPerWord = 39;
@@ -58,7 +67,7 @@ void add_mail_part(curl_mime* body, const char* type, std::string_view text) {
 
 }  // namespace
 
-void send_mail(const MailRoute& route, const Mail& mail) {
+std::size_t send_mail(const MailRoute& route, const Mail& mail) {
   CurlSession session{{.ca_file = route.ca_file, .timeout = std::chrono::minutes{1}}};
   const auto handle = session.new_handle();
   const auto set = [&](CURLoption option, auto value) { set_option(handle.get(), option, value); };
@@ -66,6 +75,7 @@ void send_mail(const MailRoute& route, const Mail& mail) {
   set(CURLOPT_PROTOCOLS_STR, "smtp,smtps");
   set(CURLOPT_PROXY, "");
   set(CURLOPT_MAIL_FROM, route.from.c_str());
+  set(CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L);
   // This machine's own mail server seldom has a certificate that anyone trusts.
   const auto without_password =
       route.server.starts_with("smtp://localhost:") ? CURLUSESSL_NONE : CURLUSESSL_TRY;
@@ -85,11 +95,12 @@ void send_mail(const MailRoute& route, const Mail& mail) {
   transfer.set_lines(CURLOPT_MAIL_RCPT, route.to);
   transfer.set_lines(CURLOPT_HTTPHEADER, mail_headers(route, mail));
   const auto code = transfer.perform();
-  if (code == CURLE_OK) return;
+  if (code == CURLE_OK) return refusals_in(transfer.head());
   long reply = 0;
   curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &reply);
-  const bool is_its_own = reply == 552 || (reply == 554 && code == CURLE_WEIRD_SERVER_REPLY &&
-                                           transfer.head().find("\n354") != std::string::npos);
+  // After a 354, the server has seen the message itself.
+  const bool is_its_own =
+      reply == 552 || (reply / 100 == 5 && transfer.head().find("\n354") != std::string::npos);
   throw RemoteError{is_its_own ? RemoteError::Kind::lasting : RemoteError::Kind::transient,
                     mail_failure(code, reply)};
 }

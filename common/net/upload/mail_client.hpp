@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -23,8 +24,9 @@ struct Mail {
   std::string html;  ///< Says the same as `text`.
 };
 
-/// Hands the mail to the server, for all recipients or none. With a user, TLS is required.
-/// Throws RemoteError, which is lasting only if the server refuses this very message.
-void send_mail(const MailRoute& route, const Mail& mail);
+/// Hands the mail to the server, and returns how many recipients that has refused; the others get
+/// it. With a user, TLS is required. Throws RemoteError, which is lasting only if the server
+/// refuses this very message.
+[[nodiscard]] std::size_t send_mail(const MailRoute& route, const Mail& mail);
 
 }  // namespace sitekeep::net

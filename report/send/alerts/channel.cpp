@@ -83,8 +83,13 @@ Channel::Channel(std::string_view address, const std::filesystem::path& ca_file,
 void Channel::send(const std::string& summary, const Message& message,
                    const std::string& id) const {
   if (kind_ == Kind::mail) {
-    net::send_mail(route_, as_mail(message, sha256_hex(name_ + id).substr(0, 32)));
-    return;
+    const auto refused =
+        net::send_mail(route_, as_mail(message, sha256_hex(name_ + id).substr(0, 32)));
+    if (refused == 0) return;
+    throw net::RemoteError{
+        net::RemoteError::Kind::lasting,
+        fmt::format("the mail server refused {} of its {} recipients, and the others got it",
+                    refused, route_.to.size())};
   }
   try {
     const auto as_post = kind_ == Kind::slack ? as_slack_post : as_teams_post;

@@ -20,7 +20,8 @@ class Channel {
   /// Otherwise it takes the JSON summary.
   [[nodiscard]] bool is_for_people() const { return kind_ != Kind::json; }
 
-  /// Throws net::RemoteError, which is lasting if this very alert will never be taken.
+  /// Throws net::RemoteError, which is lasting if this very alert will never be taken, or if only
+  /// some of a mail's recipients got it.
   void send(const std::string& summary, const Message& message, const std::string& id) const;
 
  private:

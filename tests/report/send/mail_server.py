@@ -12,10 +12,18 @@ from aiosmtpd.smtp import AuthResult
 
 
 class Mailbox:
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("gone@"):
+            return "550 No such mailbox"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         mail = email.message_from_bytes(envelope.content, policy=email.policy.strict)
         line = {name.lower(): str(value) for name, value in mail.items()}
         line.update({part.get_content_subtype(): part.get_content() for part in mail.iter_parts()})
+        if "cheap pills" in line["plain"]:
+            return "550 This is spam"
         line.update(recipients=envelope.rcpt_tos, signed_in=bool(session.authenticated))
         with open("in/mails", "a") as file:
             print(json.dumps(line), file=file)

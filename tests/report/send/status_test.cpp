@@ -32,6 +32,19 @@ TEST_CASE("status shows the last capture, its changes and gaps, and undelivered 
   CHECK(answer_of({"status", "--archive", site.root})["sites"][0]["dead_letters"] == 1);
 }
 
+TEST_CASE_METHOD(SmallSite, "a capture under a wrong clock is not the last for status") {
+  answer_of({"capture", server.url(), "--archive", root}, 0, with_clock("+365d"));
+  capture();
+  const auto site = answer_of({"status", root})["sites"][0];
+  CHECK(site["capture_id"] == ids.back());
+  CHECK(site["state"] == "ok");
+}
+
+TEST_CASE_METHOD(SmallSite, "status does not say ok for a capture that a limit cut off") {
+  capture({"--max-urls", "1"}, 3);
+  CHECK(answer_of({"status", root})["sites"][0]["state"] == "gaps");
+}
+
 TEST_CASE("a folder of settings shows the sites that have never been captured") {
   const Sender site;
   const auto sites = site.dir / "sites";
