@@ -96,9 +96,10 @@ room(common/net USES base formats web LINKS PkgConfig::expat PkgConfig::libcurl 
 
 room(storage/record USES base formats web content)
 room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
-room(storage/writer USES base formats record catalog)
+room(storage/derived USES base record catalog)
+room(storage/writer USES base formats record catalog derived)
 room(storage/checks USES base formats record catalog writer)
-room(storage/custody USES base formats web content record writer)
+room(storage/custody USES base formats web content record derived writer)
 room(storage/replica USES base formats net record writer checks custody)
 
 room(crawler/browser USES base formats web content record)
@@ -107,28 +108,29 @@ room(crawler/rules USES base web content net record catalog browser)
 embed(crawler/rules/*.txt)
 room(crawler/response USES base formats web content net record catalog writer rules)
 room(crawler/cache USES base formats web record LINKS ${CSV_LIBRARY})
-room(crawler/stages USES base formats web content net record writer rules response cache)
+room(crawler/stages USES base formats web content net record derived writer rules response cache)
 room(crawler/render USES base web net record writer browser rules response stages)
 room(crawler/crawl USES base web net record writer browser rules response cache stages render)
 room(crawler/import USES base formats web net record catalog writer custody rules response cache)
 
 room(report/changes USES base web content net record writer)
-room(report/contents USES base formats web content record changes)
+room(report/contents USES base formats web content record derived writer changes)
 room(report/words USES base web record contents)
 embed(report/words/messages/*)
 room(report/html USES base web words)
-room(report/search USES base content record catalog changes contents words)
+room(report/search USES base content record derived writer changes contents words)
 room(report/view USES base formats web content record contents words html)
 embed(report/view/*.css)
 room(report/signing USES base formats web net)
 room(report/pages
-  USES base formats web content record writer response changes contents words html view signing)
+  USES base formats web content record derived writer response changes contents words html view
+       signing)
 embed(report/pages/templates/* report/pages/scripts/*.js)
 room(report/wacz USES base formats web record)
 room(report/verify USES base formats web record contents view signing wacz)
 room(report/pack
-  USES base formats web content record writer browser changes contents view signing pages wacz
-       verify
+  USES base formats web content record derived writer browser changes contents view signing pages
+       wacz verify
   LINKS PkgConfig::libqpdf)
 room(report/send USES base web net writer changes words html pages verify)
 
@@ -147,8 +149,8 @@ embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
 room(cli/jobs
-  USES base web net record catalog writer checks custody replica rules crawl changes contents
-       search verify pack send input options output)
+  USES base formats web net record catalog writer checks custody replica rules crawl changes
+       contents search verify pack send input options output)
 room(cli/commands
   USES base web content record catalog writer checks custody browser rules import changes words
        search verify pack server input options output help jobs)

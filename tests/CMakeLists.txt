@@ -37,7 +37,7 @@ add_dependencies(end_to_end_tests sitekeep)
 sitekeep_tests(view_tests report/view report_view)
 add_dependencies(view_tests sitekeep)
 
-sitekeep_tests(integrity_tests integrity storage_writer)
+sitekeep_tests(integrity_tests integrity storage_catalog)
 add_dependencies(integrity_tests sitekeep)
 
 sitekeep_tests(deployment_tests deployment)
@@ -79,6 +79,9 @@ add_dependencies(custody_tests sitekeep fault_shim)
 sitekeep_tests(replica_tests end_to_end/replica)
 target_sources(replica_tests PRIVATE report/send/servers.cpp)
 add_dependencies(replica_tests sitekeep fault_shim)
+
+sitekeep_tests(derived_tests end_to_end/derived common_base)
+add_dependencies(derived_tests sitekeep)
 
 sitekeep_tests(reading_tests end_to_end/reading)
 target_sources(reading_tests PRIVATE report/send/servers.cpp)

@@ -13,6 +13,7 @@
 #include "common/base/text.hpp"
 #include "report/search/searcher.hpp"
 #include "report/words/display.hpp"
+#include "storage/writer/archive_lock.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -69,7 +70,7 @@ void print_hits(const report::SearchResult& result, const storage::Snapshot& sna
                            result.unsearched.size() - kMostNamed));
 }
 
-Exit run_search(const SearchArguments& arguments, const CommonOptions& common) {
+Exit search_once(const SearchArguments& arguments, const CommonOptions& common) {
   if (arguments.words.empty()) throw std::invalid_argument{"name the words to look for"};
   if (!arguments.at.empty() && !(arguments.from + arguments.to).empty())
     throw std::invalid_argument{"give either --at, or --from and --to"};
@@ -89,6 +90,14 @@ Exit run_search(const SearchArguments& arguments, const CommonOptions& common) {
   if (report::Query{request.text}.empty()) print_notes({"That names no word to look for."});
   print_notes(damage_notes(snapshot));
   return result.met_damage || !snapshot.is_whole() ? Exit::gaps : Exit::done;
+}
+
+Exit run_search(const SearchArguments& arguments, const CommonOptions& common) {
+  try {
+    return search_once(arguments, common);
+  } catch (const storage::ArchiveBusy&) {
+    return search_once(arguments, common);  // An erasure or an expiry has overtaken the first.
+  }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "cli/input/interrupt.hpp"
 #include "common/base/error.hpp"
 #include "common/base/programs.hpp"
+#include "common/formats/warc_writer.hpp"
 #include "crawler/crawl/crawl.hpp"
 #include "crawler/crawl/listing.hpp"
 #include "report/changes/change.hpp"
@@ -45,6 +46,12 @@ class CaptureSteps {
     }
     storage::OpenCapture capture{writer_, catalog_, run ? *run : begin()};
     for (const auto& problem : problems) capture.warn(problem + ". Run `sitekeep verify`.");
+    if (const auto& id = writer_.unresumable(); !id.empty()) {
+      capture.warn(fmt::format(
+          "Capture {} cannot be resumed, since an older sitekeep began it. Its records are kept, "
+          "and `sitekeep import` can make a capture of {}.",
+          id, storage::capture_path(id, kWarcName)));
+    }
     if (!before_.ledger().damage.empty())
       capture.warn(
           "The ledger is damaged, so an erased URL may be captured again. Run `sitekeep verify`.");

@@ -16,7 +16,6 @@
 #include "common/base/text.hpp"
 #include "common/base/timestamp.hpp"
 #include "storage/catalog/catalog.hpp"
-#include "storage/catalog/search_index.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/checks/catalog_check.hpp"
 #include "storage/checks/ledger_check.hpp"
@@ -140,7 +139,7 @@ ArchiveVerdict repair_with(const storage::Archive& archive, const ArchiveJob& jo
                            : std::vector<Problem>{};
   const storage::Writer writer{archive, "verify --repair"};
   auto verdict = storage::repair_archive(writer, job.expected, progress);
-  storage::remove_search_index(archive.search_index());  // It remembers what was damaged.
+  writer.forget(storage::Derived::Forget::everything);
   for (const auto& file : fetched)
     (file.kind == Problem::Kind::unexpected ? verdict.problems : verdict.repaired).push_back(file);
   return verdict;

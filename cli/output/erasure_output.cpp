@@ -57,14 +57,6 @@ std::map<std::string, std::set<std::string>> held_places(const storage::ErasureP
   return places;
 }
 
-/// What goes from outside the captures, apart from reports.
-std::vector<std::string> other_files(const storage::ErasurePlan& plan) {
-  std::vector<std::string> paths;
-  std::ranges::copy_if(plan.unwanted.files, std::back_inserter(paths),
-                       [](const std::string& path) { return !path.starts_with("texts/"); });
-  return paths;
-}
-
 std::string context_of(const content::PhraseMatch& match) {
   return std::string{
       trim(fmt::format("{}«{}»{}{}", match.before, match.words, match.ending, match.after))};
@@ -114,7 +106,7 @@ void print_what_goes(const storage::ErasurePlan& plan) {
     if (versions.redacted.empty() && versions.extracted.empty() && versions.destroyed.empty())
       destroyed.push_back(url + "  (no version, but requests, headers or failed attempts)");
   }
-  std::ranges::copy(other_files(plan), std::back_inserter(destroyed));
+  std::ranges::copy(plan.unwanted.files, std::back_inserter(destroyed));
   for (const auto& [path, extents] : plan.unwanted.stray_records)
     destroyed.push_back(
         fmt::format("{}  ({} in it)", path, format_count(extents.size(), "record")));
@@ -190,7 +182,7 @@ nlohmann::ordered_json erasure_json(const storage::Archive& archive, const Erasu
   return {{"erased", erased},
           {"matches", spellings_json(plan.words.matches)},
           {"reports_removed", plan.unwanted.reports},
-          {"files_removed", other_files(plan)},
+          {"files_removed", plan.unwanted.files},
           {"files_rewritten", rewritten},
           {"copies_elsewhere", copies},
           {"same_bytes", plan.same_bytes},

@@ -4,7 +4,8 @@
 
 #include <cstdlib>
 
-#include "common/base/file.hpp"
+#include <fmt/format.h>
+#include <sys/stat.h>
 #include "common/base/text.hpp"
 
 namespace sitekeep {
@@ -24,9 +25,17 @@ std::filesystem::path find_in_path(const std::filesystem::path& name) {
   return {};
 }
 
+std::uint64_t program_stamp(const std::filesystem::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return 0;
+  return std::hash<std::string>{}(
+      fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+}
+
 std::uint64_t own_stamp() {
-  std::error_code replaced;
-  return stamp_of(std::filesystem::read_symlink("/proc/self/exe", replaced));
+  static const auto kStamp =
+      program_stamp("/proc/self/exe") ^ std::hash<std::string>{}(software_name());
+  return kStamp;
 }
 
 }  // namespace sitekeep

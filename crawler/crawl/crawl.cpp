@@ -179,8 +179,9 @@ class Crawl {
     admission_.settle(job.item, {entry, entry.record ? capture_.warc_size() : 0,
                                  outcome.exchange.sets_cookie, dead ? dead_letter_line(job) : ""});
     capture_.stage(std::move(outcome.writes.file));
-    if (entry.state == storage::State::stored && !outcome.writes.notes.empty())
-      known_.add(entry, outcome.writes.notes, outcome.writes.is_untouched);
+    if (entry.state == storage::State::stored && !outcome.writes.notes.empty() &&
+        !outcome.writes.is_untouched)
+      known_.add(entry, outcome.writes.notes);
     if (content && entry.state == storage::State::stored) worth_keeping_ = true;
     ++tally_.settled;
     if (content && entry.gap) ++tally_.gaps;
@@ -282,7 +283,8 @@ void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress&
     cache.emplace(settings.reuse_cache, settings.scope.keep_session_ids);
     for (const auto& sentence : cache->warnings()) capture.warn(sentence);
   }
-  storage::KnownVersions known{capture.snapshot()};
+  storage::KnownVersions known{storage::Writer::derived(capture.snapshot()),
+                               settings.scope.keep_session_ids};
   const auto early_end = Crawl{settings, capture, cache ? &*cache : nullptr, known, progress}.run();
   if (cache) {
     list_cache(capture, *cache,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/chrono.h>
 #include "common/base/codec.hpp"
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
@@ -17,6 +18,7 @@
 #include "crawler/rules/wants.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/names.hpp"
+#include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -112,7 +114,23 @@ void drop_clocks(Outcome& outcome, const HeaderFields& headers) {
   }
 }
 
+HeaderFields with_date(HeaderFields head, std::optional<Timestamp> asked_at) {
+  if (!asked_at || net::parse_http_date(head.first("Date"))) return head;
+  const auto time = fmt::gmtime(asked_at->time_since_epoch().count());
+  head.fields.insert(head.fields.begin(),
+                     {"Date", fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", time)});
+  return head;
+}
+
 }  // namespace
+
+HeaderFields dated_head(const WarcRecord& record) {
+  return with_date(storage::content_headers(record), parse_time(record.warc.first("WARC-Date")));
+}
+
+HeaderFields dated_head(const net::Exchange& exchange) {
+  return with_date(exchange.headers, exchange.started_at);
+}
 
 bool page_shows(const web::MediaType& type, std::string_view page, std::string_view text) {
   return web::decode_body(type, page).text.find(text) != std::string::npos ||

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/formats/header_fields.hpp"
+#include "common/formats/warc_reader.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "crawler/response/outcome.hpp"
 #include "crawler/rules/settings.hpp"
@@ -11,6 +12,12 @@ namespace sitekeep::crawl {
 /// charset, title and file name. If the links cannot all be read, the entry becomes a gap.
 void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
                const Settings& settings);
+
+/// The head to read a body with. A time in a link counts as a clock only if it is near the head's
+/// Date, so bytes that come again must be read with the head of their record. A head without a
+/// valid Date gets the time of its request.
+[[nodiscard]] HeaderFields dated_head(const WarcRecord& record);
+[[nodiscard]] HeaderFields dated_head(const net::Exchange& exchange);
 
 /// Whether `text` (UTF-8) is in a page's markup or in what a reader sees, in any charset.
 [[nodiscard]] bool page_shows(const web::MediaType& type, std::string_view page,

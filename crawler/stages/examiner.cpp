@@ -139,10 +139,10 @@ void Examiner::make_notes(Outcome& outcome, WarcRecord record) const {
 Examiner::Original Examiner::take_known(Outcome& outcome,
                                         const std::function<bool(const WarcRecord&)>& is_it) const {
   const auto& previous = *outcome.job->previous;
-  const bool is_untouched = known_.is_untouched(previous);
-  auto bytes = known_.notes_on(previous);
-  if (!bytes) return std::nullopt;
-  auto notes = decode_notes(*bytes);
+  auto known = known_.find(previous);
+  if (!known) return std::nullopt;
+  auto& [bytes, is_untouched] = *known;
+  auto notes = decode_notes(bytes);
   if (notes.context != context_of(*outcome.job) || !is_it(notes.record)) return std::nullopt;
   Spool body{snapshot_.archive().tmp()};
   if (!is_untouched && !read_stored(previous, &body)) return std::nullopt;
@@ -156,7 +156,7 @@ Examiner::Original Examiner::take_known(Outcome& outcome,
   outcome.body.links = std::move(notes.links);
   outcome.body.hints = std::move(notes.hints);
   outcome.body.is_sitemap = notes.is_sitemap;
-  outcome.writes.notes = *std::move(bytes);
+  outcome.writes.notes = std::move(bytes);
   outcome.writes.is_untouched = is_untouched;
   if (!is_untouched) {
     outcome.writes.file = storage::stage_file(snapshot_, entry, &previous,
@@ -196,16 +196,14 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& ex
   if (auto known = is_as_before ? take_known(outcome, is_it) : std::nullopt) return known;
 
   const auto& body = encoded ? decoded : exchange.body;
-  store(outcome, exchange.headers, body);
+  auto original = is_as_before ? read_stored(*previous, nullptr) : std::nullopt;
+  outcome.cautions.met_damage = is_as_before && !original;
+  if (original && !is_it(*original)) original.reset();
+  if (original) entry.original = previous->content_record();
+  store(outcome, original ? dated_head(*original) : dated_head(exchange), body);
   outcome.cautions.holds_secret =
       settings_.signed_in() &&
       redactor_.finds_secret(body, exchange.request_head, exchange.response_head);
-
-  if (!is_as_before) return {};
-  auto original = read_stored(*previous, nullptr);
-  outcome.cautions.met_damage = !original;
-  if (!original || !is_it(*original)) return std::nullopt;
-  entry.original = previous->content_record();
   return original;
 }
 
@@ -232,7 +230,7 @@ Examiner::Original Examiner::take_not_modified(Outcome& outcome,
   entry.warnings = previous.warnings;
   if (known) return known;
   entry.original = previous.content_record();
-  store(outcome, original->http, body);
+  store(outcome, dated_head(*original), body);
   outcome.cautions.holds_secret =
       settings_.signed_in() && redactor_.finds_secret(body, exchange.request_head, {});
   return original;
@@ -271,7 +269,7 @@ Outcome Examiner::reread(std::shared_ptr<Job> job, storage::ManifestEntry entry)
   if (outcome.entry.state != storage::State::stored) return outcome;
   Spool body{snapshot_.archive().tmp()};
   if (const auto record = read_stored(outcome.entry, &body)) {
-    read_body(outcome, storage::content_headers(*record), body, settings_);
+    read_body(outcome, dated_head(*record), body, settings_);
   } else {
     outcome.kind = Outcome::Kind::refetch;
   }

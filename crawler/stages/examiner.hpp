@@ -9,8 +9,8 @@
 #include "crawler/response/outcome.hpp"
 #include "crawler/response/revalidation.hpp"
 #include "crawler/rules/settings.hpp"
+#include "storage/derived/known_versions.hpp"
 #include "storage/record/snapshot.hpp"
-#include "storage/writer/known_versions.hpp"
 
 namespace sitekeep::crawl {
 

@@ -1,18 +1,44 @@
 #pragma once
 
+#include <atomic>
+#include <string>
 #include <string_view>
 
 #include "common/content/document.hpp"
+#include "common/content/documents/document_file.hpp"
+#include "storage/derived/row_store.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
 
-/// The words of a stored file, whose `bytes` are given. Those of a PDF or an office file are kept
-/// in the archive's texts/, if that can be written, so that each is parsed once. Any thread may
-/// call.
-[[nodiscard]] content::Document words_of(const storage::Snapshot& snapshot,
-                                         const storage::ManifestEntry& entry,
-                                         std::string_view bytes);
+/// Gives the words of stored files. Those of a PDF or an office file are kept in Derived, so that
+/// each is parsed once by each version of its reader. Any thread may call.
+class DocumentTexts {
+ public:
+  explicit DocumentTexts(const storage::Snapshot& snapshot);
+
+  [[nodiscard]] content::Document words_of(const storage::ManifestEntry& entry,
+                                           std::string_view bytes);
+  /// The version of the other program that reads such a file. Empty if sitekeep does so itself.
+  [[nodiscard]] std::string_view reader_of(const storage::ManifestEntry& entry,
+                                           std::string_view bytes) const;
+  [[nodiscard]] const std::string& pdf_reader() const { return pdf_reader_; }
+  /// Whether a reader has failed in a way that may not happen again.
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+
+ private:
+  storage::Derived derived_;
+  storage::RowStore rows_{derived_, storage::Derived::Part::texts};
+  std::string pdf_reader_ = content::pdf_reader_version();
+  std::atomic<bool> has_failed_ = false;
+};
+
+/// For a single file.
+[[nodiscard]] inline content::Document words_of(const storage::Snapshot& snapshot,
+                                                const storage::ManifestEntry& entry,
+                                                std::string_view bytes) {
+  return DocumentTexts{snapshot}.words_of(entry, bytes);
+}
 
 }  // namespace sitekeep::report

@@ -4,26 +4,29 @@
 
 #include <algorithm>
 
+#include <array>
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "common/base/json.hpp"
 #include "common/base/programs.hpp"
+#include "common/content/documents/document_file.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "report/contents/layout.hpp"
 #include "report/view/banner.hpp"
 #include "report/view/linker.hpp"
 #include "report/view/viewing_copies.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-constexpr std::string_view kLastReportNote = "report.json";
+storage::Subject last_report_note() { return {"report", "report"}; }
 
 /// All that one entry's viewing copy can take from the others.
 std::string basis_of(const std::vector<storage::ManifestEntry>& entries,
                      std::string_view language) {
   Hasher hasher;
-  hasher.update(fmt::format("{} {} {}", own_stamp(), language, find_in_path("pdftotext").native()));
+  hasher.update(fmt::format("{} {} {}", own_stamp(), language, content::pdf_reader_version()));
   for (const auto& entry : entries) {
     hasher.update(fmt::format(
         "\n{} {} {} {} {} {} {} {} {} {} {}", entry.url, entry.variant, to_string(entry.state),
@@ -36,14 +39,18 @@ std::string basis_of(const std::vector<storage::ManifestEntry>& entries,
 
 }  // namespace
 
+LastReport::LastReport(const storage::Snapshot& snapshot)
+    : derived_{storage::Writer::derived(snapshot)} {}
+
 void LastReport::open(const std::vector<storage::ManifestEntry>& entries,
                       std::string_view language) {
   if (!basis_.empty()) return;
   basis_ = basis_of(entries, language);
   try {
-    const auto note = Json::parse(read_file(snapshot_.archive().last_night() / kLastReportNote));
-    const auto path = snapshot_.archive().reports() / note.at("report").get<std::string>();
-    if (note.at("basis") != basis_ || note.at("stamp") != stamp_of(path)) return;
+    const auto note = Json::parse(notes_.find(last_report_note(), basis_).value_or(""));
+    const auto path =
+        derived_.snapshot().archive().reports() / note.at("report").get<std::string>();
+    if (note.at("stamp") != stamp_of(path)) return;
     zip_ = File::open_to_read(path);
     directory_ = read_zip_directory(*zip_);
     each_zip_member(*zip_, directory_.places, [&](std::size_t number, const auto& member) {
@@ -108,19 +115,13 @@ bool LastReport::copy(const PageScanner::Batch& batch,
   return true;
 }
 
-void LastReport::remember(const std::filesystem::path& report) const {
-  make_folders(snapshot_.archive().last_night());
-  AtomicFile note{snapshot_.archive().last_night() / kLastReportNote,
-                  snapshot_.archive().temporary_name()};
-  note.write(dump_json({{"report", report.filename()},
-                        {"stamp", stamp_of(report)},
-                        {"basis", basis_},
-                        {"batches", batches_}}));
-  note.commit();
+void LastReport::remember(const std::filesystem::path& report) {
+  if (!is_trusted_) return;
+  const auto note = dump_json(
+      {{"report", report.filename()}, {"stamp", stamp_of(report)}, {"batches", batches_}});
+  notes_.put(std::array{storage::DerivedRow{last_report_note(), basis_, note}});
 }
 
-void LastReport::forget() const {
-  std::filesystem::remove(snapshot_.archive().last_night() / kLastReportNote);
-}
+void LastReport::forget() { notes_.put(std::array{storage::DerivedRow{last_report_note()}}); }
 
 }  // namespace sitekeep::report

@@ -11,6 +11,7 @@
 #include "common/formats/zip_directory.hpp"
 #include "report/pages/page_scan.hpp"
 #include "report/view/resolver.hpp"
+#include "storage/derived/row_store.hpp"
 
 namespace sitekeep::report {
 
@@ -19,8 +20,8 @@ namespace sitekeep::report {
 /// answers, apart from what its pages say.
 class LastReport {
  public:
-  /// `archive` must outlive the object, and that the writing of the ZIP.
-  explicit LastReport(const storage::Snapshot& snapshot) : snapshot_{snapshot} {}
+  /// The object must outlive the writing of the ZIP.
+  explicit LastReport(const storage::Snapshot& snapshot);
 
   void open(const std::vector<storage::ManifestEntry>& entries, std::string_view language);
 
@@ -31,15 +32,19 @@ class LastReport {
                           BagWriter& bag);
   [[nodiscard]] bool has_copied() const { return has_copied_; }
 
+  /// For a report that a second try might pack otherwise. It is not remembered.
+  void distrust() { is_trusted_ = false; }
+
   /// Makes the new report the last one, once it has been read back.
-  void remember(const std::filesystem::path& report) const;
-  void forget() const;
+  void remember(const std::filesystem::path& report);
+  void forget();
 
  private:
   [[nodiscard]] const ZipPlace& place_of(std::string_view path) const;
   [[nodiscard]] std::string read(std::string_view path) const;
 
-  const storage::Snapshot& snapshot_;
+  storage::Derived derived_;
+  storage::RowStore notes_{derived_, storage::Derived::Part::notes};
   std::string basis_;
   std::optional<File> zip_;
   ZipDirectory directory_;
@@ -49,6 +54,7 @@ class LastReport {
   std::mutex mutex_;
   std::set<std::string> batches_;
   bool has_copied_ = false;
+  bool is_trusted_ = true;
 };
 
 }  // namespace sitekeep::report

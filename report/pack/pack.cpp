@@ -75,6 +75,7 @@ class BagFiller {
     });
     contents_.earlier.add_to(bag_, snapshot_, contents_.changes, progress_);
     add_earlier_views(scanner, options.language);
+    if (last != nullptr && scanner.has_reader_failed()) last->distrust();
     add_pages(writer, scanner.finish());
     bag_.add(std::string{kHeadersFile}, [&](const ByteSink& sink) {
       header_lines_.visit([&](std::string_view, std::string_view line) { sink(line); });

@@ -10,12 +10,12 @@
 #include "common/content/documents/document_file.hpp"
 #include "common/web/links/scan.hpp"
 #include "crawler/response/version_notes.hpp"
-#include "report/contents/document_texts.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/pages/entry_facts.hpp"
 #include "report/view/view_paths.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -35,12 +35,20 @@ void add_holder(Holders& holders, std::size_t number) {
   if (holders.named.size() > Holders::kMostNamed) holders.named.pop_back();
 }
 
+bool keeps_session_ids(const storage::CaptureInfo& info) {
+  bool keeps = false;
+  get_if_set(Json::parse(info.settings_json), "keep-session-ids", keeps);
+  return keeps;
+}
+
 }  // namespace
 
 PageScanner::PageScanner(const PageWriter& writer)
-    : writer_{writer}, entries_{writer.contents.entries} {
+    : writer_{writer},
+      entries_{writer.contents.entries},
+      keep_session_ids_{keeps_session_ids(writer.contents.info)},
+      known_{storage::Writer::derived(writer.snapshot), keep_session_ids_} {
   const auto& info = writer.contents.info;
-  get_if_set(Json::parse(info.settings_json), "keep-session-ids", keep_session_ids_);
   for (const auto& seed : info.seeds) add_own_host(seed);
   for (std::size_t number = 0; number < entries_.size(); ++number) {
     const auto& entry = entries_[number];
@@ -86,7 +94,7 @@ content::Document PageScanner::add(Batch& batch, std::size_t number, std::string
   if (!is_searchable(entry.media_type) || entry.variant == storage::kPdfVariant ||
       entry.variant == storage::kClicksVariant)
     return {};
-  auto document = words_of(writer_.snapshot, entry, body);
+  auto document = texts_.words_of(entry, body);
   if (!document.text.empty()) batch.texts.emplace_back(number, searched_text(document));
   if (!document.unread.empty() &&
       (document.unread != content::kBinaryFile || kind_of(entry) == "document"))
@@ -111,7 +119,7 @@ void PageScanner::add_again(std::size_t number) {
 content::Document PageScanner::add_earlier(const storage::ManifestEntry& earlier,
                                            std::string_view body) {
   if (!reads(earlier) || !is_searchable(earlier.media_type)) return {};
-  auto document = words_of(writer_.snapshot, earlier, body);
+  auto document = texts_.words_of(earlier, body);
   const auto number = writer_.find(earlier.url);
   if (number && entries_[*number].state != storage::State::stored) {
     const std::scoped_lock lock{mutex_};

@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "common/content/document.hpp"
+#include "report/contents/document_texts.hpp"
 #include "report/pages/page_writer.hpp"
-#include "storage/writer/known_versions.hpp"
+#include "storage/derived/known_versions.hpp"
 
 namespace sitekeep::report {
 
@@ -62,6 +63,7 @@ class PageScanner {
   /// An earlier version is searched if its URL is gone. Any thread may call.
   content::Document add_earlier(const storage::ManifestEntry& earlier, std::string_view body);
   [[nodiscard]] PageScan finish();
+  [[nodiscard]] bool has_reader_failed() const { return texts_.has_failed(); }
 
  private:
   void add_own_host(std::string_view address);
@@ -71,8 +73,9 @@ class PageScanner {
 
   const PageWriter& writer_;
   const std::vector<storage::ManifestEntry>& entries_;
-  bool keep_session_ids_ = false;
-  storage::KnownVersions known_{writer_.snapshot};
+  bool keep_session_ids_;
+  storage::KnownVersions known_;
+  DocumentTexts texts_{writer_.snapshot};
   std::set<std::string, std::less<>> own_hosts_;
   std::set<std::string_view> dead_ends_;
   std::mutex mutex_;

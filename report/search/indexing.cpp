@@ -1,20 +1,17 @@
 #include "report/search/indexing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <chrono>
-#include <mutex>
+#include <optional>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
-#include "common/base/programs.hpp"
 #include "common/base/text.hpp"
 #include "common/content/words.hpp"
-#include "report/contents/document_texts.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
@@ -22,183 +19,231 @@
 namespace sitekeep::report {
 namespace {
 
+using storage::SearchIndex;
+
+/// Follows the name of a capture whose manifest could not be read.
+constexpr std::string_view kDamageMark = " damaged";
+
 std::string spaced_words(std::string_view text) {
   std::string words;
   content::each_word(text, [&](const content::Word& word) { words.append(word.folded) += ' '; });
   return words;
 }
 
-/// Adds one capture to the index.
-class CaptureIndexer {
- public:
-  CaptureIndexer(storage::SearchIndex& index, const storage::Snapshot& snapshot,
-                 std::int64_t number, const Progress& progress)
-      : index_{index}, snapshot_{snapshot}, number_{number}, progress_{progress} {}
+bool has_searched_text(const storage::ManifestEntry& entry) {
+  return entry.state == storage::State::stored && is_searchable(entry.media_type) &&
+         (is_searched_as_url(entry) || storage::is_post(entry.variant));
+}
 
-  void run(const storage::CaptureInfo& capture) {
-    snapshot_.each_entry(capture, [&](storage::ManifestEntry entry) { take(std::move(entry)); });
-    settle_batch();
+/// Brings one index up to date: first from the manifests, and then from the files. Each step is one
+/// transaction, so an interrupted search keeps its work, and two searches share theirs.
+class Indexer {
+ public:
+  Indexer(SearchIndex& index, const storage::Snapshot& snapshot, DocumentTexts& texts,
+          const Progress& progress)
+      : index_{index}, snapshot_{snapshot}, texts_{texts}, progress_{progress} {}
+
+  void run() {
+    while (true) {
+      index_.begin_reading();
+      if (const auto held = index_.captures();
+          held.size() != captures_.size() || count_in_order(held) != held.size()) {
+        index_.write([&] { add_some_captures(); });
+        last_read_ = 0;
+      } else if (auto batch = next_batch(); !batch.empty()) {
+        index_.end_reading();
+        read_batch(batch);
+      } else if (index_.has_unused()) {
+        index_.write([&] { index_.drop_unused(); });
+      } else {
+        return;
+      }
+    }
   }
 
  private:
-  /// What the capture says of one URL.
-  struct Page {
-    std::string key;
-    std::vector<storage::ManifestEntry> lines;  ///< None if it is gone, or no text.
-    std::string file;  ///< Stands for the lines' bytes, and how they are read.
+  struct File : SearchIndex::Wanted {
+    std::vector<SearchIndex::Place> places;
+    SearchIndex::Reading reading;
   };
 
-  void take(storage::ManifestEntry entry) {
-    constexpr std::size_t kBatchPages = 2000;
-    const bool is_stored = entry.state == storage::State::stored;
-    if (is_erased(entry))
-      index_.add_unread(
-          {entry.url, number_, std::string{trim(entry.message, ".")}.replace(0, 1, "i")});
-    const bool is_text = is_stored && is_searchable(entry.media_type) &&
-                         (is_searched_as_url(entry) || storage::is_post(entry.variant));
-    if (!is_text) progress_.advance(entry.size);
-    if (!is_text && (!entry.variant.empty() || (!is_stored && !shows_absence(entry)))) return;
-    auto key = is_searched_as_url(entry) ? entry.url : entry_key(entry);
-    if (is_from_cache(entry) && index_.knows(key)) return;  // That says nothing of the site.
-    if (batch_.empty() || batch_.back().key != key) {
-      if (batch_.size() == kBatchPages) settle_batch();
-      batch_.push_back({std::move(key)});
-    }
-    if (!is_text) return;
-    auto& page = batch_.back();
-    page.file = sha256_hex(page.file + entry.sha256 + entry.media_type + entry.charset);
-    page.lines.push_back(std::move(entry));
-  }
-
-  void read(const Page& page) {
-    content::Document document;
+  [[nodiscard]] bool is_sound(const storage::CaptureInfo& capture) const {
     try {
-      document = words_of_lines(snapshot_, page.lines);
+      snapshot_.check_file(capture, "manifest.jsonl");
+      return true;
     } catch (const DamageError&) {
-      return;  // Another record may hold the same bytes, so this is not kept.
+      return false;
     }
-    const bool is_unread =
-        !document.unread.empty() && document.text.empty() &&
-        (document.unread != content::kBinaryFile || kind_of(page.lines.front()) == "document");
-    const auto title = spaced_words(document.title);
-    const auto body = spaced_words(document.text);
-    const std::scoped_lock lock{mutex_};
-    index_.add_reading(page.file, {body.empty() && title.empty() ? 0 : index_.add_text(title, body),
-                                   is_unread ? document.unread : ""});
   }
 
-  void settle_batch() {
-    std::vector<const Page*> unknown;
-    std::set<std::string_view> files;
-    const auto advance = [&](const Page& page) {
-      for (const auto& line : page.lines) progress_.advance(line.size);
+  /// How many of the first captures the index holds as they are.
+  [[nodiscard]] std::size_t count_in_order(const std::vector<std::string>& held) const {
+    const auto is_held_as = [&](const std::string& name, const storage::CaptureInfo& capture) {
+      const auto own = SearchIndex::name_of(capture);
+      return name == own || (name == own + std::string{kDamageMark} && !is_sound(capture));
     };
-    for (const auto& page : batch_) {
-      if (!page.lines.empty() && !index_.reading_of(page.file) && files.insert(page.file).second) {
-        unknown.push_back(&page);
-      } else {
-        advance(page);
-      }
-    }
-    for_each_parallel(unknown.size(), [&](std::size_t at) {
-      read(*unknown[at]);
-      advance(*unknown[at]);
-    });
-    for (const auto& page : batch_) {
-      const auto reading = page.lines.empty()
-                               ? storage::SearchIndex::Reading{}
-                               : index_.reading_of(page.file).value_or(
-                                     storage::SearchIndex::Reading{0, std::string{kDamaged}});
-      // Of a version that was not read, nobody knows whether it holds a phrase.
-      if (reading.unread.empty()) {
-        index_.add_sighting(page.key, number_, reading.text);
-      } else {
-        index_.add_unread({page.key, number_, reading.unread});
-      }
-    }
-    batch_.clear();
+    return static_cast<std::size_t>(std::ranges::mismatch(held, captures_, is_held_as).in1 -
+                                    held.begin());
   }
 
-  storage::SearchIndex& index_;
-  const storage::Snapshot& snapshot_;
-  std::int64_t number_;
-  const Progress& progress_;
-  std::vector<Page> batch_;
-  std::mutex mutex_;
-};
+  void add_some_captures() {
+    const auto held = index_.captures();
+    auto next = count_in_order(held);
+    if (next < held.size()) {  // As after an import of an earlier date.
+      if (!snapshot_.is_current() && index_.is_shared())
+        throw StorageError{snapshot_.archive().root(), "has been indexed further meanwhile"};
+      const std::set<std::string> rest{held.begin() + static_cast<std::ptrdiff_t>(next),
+                                       held.end()};
+      index_.drop_captures([&](const std::string& name) { return rest.contains(name); });
+    }
+    progress_.begin("Indexing the captures");
+    has_begun_reading_ = false;
+    const auto until = std::chrono::steady_clock::now() + std::chrono::seconds{1};
+    for (const auto& capture : std::span{captures_}.subspan(next)) {
+      add_capture(capture);
+      if (std::chrono::steady_clock::now() > until) break;
+    }
+  }
 
-/// How many of the captures the index holds, or nothing if it holds others, as after an import.
-std::optional<std::size_t> captures_held(storage::SearchIndex& index,
-                                         const std::vector<storage::CaptureInfo>& captures) {
-  const auto held = index.captures();
-  const auto [other, next] =
-      std::ranges::mismatch(held, captures, {}, {}, &storage::CaptureInfo::digest);
-  return other == held.end() ? std::optional{held.size()} : std::nullopt;
-}
+  void add_capture(const storage::CaptureInfo& capture) {
+    if (!is_sound(capture)) {
+      index_.add_capture(SearchIndex::name_of(capture).append(kDamageMark));
+      index_.add_unreadable("captures/" + capture.id, kDamaged);
+      return;
+    }
+    index_.add_capture(SearchIndex::name_of(capture));
+    SearchIndex::Line line;
+    snapshot_.each_entry(capture, [&](const storage::ManifestEntry& entry) {
+      progress_.advance();
+      if (is_erased(entry))
+        index_.add_unreadable(entry.url, std::string{trim(entry.message, ".")}.replace(0, 1, "i"));
+      const bool is_text = has_searched_text(entry);
+      const bool tells = entry.state == storage::State::stored || shows_absence(entry);
+      if (!is_text && (!entry.variant.empty() || !tells)) return;
+      if (auto key = is_searched_as_url(entry) ? entry.url : entry_key(entry); key != line.key) {
+        if (!line.key.empty()) index_.add_line(line);
+        line = {.key = std::move(key), .is_from_cache = true};
+      }
+      line.is_from_cache &= is_from_cache(entry);
+      if (!is_text) return;
+      line.file = sha256_hex(line.file + entry.sha256 + entry.media_type + entry.charset);
+      line.size += entry.size;
+    });
+    if (!line.key.empty()) index_.add_line(line);
+  }
+
+  std::vector<File> next_batch() {
+    constexpr std::uint64_t kBatchBytes = 32'000'000;
+    constexpr std::uint64_t kBytesPerFile = 16'000;
+    constexpr std::int64_t kMostPlaces =
+        20;  // If one record is damaged, another may have the bytes.
+    std::vector<File> batch;
+    std::uint64_t bytes = 0;
+    index_.each_wanted(last_read_, texts_.pdf_reader(), [&](const SearchIndex::Wanted& wanted) {
+      batch.push_back({wanted, index_.places_of(wanted.file, kMostPlaces)});
+      bytes += wanted.size + kBytesPerFile;
+      return bytes < kBatchBytes;
+    });
+    if (batch.empty()) return batch;
+    if (!std::exchange(has_begun_reading_, true)) {
+      std::uint64_t total = 0;
+      index_.each_wanted(last_read_, texts_.pdf_reader(), [&](const SearchIndex::Wanted& wanted) {
+        total += wanted.size;
+        return true;
+      });
+      progress_.begin("Indexing", total);
+    }
+    last_read_ = batch.back().id;
+    return batch;
+  }
+
+  /// No lock is held while the files are read, which can take long.
+  void read_batch(std::vector<File>& batch) {
+    for_each_parallel(batch.size(), [&](std::size_t at) {
+      batch[at].reading = read(batch[at].places);
+      progress_.advance(batch[at].size);
+    });
+    index_.begin_reading();
+    std::erase_if(batch,
+                  [&](const File& file) { return index_.has_reading(file.file, file.reading); });
+    index_.end_reading();
+    if (batch.empty()) return;
+    index_.write([&] {
+      for (const auto& file : batch) index_.set_reading(file.file, file.reading);
+    });
+  }
+
+  [[nodiscard]] SearchIndex::Reading read(const std::vector<SearchIndex::Place>& places) const {
+    for (const auto& [key, capture_id] : places) {
+      try {
+        const auto lines = searched_lines(snapshot_, *snapshot_.capture(capture_id), key);
+        if (lines.empty()) continue;
+        const auto page = words_of_lines(snapshot_, texts_, lines);
+        auto reading =
+            SearchIndex::Reading::of_words(spaced_words(page.title), spaced_words(page.text));
+        if (page.text.empty() &&
+            (page.unread != content::kBinaryFile || kind_of(lines.front()) == "document"))
+          reading.unread = page.unread;
+        reading.reader = page.reader;
+        return reading;
+      } catch (const DamageError&) {
+        continue;
+      }
+    }
+    return {.unread = std::string{kDamaged}, .reader = std::string{SearchIndex::kReadAgain}};
+  }
+
+  SearchIndex& index_;
+  const storage::Snapshot& snapshot_;
+  DocumentTexts& texts_;
+  const Progress& progress_;
+  const std::vector<storage::CaptureInfo>& captures_ = snapshot_.captures();
+  std::int64_t last_read_ = 0;  ///< So that one search tries each file once.
+  bool has_begun_reading_ = false;
+};
 
 }  // namespace
 
-std::string index_basis(const storage::Snapshot& snapshot) {
-  constexpr int kRules = 1;  // Raise it with any change to the words or the tables.
-  std::string removal;
-  for (const auto& entry : snapshot.ledger().entries) {
-    if (entry.removes()) removal = entry.digest;
-  }
-  return fmt::format("{} {} {} {}", kRules, software_name(), find_in_path("pdftotext").empty(),
-                     removal);
-}
-
-void catch_up(storage::SearchIndex& index, const storage::Snapshot& snapshot,
+void catch_up(SearchIndex& index, const storage::Snapshot& snapshot, DocumentTexts& texts,
               const Progress& progress) {
-  const auto& captures = snapshot.captures();
-  bool has_begun = false;
-  // Each round is one transaction, so an interrupted run keeps its work, and two runs share theirs.
-  for (index.begin_reading(); captures_held(index, captures) != captures.size();
-       index.begin_reading()) {
-    index.begin_writing();
-    const auto held = captures_held(index, captures);
-    if (!held) index.forget_captures();
-    auto next = held.value_or(0);
-    if (!std::exchange(has_begun, true)) {
-      std::uint64_t bytes = 0;
-      for (const auto& capture : std::span{captures}.subspan(next)) bytes += capture.counts.bytes;
-      progress.begin("Indexing", bytes);
-    }
-    const auto until = std::chrono::steady_clock::now() + std::chrono::seconds{2};
-    for (; next < captures.size() && std::chrono::steady_clock::now() < until; ++next) {
-      const auto number = static_cast<std::int64_t>(next + 1);
-      bool is_sound = true;
-      try {
-        snapshot.check_file(captures[next], "manifest.jsonl");
-      } catch (const DamageError&) {
-        is_sound = false;
-        index.add_unread({"captures/" + captures[next].id, number, std::string{kDamaged}});
-      }
-      if (is_sound) CaptureIndexer{index, snapshot, number, progress}.run(captures[next]);
-
-      index.add_capture(captures[next].digest);
-    }
-    index.commit();
-  }
+  Indexer{index, snapshot, texts, progress}.run();
 }
 
 bool is_searched_as_url(const storage::ManifestEntry& entry) {
   return entry.variant.empty() || entry.variant == storage::kDomVariant;
 }
 
-content::Document words_of_lines(const storage::Snapshot& snapshot,
-                                 const std::vector<storage::ManifestEntry>& lines) {
+std::vector<storage::ManifestEntry> searched_lines(const storage::Snapshot& snapshot,
+                                                   const storage::CaptureInfo& capture,
+                                                   std::string_view key) {
+  const auto parts = storage::split_key(key);
+  auto lines = snapshot.lines_of(capture, parts.first);
+  std::erase_if(lines, [&](const storage::ManifestEntry& line) {
+    return !has_searched_text(line) ||
+           (parts.second.empty() ? !is_searched_as_url(line) : line.variant != parts.second);
+  });
+  return lines;
+}
+
+PageWords words_of_lines(const storage::Snapshot& snapshot, DocumentTexts& texts,
+                         const std::vector<storage::ManifestEntry>& lines) {
   content::Document all;
+  std::string_view reader;
   for (const auto& line : lines) {
-    auto document = line.size > content::kMaxDocumentBytes
-                        ? content::Document{.unread = "it is larger than " +
-                                                      format_size(content::kMaxDocumentBytes)}
-                        : words_of(snapshot, line, read_content(snapshot, line));
+    content::Document document;
+    if (line.size > content::kMaxDocumentBytes) {
+      document.unread = "it is larger than " + format_size(content::kMaxDocumentBytes);
+    } else {
+      const auto bytes = read_content(snapshot, line);
+      document = texts.words_of(line, bytes);
+      if (reader.empty()) reader = texts.reader_of(line, bytes);
+      if (document.unread == content::kReaderFailed) reader = SearchIndex::kReadAgain;
+    }
     // The DOM comes last, and is what a visitor saw.
     if (document.text != all.text) document.text += all.text;
     all = std::move(document);
   }
-  return all;
+  return {std::move(all), std::string{reader}};
 }
 
 }  // namespace sitekeep::report

@@ -13,17 +13,12 @@ namespace sitekeep::report {
 namespace {
 
 /// Empty for a URL without text there; nothing if its text cannot be read.
-std::optional<std::string> text_in(const storage::Snapshot& snapshot, const std::string& id,
-                                   const std::string& url) {
+std::optional<std::string> text_in(const storage::Snapshot& snapshot, DocumentTexts& texts,
+                                   const std::string& id, const std::string& url) {
   const auto capture = std::ranges::find(snapshot.captures(), id, &storage::CaptureInfo::id);
   if (capture == snapshot.captures().end()) return std::nullopt;
   try {
-    auto lines = snapshot.lines_of(*capture, url);
-    std::erase_if(lines, [](const storage::ManifestEntry& line) {
-      return line.state != storage::State::stored || !is_searched_as_url(line) ||
-             !is_searchable(line.media_type);
-    });
-    const auto document = words_of_lines(snapshot, lines);
+    const auto document = words_of_lines(snapshot, texts, searched_lines(snapshot, *capture, url));
     if (!document.unread.empty() && document.unread != content::kBinaryFile) return std::nullopt;
     return document.title + '\n' + document.text;
   } catch (const DamageError&) {
@@ -41,12 +36,13 @@ PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string&
   std::erase_if(changes, [](const Change& change) {
     return change.since.empty() || change.kind == ChangeKind::unchecked || !change.same_as.empty();
   });
+  DocumentTexts texts{snapshot};
   std::vector<PhraseEvents> found(changes.size());
   for_each_parallel(changes.size(), [&](std::size_t index) {
     const auto& change = changes[index];
     const bool was_there = change.before && (!change.was || change.was == ChangeKind::unlinked);
-    const auto before = was_there ? text_in(snapshot, change.since, change.url) : "";
-    const auto after = text_in(snapshot, id, change.url);
+    const auto before = was_there ? text_in(snapshot, texts, change.since, change.url) : "";
+    const auto after = text_in(snapshot, texts, id, change.url);
     if (!before || !after) found[index].unread.push_back(change.url);
     for (std::size_t each = 0; after && each < queries.size(); ++each) {
       const bool stands = queries[each].stands_in(*after);

@@ -5,46 +5,50 @@
 #include <algorithm>
 #include <span>
 
+#include <array>
+#include <functional>
+#include <tuple>
+#include <utility>
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "report/search/indexing.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
 
 struct Stretch : storage::SearchIndex::Span {
+  std::string key;
   bool apart = false;
   double rank = 0;
 };
 
 /// Joins the spans that follow each other, and gives all of one URL the rank of its best.
 std::vector<Stretch> stretches_of(storage::SearchIndex& index, const Query& query) {
-  constexpr std::int64_t kMostRanked = 20'000;
   const auto row = query.match_in_a_row();
   const auto in_a_row = row.empty() ? std::vector<std::int64_t>{} : index.texts_matching(row);
-  auto ranks = index.ranks(query.match(), kMostRanked);
-  auto spans = index.spans_matching(query.match());
-  std::ranges::sort(spans, {}, [](const auto& span) { return std::pair{span.url, span.first}; });
+  const auto ranks = index.ranks(query.match());
   std::vector<Stretch> stretches;
-  for (auto span = spans.begin(); span != spans.end();) {
+  index.each_url_matching(query.match(), [&](const std::string& key, const auto& spans) {
     const auto first = stretches.size();
     double best = 0;
-    for (const auto url = span->url; span != spans.end() && span->url == url; ++span) {
-      const bool apart = !row.empty() && !std::ranges::binary_search(in_a_row, span->text);
-      if (const auto rank = ranks.find(span->text); rank != ranks.end())
-        best = std::min(best, rank->second);
-      if (stretches.size() > first && stretches.back().next == span->first &&
+    for (const auto& span : spans) {
+      const auto rank = ranks.find(span.text);
+      if (rank == ranks.end()) continue;
+      best = std::min(best, rank->second);
+      const bool apart = !row.empty() && !std::ranges::binary_search(in_a_row, span.text);
+      if (stretches.size() > first && stretches.back().next == span.first &&
           stretches.back().apart == apart) {
-        stretches.back().last = span->last;
-        stretches.back().next = span->next;
+        stretches.back().last = span.last;
+        stretches.back().next = span.next;
       } else {
-        stretches.push_back({*span, apart});
+        stretches.push_back({span, key, apart});
       }
     }
     for (auto& stretch : std::span{stretches}.subspan(first)) stretch.rank = best;
-  }
+  });
   return stretches;
 }
 
@@ -57,35 +61,24 @@ class IndexSearch {
       throw std::invalid_argument{"--url is no regular expression: " + urls_.error()};
   }
 
-  SearchResult run(const std::filesystem::path& path, const Progress& progress) {
-    if (query_.empty()) return {};
-    try {
-      return ask(path, progress);
-    } catch (const DamageError&) {
-      storage::remove_search_index(path);
-      return ask(path, progress);
-    }
-  }
+  [[nodiscard]] bool is_empty() const { return query_.empty(); }
 
- private:
-  SearchResult ask(const std::filesystem::path& path, const Progress& progress) {
-    storage::SearchIndex index{path, index_basis(snapshot_)};
-    catch_up(index, snapshot_, progress);
+  SearchResult ask(storage::SearchIndex& index, const Progress& progress) {
+    catch_up(index, snapshot_, texts_, progress);
     auto stretches = stretches_of(index, query_);
+    auto all_unread = index.unread();
+    index.end_reading();
     std::erase_if(stretches, [&](const Stretch& stretch) {
-      return !is_in_period(stretch) ||
-             (!request_.url_pattern.empty() && !is_wanted(index.key_of(stretch.url)));
+      return !is_in_period(stretch) || (!request_.url_pattern.empty() && !is_wanted(stretch.key));
     });
     SearchResult result{.total = stretches.size()};
     const auto skipped = std::min(request_.skip, stretches.size());
     const auto end = skipped + std::min(request_.limit, stretches.size() - skipped);
-    std::ranges::partial_sort(stretches, stretches.begin() + static_cast<std::ptrdiff_t>(end), {},
-                              [](const Stretch& each) {
-                                return std::tuple{each.apart, each.rank, each.url, each.first};
-                              });
+    std::ranges::partial_sort(
+        stretches, stretches.begin() + static_cast<std::ptrdiff_t>(end), {},
+        [](const Stretch& each) { return std::tie(each.apart, each.rank, each.key, each.first); });
     for (const auto& stretch : std::span{stretches}.first(end).subspan(skipped)) {
-      const auto key = index.key_of(stretch.url);
-      const auto [url, variant] = storage::split_key(key);
+      const auto [url, variant] = storage::split_key(stretch.key);
       result.hits.push_back({std::string{url},
                              std::string{variant},
                              "",
@@ -96,7 +89,7 @@ class IndexSearch {
                              stretch.apart});
     }
     for_each_parallel(result.hits.size(), [&](std::size_t at) { quote(result.hits[at]); });
-    for (auto& unread : index.unread()) {
+    for (auto& unread : all_unread) {
       if (!unread.key.starts_with("captures/") && !is_wanted(unread.key)) continue;
       result.met_damage |= unread.reason == kDamaged;
       result.unsearched.push_back(
@@ -105,6 +98,7 @@ class IndexSearch {
     return result;
   }
 
+ private:
   [[nodiscard]] const storage::CaptureInfo* capture(std::int64_t number) const {
     return number == 0 ? nullptr : &snapshot_.captures().at(static_cast<std::size_t>(number - 1));
   }
@@ -121,15 +115,12 @@ class IndexSearch {
     return RE2::PartialMatch(url, urls_) || RE2::PartialMatch(readable_url(url), urls_);
   }
 
-  /// From the record, since the index holds no text.
-  void quote(Hit& hit) const {
+  /// From the record, since the index holds only folded words.
+  void quote(Hit& hit) {
     try {
-      auto lines = snapshot_.lines_of(*hit.last_seen, hit.url);
-      std::erase_if(lines, [&](const storage::ManifestEntry& line) {
-        return line.state != storage::State::stored ||
-               (hit.variant.empty() ? !is_searched_as_url(line) : line.variant != hit.variant);
-      });
-      const auto document = words_of_lines(snapshot_, lines);
+      const auto document = words_of_lines(
+          snapshot_, texts_,
+          searched_lines(snapshot_, *hit.last_seen, storage::entry_key(hit.url, hit.variant)));
       hit.title = document.title;
       auto snippet = query_.snippet_of(document.text);
       hit.snippet =
@@ -141,6 +132,7 @@ class IndexSearch {
 
   const storage::Snapshot& snapshot_;
   const SearchRequest& request_;
+  DocumentTexts texts_{snapshot_};
   Query query_{request_.text};
   RE2 urls_{request_.url_pattern, RE2::Quiet};
 };
@@ -150,22 +142,45 @@ class IndexSearch {
 SearchResult Searcher::search(const storage::Snapshot& snapshot, const SearchRequest& request,
                               const Progress& progress) {
   IndexSearch search{snapshot, request};
+  if (search.is_empty()) return {};
+  const auto derived = storage::Writer::derived(snapshot);
+  const auto ask_shared = [&] {
+    storage::SearchIndex index{derived};
+    auto result = search.ask(index, progress);
+    private_index_.reset();
+    return result;
+  };
+  const auto ask_private = [&](bool copies) {
+    auto index = std::exchange(private_index_, {});
+    if (!index || !index->suits(snapshot))
+      index = storage::SearchIndex::make_private(derived, copies);
+    auto result = search.ask(*index, progress);
+    private_index_ = std::move(index);
+    return result;
+  };
+  // Each way is tried if the one before has failed.
+  const std::array<std::function<SearchResult()>, 3> ways{
+      [&] {
+        try {
+          return ask_shared();
+        } catch (const DamageError&) {
+          derived.discard(storage::Derived::Part::search);
+          return ask_shared();
+        }
+      },
+      [&] { return ask_private(true); }, [&] { return ask_private(false); }};
+
   const std::scoped_lock lock{mutex_};
-  const auto copy = [&] { return scratch_->path() / snapshot.archive().search_index().filename(); };
-  if (!scratch_) {
+  for (std::size_t way = 0;; ++way) {
     try {
-      if (!snapshot.archive().is_replica())
-        return search.run(snapshot.archive().search_index(), progress);
-      scratch_.emplace();
+      auto result = ways.at(way)();
+      storage::require_nothing_removed(snapshot);
+      return result;
     } catch (const StorageError&) {
-      scratch_.emplace();
-      std::error_code has_none;
-      copy_file(snapshot.archive().search_index(), copy(), has_none);
-      permissions(copy(), std::filesystem::perms::owner_write, std::filesystem::perm_options::add,
-                  has_none);
+      storage::require_nothing_removed(snapshot);
+      if (way + 1 == ways.size()) throw;
     }
   }
-  return search.run(copy(), progress);
 }
 
 }  // namespace sitekeep::report

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common/base/progress.hpp"
-#include "common/base/scratch_folder.hpp"
 #include "report/search/query.hpp"
+#include "storage/derived/search_index.hpp"
 #include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
@@ -46,17 +46,18 @@ struct SearchResult {
   bool met_damage = false;
 };
 
-/// Searches one archive through its search.sqlite, which it brings up to date. Where that cannot be
-/// written, it keeps a temporary copy. It takes no lock on the archive. Any thread may call.
+/// Searches one archive through its index, which it brings up to date. Where that cannot be
+/// written, it keeps a private one. Any thread may call.
 class Searcher {
  public:
-  /// The result points into `history`. Throws std::invalid_argument or StorageError.
+  /// The result points into `snapshot`. Throws std::invalid_argument or StorageError, and
+  /// ArchiveBusy if something has been removed since the snapshot was taken.
   [[nodiscard]] SearchResult search(const storage::Snapshot& snapshot, const SearchRequest& request,
                                     const Progress& progress);
 
  private:
   std::mutex mutex_;
-  std::optional<ScratchFolder> scratch_;
+  std::optional<storage::SearchIndex> private_index_;
 };
 
 }  // namespace sitekeep::report

@@ -40,19 +40,6 @@ constexpr const char* kCatalogSchema = R"sql(
   COMMIT;
 )sql";
 
-constexpr const char* kUpgradeFromVersion1 = R"sql(
-  BEGIN IMMEDIATE;
-  DROP TABLE versions;
-  ALTER TABLE frontier ADD COLUMN setter TEXT NOT NULL DEFAULT '';
-  ALTER TABLE frontier ADD COLUMN nofollow INTEGER NOT NULL DEFAULT 0;
-  ALTER TABLE latest DROP COLUMN version;
-  CREATE TABLE hosts (origin TEXT NOT NULL UNIQUE, line TEXT NOT NULL);
-  CREATE INDEX held ON frontier (url) WHERE state = -2;
-  CREATE TABLE waits (address TEXT NOT NULL UNIQUE, until TEXT NOT NULL);
-  PRAGMA user_version = 2;
-  COMMIT;
-)sql";
-
 }  // namespace
 
 Database open_catalog(const std::filesystem::path& path) {
@@ -64,8 +51,19 @@ Database open_catalog(const std::filesystem::path& path) {
         fmt::format("this catalog is from a newer sitekeep than {}, so upgrade", software_name())};
   }
   if (version == 0) catalog.run_script(kCatalogSchema);
-  if (version == 1) catalog.run_script(kUpgradeFromVersion1);
   return catalog;
+}
+
+bool is_old_catalog(Database& catalog) {
+  const auto version = catalog.integer("PRAGMA user_version");
+  if (version != kCatalogVersion) return version > 0 && version < kCatalogVersion;
+  // One that was upgraded in place has a column added to its schema, and kept its unchecked lines.
+  return catalog.integer(
+             "SELECT 1 FROM sqlite_schema WHERE name = 'frontier' AND instr(sql, ', nofollow')") !=
+             0 &&
+         catalog.integer(
+             "SELECT EXISTS (SELECT 1 FROM latest WHERE line LIKE '%}' OR absence LIKE '%}') OR "
+             "EXISTS (SELECT 1 FROM frontier WHERE line LIKE '%}')") != 0;
 }
 
 void require_known_format(const Archive& archive) {

@@ -12,6 +12,10 @@ namespace sitekeep::storage {
 /// captures/ could not give back. Throws StorageError if a newer sitekeep wrote it.
 [[nodiscard]] Database open_catalog(const std::filesystem::path& path);
 
+/// Whether an earlier sitekeep wrote it in a form that this one does not read. A Writer with a job
+/// rebuilds such a catalog before anything else opens it.
+[[nodiscard]] bool is_old_catalog(Database& catalog);
+
 /// Throws StorageError, having touched nothing, if a newer sitekeep wrote to the archive.
 void require_known_format(const Archive& archive);
 

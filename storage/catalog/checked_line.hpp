@@ -21,12 +21,10 @@ namespace sitekeep::storage {
   return line;
 }
 
-/// The line alone. Version 1 of the catalog had no checksums. Throws DamageError.
+/// The line alone. Throws DamageError.
 [[nodiscard]] inline std::string_view checked_line(std::string_view kept) {
   const auto line = kept.substr(0, kept.find('\t'));
-  const auto checksum = kept.substr(line.size());
-  if (checksum.empty() ? !line.empty() && !line.ends_with('}') : checksum != checksum_of(line))
-    throw_damaged_catalog();
+  if (kept.substr(line.size()) != checksum_of(line)) throw_damaged_catalog();
   return line;
 }
 

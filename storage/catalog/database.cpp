@@ -24,16 +24,30 @@ void Database::Release::operator()(sqlite3_stmt* statement) const noexcept {
   sqlite3_finalize(statement);
 }
 
-Database::Database(std::filesystem::path path) : path_{std::move(path)} {
+Database::Database(std::filesystem::path path, const DatabaseOptions& options)
+    : path_{std::move(path)} {
   sqlite3* raw = nullptr;
   const int status = sqlite3_open_v2(
       path_.c_str(), &raw,
-      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
+      options.file_system);
   connection_.reset(raw);  // A failed open can still allocate a handle.
   check(status);
-  sqlite3_busy_timeout(raw, 120'000);
+  sqlite3_busy_timeout(raw, static_cast<int>(options.longest_wait.count()));
+  if (int reserved = options.reserved_bytes; reserved > 0)
+    check(sqlite3_file_control(raw, "main", SQLITE_FCNTL_RESERVE_BYTES, &reserved));
   // The default rollback journal, since WAL needs memory that two hosts cannot share.
   run_script("PRAGMA cache_size = -16000; PRAGMA secure_delete = OFF");
+}
+
+Database Database::private_copy() const {
+  Database copy{std::filesystem::path{}};
+  auto* const backup =
+      sqlite3_backup_init(copy.connection_.get(), "main", connection_.get(), "main");
+  const int status = backup == nullptr ? SQLITE_ERROR : sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (status != SQLITE_DONE) throw StorageError{path_, sqlite3_errstr(status)};
+  return copy;
 }
 
 void Database::query(const char* sql, Values values, const Visit& visit) {
@@ -92,6 +106,7 @@ void Database::check(int status) const {
   if (status == SQLITE_OK) return;
   if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) throw_damaged_catalog(path_);
   std::string cause = sqlite3_errmsg(connection_.get());
+  if (status == SQLITE_BUSY) throw DatabaseBusy{path_, cause};
   if (status == SQLITE_ERROR)
     cause += "; if the catalog is damaged, `sitekeep verify --repair` rebuilds it";
   const int system_error = sqlite3_system_errno(connection_.get());

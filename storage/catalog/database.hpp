@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <variant>
+#include "common/base/error.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -26,6 +28,18 @@ class Row {
   sqlite3_stmt* statement_;
 };
 
+/// Another connection held the file's lock for too long.
+class DatabaseBusy : public StorageError {
+ public:
+  using StorageError::StorageError;
+};
+
+struct DatabaseOptions {
+  std::chrono::milliseconds longest_wait = std::chrono::minutes{2};  ///< For the file's lock.
+  const char* file_system = nullptr;  ///< The name of a VFS, if not the usual one.
+  int reserved_bytes = 0;             ///< Left to that VFS at the end of each page of a new file.
+};
+
 /// One SQLite connection. Changes gather in a transaction until commit(), and are dropped on
 /// destruction. Not thread-safe. Throws DamageError if the file is corrupt, else StorageError.
 class Database {
@@ -34,7 +48,10 @@ class Database {
   using Visit = std::function<void(const Row&)>;
 
   /// An empty path opens a private temporary database.
-  explicit Database(std::filesystem::path path);
+  explicit Database(std::filesystem::path path, const DatabaseOptions& options = {});
+
+  /// A private temporary database with the same content.
+  [[nodiscard]] Database private_copy() const;
 
   /// `sql` must be a literal: the prepared statement is kept under its address. So `visit` must
   /// not run the same statement.
@@ -46,9 +63,9 @@ class Database {
   /// Several statements, run as they are.
   void run_script(const char* sql);
 
-  /// Makes all changes survive power loss.
   /// Starts a transaction, as change() does, unless one is open.
   void begin();
+  /// Makes all changes survive power loss.
   void commit();
   void roll_back();
 

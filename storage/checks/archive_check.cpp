@@ -102,6 +102,12 @@ class Inspection {
   /// SQLite does not notice a flipped bit in a value, so compare with a catalog built afresh.
   void judge_catalog(const CatalogFacts& derived, const std::set<std::string>& listed) {
     if (catalog_.problem) return;
+    if (catalog_.is_old) {
+      verdict_.notes.emplace_back(
+          "The catalog is from an older sitekeep, so only its list of captures was checked. The "
+          "next capture rebuilds it.");
+      return;
+    }
     if (catalog_.fingerprint.empty()) {
       verdict_.notes.emplace_back("The catalog was not checked: a capture is in mid-commit.");
       return;
@@ -156,7 +162,7 @@ class Inspection {
     for (const auto& [id, known] : catalog_.captures) {
       if (chain_.doubtful.contains(id)) evidence.push_back(known);
     }
-    const auto moved = rebuild_catalog(writer, evidence);
+    const auto moved = rebuild_catalog(writer, evidence, OldCatalog::set_aside);
     verdict_.repaired.push_back({catalog_.problem->kind, catalog_.problem->path,
                                  "rebuilt" + (moved ? "; the damaged file is " + *moved : "")});
     catalog_.problem.reset();
@@ -192,7 +198,6 @@ ArchiveVerdict check_archive(const Snapshot& snapshot, const std::vector<std::st
 
 ArchiveVerdict repair_archive(const Writer& writer, const std::vector<std::string>& expected,
                               const Progress& progress) {
-  settle_catalog(writer);
   const Snapshot snapshot{writer.archive()};
   Inspection inspection{snapshot, expected, progress};
   inspection.repair(writer);

@@ -6,12 +6,9 @@
 #include "common/base/error.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/record/variants.hpp"
-#include "storage/writer/latest_files.hpp"
 
 namespace sitekeep::storage {
 namespace {
-
-constexpr std::string_view kJournalName = "catalog.sqlite-journal";
 
 Database open_only_to_read(const std::filesystem::path& path) {
   std::string uri = "file:";
@@ -22,6 +19,8 @@ Database open_only_to_read(const std::filesystem::path& path) {
 /// Lines are parsed and written again, so that the version which wrote them does not matter.
 void read_catalog_tables(const Snapshot& snapshot, Database& catalog, CatalogFacts& facts) {
   for (auto& link : HistoryIndex{catalog, snapshot}.chain()) facts.captures[link.id] = link;
+  facts.is_old = is_old_catalog(catalog);
+  if (facts.is_old) return;
   Hasher hasher;
   HistoryIndex{catalog, snapshot}.each_latest([&](const Latest& latest) {
     facts.latest[entry_key(latest.entry)] = latest;
@@ -56,7 +55,7 @@ CatalogFacts read_catalog_facts(const Snapshot& snapshot) {
   } catch (const DamageError&) {
     sound = false;
   } catch (const StorageError&) {
-    if (exists(snapshot.archive().root() / kJournalName)) return {};
+    if (exists(snapshot.archive().root() / kCatalogJournalName)) return {};
   }
   if (version > known_version) {
     throw StorageError{snapshot.archive().catalog(),
@@ -72,35 +71,6 @@ CatalogFacts derive_catalog_facts(const Snapshot& snapshot) {
   CatalogFacts facts;
   read_catalog_tables(snapshot, catalog, facts);
   return facts;
-}
-
-void settle_catalog(const Writer& writer) {
-  if (!exists(writer.archive().catalog())) return;
-  try {
-    static_cast<void>(Database{writer.archive().catalog()}.integer("PRAGMA user_version"));
-  } catch (const StorageError&) {
-    return;  // The check names it.
-  }
-}
-
-std::optional<std::string> rebuild_catalog(const Writer& writer,
-                                           const std::vector<ChainLink>& evidence) {
-  const auto temporary = writer.archive().temporary_name();
-  {
-    auto catalog = open_catalog(temporary);
-    HistoryIndex index{catalog, Snapshot{writer.archive()}};
-    index.update();
-    for (const auto& capture : evidence) index.remember(capture);
-    catalog.commit();
-  }
-  // SQLite would play the old journal into the new file.
-  if (exists(writer.archive().root() / kJournalName))
-    set_file_aside(writer, std::string{kJournalName});
-  std::optional<std::string> moved;
-  if (exists(writer.archive().catalog())) moved = set_file_aside(writer, std::string{kCatalogName});
-  rename_over(temporary, writer.archive().catalog());
-  sync_folder(writer.archive().root());
-  return moved;
 }
 
 }  // namespace sitekeep::storage

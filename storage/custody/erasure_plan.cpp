@@ -50,7 +50,6 @@ class ErasurePlanner {
       plan_.captures.insert(path.substr(0, path.find('/')));
     plan_.alerts = alerts_to_clean(archive_, request_, plan_);
     sweep_other_files(snapshot_, request_, contents_, progress_, plan_);
-    for (const auto& sha256 : contents_.erased) plan_.unwanted.files.insert("texts/" + sha256);
     spare_held();
     std::ignore = require_removable(snapshot_, plan_.unwanted);
     return std::move(plan_);

@@ -10,6 +10,7 @@
 #include "common/formats/file_set.hpp"
 #include "common/formats/warc_writer.hpp"
 #include "storage/custody/outdated_reports.hpp"
+#include "storage/derived/derived.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -19,10 +20,8 @@ std::string_view top_folder(std::string_view path) { return path.substr(0, path.
 /// Every erasure empties these, or builds them again.
 bool is_rebuilt(const Archive& archive, const std::string& path) {
   const auto whole = (archive.root() / path).string();
-  return std::ranges::any_of(
-      std::vector{archive.catalog(), archive.search_index(), archive.texts() / "",
-                  archive.last_night() / "", archive.tmp() / ""},
-      [&](const auto& start) { return whole.starts_with(start.native()); });
+  return Derived::owns(path) || whole.starts_with(archive.catalog().native()) ||
+         whole.starts_with((archive.tmp() / "").native());
 }
 
 std::string why_it_stays(const std::string& path) {

@@ -29,15 +29,9 @@ class Archive {
   /// Where files go that stood in the way and that the record does not hold.
   [[nodiscard]] std::filesystem::path set_aside() const { return root_ / "set-aside"; }
   [[nodiscard]] std::filesystem::path reports() const { return root_ / "reports"; }
-  /// What documents say, by their digests. It may be deleted at any time.
-  [[nodiscard]] std::filesystem::path texts() const { return root_ / "texts"; }
   /// When each replica was last brought up to date.
   [[nodiscard]] std::filesystem::path replicas() const { return root_ / "replicas"; }
   [[nodiscard]] std::filesystem::path catalog() const { return root_ / "catalog.sqlite"; }
-  /// It may be deleted at any time.
-  [[nodiscard]] std::filesystem::path search_index() const { return root_ / "search.sqlite"; }
-  /// What spares the next night work. It may be deleted at any time too.
-  [[nodiscard]] std::filesystem::path last_night() const { return root_ / "last-night"; }
   [[nodiscard]] std::filesystem::path tmp() const { return root_ / "tmp"; }
 
   /// Only `replicate` writes into a replica, since no erasure would reach anything else there.

@@ -9,7 +9,6 @@
 #include "common/base/text.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/history_index.hpp"
-#include "storage/catalog/search_index.hpp"
 #include "storage/record/removals.hpp"
 #include "storage/record/snapshot.hpp"
 #include "storage/record/stored_bytes.hpp"
@@ -103,9 +102,7 @@ void settle(const Writer& writer, const Snapshot& snapshot, const LedgerEntry& e
   }
   for (const std::string path : note.at("remove")) remove_with_folders(archive, path);
   clear_leftovers(archive);
-  remove_search_index(archive.search_index());  // FTS5 keeps deleted words in its file.
-  // It tells only of the newest crawl, which a nightly expiry leaves.
-  if (erase != nullptr || snapshot.captures().empty()) fs::remove_all(archive.last_night());
+  writer.forget(erase != nullptr ? Derived::Forget::everything : Derived::Forget::what_expired);
   align_catalog_and_files(writer, snapshot, entry);
   sync_file_system(archive.root());
   fs::remove(folder / kUnsettledFile);

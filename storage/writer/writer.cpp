@@ -11,6 +11,7 @@
 #include "common/base/error.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/run.hpp"
+#include "storage/writer/catalog_rebuild.hpp"
 #include "storage/writer/pending_removal.hpp"
 #include "storage/writer/why_kept.hpp"
 
@@ -18,10 +19,27 @@ namespace sitekeep::storage {
 namespace {
 
 /// Whoever adds to the ledger holds this lock alone, and those who publish share it.
-File wait_for_ledger(const Archive& archive, bool (File::*try_lock)()) {
+File open_ledger_lock(const Archive& archive) {
   const auto folder = archive.root() / kLedgerFolder;
   make_folders(folder);
-  auto lock = File::open_to_append(folder / ".lock");
+  return File::open_to_append(folder / ".lock");
+}
+
+/// The shared lock, if it is free now and nothing was removed since the snapshot.
+std::optional<File> lock_if_nothing_removed(const Snapshot& source) {
+  try {
+    if (source.archive().is_replica()) return std::nullopt;
+    auto lock = open_ledger_lock(source.archive());
+    if (!lock.try_lock_shared()) return std::nullopt;
+    require_nothing_removed(source);
+    return lock;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // The archive may also be read-only.
+  }
+}
+
+File wait_for_ledger(const Archive& archive, bool (File::*try_lock)()) {
+  auto lock = open_ledger_lock(archive);
   for (int tenths = 0; !(lock.*try_lock)(); ++tenths) {
     if (tenths == 600)
       throw ArchiveBusy{
@@ -67,6 +85,8 @@ Writer::Writer(Archive archive, std::string_view job) : Writer{std::move(archive
   require_known_format(archive_);
   job_ = job;
   archive_lock_.reset(new ArchiveLock{archive_, job});  // NOLINT(modernize-make-unique): private.
+  Derived::remove_former_stores(archive_);
+  unresumable_ = rebuild_old_catalog(*this);
   finished_earlier_ = finish_pending_removals(*this);
 }
 
@@ -117,6 +137,22 @@ void Writer::publish(const Snapshot& source, const std::function<void()>& commit
                                  : std::optional{wait_for_ledger(archive_, &File::try_lock_shared)};
   require_nothing_removed(source);
   commit();
+}
+
+Derived Writer::derived(const Snapshot& source) {
+  return {source, [source](const std::function<void()>& write) {
+            const auto lock = lock_if_nothing_removed(source);
+            if (lock) write();
+            return lock.has_value();
+          }};
+}
+
+void Writer::forget(Derived::Forget what) const {
+  const auto write_at_once = [](const std::function<void()>& write) {
+    write();
+    return true;
+  };
+  Derived{Snapshot{archive_}, write_at_once}.forget(what);
 }
 
 Snapshot Writer::begin_removal() {

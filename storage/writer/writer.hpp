@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "common/base/file.hpp"
+#include "storage/derived/derived.hpp"
 #include "storage/record/retention.hpp"
 #include "storage/record/snapshot.hpp"
 #include "storage/writer/archive_lock.hpp"
@@ -35,6 +36,10 @@ class Writer {
   /// The entry whose interrupted removal the constructor has finished, or 0.
   [[nodiscard]] std::uint64_t finished_earlier() const { return finished_earlier_; }
 
+  /// The unfinished capture that the constructor could not keep for resuming, since it had to
+  /// rebuild an old catalog. Otherwise empty.
+  [[nodiscard]] const std::string& unresumable() const { return unresumable_; }
+
   /// Keeps others from adding to the ledger, so that the snapshot stays true for a decision. Waits
   /// up to a minute for an erasure or an expiry to end. Throws DamageError if the ledger is
   /// damaged.
@@ -50,6 +55,12 @@ class Writer {
   /// `source` was taken. Then it throws as require_nothing_removed() does. No removal can begin
   /// meanwhile.
   void publish(const Snapshot& source, const std::function<void()>& commit) const;
+
+  /// What is derived from the archive, for whoever reads `source`. It publishes as publish() does,
+  /// but skips where that would wait or throw, and in a replica.
+  [[nodiscard]] static Derived derived(const Snapshot& source);
+  /// The one way to forget what was derived. It goes by the ledger as it is now.
+  void forget(Derived::Forget what) const;
 
   // An erasure or an expiry, for a writer with a `job`.
 
@@ -77,6 +88,7 @@ class Writer {
   std::optional<Snapshot> locked_snapshot_;  ///< Until the ledger grows.
   std::optional<File> replicas_lock_;
   std::uint64_t finished_earlier_ = 0;
+  std::string unresumable_;
 };
 
 /// Throws ArchiveBusy if an erasure or an expiry has entered the ledger since the snapshot was

@@ -173,7 +173,7 @@ searching() {
   local query
   timed "$1: indexing" "$program" search "$2" --archive archive
   show "$1: indexing"
-  printf '  the index has %d bytes\n' "$(stat -c %s archive/search.sqlite)"
+  printf '  the index has %d bytes\n' "$(stat -c %s archive/derived/search.sqlite)"
   for query in "${@:2}"; do
     for _ in $(seq "$rounds"); do timed "$1: search $query" "$program" search "$query" --archive archive; done
     show "$1: search $query"

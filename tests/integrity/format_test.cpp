@@ -1,6 +1,28 @@
+#include <fmt/format.h>
+
+#include "storage/catalog/database.hpp"
 #include "tests/integrity/small_site.hpp"
 
 namespace sitekeep::test {
+namespace {
+
+struct OldArchive : SmallSite {
+  OldArchive() {
+    std::filesystem::copy(fixture("format-1-archive"), root,
+                          std::filesystem::copy_options::recursive);
+  }
+
+  void change_catalog(const std::string& sql) const {
+    storage::Database{root / "catalog.sqlite"}.run_script(sql.c_str());
+  }
+
+  /// Its own server is long gone.
+  nlohmann::json capture_anew() { return capture({"--new-scope", "--exclude", "127.0.0.77"}); }
+
+  std::filesystem::path newest = root / "captures/20261225T204102Z";
+};
+
+}  // namespace
 
 // The fixture is never made again: every later version has to read these very bytes.
 TEST_CASE_METHOD(SmallSite, "an archive of format 1 verifies, packs and takes a new capture") {
@@ -20,6 +42,51 @@ TEST_CASE_METHOD(SmallSite, "an archive of format 1 verifies, packs and takes a 
 
   capture({"--new-scope", "--exclude", "127.0.0.77"});  // Its own server is long gone.
   CHECK(verify(0, {"--expect", old["capture_digest"]})["captures"] == 3);
+}
+
+TEST_CASE_METHOD(OldArchive, "an old catalog is left alone by verify, and rebuilt by a capture") {
+  if (GENERATE(false, true)) {  // As the last release upgraded it, with its unchecked lines.
+    change_catalog(R"(
+      DROP TABLE versions;
+      ALTER TABLE frontier ADD COLUMN setter TEXT NOT NULL DEFAULT '';
+      ALTER TABLE frontier ADD COLUMN nofollow INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE latest DROP COLUMN version;
+      PRAGMA user_version = 2)");
+  }
+  const auto before = read_tree(root);
+  CHECK_THAT(verify(0).at("notes").at(0), Catch::Contains("older sitekeep"));
+  CHECK((read_tree(root) == before));
+
+  capture_anew();
+  CHECK(verify(0).at("notes").empty());
+  CHECK_FALSE(exists(root / "set-aside"));
+}
+
+TEST_CASE_METHOD(OldArchive, "a rebuilt catalog remembers a capture that was removed before") {
+  std::filesystem::remove_all(newest);
+  for (const auto& options : {Texts{}, Texts{"--repair"}, Texts{}})
+    CHECK_THAT(verify(1, options).at("problems").dump(), Catch::Contains("the catalog remembers"));
+}
+
+TEST_CASE_METHOD(OldArchive, "an unfinished capture in an old catalog keeps its records") {
+  const auto warc = read_bytes(newest / "00000.warc.gz");
+  change_catalog(
+      fmt::format("DELETE FROM captures WHERE sequence = 2; "
+                  "INSERT INTO run VALUES ('{}', '', '2026-12-25T20:41:02Z', {}, 0, 0)",
+                  read_bytes(newest / "capture.json"), warc.size()));
+  std::filesystem::remove_all(newest);
+  create_directory(newest);
+  write_bytes(newest / "00000.warc.gz", warc);
+
+  capture_anew();
+
+  CHECK_THAT(read_bytes(folder(0) / "capture.json"), Catch::Contains("cannot be resumed"));
+  CHECK(exists(root / "set-aside/catalog.sqlite"));
+  CHECK(verify(0).at("unfinished").size() == 1);
+  answer_of({"import", newest / "00000.warc.gz", "--archive", root});
+  CHECK(sitekeep({"cat", "http://127.0.0.77:8000/fares.html", "--archive", root}).out ==
+        "<p>A ticket costs 12.\n");
+  CHECK((read_bytes(newest / "00000.warc.gz") == warc));
 }
 
 TEST_CASE_METHOD(SmallSite, "a report of format 1 verifies, and is imported whole") {

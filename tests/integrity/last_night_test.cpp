@@ -57,7 +57,7 @@ TEST_CASE_METHOD(SmallSite,
   flip_bit(file, 5);
   capture();
   CHECK(read_bytes(file) == "<p>A ticket costs 10.");
-  const auto cache = root / "last-night/versions";
+  const auto cache = root / "derived/links.sqlite";
   for (const std::size_t part : {1, 5, 9, 10}) {
     flip_bit(cache, (file_size(cache) - 1) * part / 10);
     CHECK(capture().at("counts").at("not_modified") == 3);

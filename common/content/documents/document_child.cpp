@@ -17,7 +17,9 @@ constexpr const char* kInput = "/proc/self/fd/0";
 
 void limit_reader() {
   ::prctl(PR_SET_DUMPABLE, 0);
-  const rlimit seconds{30, 30};
+  const rlimit nothing{0, 0};
+  ::setrlimit(RLIMIT_CORE, &nothing);
+  const rlimit seconds{30, 31};  // The first sends SIGXCPU, which tells this limit from a kill.
   ::setrlimit(RLIMIT_CPU, &seconds);
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // These reserve terabytes.
   const rlimit memory{1'000'000'000, 1'000'000'000};

@@ -8,8 +8,17 @@ namespace sitekeep::content {
 /// A program that is started with this argument and a job must return serve_document_reader(job).
 inline constexpr std::string_view kDocumentReaderArgument = "--read-document";
 
-/// How the child ends. Any other code, as pdftotext's own, means a broken file.
-enum class ReaderExit { read = 0, other_format = 10, encrypted = 11, broken = 12, no_poppler = 13 };
+/// How the child ends. Poppler's own codes are 1 for a broken file and 3 for a protected one.
+enum class ReaderExit {
+  read = 0,
+  bad_pdf = 1,
+  protected_pdf = 3,
+  past_limit = 9,
+  other_format = 10,
+  encrypted = 11,
+  broken = 12,
+  no_poppler = 13
+};
 
 /// What the readers of single formats throw.
 struct Unreadable : std::exception {

@@ -6,9 +6,11 @@
 #include <array>
 #include <cerrno>
 
+#include <csignal>
 #include "common/base/child_process.hpp"
 #include "common/base/digest.hpp"
 #include "common/base/file.hpp"
+#include "common/base/programs.hpp"
 #include "common/base/text.hpp"
 #include "common/content/documents/document_child.hpp"
 
@@ -16,7 +18,7 @@ namespace sitekeep::content {
 namespace {
 
 /// Gives the child's output to `take`, until that returns false. Returns nothing if the child was
-/// killed.
+/// killed for another cause than a limit.
 std::optional<ReaderExit> run_reader(const std::string& job, std::string_view bytes,
                                      const std::function<bool(std::string_view)>& take) {
   auto input = File::in_memory();
@@ -32,19 +34,22 @@ std::optional<ReaderExit> run_reader(const std::string& job, std::string_view by
        whole && (size = ::read(output.descriptor(), buffer.data(), buffer.size())) !=
                     0;)  // NOLINT(*-assignment-in-if-condition)
     whole = size < 0 ? errno == EINTR : take({buffer.data(), static_cast<std::size_t>(size)});
-  if (!whole) return std::nullopt;
+  if (!whole) return ReaderExit::past_limit;
   const int status = child.wait();
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) return ReaderExit::past_limit;
   if (!WIFEXITED(status)) return std::nullopt;
   return static_cast<ReaderExit>(WEXITSTATUS(status));
 }
 
 std::string_view why_unread(std::optional<ReaderExit> exit, std::string_view bytes) {
-  if (!exit) return "reading it passed the limit on time, memory or text";
+  if (exit == ReaderExit::past_limit) return "reading it passed the limit on time or text";
   if (exit == ReaderExit::other_format) return kBinaryFile;
   if (exit == ReaderExit::no_poppler) return kNoPdfReader;
-  if (exit == ReaderExit::encrypted ||
-      (is_pdf(bytes) && bytes.find("/Encrypt") != std::string_view::npos))
-    return "it is encrypted";
+  if (exit == ReaderExit::encrypted) return "it is encrypted";
+  if (exit != ReaderExit::broken && exit != ReaderExit::bad_pdf &&
+      exit != ReaderExit::protected_pdf)
+    return kReaderFailed;
+  if (is_pdf(bytes) && bytes.find("/Encrypt") != std::string_view::npos) return "it is encrypted";
   return "it is broken";
 }
 
@@ -59,6 +64,13 @@ Document read_text_with(const std::string& job, std::string_view bytes) {
 }
 
 }  // namespace
+
+std::string pdf_reader_version() {
+  // Without poppler-data, pdftotext drops Chinese, Japanese and Korean, and does not fail.
+  std::error_code absent;
+  return std::to_string(program_stamp(find_in_path("pdftotext"))) +
+         (std::filesystem::exists("/usr/share/poppler/cMap", absent) ? " with tables" : "");
+}
 
 bool is_pdf(std::string_view bytes) {
   return bytes.substr(0, 1024).find("%PDF-") != std::string_view::npos && !bytes.starts_with("PK");

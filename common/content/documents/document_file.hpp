@@ -13,6 +13,13 @@ namespace sitekeep::content {
 // child process with limits. Any thread may call. They throw StorageError if no child can be
 // started.
 
+/// A reason in Document::unread. It may lie with the machine and not with the file, so it is the
+/// only one that must not be remembered.
+inline constexpr std::string_view kReaderFailed = "its reader was killed or ran out of memory";
+
+/// Stands for the pdftotext that would run now, with its fonts' tables.
+[[nodiscard]] std::string pdf_reader_version();
+
 /// Servers give documents all kinds of types, so this is true of most "application/" ones.
 [[nodiscard]] bool may_be_document_file(std::string_view media_type);
 

@@ -88,7 +88,7 @@ TEST_CASE("a document that cannot be read is named as such, and compared by its 
   CHECK_THAT(site.run({"diff"}).out, Contains(why));
 }
 
-TEST_CASE("a night without changes parses no document, and a missing pdftotext is named") {
+TEST_CASE("a missing pdftotext is named, whether or not its texts are still kept") {
   DocumentSite site;
   site.publish(pdf_saying("Refunds take ten days"), "always");
   const auto searched_without_poppler = [&] {
@@ -98,9 +98,9 @@ TEST_CASE("a night without changes parses no document, and a missing pdftotext i
         .out;
   };
 
-  CHECK_THAT(searched_without_poppler(), Contains("Refunds take ten days"));
+  CHECK_THAT(searched_without_poppler(), Contains("pdftotext (poppler-utils) is not installed"));
   CHECK(site.run({"verify"}).exit_code == 0);
-  std::filesystem::remove_all(site.archive / "texts");
+  std::filesystem::remove_all(site.archive / "derived");
   CHECK_THAT(searched_without_poppler(), Contains("pdftotext (poppler-utils) is not installed"));
 }
 

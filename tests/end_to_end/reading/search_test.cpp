@@ -38,7 +38,7 @@ TEST_CASE(
     capture_on(site, "2025-03-0" + day);
   };
   night("1", "Bicycles travel free.");
-  CHECK_FALSE(exists(site.archive / "search.sqlite"));
+  CHECK_FALSE(exists(site.archive / "derived/search.sqlite"));
   CHECK(stretches(site, {"bicycles"}) == Words{"fees 0-0/"});
   site.server.serve("/fees", Reply{500, {}, "Sorry"});
   capture_on(site, "2025-03-02", 3);
@@ -63,7 +63,7 @@ TEST_CASE(
   CHECK(one.at("hits").at(0).at("snippet") == "New: bicycles travel free.");
   CHECK(one.at("hits").at(0).at("title") == "Fees");
 
-  write_bytes(site.archive / "search.sqlite", std::string(8192, 'x'));
+  write_bytes(site.archive / "derived/search.sqlite", std::string(8192, 'x'));
   CHECK(stretches(site, {"dogs"}) == Words{"fees 3-3/4"});
   site.decide({"expire", "--before", "2025-03-04 12:00Z"});
   CHECK(stretches(site, {phrase}) == Words{"fees 4-4/5"});
@@ -161,13 +161,13 @@ TEST_CASE(
 
   if (run_process({"unshare", "-rm", "true"}).exit_code != 0)
     SKIP("no mount namespace can be made");
-  const auto behind = read_bytes(site.archive / "search.sqlite");
+  const auto behind = read_bytes(site.archive / "derived/search.sqlite");
   const auto read_only =
       run_process({"unshare", "-rm", "sh", "-c",
                    R"(mount --bind -o ro "$1" "$1" && "$0" search overdraft --archive "$1")",
                    std::string{SITEKEEP_BINARY_DIR} + "/sitekeep", site.archive});
   CHECK_THAT(read_only.out + read_only.err, Contains("2 hits"));
-  CHECK((read_bytes(site.archive / "search.sqlite") == behind));
+  CHECK((read_bytes(site.archive / "derived/search.sqlite") == behind));
 
   write_bytes(site.archive / "captures" / site.ids[1] / "manifest.jsonl", "");
   CHECK(stretches(site, {"overdraft"}, 3) == Words{"terms.pdf 0-0/"});
