@@ -112,6 +112,10 @@ class CustodyModel {
   void note_new_captures(const Pages& pages, bool imported) {
     auto kept = pages;
     std::erase_if(kept, [&](const auto& page) { return now_.barred.contains(page.first); });
+    // Words that the site still shows are captured again.
+    for (const auto& page : kept)
+      std::erase_if(erased_,
+                    [&](const std::string& words) { return stands_in(page.second, words); });
     const auto listed = site_.ask({"list"}).at("captures");
     for (const auto& each : listed) {
       if (std::ranges::count(now_.captures, each.value("capture_id", ""), &Capture::id) == 0)
