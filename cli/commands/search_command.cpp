@@ -88,6 +88,7 @@ Exit search_once(const SearchArguments& arguments, const CommonOptions& common) 
   line.clear();
   common.json ? print_search_json(result) : print_hits(result, snapshot);
   if (report::Query{request.text}.empty()) print_notes({"That names no word to look for."});
+  if (const auto note = erased_addresses_note(snapshot); !note.empty()) print_notes({note});
   print_notes(damage_notes(snapshot));
   return result.met_damage || !snapshot.is_whole() ? Exit::gaps : Exit::done;
 }

@@ -52,6 +52,10 @@ void print_custody(const SiteStatus& status) {
   if (status.retention) parts.push_back("kept for " + storage::period_in_words(*status.retention));
   if (!status.holds.empty())
     parts.push_back(fmt::format("holds: {}", fmt::join(status.holds, ", ")));
+  for (const auto entry : status.erasures_owed)
+    parts.push_back(fmt::format(
+        "the hold that cut the erasure of entry {} short is released: run that erasure again",
+        entry));
   if (!status.verified_at.empty()) parts.push_back("verified " + status.verified_at);
   for (const auto& [replica, is_behind] : status.replicas) {
     parts.push_back(fmt::format("replicated to {} {}, read back {}", replica.destination,
@@ -96,6 +100,7 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
       {"last_failure", status.failed_runs.empty() ? Json{} : entry_json(status.failed_runs.back())},
       {"retention", status.retention ? Json(storage::period_in_words(*status.retention)) : Json{}},
       {"holds", status.holds},
+      {"erasures_owed", status.erasures_owed},
       {"verified_at", or_null(status.verified_at)},
       {"replicas", replicas},
       {"state", to_lower(state_word(status))},

@@ -88,9 +88,9 @@ void print_expiry(const Expiry& expiry) {
   for (const auto& [keeper, count] : by_keeper)
     print_line(as_sentence(fmt::format("{} keeps {}", keeper, format_count(count, "capture"))));
   for (const auto& kept : plan.kept_reports)
-    print_line(as_sentence(
-        fmt::format("{} keeps {}, though it holds what has expired. A later expiry removes it",
-                    kept.keeper, kept.item)));
+    print_line(fmt::format(
+        "{} holds what has expired, but {} keeps it for now. A later expiry removes it.", kept.item,
+        kept.keeper));
   if (plan.waiting > 0)
     print_line(fmt::format(
         "{} of expired records stay on the disk for now, in files that a later expiry repacks.",

@@ -11,6 +11,7 @@
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "storage/checks/archive_check.hpp"
+#include "storage/custody/erasure.hpp"
 #include "storage/record/retention.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/backlog.hpp"
@@ -33,6 +34,18 @@ void find_archives(const std::string& folder, const CommandTable& commands, Foun
   const auto add = [&](const std::filesystem::path& path, const std::string& obstacle) {
     found.emplace(obstacle.empty() ? storage::Archive{path}.root() : absolute(path), obstacle);
   };
+  const auto add_settings = [&](const std::filesystem::path& file) {
+    try {
+      add(read_scheduled_site(absolute(file), commands()).archive, "");
+    } catch (const std::exception& wrong) {
+      add(file, fmt::format("cannot be used: {}", wrong.what()));
+    }
+  };
+  if (std::error_code unknown;
+      is_settings_name(folder) && std::filesystem::is_regular_file(folder, unknown)) {
+    add_settings(folder);
+    return;
+  }
   if (const auto obstacle = obstacle_to_entering(folder);
       !obstacle.empty() || storage::looks_like_archive(folder)) {
     add(folder, obstacle);
@@ -43,11 +56,7 @@ void find_archives(const std::string& folder, const CommandTable& commands, Foun
   for (const auto& item : std::filesystem::directory_iterator{folder, error}) {
     if (is_settings_name(item.path())) {
       has_any = true;
-      try {
-        add(read_scheduled_site(absolute(item.path()), commands()).archive, "");
-      } catch (const std::exception& wrong) {
-        add(item.path(), fmt::format("cannot be used: {}", wrong.what()));
-      }
+      add_settings(item.path());
     }
     if (!item.is_directory(error) || item.path().filename() == "lost+found") continue;
     const auto obstacle = obstacle_to_entering(item.path());
@@ -112,6 +121,11 @@ void read_custody(const storage::Snapshot& snapshot,
   for (const auto& entry : ledger.entries) {
     if (entry.as<storage::action::FailedRun>()) status.failed_runs.push_back(entry);
     if (last && entry.digest == last->ledger) status.failed_runs.clear();
+    if (entry.as<storage::action::Erase>()) status.erasures_owed.clear();
+    if (const auto* release = entry.as<storage::action::Release>()) {
+      for (const auto* erasure : erasures_owed(ledger, release->name))
+        status.erasures_owed.insert(erasure->sequence);
+    }
   }
   const storage::InForce in_force{ledger};
   if (in_force.retention != nullptr) status.retention = *in_force.period();

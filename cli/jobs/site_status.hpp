@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ struct SiteStatus {
   std::vector<storage::LedgerEntry> failed_runs;  ///< Since the last capture.
   std::optional<storage::action::Retain> retention;
   std::vector<std::string> holds;
+  /// The erasures that a hold cut short, if it was released after the last erasure.
+  std::set<std::uint64_t> erasures_owed;
   std::string verified_at;
   std::vector<ReplicaStatus> replicas;
   std::string damage;  ///< What is known to be wrong with it.

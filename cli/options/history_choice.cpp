@@ -178,6 +178,8 @@ std::string known_url(const storage::Snapshot& snapshot, std::string_view typed,
   const auto hint = std::ranges::find_if(near, [&](const std::string& url) {
     return !snapshot.captures().empty() && was_met(snapshot, snapshot.captures().back(), url);
   });
+  if (const auto note = erased_addresses_note(snapshot); !note.empty() && hint == near.end())
+    throw std::runtime_error{fmt::format("no capture lists '{}'. {}", text, note)};
   throw std::runtime_error{fmt::format("no {} capture met '{}'{}",
                                        snapshot.expired().empty() ? "finished" : "unexpired", text,
                                        hint == near.end() ? "" : "; did you mean " + *hint + "?")};
@@ -215,6 +217,18 @@ std::vector<std::string> damage_notes(const storage::Snapshot& snapshot) {
         fmt::format("Capture {} is damaged, and was not read. Run `sitekeep verify`.", id));
   }
   return notes;
+}
+
+std::string erased_addresses_note(const storage::Snapshot& snapshot) {
+  for (const auto& entry : snapshot.ledger().entries | std::views::reverse) {
+    const auto* erase = entry.as<storage::action::Erase>();
+    if (erase != nullptr && erase->address_too)
+      return fmt::format(
+          "Some addresses were erased from the captures' lists {}, so nothing is known of those "
+          "pages.",
+          when_and_by(entry));
+  }
+  return {};
 }
 
 void print_notes(const std::vector<std::string>& notes) {

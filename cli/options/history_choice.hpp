@@ -50,4 +50,8 @@ void print_notes(const std::vector<std::string>& notes);
 /// An import may have no dates.
 [[nodiscard]] std::string time_or_unknown(std::string_view time);
 
+/// A sentence if an erasure has taken addresses out of the lists, which then no longer tell all
+/// that was captured. Otherwise an empty text.
+[[nodiscard]] std::string erased_addresses_note(const storage::Snapshot& snapshot);
+
 }  // namespace sitekeep::cli

@@ -212,11 +212,16 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure) {
   print_what_stays(erasure);
   for (const auto& [destination, reports] : copies_elsewhere(archive, plan)) {
     print_line(reports.empty()
-                   ? fmt::format("The replica at {} follows at the next `sitekeep replicate`.",
+                   ? fmt::format("The replica at {} has a copy too. The next replication erases it "
+                                 "there, unless that file is under Object Lock.",
                                  destination)
                    : fmt::format("A copy went to {}, which sitekeep cannot take back: {}",
                                  destination, fmt::join(reports, ", ")));
   }
+  if (erasure.request.phrase && !plan.versions.empty())
+    print_line(
+        "The next capture stores the words again if the site still serves them, even at an address "
+        "that nothing links to. Have the site changed, or erase those URLs too.");
   if (erasure.entry)
     print_line(fmt::format("Entry {} of the ledger has the digest {}", erasure.entry->sequence,
                            erasure.entry->digest));

@@ -142,7 +142,7 @@ class ExpiryPlanner {
     if (plan_.expired.empty() && snapshot_.expired().empty()) return;
     Unwanted outdated;
     for (const auto& report : files_below(archive_, archive_.reports())) {
-      if (request_.spared.contains(report) || report.starts_with("reports/.")) continue;
+      if (report.starts_with("reports/.")) continue;
       progress_.advance();
       if (holds_expired(snapshot_, report, plan_.unwanted.captures))
         outdated.reports.insert(report);
@@ -150,6 +150,12 @@ class ExpiryPlanner {
     auto [removable, kept] = why_kept(snapshot_, std::move(outdated));
     plan_.unwanted.reports = removable.items().reports;
     plan_.kept_reports = std::move(kept);
+    for (const auto& report : request_.spared) {
+      if (plan_.unwanted.reports.erase(report) > 0)
+        plan_.kept_reports.push_back({.rule = KeptBecause::Rule::delivery,
+                                      .item = report,
+                                      .keeper = "the run that has just packed it"});
+    }
   }
 
   void count_freed() {

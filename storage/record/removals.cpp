@@ -30,27 +30,29 @@ ManifestEntry erased_line(const ManifestEntry& entry, const LedgerEntry& erasure
 /// Without validators, so that no 304 confirms it.
 ManifestEntry redacted_line(const ManifestEntry& entry, const LedgerEntry& erasure,
                             const RedactedCopy& copy) {
-  return {
-      .url = entry.url,
-      .variant = entry.variant,
-      .via = entry.via,
-      .state = State::stored,
-      .status = entry.status,
-      .media_type = copy.extracted ? "text/plain" : entry.media_type,
-      .charset = copy.extracted ? "UTF-8" : entry.charset,
-      .fetched_at = entry.fetched_at,
-      .path = redacted_path(entry.path, copy.extracted),
-      .sha256 = copy.sha256,
-      .size = copy.size,
-      .source = entry.source,
-      .reason = Reason::erased,
-      .message = fmt::format("This is a redacted copy{}: some words were erased {}.",
-                             copy.extracted ? " of the document's text" : "", when_and_by(erasure)),
-      .gap = entry.gap,
-      .offsite = entry.offsite,
-      .unlinked = entry.unlinked,
-      .record = RecordLocation{fmt::format("{}/{}", kept_folder(erasure.sequence), kWarcName),
-                               copy.offset}};
+  constexpr std::string_view kOfText = " of the document's text";
+  // It may be the copy of such a copy.
+  const bool is_of_text = copy.extracted || entry.message.find(kOfText) != std::string::npos;
+  return {.url = entry.url,
+          .variant = entry.variant,
+          .via = entry.via,
+          .state = State::stored,
+          .status = entry.status,
+          .media_type = copy.extracted ? "text/plain" : entry.media_type,
+          .charset = copy.extracted ? "UTF-8" : entry.charset,
+          .fetched_at = entry.fetched_at,
+          .path = redacted_path(entry.path, copy.extracted),
+          .sha256 = copy.sha256,
+          .size = copy.size,
+          .source = entry.source,
+          .reason = Reason::erased,
+          .message = fmt::format("This is a redacted copy{}: some words were erased {}.",
+                                 is_of_text ? kOfText : "", when_and_by(erasure)),
+          .gap = entry.gap,
+          .offsite = entry.offsite,
+          .unlinked = entry.unlinked,
+          .record = RecordLocation{fmt::format("{}/{}", kept_folder(erasure.sequence), kWarcName),
+                                   copy.offset}};
 }
 
 }  // namespace

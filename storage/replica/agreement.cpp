@@ -69,7 +69,8 @@ std::string why_histories_differ(const Snapshot& snapshot, const std::vector<Rec
   if (found.shared == 0 && found.lost.size() + found.altered.size() + found.foreign.size() > 0) {
     return "it is the replica of another archive. If this archive began anew after a lost disk, "
            "move "
-           "it away and run `sitekeep restore`. Otherwise replicate to an empty place.";
+           "it away and run `sitekeep restore --from` this replica. Otherwise replicate to an "
+           "empty place.";
   }
   if (!found.altered.empty()) {
     return fmt::format(

@@ -15,6 +15,7 @@
 #include "storage/replica/restore_plan.hpp"
 #include "storage/writer/filler.hpp"
 #include "storage/writer/latest_files.hpp"
+#include "storage/writer/upkeep.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -107,6 +108,7 @@ class Restorer {
       }
     }
     make_folders(archive_.captures());
+    remember_replica(writer, links);
     return std::move(fetched_);
   }
 
@@ -184,6 +186,26 @@ class Restorer {
     sync_folder(target.parent_path());
     fetched_.push_back({is_there ? Problem::Kind::changed : Problem::Kind::missing, path,
                         "fetched from the replica" + aside});
+  }
+
+  /// So that `status` shows when the replica falls behind the restored archive.
+  void remember_replica(const Writer& writer,
+                        const std::map<std::string, ReplicaLink>& links) const {
+    if (std::ranges::count(replica_notes(archive_), store_.name(), &ReplicaNote::destination) > 0)
+      return;
+    ReplicaNote note{.destination = store_.name(),
+                     .replicated_at = format_time(current_time()),
+                     .place = store_.check_place({})};
+    for (const auto& file : record_files(Snapshot{archive_})) {
+      const auto link = links.find(file.path);
+      if (link == links.end() || link->second.sha256 != file.sha256) continue;
+      if (file.path.starts_with(kLedgerFolder)) {
+        note.ledger_digest = file.sha256;
+      } else {
+        ++note.captures;
+      }
+    }
+    note_replica(writer, note);
   }
 
   void note_lost(const std::string& path) {

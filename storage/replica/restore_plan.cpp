@@ -87,6 +87,14 @@ class RestorePlanner {
         replica_));
   }
 
+  /// False in a new folder, also if a restore was interrupted there while it fetched the chains.
+  [[nodiscard]] bool has_content() const {
+    const auto has_manifest = [&](const std::string& id) { return exists(archive_.manifest(id)); };
+    return !unsent_captures_.empty() || std::ranges::any_of(archive_.begun_ids(), has_manifest) ||
+           exists(archive_.catalog()) || exists(archive_.root() / "pages") ||
+           exists(archive_.reports());
+  }
+
   /// Why the archive cannot have this link beside its own, if so. One that it remembers is its own.
   [[nodiscard]] std::optional<std::string> conflict_over(const std::string& path,
                                                          const ReplicaLink& link) const {
@@ -101,7 +109,13 @@ class RestorePlanner {
           replica_, path);
     }
     if (is_entry) {
-      if (unsent_captures_.empty() || !parse_ledger_entry(link.text).removes()) return std::nullopt;
+      if (!parse_ledger_entry(link.text).removes() || !has_content()) return std::nullopt;
+      // Its reports, its latest files and its catalog would keep what was removed.
+      if (unsent_captures_.empty())
+        return fmt::format(
+            "The archive is from before the removal that {} holds as {}, and may still have what "
+            "was removed. Delete it once you no longer need it.",
+            replica_, path);
       return fmt::format("Capture {} was made without the removal that {} holds as {}.",
                          unsent_captures_.begin()->second, replica_, path);
     }

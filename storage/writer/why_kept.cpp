@@ -246,9 +246,10 @@ Removable require_removable(const Snapshot& snapshot, Unwanted unwanted) {
   const auto& first = kept.front();
   const auto what =
       first.url.empty() ? first.item : fmt::format("{} in capture {}", first.url, first.capture_id);
-  throw Forbidden{
-      fmt::format("{} keeps {}, so nothing was removed{}", first.keeper, what,
-                  first.rule == Rule::retention ? "; --despite-retention erases it even so" : "")};
+  std::string_view advice;
+  if (first.rule == Rule::hold) advice = "; --except-held erases the rest, and lists what is held";
+  if (first.rule == Rule::retention) advice = "; --despite-retention erases it even so";
+  throw Forbidden{fmt::format("{} keeps {}, so nothing was removed{}", first.keeper, what, advice)};
 }
 
 std::set<std::string> captures_in_report(const Archive& archive, const std::string& path) {

@@ -77,7 +77,7 @@ Writer::Writer(Archive archive) : archive_{std::move(archive)} {
   throw Forbidden{
       fmt::format("{} is a replica, and only `sitekeep replicate` may write into one. Use the "
                   "original archive, "
-                  "or make a new one from this replica with `sitekeep restore`",
+                  "or make a new one from this replica with `sitekeep restore --from`",
                   archive_.root().string())};
 }
 

@@ -266,6 +266,29 @@ TEST_CASE("--except-held erases what no hold covers, and the release reminds of 
   CHECK_FALSE(site.holds("Ann Lee"));
 }
 
+TEST_CASE("status reminds of an erasure from the release of its hold until it is repeated") {
+  KeptSite site;
+  site.page("/kim", "Ann Lee");
+  site.capture();
+  const auto owed = [&] { return site.ask({"status"}).at("sites").at(0).at("erasures_owed"); };
+  site.decide({"hold", "case-1"});
+  site.decide({"erase", "--containing", "Ann Lee", "--except-held"}, 3);
+  CHECK(owed().empty());
+  site.decide({"hold", "case-1", "--release"});
+  CHECK(owed() == Json::array({2}));
+  site.decide({"erase", "--containing", "Ann Lee"});
+  CHECK(owed().empty());
+}
+
+TEST_CASE("nothing denies that a page was captured once its address is erased") {
+  KeptSite site;
+  site.page("/ann-lee", "She plays chess");
+  site.capture();
+  site.decide({"erase", "--containing", "Ann Lee", "--address-too"});
+  CHECK_THAT(site.ask({"history", "/ann-lee"}, 1).at("error"), Contains("erased"));
+  CHECK_THAT(site.run({"search", "chess"}).err, Contains("erased"));
+}
+
 TEST_CASE("a URL that is held whole stays readable, and its erasure is owed") {
   KeptSite site;
   site.page("/a", "Held");

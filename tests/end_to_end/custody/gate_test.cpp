@@ -141,6 +141,7 @@ TEST_CASE_METHOD(ChangedSite, "capture --expire names a report that exists") {
   decide({"retain", "--for", "30d"});
   const auto answer = ask({"capture", server.url(), "--expire"});
   CHECK(answer.at("expiry").at("expired").size() == 1);
+  CHECK(answer.at("expiry").at("reports_kept").size() == 1);
   CHECK(sitekeep({"verify", answer.at("report")}).exit_code == 0);
 }
 

@@ -57,6 +57,34 @@ TEST_CASE("restore refuses an archive that has gone on without the replica's his
   CHECK((site.record() == record));
 }
 
+TEST_CASE("restore refuses a backup from before a removal, which still holds what was removed") {
+  ReplicatedSite site;
+  site.capture();
+  site.capture();
+  const auto backup = site.dir / "backup";
+  copy_folder(site.archive, backup);
+  site.decide(GENERATE(Words{"erase", "/kim"}, Words{"erase", "--containing", "Secret"},
+                       Words{"expire", "--before", "2999"}));
+  site.replicate();
+  remove_all(site.archive);
+  copy_folder(backup, site.archive);
+  const auto before = site.record();
+  CHECK_THAT(site.restore(1).at("error"), Contains("before the removal"));
+  CHECK((site.record() == before));
+}
+
+TEST_CASE("a restored archive knows its replica, and when that falls behind") {
+  ReplicatedSite site;
+  site.capture();
+  site.decide({"hold", "case-1"});
+  site.replicate();
+  remove_all(site.archive);
+  site.restore();
+  CHECK(site.status().at("state") == "ok");
+  site.decide({"hold", "case-2"});
+  CHECK_THAT(sitekeep({"status", site.settings()}).out, Contains("BEHIND"));
+}
+
 TEST_CASE("an old backup is brought up to date from the replica") {
   ReplicatedSite site;
   site.capture();
