@@ -11,11 +11,13 @@
 namespace sitekeep::storage {
 namespace {
 
-/// The journal stays in memory. A kill can then tear the file, which the checksums notice.
+/// The pages are large, since a night reads long rows in about the order in which they were
+/// written. The journal stays in memory. A kill can then tear the file, which the checksums notice.
 Database open_rows(const std::filesystem::path& path) {
   Database rows{path, {.longest_wait = std::chrono::milliseconds{250}}};
   rows.run_script(
-      "PRAGMA cache_size = -4000; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY");
+      "PRAGMA page_size = 32768; PRAGMA cache_size = -4000; PRAGMA synchronous = OFF; PRAGMA "
+      "journal_mode = MEMORY");
   return rows;
 }
 
