@@ -32,6 +32,7 @@ ReplicaNote read_replica_note(const Archive& archive, const std::string& name) {
 }
 
 void write_note(const std::filesystem::path& path, const Json& json) {
+  make_folders(path.parent_path());
   AtomicFile file{path, path.string() + ".part"};
   file.write(dump_json(json, 2) + '\n');
   file.commit();

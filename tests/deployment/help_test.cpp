@@ -84,17 +84,26 @@ TEST_CASE("the manual page is sound, and holds every flag") {
   }
 }
 
-TEST_CASE("an include that points the wrong way fails the check") {
+TEST_CASE("the check of includes allows only the rooms that a room names, and no raw reader") {
   const TempDir dir;
-  const std::filesystem::path source{SITEKEEP_SOURCE_DIR};
-  std::filesystem::copy(source / ".ci", dir / ".ci");
-  std::filesystem::copy(source / "CMakeLists.txt", dir.path());
-  for (const char* folder : {"cli", "crawler", "report"}) create_directory(dir / folder);
-  write_bytes(dir / "storage/record/a.cpp", "#include \"common/base/b.hpp\"\n");
-  CHECK(run_process({dir / ".ci/check_includes.sh"}).exit_code == 0);
-  write_bytes(dir / "common/base/b.hpp", "#include \"storage/record/a.hpp\"\n");
-  CHECK_THAT(run_process({dir / ".ci/check_includes.sh"}).out,
-             Catch::StartsWith("common/base/b.hpp:1: common/base may not include"));
+  create_directory(dir / ".ci");
+  for (const auto* folder : {"cli", "common", "crawler", "report", "server", "storage"})
+    create_directory(dir / folder);
+  for (const auto* file : {"CMakeLists.txt", ".ci/check_includes.sh"})
+    std::filesystem::copy(std::filesystem::path{SITEKEEP_SOURCE_DIR} / file, dir / file);
+  const auto check = [&](const std::string& file, const std::string& included) {
+    write_bytes(dir / file, "#include \"" + included + "\"\n");
+    auto result = run_process({dir / ".ci/check_includes.sh"});
+    remove(dir / file);
+    return result;
+  };
+  CHECK(check("storage/record/a.hpp", "common/base/b.hpp").exit_code == 0);
+  CHECK(check("storage/checks/a.hpp", "storage/record/raw/b.hpp").exit_code == 0);
+  CHECK_THAT(check("common/base/a.hpp", "storage/record/b.hpp").out,
+             Catch::StartsWith("common/base/a.hpp:1: common/base does not name"));
+  CHECK(check("server/a.hpp", "crawler/import/b.hpp").exit_code != 0);
+  CHECK_THAT(check("report/pack/a.hpp", "storage/record/raw/b.hpp").out,
+             Catch::Contains("through the Snapshot"));
 }
 
 }  // namespace sitekeep::test
