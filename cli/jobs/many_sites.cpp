@@ -41,7 +41,7 @@ class Children {
 
   [[nodiscard]] std::size_t size() const { return running_.size(); }
 
-  void start(std::size_t place, std::vector<std::string> words) {
+  void start(std::size_t place, const std::vector<std::string>& words) {
     const auto answer = File::create(answer_file(place));
     running_.try_emplace(
         place, std::move(words),

@@ -144,7 +144,7 @@ std::vector<Sighting> Snapshot::sightings(std::string_view url) const {
       const auto follows = [&](const Sighting& other) {
         return !by_date || is_dated_after(*entry, other.entry);
       };
-      const auto place = std::find_if(found.rbegin(), found.rend(), follows).base();
+      const auto place = std::ranges::find_if(std::views::reverse(found), follows).base();
       found.insert(place, {capture, std::move(*entry), std::move(time)});
     } catch (const DamageError&) {
       note_damaged(*capture);

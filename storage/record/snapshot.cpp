@@ -108,7 +108,7 @@ const Snapshot::Chain& Snapshot::read_chain() const {
       continue;
     }
     const auto follows = [&](std::size_t other) { return stands_after(capture, written[other]); };
-    order.insert(std::find_if(order.rbegin(), order.rend(), follows).base(), place);
+    order.insert(std::ranges::find_if(std::views::reverse(order), follows).base(), place);
   }
   chain->written.resize(written.size());
   chain->captures.reserve(written.size());
