@@ -44,8 +44,7 @@ class Children {
   void start(std::size_t place, const std::vector<std::string>& words) {
     const auto answer = File::create(answer_file(place));
     running_.try_emplace(
-        place, std::move(words),
-        ChildOptions{.files = {nullptr, &answer, nullptr}, .inherits_input = true});
+        place, words, ChildOptions{.files = {nullptr, &answer, nullptr}, .inherits_input = true});
   }
 
   /// The place and the answer of the next one to end. Throws Interrupted.
