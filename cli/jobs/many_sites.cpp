@@ -136,7 +136,7 @@ Exit capture_sites(const std::vector<ScheduledSite>& sites, const CaptureArgumen
       std::vector<std::string> words{"sitekeep", "capture", "--json", "--config",
                                      sites[started].settings};
       words.insert(words.end(), flags.begin(), flags.end());
-      children.start(started++, std::move(words));
+      children.start(started++, words);
       continue;
     }
     auto [place, answer] = children.next();
