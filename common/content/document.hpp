@@ -30,6 +30,8 @@ struct Document {
   std::vector<std::string> images;
   /// Why the file could not be read, as a phrase; otherwise empty.
   std::string unread;
+  /// Why `text` lacks a part of what the file says, as a phrase; otherwise empty.
+  std::string partly_unread;
 };
 
 [[nodiscard]] bool is_text_type(std::string_view media_type);

@@ -176,6 +176,9 @@ std::optional<Comparer::Pair> Comparer::read_pair(const std::string& url, const 
   auto pair = read_with(Parser::tree);
   if (const auto unread = std::max(pair.before.unread, pair.after.unread); !unread.empty()) {
     if (!page) {
+      if (unread == content::kBinaryFile && content::starts_as_document_file(new_stored->bytes) &&
+          content::differences_beside_text(old_stored->bytes, new_stored->bytes).empty())
+        return Pair{};
       finding.notes.push_back(
           unread == content::kBinaryFile
               ? binary_note
@@ -191,11 +194,8 @@ std::optional<Comparer::Pair> Comparer::read_pair(const std::string& url, const 
   make_comparable(pair.after, new_stored->server_time);
   if (documents) {
     if (!reads_the_same(pair.before.text, pair.after.text, true)) return pair;
-    const auto rest = content::digest_of_rest(old_stored->bytes);
-    if (!rest.empty() && rest == content::digest_of_rest(new_stored->bytes)) return Pair{};
-    finding.notes.emplace_back(
-        rest.empty() ? "The text is the same; the pictures could not be compared."
-                     : "The text is the same, but pictures, links or the layout differ.");
+    finding.notes = content::differences_beside_text(old_stored->bytes, new_stored->bytes);
+    if (finding.notes.empty()) return Pair{};
     return std::nullopt;
   }
   constexpr auto kHigh = std::views::filter([](char c) { return !web::ascii::is_ascii(c); });

@@ -63,6 +63,19 @@ Document read_text_with(const std::string& job, std::string_view bytes) {
   return {.text = valid_utf8(text)};
 }
 
+std::string digest_of_rest(std::string_view bytes) {
+  Hasher hasher;
+  for (const auto* job :
+       is_pdf(bytes) ? std::vector{"pdf-rest", "pdf-links"} : std::vector<const char*>{"rest"}) {
+    const auto exit = run_reader(job, bytes, [&](std::string_view piece) {
+      hasher.update(piece);
+      return true;
+    });
+    if (exit != ReaderExit::read) return {};
+  }
+  return hasher.hex();
+}
+
 }  // namespace
 
 std::string pdf_reader_version() {
@@ -101,17 +114,11 @@ std::optional<PdfObjects> objects_of_pdf(std::string_view bytes) {
   return exit == ReaderExit::read ? std::optional{parse_pdf_objects(packed)} : std::nullopt;
 }
 
-std::string digest_of_rest(std::string_view bytes) {
-  Hasher hasher;
-  for (const auto* job :
-       is_pdf(bytes) ? std::vector{"pdf-rest", "pdf-links"} : std::vector<const char*>{"rest"}) {
-    const auto exit = run_reader(job, bytes, [&](std::string_view piece) {
-      hasher.update(piece);
-      return true;
-    });
-    if (exit != ReaderExit::read) return {};
-  }
-  return hasher.hex();
+std::vector<std::string> differences_beside_text(std::string_view before, std::string_view after) {
+  const auto rest = digest_of_rest(before);
+  if (rest.empty()) return {"The text is the same; the pictures could not be compared."};
+  if (rest == digest_of_rest(after)) return {};
+  return {"The text is the same, but pictures, links or the layout differ."};
 }
 
 }  // namespace sitekeep::content

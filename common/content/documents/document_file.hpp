@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/content/document.hpp"
 #include "common/content/documents/pdf_objects.hpp"
@@ -36,8 +37,9 @@ inline constexpr std::string_view kReaderFailed = "its reader was killed or ran 
 /// What a PDF holds beside the text of its pages. Nothing if that cannot be read.
 [[nodiscard]] std::optional<PdfObjects> objects_of_pdf(std::string_view bytes);
 
-/// A digest of what the text leaves out: pictures and link targets, and how a PDF's pages look.
-/// Empty if that cannot be read.
-[[nodiscard]] std::string digest_of_rest(std::string_view bytes);
+/// A sentence for each part in which two files differ beside their text. None only if all that
+/// differs is known to come from saving a file again.
+[[nodiscard]] std::vector<std::string> differences_beside_text(std::string_view before,
+                                                               std::string_view after);
 
 }  // namespace sitekeep::content
