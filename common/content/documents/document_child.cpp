@@ -33,6 +33,8 @@ void become_poppler(std::string_view job) {
     ::execlp("pdftotext", "pdftotext", "-layout", "-enc", "UTF-8", kInput, "-", nullptr);
   } else if (job == "pdf-flow") {
     ::execlp("pdftotext", "pdftotext", "-enc", "UTF-8", kInput, "-", nullptr);
+  } else if (job == "pdf-raw") {
+    ::execlp("pdftotext", "pdftotext", "-raw", "-enc", "UTF-8", kInput, "-", nullptr);
   } else if (job == "pdf-rest") {
     ::execlp("pdftoppm", "pdftoppm", "-r", "72", kInput, nullptr);
   } else {

@@ -105,6 +105,8 @@ Document read_document_file(std::string_view bytes) {
 
 Document read_pdf_columns(std::string_view bytes) { return read_text_with("pdf-flow", bytes); }
 
+Document read_pdf_as_drawn(std::string_view bytes) { return read_text_with("pdf-raw", bytes); }
+
 std::optional<PdfObjects> objects_of_pdf(std::string_view bytes) {
   constexpr std::size_t kMostBytes = 256'000'000;
   std::string packed;

@@ -34,6 +34,9 @@ inline constexpr std::string_view kReaderFailed = "its reader was killed or ran 
 /// A PDF's text in the order of reading: one column after the other, and not line by line.
 [[nodiscard]] Document read_pdf_columns(std::string_view bytes);
 
+/// A PDF's text in the order in which the file draws it, which keeps a table's cells together.
+[[nodiscard]] Document read_pdf_as_drawn(std::string_view bytes);
+
 /// What a PDF holds beside the text of its pages. Nothing if that cannot be read.
 [[nodiscard]] std::optional<PdfObjects> objects_of_pdf(std::string_view bytes);
 
