@@ -6,6 +6,7 @@
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string>
@@ -87,28 +88,61 @@ std::size_t character_length(std::string_view text) {
 
 class WordCutter {
  public:
-  explicit WordCutter(const std::function<void(const Word&)>& visit) : visit_{visit} {}
+  WordCutter(std::string_view text, const std::function<void(const Word&)>& visit)
+      : text_{text}, visit_{visit} {}
 
-  void take(Role role, std::string_view bytes, std::size_t begin, std::size_t end) {
-    if (role != Role::letter || open_role_ != Role::letter) {
-      const bool pairs = role == Role::unspaced && open_role_ == Role::unspaced;
-      if (pairs) open_ += bytes;
-      if (open_role_ != Role::gap)
-        visit_({open_, begin_, pairs ? end : end_, open_role_ == Role::unspaced && !pairs});
-      open_.clear();
-      open_role_ = role;
-      begin_ = begin;
+  void take(const Character& next) {
+    if (next.role == Role::gap && next.folded != std::string_view{&kEndOfReading, 1}) {
+      if (open_role_ != Role::unspaced) close();
+      if (next.folded.size() != 1 || !web::ascii::is_space(next.folded.front())) {
+        gap_ = Joint::punctuation;
+      } else {
+        gap_ = std::min(gap_, Joint::space);
+        wraps_ |= next.folded == "\n";
+      }
+      return;
     }
-    open_ += bytes;
-    end_ = end;
+    if (next.role == Role::unspaced && open_role_ == Role::unspaced) {
+      visit_({open_.append(next.folded), begin_, next.end, joint_before(next)});
+      open_role_ = Role::gap;
+    }
+    if (next.role != Role::letter || open_role_ != Role::letter) {
+      starts_word_ = gap_ != Joint::none || next.begin == 0;
+      close();
+      open_role_ = next.role;
+      begin_ = next.begin;
+    }
+    if (next.role == Role::gap) visit_({".", next.begin, next.end});
+    open_ += next.folded;
+    end_ = next.end;
+    gap_ = Joint::none;
+    wraps_ = false;
+  }
+
+  void close() {
+    if (open_role_ != Role::gap) visit_({open_, begin_, end_, {}, open_role_ == Role::unspaced});
+    open_.clear();
+    open_role_ = Role::gap;
   }
 
  private:
+  [[nodiscard]] Joint joint_before(const Character& next) const {
+    if (gap_ != Joint::space) return gap_;
+    const auto rest = text_.substr(next.end);
+    const bool ends_word =
+        rest.empty() || (web::ascii::is_ascii(rest.front()) && !web::ascii::is_alnum(rest.front()));
+    return wraps_ || (starts_word_ && ends_word) ? Joint::none : Joint::space;
+  }
+
+  std::string_view text_;
   const std::function<void(const Word&)>& visit_;
   std::string open_;
   Role open_role_ = Role::gap;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
+  bool starts_word_ = false;  ///< A gap stands before `open_`.
+  Joint gap_ = Joint::none;   ///< After it.
+  bool wraps_ = false;
 };
 
 Role role_of_ascii(std::string_view text, std::size_t at) {
@@ -157,11 +191,18 @@ std::string folded_letters(std::string_view text) {
 }
 
 void each_word(std::string_view text, const std::function<void(const Word&)>& visit) {
-  WordCutter cutter{visit};
-  each_character(text, [&](const Character& character) {
-    cutter.take(character.role, character.folded, character.begin, character.end);
-  });
-  cutter.take(Role::gap, "", text.size(), text.size());
+  WordCutter cutter{text, visit};
+  each_character(text, [&](const Character& character) { cutter.take(character); });
+  cutter.close();
+}
+
+std::size_t line_end_hyphen(std::string_view text) {
+  for (const std::string_view hyphen : {"-", "\u00AD", "\u2010"}) {
+    if (!text.starts_with(hyphen)) continue;
+    const auto end = web::ascii::kSpace.skip(text, hyphen.size());
+    if (text.substr(0, end).find('\n') != std::string_view::npos) return end;
+  }
+  return 0;
 }
 
 }  // namespace sitekeep::content

@@ -14,24 +14,41 @@
 namespace sitekeep::report {
 namespace {
 
+/// A pair gets the more commas the closer its characters stand. As a prefix, it then finds itself
+/// and each pair that stands closer.
+std::string_view mark_of(std::optional<content::Joint> joint) {
+  if (joint == content::Joint::none) return ",,";
+  return joint == content::Joint::space ? "," : "";
+}
+
 Query::Term term_of(std::string_view text) {
-  Query::Term term{.open_end = trim(text).ends_with('*')};
-  content::Word last;
-  bool is_covered = false;
+  Query::Term term;
+  auto& words = term.words;
+  bool ends_run = false;
   content::each_word(text, [&](const content::Word& word) {
-    term.words.emplace_back(word.folded);
-    is_covered = word.begin < last.end;
-    last = word;
+    words.push_back({std::string{word.folded}, word.joint.has_value()});
+    // Where a gap was typed, any gap or none will do. Elsewhere, white space may stand.
+    if (word.joint == content::Joint::none &&
+        text.substr(word.begin, word.end - word.begin).find(' ') == std::string_view::npos)
+      words.back().text += mark_of(content::Joint::space);
+    ends_run = word.ends_run;
   });
+  if (words.empty()) return term;
   // In the text, a particle or another word may follow the last character.
-  if (last.ends_run && is_covered) term.words.pop_back();
-  if (last.ends_run) term.open_end = !is_covered;
+  if (ends_run && words.size() > 1 && words[words.size() - 2].is_prefix) words.pop_back();
+  words.back().is_prefix |= ends_run || trim(text).ends_with('*');
+  // A word of two characters would be found in the ends of other words: 요금 in 필요 금액.
+  if (words.size() == 1 && words.front().text.ends_with(','))
+    words.front() = {words.front().text + ','};
   return term;
 }
 
 /// No word holds a quote.
 std::string match_of(const Query::Term& term) {
-  return fmt::format(R"("{}"{})", fmt::join(term.words, " "), term.open_end ? "*" : "");
+  std::string match;
+  for (const auto& [text, is_prefix] : term.words)
+    match += fmt::format(R"({}"{}"{})", match.empty() ? "" : " + ", text, is_prefix ? "*" : "");
+  return match;
 }
 
 std::string match_of(const std::vector<Query::Term>& choices) {
@@ -52,16 +69,15 @@ std::optional<Place> first_place(std::string_view text, std::span<const Query::T
   std::optional<Place> place;
   content::each_word(text, [&](const content::Word& word) {
     if (place || longest == 0) return;
-    recent.emplace_back(word.folded, word.begin);
+    recent.emplace_back(std::string{word.folded}.append(mark_of(word.joint)), word.begin);
     if (recent.size() > longest) recent.pop_front();
-    for (const auto& [words, open_end] : choices) {
-      if (words.size() > recent.size() ||
-          (open_end ? !word.folded.starts_with(words.back()) : word.folded != words.back()))
-        continue;
-      const auto start = recent.end() - std::ssize(words);
-      if (std::equal(words.begin(), words.end() - 1, start,
-                     [](const auto& wanted, const auto& met) { return wanted == met.first; }))
-        place = {start->second, word.end};
+    const auto fits = [](const Query::Term::Token& wanted, const auto& met) {
+      return wanted.is_prefix ? met.first.starts_with(wanted.text) : met.first == wanted.text;
+    };
+    for (const auto& [words] : choices) {
+      if (words.size() <= recent.size() &&
+          std::equal(words.rbegin(), words.rend(), recent.rbegin(), fits))
+        place = {(recent.end() - std::ssize(words))->second, word.end};
     }
   });
   return place;
@@ -87,6 +103,14 @@ Snippet snippet_around(std::string_view text, Place place) {
 }
 
 }  // namespace
+
+std::string indexed_words(std::string_view text) {
+  std::string words;
+  content::each_word(text, [&](const content::Word& word) {
+    words.append(word.folded).append(mark_of(word.joint)) += ' ';
+  });
+  return words;
+}
 
 Query::Query(std::string_view typed) {
   static const RE2 kPiece{R"((-?)(?:["“”]([^"“”]*)["“”]?|([^\s\pZ"“”]+)))"};

@@ -16,14 +16,20 @@ struct Snippet {
   std::string after;
 };
 
+/// The words of a text as the index holds them, with a space after each.
+[[nodiscard]] std::string indexed_words(std::string_view text);
+
 /// What a person typed: words, "quoted phrases", -unwanted ones, OR, and a * for any ending.
 /// Nothing is a syntax error.
 class Query {
  public:
   /// Words that must stand in a row.
   struct Term {
-    std::vector<std::string> words;
-    bool open_end = false;
+    struct Token {
+      std::string text;  ///< As in indexed_words().
+      bool is_prefix = false;
+    };
+    std::vector<Token> words;
   };
 
   /// Throws std::invalid_argument beyond kLongestQuery bytes.

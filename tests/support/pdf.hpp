@@ -10,13 +10,14 @@
 namespace sitekeep::test {
 
 /// One page, drawn by `content`. `trailer` is added to the trailer's dictionary.
-inline std::string pdf_drawing(const std::string& content, const std::string& trailer = "") {
+inline std::string pdf_drawing(
+    const std::string& content, const std::string& trailer = "",
+    const std::string& font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>") {
   const std::string fonts = "/Resources<</Font<</F 5 0 R>>>>";
   const std::vector<std::string> objects{
       "<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>",
       "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R" + fonts + ">>",
-      fmt::format("<</Length {}>>\nstream\n{}\nendstream", content.size(), content),
-      "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"};
+      fmt::format("<</Length {}>>\nstream\n{}\nendstream", content.size(), content), font};
   std::string pdf = "%PDF-1.4\n";
   std::string table = "xref\n0 6\n0000000000 65535 f \n";
   for (std::size_t i = 0; i < objects.size(); ++i) {

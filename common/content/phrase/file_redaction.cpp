@@ -1,6 +1,7 @@
 #include "common/base/base64.hpp"
 #include "common/content/phrase/file_search.hpp"
 #include "common/content/phrase/readings.hpp"
+#include "common/content/phrase/searched_text.hpp"
 #include "common/web/text/encoding.hpp"
 
 namespace sitekeep::content {
@@ -41,17 +42,19 @@ std::string redacted_text(const Phrase& phrase, const web::MediaType& type,
 std::optional<RedactedFile> redact_file(const Phrase& phrase, std::string_view content_type,
                                         std::string_view bytes) {
   const auto type = web::compute_media_type(content_type, bytes.substr(0, web::kSniffBytes));
-  RedactedFile copy;
+  const auto is_clean = [&](std::string_view its_type, std::string_view copy) {
+    return search_file(phrase, its_type, copy).matches.empty();
+  };
   if (reads_as_text(type, bytes)) {
-    copy.bytes = redacted_text(phrase, type, bytes);
-  } else if (const auto document = text_of_document(phrase, bytes); !document.text.empty()) {
-    copy = {phrase.redact(document.text), true};
-  } else {
+    if (auto copy = redacted_text(phrase, type, bytes); is_clean(content_type, copy))
+      return RedactedFile{std::move(copy)};
     return std::nullopt;
   }
-  const auto left =
-      search_file(phrase, copy.is_extracted ? "text/plain" : content_type, copy.bytes);
-  return left.matches.empty() ? std::optional{std::move(copy)} : std::nullopt;
+  const auto document = read_for_search({"application/octet-stream"}, bytes);
+  if (document.text.empty()) return std::nullopt;
+  auto copy = phrase.redact(fullest_reading(phrase, document.text));
+  if (!is_clean("text/plain", copy)) return std::nullopt;
+  return RedactedFile{std::move(copy), true};
 }
 
 }  // namespace sitekeep::content

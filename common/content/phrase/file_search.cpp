@@ -8,6 +8,7 @@
 #include "common/content/documents/document_file.hpp"
 #include "common/content/phrase/containers.hpp"
 #include "common/content/phrase/readings.hpp"
+#include "common/content/phrase/searched_text.hpp"
 #include "common/web/mime/signatures.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/encoding.hpp"
@@ -114,6 +115,12 @@ class FileSearch {
     keep_most(findings.doubts, std::move(own.doubts));
   }
 
+  Document read_as_a_search(const web::MediaType& type, std::string_view bytes) {
+    auto document = read_for_search(type, bytes);
+    for (const auto reading : split(document.text, kEndOfReading)) read(reading);
+    return document;
+  }
+
   void search_inner(std::string_view name, std::string_view content_type, std::string_view bytes) {
     const auto outer = member_;
     const bool was_inside = std::exchange(is_inside_, true);
@@ -133,6 +140,9 @@ class FileSearch {
       for (const auto& [begin, end] : base64_files_in(text))
         search_inner("a data: URL", "", from_base64(text.substr(begin, end - begin)));
     }
+    // Words can stand in a row for a search though a script or a JSON key lies between them.
+    if (findings.matches.empty() && (web::is_html(type.essence) || web::is_json(type.essence)))
+      read_as_a_search(type, bytes);
   }
 
   void search_binary(std::string_view bytes) {
@@ -147,9 +157,9 @@ class FileSearch {
 
   /// Returns whether the bytes are a document that has text.
   bool search_document(std::string_view bytes) {
-    const auto document = text_of_document(phrase_, bytes);
-    read(document.text);
+    const auto document = read_as_a_search({"application/octet-stream"}, bytes);
     if (document.unread != kBinaryFile) miss(document.unread);
+    miss(document.partly_unread);
     return document.unread.empty();
   }
 

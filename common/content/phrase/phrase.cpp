@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "common/base/text.hpp"
+#include "common/content/phrase/captions.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/encoding.hpp"
 #include "common/web/text/utf8.hpp"
@@ -139,10 +141,12 @@ std::vector<Phrase::Located> Phrase::locate(std::string_view text, std::string_v
                             charset.empty() || charset == web::kUtf8 ? web::kWindows1252 : charset);
   };
   std::map<std::size_t, Located> by_start;
-  for (const auto backslashes : {Backslashes::unicode, Backslashes::all}) {
+  // Returns whether a backslash is left.
+  const auto read = [&](MappedText outermost, Backslashes backslashes) {
+    auto plain = std::exchange(outermost.text, {});
     std::vector<MappedText> layers;  // The innermost first.
-    std::string plain{text};
-    while (layers.size() < kMostLayers) {
+    layers.push_back(std::move(outermost));
+    while (layers.size() <= kMostLayers) {
       auto layer = without_escapes(plain, backslashes, decode);
       if (layer.replacements.empty()) break;
       plain = std::move(layer.text);
@@ -157,8 +161,12 @@ std::vector<Phrase::Located> Phrase::locate(std::string_view text, std::string_v
       auto& known = by_start[each.pieces.front().begin];
       if (known.pieces.empty() || !known.match.is_certain) known = std::move(each);
     }
-    if (plain.find('\\') == std::string::npos && text.find("\\\\") == std::string_view::npos) break;
-  }
+    return plain.find('\\') != std::string::npos;
+  };
+  if (is_captions(text)) read(without_cue_marks(text), Backslashes::unicode);
+  if (read({std::string{text}}, Backslashes::unicode) ||
+      text.find("\\\\") != std::string_view::npos)
+    read({std::string{text}}, Backslashes::all);
   std::vector<Located> all;
   all.reserve(by_start.size());
   for (auto& [start, each] : by_start) all.push_back(std::move(each));

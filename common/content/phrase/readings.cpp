@@ -52,17 +52,10 @@ std::vector<TextSpan> base64_files_in(std::string_view text) {
   return files;
 }
 
-Document text_of_document(const Phrase& phrase, std::string_view bytes) {
-  auto by_lines = read_words({"application/octet-stream"}, bytes);
-  if (!is_pdf(bytes) || !by_lines.unread.empty()) return by_lines;
-  auto by_columns = read_pdf_columns(bytes);
-  const auto count = [&](const Document& document) {
-    return std::ranges::count_if(phrase.find_in(document.text), &PhraseMatch::is_certain);
-  };
-  if (count(by_columns) > count(by_lines))
-    return {.text = to_nfc(replace_all(by_columns.text, "\f", "\n"))};
-  by_lines.unread = by_columns.unread;
-  return by_lines;
+std::string_view fullest_reading(const Phrase& phrase, std::string_view searched_text) {
+  return std::ranges::max(split(searched_text, kEndOfReading), {}, [&](std::string_view reading) {
+    return std::ranges::count_if(phrase.find_in(reading), &PhraseMatch::is_certain);
+  });
 }
 
 }  // namespace sitekeep::content

@@ -21,8 +21,8 @@ namespace sitekeep::content {
 /// Where a text holds a file in Base64, as a data: URL.
 [[nodiscard]] std::vector<TextSpan> base64_files_in(std::string_view text);
 
-/// The text of a document file. Of a PDF, whichever of its readings holds the words more often:
-/// that line by line, or that column by column.
-[[nodiscard]] Document text_of_document(const Phrase& phrase, std::string_view bytes);
+/// The first of the readings of read_for_search() that hold the words most often.
+[[nodiscard]] std::string_view fullest_reading(const Phrase& phrase,
+                                               std::string_view searched_text);
 
 }  // namespace sitekeep::content

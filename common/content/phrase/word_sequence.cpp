@@ -61,6 +61,13 @@ bool is_only_inline_tags(std::string_view gap) {
   return gap.find_first_not_of(kInlineTag) == std::string_view::npos;
 }
 
+bool is_hyphenation(std::string_view gap) {
+  std::string plain{gap};
+  std::erase(plain, kInlineTag);
+  std::ranges::replace(plain, kOtherTag, '\n');
+  return line_end_hyphen(plain) == plain.size();
+}
+
 std::size_t count_punctuation(std::string_view gap) {
   std::size_t count = 0;
   for (std::size_t at = 0; at < gap.size();) {
@@ -80,8 +87,7 @@ Fit fit_of_gap(const Letter& wanted, const Letter& before, const Letter& met, bo
     return wanted.gap.empty() && punctuation > 0 ? Fit::none : Fit::certain;
   if (wanted.in_number) return met.in_number ? Fit::certain : Fit::none;
   if (!wanted.gap.empty()) return met.gap.empty() ? Fit::doubtful : Fit::certain;
-  const bool is_hyphenated = met.gap.starts_with("-\n") && punctuation == 1;
-  if (is_only_inline_tags(met.gap) || is_hyphenated) return Fit::certain;
+  if (is_only_inline_tags(met.gap) || is_hyphenation(met.gap)) return Fit::certain;
   return is_digit && punctuation == 1 ? Fit::doubtful : Fit::none;  // A phone number, perhaps.
 }
 

@@ -41,6 +41,21 @@ function fold(text) {
 }
 
 /**
+ * Writers space Korean as they like, and lines wrap anywhere. But a word of two characters alone
+ * would be found in the ends of other words, so only a line's end may part it, unless it is spread
+ * out.
+ * @param {string[]} characters
+ * @param {boolean} isAlone
+ * @returns {string}
+ */
+function patternOfRun(characters, isAlone) {
+  if (!isAlone || characters.length !== 2) return characters.join("\\s*");
+  const [first, second] = characters;
+  const spread = `(?<![${ALPHANUMERIC}\\p{Sc}%]${first})\\s+${second}(?![^\\0-\\x7f]|[a-z\\d])`;
+  return `${first}(?:(?:[^\\S\\n]*\\n\\s*)?${second}|${spread})`;
+}
+
+/**
  * A pattern for these words in a row, in folded text.
  * @param {string} text
  * @param {boolean} whole Whether a word must begin and end where it does here.
@@ -50,7 +65,8 @@ function patternOf(text, whole) {
   const words = [...fold(text).matchAll(WORD)];
   return words
     .map(([word, spaced, unspaced], place) => {
-      const gap = place === 0 ? "" : GAP + (unspaced && words[place - 1][2] ? "+" : "*");
+      const gap = place === 0 ? "" : `${GAP}*`;
+      if (unspaced) return gap + patternOfRun([...word], words.length === 1);
       const plain = word.replace(/[$.]/g, "\\$&");
       if (!spaced || !whole) return gap + plain;
       // The word comes before what looks behind it, since that is many times faster.

@@ -105,7 +105,8 @@ function linesAround(text, folded, term) {
   const match = /** @type {RegExpExecArray} */ (term.exec(folded));
   const first = folded.slice(0, match.index).split("\n").length - 1;
   const lines = text.split("\n", first + match[0].split("\n").length + 1).slice(first);
-  return JSON.parse(JSON.stringify(lines.join("\n"))); // A slice would keep the whole text.
+  const [reading] = lines.join("\n").split("\0"); // Another reading of the file may follow.
+  return JSON.parse(JSON.stringify(reading)); // A slice would keep the whole text.
 }
 
 /**

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "common/content/document.hpp"
+
+namespace sitekeep::content {
+
+/// All that a search looks at in a file. The text starts with the file's words and a page's data.
+/// Further readings may follow, each after a kEndOfReading: a PDF in other orders, and the lines
+/// around each hyphenated word with that word whole. Captions give what their cues say.
+[[nodiscard]] Document read_for_search(const web::MediaType& type, std::string_view bytes);
+
+/// What a person would want to read of that.
+[[nodiscard]] Document without_further_readings(Document document);
+
+}  // namespace sitekeep::content
