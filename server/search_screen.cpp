@@ -2,6 +2,7 @@
 
 #include "common/web/url/percent_encoding.hpp"
 #include "embedded/room_search_html.hpp"
+#include "report/search/search_notes.hpp"
 #include "report/words/display.hpp"
 #include "server/change_items.hpp"
 #include "server/screens.hpp"
@@ -29,9 +30,10 @@ Fields hit_fields(const ScreenContext& context, const Site& site, const report::
   fields.text("name", hit.title.empty() ? report::readable_url(hit.url) : hit.title)
       .text("address", hit.title.empty() ? "" : report::readable_url(hit.url))
       .text("href",
-            copy_address(site, hit.last_seen->id + (hit.variant.empty() ? "" : '.' + hit.variant),
+            copy_address(site, hit.quoted->id + (hit.variant.empty() ? "" : '.' + hit.variant),
                          hit.url) +
                 fragment_of(hit.snippet))
+      .text("quoted", words.say("room_quoted", {{"time", context.time_of(*hit.quoted)}}))
       .text("before", hit.snippet.before)
       .text("match", hit.snippet.match)
       .text("after", hit.snippet.after)
@@ -55,22 +57,25 @@ std::optional<Fields> site_hits(const ScreenContext& context, Site& site,
   constexpr std::size_t kMostNamed = 100;
   const auto result =
       context.archives.searcher(site.name).search(site.snapshot, request, context.options.progress);
-  if (!context.site && result.total == 0 && result.unsearched.empty()) return std::nullopt;
+  const auto notes = report::Query{request.text}.empty()
+                         ? std::vector<std::string>{}
+                         : notes_on_search(site.snapshot, result, context.words);
+  if (!context.site && result.total == 0 && notes.empty()) return std::nullopt;
   std::vector<Fields> hits;
   hits.reserve(result.hits.size());
   for (const auto& hit : result.hits) hits.push_back(hit_fields(context, site, hit));
   std::vector<std::string> unsearched;
-  for (const auto& [url, capture, reason] : result.unsearched) {
+  for (const auto& [url, capture, reason, is_partly] : result.unsearched) {
     if (unsearched.size() < kMostNamed)
       unsearched.push_back(
           fmt::format("{} ({}): {}", report::readable_url(url), context.time_of(*capture), reason));
   }
   Fields fields{
       {"heading", context.site ? "" : site.name},
-      {"count", context.words.count("room_hits", result.total)},
+      {"count", count_of_hits(result, context.words)},
       {"unsearched_count",
        unsearched.empty() ? "" : context.words.count("room_unsearched", result.unsearched.size())}};
-  fields.list("hits", hits).texts("unsearched", unsearched);
+  fields.list("hits", hits).texts("unsearched", unsearched).texts("notes", notes);
   const auto& query = context.query;
   add_turns(
       fields,

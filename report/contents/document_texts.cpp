@@ -5,10 +5,18 @@
 #include <array>
 
 #include "common/base/programs.hpp"
+#include "common/content/phrase/searched_text.hpp"
 #include "common/web/text/ascii.hpp"
 #include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
+namespace {
+
+bool is_document_file(const storage::ManifestEntry& entry, std::string_view bytes) {
+  return content::may_be_document_file(entry.media_type) && content::starts_as_document_file(bytes);
+}
+
+}  // namespace
 
 DocumentTexts::DocumentTexts(const storage::Snapshot& snapshot)
     : derived_{storage::Writer::derived(snapshot)} {}
@@ -19,25 +27,35 @@ std::string_view DocumentTexts::reader_of(const storage::ManifestEntry& entry,
   return {};
 }
 
-// A row has a line with why the file is unread, and then the text.
 content::Document DocumentTexts::words_of(const storage::ManifestEntry& entry,
                                           std::string_view bytes) {
+  if (!is_document_file(entry, bytes))
+    return content::read_words({entry.media_type, entry.charset}, bytes);
+  return content::without_further_readings(searched_words_of(entry, bytes));
+}
+
+// A row has a line with why the file is unread, one with why a part of it is, and then the text.
+content::Document DocumentTexts::searched_words_of(const storage::ManifestEntry& entry,
+                                                   std::string_view bytes) {
   const web::MediaType type{entry.media_type, entry.charset};
-  if (!content::may_be_document_file(entry.media_type) || !content::starts_as_document_file(bytes))
-    return content::read_words(type, bytes);
+  if (!is_document_file(entry, bytes)) return content::read_for_search(type, bytes);
   const auto subject = storage::Subject::bytes(entry);
   const auto reader = fmt::format("{} {}", own_stamp(), reader_of(entry, bytes));
   if (const auto row = rows_.find(subject, reader)) {
     std::string_view text = *row;
     const auto unread = web::ascii::take_until(text, '\n');
-    return {.text = std::string{text}, .unread = std::string{unread}};
+    const auto partly_unread = web::ascii::take_until(text, '\n');
+    return {.text = std::string{text},
+            .unread = std::string{unread},
+            .partly_unread = std::string{partly_unread}};
   }
-  auto document = content::read_words(type, bytes);
-  if (document.unread == content::kReaderFailed) {
+  auto document = content::read_for_search(type, bytes);
+  if (must_be_read_again(document)) {
     has_failed_ = true;
   } else {
-    rows_.put(
-        std::array{storage::DerivedRow{subject, reader, document.unread + '\n' + document.text}});
+    rows_.put(std::array{storage::DerivedRow{
+        subject, reader,
+        fmt::format("{}\n{}\n{}", document.unread, document.partly_unread, document.text)}});
   }
   return document;
 }

@@ -18,8 +18,12 @@ class DocumentTexts {
  public:
   explicit DocumentTexts(const storage::Snapshot& snapshot);
 
+  /// For a person to read.
   [[nodiscard]] content::Document words_of(const storage::ManifestEntry& entry,
                                            std::string_view bytes);
+  /// As content::read_for_search() gives them.
+  [[nodiscard]] content::Document searched_words_of(const storage::ManifestEntry& entry,
+                                                    std::string_view bytes);
   /// The version of the other program that reads such a file. Empty if sitekeep does so itself.
   [[nodiscard]] std::string_view reader_of(const storage::ManifestEntry& entry,
                                            std::string_view bytes) const;
@@ -33,6 +37,12 @@ class DocumentTexts {
   std::string pdf_reader_ = content::pdf_reader_version();
   std::atomic<bool> has_failed_ = false;
 };
+
+/// Whether its reader failed in a way that may not happen again.
+[[nodiscard]] inline bool must_be_read_again(const content::Document& document) {
+  return document.unread == content::kReaderFailed ||
+         document.partly_unread == content::kReaderFailed;
+}
 
 /// For a single file.
 [[nodiscard]] inline content::Document words_of(const storage::Snapshot& snapshot,

@@ -28,9 +28,17 @@ std::string_view kind_of(const storage::ManifestEntry& entry) {
   return RE2::PartialMatch(entry.url, kOther) ? "other" : "page";
 }
 
-bool is_searchable(std::string_view type) {
-  return web::is_html(type) || type == "image/svg+xml" || type == "text/plain" ||
-         type == "text/csv" || type == "text/markdown" || content::may_be_document_file(type);
+std::string_view unsearched_kind(const storage::ManifestEntry& entry) {
+  static const RE2 kCaptions{R"((?i)\.(vtt|srt)($|[?&#]))"};
+  const std::string_view type = entry.media_type;
+  if (web::is_html(type) || web::is_json(type) || type == "image/svg+xml" ||
+      type == "application/ttml+xml" || RE2::PartialMatch(entry.url, kCaptions))
+    return {};
+  if (web::is_javascript(type) || type == "text/css") return "code";
+  if (web::is_xml(type)) return "xml";
+  if (content::is_text_type(type) || content::may_be_document_file(type)) return {};
+  if (type.starts_with("image/")) return "pictures";
+  return type.starts_with("audio/") || type.starts_with("video/") ? "media" : kOtherFiles;
 }
 
 }  // namespace sitekeep::report

@@ -9,7 +9,14 @@ namespace sitekeep::report {
 /// "page", "document", "image" or "other". Of a URL that is not stored, by its address.
 [[nodiscard]] std::string_view kind_of(const storage::ManifestEntry& entry);
 
-/// Whether people read files of this media type, so that a search does too.
-[[nodiscard]] bool is_searchable(std::string_view type);
+inline constexpr std::string_view kOtherFiles = "other";
+
+/// Empty if a search reads the stored file. Otherwise "code", "xml", "pictures", "media" or
+/// kOtherFiles.
+[[nodiscard]] std::string_view unsearched_kind(const storage::ManifestEntry& entry);
+
+[[nodiscard]] inline bool is_searchable(const storage::ManifestEntry& entry) {
+  return unsearched_kind(entry).empty();
+}
 
 }  // namespace sitekeep::report

@@ -8,6 +8,7 @@
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
 #include "common/content/documents/document_file.hpp"
+#include "common/content/phrase/searched_text.hpp"
 #include "common/web/links/scan.hpp"
 #include "crawler/response/version_notes.hpp"
 #include "report/contents/entry_kinds.hpp"
@@ -59,7 +60,7 @@ PageScanner::PageScanner(const PageWriter& writer)
 
 bool PageScanner::reads(const storage::ManifestEntry& entry) {
   return entry.state == storage::State::stored && entry.size <= content::kMaxDocumentBytes &&
-         (is_searchable(entry.media_type) || has_links(entry.media_type));
+         (is_searchable(entry) || has_links(entry.media_type));
 }
 
 std::vector<PageScanner::Batch> PageScanner::batches() {
@@ -87,19 +88,20 @@ std::vector<PageScanner::Batch> PageScanner::batches() {
 
 content::Document PageScanner::add(Batch& batch, std::size_t number, std::string_view body) {
   const auto& entry = entries_[number];
-  if (entry.size > content::kMaxDocumentBytes && is_searchable(entry.media_type))
+  if (entry.size > content::kMaxDocumentBytes && is_searchable(entry))
     note_unread(number, "it is larger than " + format_size(content::kMaxDocumentBytes));
   if (!reads(entry)) return {};
   read_links(number, [&] { return body; });
-  if (!is_searchable(entry.media_type) || entry.variant == storage::kPdfVariant ||
+  if (!is_searchable(entry) || entry.variant == storage::kPdfVariant ||
       entry.variant == storage::kClicksVariant)
     return {};
-  auto document = texts_.words_of(entry, body);
+  auto document = texts_.searched_words_of(entry, body);
   if (!document.text.empty()) batch.texts.emplace_back(number, searched_text(document));
   if (!document.unread.empty() &&
       (document.unread != content::kBinaryFile || kind_of(entry) == "document"))
     note_unread(number, document.unread);
-  return document;
+  if (!document.partly_unread.empty()) note_unread(number, document.partly_unread, true);
+  return content::without_further_readings(std::move(document));
 }
 
 void PageScanner::add_again(std::size_t number) {
@@ -118,20 +120,20 @@ void PageScanner::add_again(std::size_t number) {
 
 content::Document PageScanner::add_earlier(const storage::ManifestEntry& earlier,
                                            std::string_view body) {
-  if (!reads(earlier) || !is_searchable(earlier.media_type)) return {};
-  auto document = texts_.words_of(earlier, body);
+  if (!reads(earlier) || !is_searchable(earlier)) return {};
+  auto document = texts_.searched_words_of(earlier, body);
   const auto number = writer_.find(earlier.url);
   if (number && entries_[*number].state != storage::State::stored) {
     const std::scoped_lock lock{mutex_};
     found_.gone[*number] = {document.title, opening_path(earlier)};
     gone_.texts.emplace_back(*number, searched_text(document));
   }
-  return document;
+  return content::without_further_readings(std::move(document));
 }
 
-void PageScanner::note_unread(std::size_t number, std::string why) {
+void PageScanner::note_unread(std::size_t number, std::string why, bool is_partly) {
   const std::scoped_lock lock{mutex_};
-  found_.unread[number] = std::move(why);
+  found_.unread[number] = {std::move(why), is_partly};
 }
 
 void PageScanner::end(Batch batch) const {

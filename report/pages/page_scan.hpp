@@ -33,8 +33,13 @@ struct PageScan {
     std::string title;
     std::string path;  ///< That opens it.
   };
-  std::map<std::size_t, Gone> gone;           ///< By the number in the manifest.
-  std::map<std::size_t, std::string> unread;  ///< The same: why a document is not searched.
+  std::map<std::size_t, Gone> gone;  ///< By the number in the manifest.
+  /// Why a document, or a part of it, is not searched.
+  struct Unread {
+    std::string why;
+    bool is_partly = false;
+  };
+  std::map<std::size_t, Unread> unread;  ///< By that number too.
 };
 
 /// Takes each stored page, style sheet and text as it is packed. Adds their words to the bag, as
@@ -67,7 +72,7 @@ class PageScanner {
 
  private:
   void add_own_host(std::string_view address);
-  void note_unread(std::size_t number, std::string why);
+  void note_unread(std::size_t number, std::string why, bool is_partly = false);
   /// `body` is called unless the crawl's notes have the links.
   void read_links(std::size_t number, const std::function<std::string_view()>& body);
 

@@ -15,6 +15,7 @@
 #include "report/pages/change_list.hpp"
 #include "report/pages/entry_facts.hpp"
 #include "report/pages/json_text.hpp"
+#include "report/search/coverage.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"
@@ -75,10 +76,16 @@ void UrlRows::add_later_file(std::size_t file) const {
 
 void UrlRows::describe(Fields& page) const {
   const auto& entries = writer_.contents.entries;
+  const auto& info = writer_.contents.info;
+  auto notes = notes_on_captures(writer_.snapshot, {&info}, writer_.words);
+  const auto time =
+      site_time(info).empty() ? writer_.words.say("fact_undated") : readable_time(info.started_at);
+  notes.insert(notes.begin(), writer_.words.say("coverage_report", {{"time", time}}));
   page.exact("catalog", script_json({{"total", entries.size()},
                                      {"perFile", kRowsPerFile},
                                      {"textFiles", scan_.text_files},
                                      {"unread", scan_.unread.size()},
+                                     {"coverage", fmt::to_string(fmt::join(notes, " "))},
                                      {"rows", rows_of(0)}}));
   page.list("states", state_choices(writer_, !changes_.empty(), !scan_.unread.empty()));
   std::vector<Fields> plain;
@@ -135,7 +142,9 @@ Json UrlRows::row_of(std::size_t number) const {
   auto notes = entry.warnings;
   if (entry.gap || entry.reason == Reason::erased) notes.push_back(entry.message);
   if (const auto unread = scan_.unread.find(number); unread != scan_.unread.end()) {
-    notes.push_back(writer_.words.say("row_unread", {{"why", unread->second}}));
+    const auto& [why, is_partly] = unread->second;
+    notes.push_back(
+        writer_.words.say(is_partly ? "row_partly_unread" : "row_unread", {{"why", why}}));
     row["unread"] = 1;
   }
   for (auto& note : notes) note = printable(without_advice(note));

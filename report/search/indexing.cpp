@@ -1,5 +1,7 @@
 #include "report/search/indexing.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <optional>
@@ -13,6 +15,7 @@
 #include "common/base/text.hpp"
 #include "common/content/words.hpp"
 #include "report/contents/entry_kinds.hpp"
+#include "report/search/query.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 
@@ -24,14 +27,8 @@ using storage::SearchIndex;
 /// Follows the name of a capture whose manifest could not be read.
 constexpr std::string_view kDamageMark = " damaged";
 
-std::string spaced_words(std::string_view text) {
-  std::string words;
-  content::each_word(text, [&](const content::Word& word) { words.append(word.folded) += ' '; });
-  return words;
-}
-
 bool has_searched_text(const storage::ManifestEntry& entry) {
-  return entry.state == storage::State::stored && is_searchable(entry.media_type) &&
+  return entry.state == storage::State::stored && is_searchable(entry) &&
          (is_searched_as_url(entry) || storage::is_post(entry.variant));
 }
 
@@ -113,11 +110,17 @@ class Indexer {
     }
     index_.add_capture(SearchIndex::name_of(capture));
     SearchIndex::Line line;
+    constexpr std::size_t kMostGapsNamed = 5;
+    std::set<std::string_view> left_out;
+    std::set<std::string> gaps;
     snapshot_.each_entry(capture, [&](const storage::ManifestEntry& entry) {
       progress_.advance();
       if (is_erased(entry))
         index_.add_unreadable(entry.url, std::string{trim(entry.message, ".")}.replace(0, 1, "i"));
+      if (entry.gap && gaps.size() < kMostGapsNamed) gaps.insert(entry.url);
       const bool is_text = has_searched_text(entry);
+      if (!is_text && entry.state == storage::State::stored && !storage::is_rendered(entry.variant))
+        left_out.insert(unsearched_kind(entry));
       const bool tells = entry.state == storage::State::stored || shows_absence(entry);
       if (!is_text && (!entry.variant.empty() || !tells)) return;
       if (auto key = is_searched_as_url(entry) ? entry.url : entry_key(entry); key != line.key) {
@@ -130,6 +133,8 @@ class Indexer {
       line.size += entry.size;
     });
     if (!line.key.empty()) index_.add_line(line);
+    index_.set_omissions(
+        {fmt::to_string(fmt::join(left_out, " ")), fmt::to_string(fmt::join(gaps, " "))});
   }
 
   std::vector<File> next_batch() {
@@ -180,10 +185,13 @@ class Indexer {
         if (lines.empty()) continue;
         const auto page = words_of_lines(snapshot_, texts_, lines);
         auto reading =
-            SearchIndex::Reading::of_words(spaced_words(page.title), spaced_words(page.text));
-        if (page.text.empty() &&
-            (page.unread != content::kBinaryFile || kind_of(lines.front()) == "document"))
-          reading.unread = page.unread;
+            SearchIndex::Reading::of_words(indexed_words(page.title), indexed_words(page.text));
+        // Where a binary file has taken a page's place, the page's words are gone.
+        const bool is_unknown = page.text.empty() && (page.unread != content::kBinaryFile ||
+                                                      kind_of(lines.front()) == "document");
+        reading.partly_unread = page.partly_unread;
+        if (!page.unread.empty())
+          (is_unknown ? reading.unread : reading.partly_unread) = page.unread;
         reading.reader = page.reader;
         return reading;
       } catch (const DamageError&) {
@@ -235,12 +243,15 @@ PageWords words_of_lines(const storage::Snapshot& snapshot, DocumentTexts& texts
       document.unread = "it is larger than " + format_size(content::kMaxDocumentBytes);
     } else {
       const auto bytes = read_content(snapshot, line);
-      document = texts.words_of(line, bytes);
+      document = texts.searched_words_of(line, bytes);
       if (reader.empty()) reader = texts.reader_of(line, bytes);
-      if (document.unread == content::kReaderFailed) reader = SearchIndex::kReadAgain;
+      if (must_be_read_again(document)) reader = SearchIndex::kReadAgain;
     }
     // The DOM comes last, and is what a visitor saw.
-    if (document.text != all.text) document.text += all.text;
+    if (!all.text.empty() && document.text != all.text)
+      document.text.append({content::kEndOfReading, '\n'}).append(all.text);
+    if (document.partly_unread.empty())
+      document.partly_unread = all.unread.empty() ? all.partly_unread : all.unread;
     all = std::move(document);
   }
   return {std::move(all), std::string{reader}};

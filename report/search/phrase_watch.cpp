@@ -12,17 +12,22 @@
 namespace sitekeep::report {
 namespace {
 
-/// Empty for a URL without text there; nothing if its text cannot be read.
-std::optional<std::string> text_in(const storage::Snapshot& snapshot, DocumentTexts& texts,
-                                   const std::string& id, const std::string& url) {
-  const auto capture = std::ranges::find(snapshot.captures(), id, &storage::CaptureInfo::id);
-  if (capture == snapshot.captures().end()) return std::nullopt;
+struct WatchedText {
+  std::optional<std::string> text = "";  ///< Nothing if it cannot be read.
+  bool is_whole = true;
+};
+
+WatchedText text_in(const storage::Snapshot& snapshot, DocumentTexts& texts, const std::string& id,
+                    const std::string& url) {
+  const auto* capture = snapshot.capture(id);
+  if (capture == nullptr) return {std::nullopt, false};
   try {
     const auto document = words_of_lines(snapshot, texts, searched_lines(snapshot, *capture, url));
-    if (!document.unread.empty() && document.unread != content::kBinaryFile) return std::nullopt;
-    return document.title + '\n' + document.text;
+    if (!document.unread.empty() && document.unread != content::kBinaryFile)
+      return {std::nullopt, false};
+    return {document.title + '\n' + document.text, document.partly_unread.empty()};
   } catch (const DamageError&) {
-    return std::nullopt;
+    return {std::nullopt, false};
   }
 }
 
@@ -41,12 +46,13 @@ PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string&
   for_each_parallel(changes.size(), [&](std::size_t index) {
     const auto& change = changes[index];
     const bool was_there = change.before && (!change.was || change.was == ChangeKind::unlinked);
-    const auto before = was_there ? text_in(snapshot, texts, change.since, change.url) : "";
+    const auto before =
+        was_there ? text_in(snapshot, texts, change.since, change.url) : WatchedText{};
     const auto after = text_in(snapshot, texts, id, change.url);
-    if (!before || !after) found[index].unread.push_back(change.url);
-    for (std::size_t each = 0; after && each < queries.size(); ++each) {
-      const bool stands = queries[each].stands_in(*after);
-      if (stands != queries[each].stands_in(before.value_or("")))
+    if (!before.is_whole || !after.is_whole) found[index].unread.push_back(change.url);
+    for (std::size_t each = 0; after.text && each < queries.size(); ++each) {
+      const bool stands = queries[each].stands_in(*after.text);
+      if (stands != queries[each].stands_in(before.text.value_or("")))
         found[index].events.push_back({phrases[each], change.url, stands});
     }
   });

@@ -15,7 +15,7 @@ struct PhraseEvent {
 
 struct PhraseEvents {
   std::vector<PhraseEvent> events;
-  std::vector<std::string> unread;  ///< The changed URLs of which a version could not be read.
+  std::vector<std::string> unread;  ///< The changed URLs of which a version was not read in full.
 };
 
 /// Where each phrase has come or gone with this capture, without the index. A first capture has no

@@ -3,14 +3,16 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <span>
-
 #include <array>
 #include <functional>
+#include <span>
 #include <tuple>
 #include <utility>
+
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
+#include "report/contents/entry_kinds.hpp"
 #include "report/search/indexing.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"
@@ -66,12 +68,15 @@ class IndexSearch {
   SearchResult ask(storage::SearchIndex& index, const Progress& progress) {
     catch_up(index, snapshot_, texts_, progress);
     auto stretches = stretches_of(index, query_);
-    auto all_unread = index.unread();
+    SearchResult result{.coverage = coverage_of(snapshot_, request_.from, request_.to, now_)};
+    consulted_ = result.coverage.consulted;
+    add_omissions(index, result);
+    add_unsearched(index, result);
     index.end_reading();
     std::erase_if(stretches, [&](const Stretch& stretch) {
       return !is_in_period(stretch) || (!request_.url_pattern.empty() && !is_wanted(stretch.key));
     });
-    SearchResult result{.total = stretches.size()};
+    result.total = stretches.size();
     const auto skipped = std::min(request_.skip, stretches.size());
     const auto end = skipped + std::min(request_.limit, stretches.size() - skipped);
     std::ranges::partial_sort(
@@ -86,15 +91,10 @@ class IndexSearch {
                              capture(stretch.first),
                              capture(stretch.last),
                              capture(stretch.next),
+                             nullptr,
                              stretch.apart});
     }
     for_each_parallel(result.hits.size(), [&](std::size_t at) { quote(result.hits[at]); });
-    for (auto& unread : all_unread) {
-      if (!unread.key.starts_with("captures/") && !is_wanted(unread.key)) continue;
-      result.met_damage |= unread.reason == kDamaged;
-      result.unsearched.push_back(
-          {std::move(unread.key), capture(unread.capture), std::move(unread.reason)});
-    }
     return result;
   }
 
@@ -103,35 +103,79 @@ class IndexSearch {
     return number == 0 ? nullptr : &snapshot_.captures().at(static_cast<std::size_t>(number - 1));
   }
 
+  /// The last capture from `first` to `last` that tells of the period, or null.
+  [[nodiscard]] const storage::CaptureInfo* last_consulted(const storage::CaptureInfo* first,
+                                                           const storage::CaptureInfo* last) const {
+    const auto after = std::ranges::upper_bound(consulted_, last);
+    return after != consulted_.begin() && after[-1] >= first ? after[-1] : nullptr;
+  }
+
   [[nodiscard]] bool is_in_period(const Stretch& stretch) const {
-    const auto began = site_time(*capture(stretch.first));
     if (request_.from.empty() && request_.to.empty()) return true;
+    const auto* end = stretch.next == 0 ? &snapshot_.captures().back() : capture(stretch.next - 1);
     return !site_time(*capture(stretch.last)).empty() &&
-           (request_.to.empty() || began <= request_.to) &&
-           (stretch.next == 0 || site_time(*capture(stretch.next)) > request_.from);
+           last_consulted(capture(stretch.first), end) != nullptr;
+  }
+
+  void add_omissions(storage::SearchIndex& index, SearchResult& result) const {
+    const auto omissions = index.omissions();
+    for (const auto* each : consulted_) {
+      const auto& [kinds, gaps] =
+          omissions.at(static_cast<std::size_t>(each - snapshot_.captures().data()));
+      for (const auto kind : split(kinds, ' ')) result.left_out.emplace(kind);
+      if (gaps.empty()) continue;
+      const auto urls = split(gaps, ' ');
+      result.gaps.assign(urls.begin(), urls.end());
+    }
+    result.left_out.erase("");
+  }
+
+  void add_unsearched(storage::SearchIndex& index, SearchResult& result) const {
+    auto& all = result.unsearched;
+    for (auto& [key, first, last, reason, is_partly] : index.unread()) {
+      const auto* newest = last_consulted(capture(first), capture(last));
+      const bool is_capture = key.starts_with("captures/");
+      if (newest == nullptr || (!is_capture && !is_wanted(key))) continue;
+      if (is_capture) std::erase(result.coverage.captures, newest);
+      result.met_damage |= reason == kDamaged;
+      if (is_partly && reason == content::kBinaryFile) {
+        result.left_out.emplace(kOtherFiles);
+      } else if (all.empty() || all.back().url != key || all.back().reason != reason) {
+        all.push_back({std::move(key), newest, std::move(reason), is_partly});
+      }
+    }
   }
 
   [[nodiscard]] bool is_wanted(const std::string& url) const {
     return RE2::PartialMatch(url, urls_) || RE2::PartialMatch(readable_url(url), urls_);
   }
 
-  /// From the record, since the index holds only folded words.
+  /// From the record, since the index holds only folded words. A capture inside the stretch may
+  /// not have read the URL, and then the one before it is quoted.
   void quote(Hit& hit) {
-    try {
-      const auto document = words_of_lines(
-          snapshot_, texts_,
-          searched_lines(snapshot_, *hit.last_seen, storage::entry_key(hit.url, hit.variant)));
-      hit.title = document.title;
-      auto snippet = query_.snippet_of(document.text);
-      hit.snippet =
-          snippet ? *std::move(snippet) : query_.snippet_of(document.title).value_or(Snippet{});
-    } catch (const DamageError& error) {
-      hit.snippet.after = error.what();
+    const auto* newest = last_consulted(hit.first_seen, hit.last_seen);
+    hit.quoted = newest != nullptr ? newest : hit.last_seen;
+    for (;; --hit.quoted) {
+      try {
+        const auto document = words_of_lines(
+            snapshot_, texts_,
+            searched_lines(snapshot_, *hit.quoted, storage::entry_key(hit.url, hit.variant)));
+        auto snippet = query_.snippet_of(document.text);
+        if (!snippet) snippet = query_.snippet_of(document.title);
+        hit.title = document.title;
+        hit.snippet = snippet.value_or(Snippet{});
+        if (snippet) return;
+      } catch (const DamageError& error) {
+        hit.snippet.after = error.what();
+      }
+      if (hit.quoted == hit.first_seen) return;
     }
   }
 
   const storage::Snapshot& snapshot_;
   const SearchRequest& request_;
+  Timestamp now_ = current_time();
+  Captures consulted_;
   DocumentTexts texts_{snapshot_};
   Query query_{request_.text};
   RE2 urls_{request_.url_pattern, RE2::Quiet};
@@ -142,7 +186,8 @@ class IndexSearch {
 SearchResult Searcher::search(const storage::Snapshot& snapshot, const SearchRequest& request,
                               const Progress& progress) {
   IndexSearch search{snapshot, request};
-  if (search.is_empty()) return {};
+  if (search.is_empty())
+    return {.coverage = coverage_of(snapshot, request.from, request.to, current_time())};
   const auto derived = storage::Writer::derived(snapshot);
   const auto ask_shared = [&] {
     storage::SearchIndex index{derived};

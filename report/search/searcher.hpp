@@ -2,10 +2,12 @@
 
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "common/base/progress.hpp"
+#include "report/search/coverage.hpp"
 #include "report/search/query.hpp"
 #include "storage/derived/search_index.hpp"
 #include "storage/record/snapshot.hpp"
@@ -30,6 +32,8 @@ struct Hit {
   const storage::CaptureInfo* first_seen = nullptr;
   const storage::CaptureInfo* last_seen = nullptr;
   const storage::CaptureInfo* gone_by = nullptr;
+  /// The capture that the snippet comes from: the last one of the period that read the URL.
+  const storage::CaptureInfo* quoted = nullptr;
   bool apart = false;  ///< The words were all there, but not in a row.
 };
 
@@ -37,12 +41,16 @@ struct Unsearched {
   std::string url;  ///< Or "captures/ID", for a whole capture.
   const storage::CaptureInfo* capture = nullptr;
   std::string reason;
+  bool is_partly = false;
 };
 
 struct SearchResult {
   std::vector<Hit> hits;  ///< The best first, and those of one URL together.
   std::size_t total = 0;
-  std::vector<Unsearched> unsearched;
+  Coverage coverage;                   ///< Without the captures that are damaged.
+  std::vector<Unsearched> unsearched;  ///< In the period.
+  std::set<std::string> left_out;      ///< Each unsearched_kind() that the period holds.
+  std::vector<std::string> gaps;       ///< The first few of the last capture that has any.
   bool met_damage = false;
 };
 

@@ -18,16 +18,16 @@ namespace {
 // A file's `reader` is 'none' until it is read. A run's `file` is 0 where the URL was gone.
 constexpr auto kSearchSchema = R"(
   CREATE TABLE IF NOT EXISTS state (one INTEGER PRIMARY KEY, basis TEXT, writes INTEGER, has_unused INTEGER);
-  CREATE TABLE IF NOT EXISTS captures (number INTEGER PRIMARY KEY, name TEXT);
+  CREATE TABLE IF NOT EXISTS captures (number INTEGER PRIMARY KEY, name TEXT, left_out TEXT, gaps TEXT);
   CREATE TABLE IF NOT EXISTS urls (id INTEGER PRIMARY KEY, key TEXT UNIQUE);
   CREATE TABLE IF NOT EXISTS runs (url INTEGER, file INTEGER, first INTEGER, last INTEGER, from_cache INTEGER,
                                    PRIMARY KEY (url, file, first)) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS runs_by_file ON runs (file);
   CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, size INTEGER, text INTEGER,
-                                    unread TEXT, reader TEXT);
+                                    unread TEXT, reader TEXT, partly_unread TEXT);
   CREATE INDEX IF NOT EXISTS files_by_text ON files (text);
   CREATE INDEX IF NOT EXISTS files_with_reader ON files (id, reader) WHERE reader != '';
-  CREATE INDEX IF NOT EXISTS unread_files ON files (id) WHERE unread != '';
+  CREATE INDEX IF NOT EXISTS unread_files ON files (id) WHERE unread != '' OR partly_unread != '';
   CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, size INTEGER, packed TEXT);
   CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (title, body, content = '', tokenize = "ascii tokenchars '$%.,'");
 )";
@@ -126,7 +126,12 @@ std::vector<std::string> SearchIndex::captures() {
 
 void SearchIndex::add_capture(std::string_view name) {
   number_ = database_.integer("SELECT max(number) FROM captures") + 1;
-  database_.change("INSERT INTO captures VALUES (?, ?)", {number_, name});
+  database_.change("INSERT INTO captures VALUES (?, ?, '', '')", {number_, name});
+}
+
+void SearchIndex::set_omissions(const Omissions& omissions) {
+  database_.change("UPDATE captures SET left_out = ?, gaps = ? WHERE number = ?",
+                   {omissions.kinds, omissions.gaps, number_});
 }
 
 void SearchIndex::add_line(const Line& line) {
@@ -134,7 +139,7 @@ void SearchIndex::add_line(const Line& line) {
   if (!line.file.empty()) {
     file = database_.integer("SELECT id FROM files WHERE digest = ?", {line.file});
     if (file == 0) {
-      database_.change("INSERT INTO files VALUES (NULL, ?, ?, 0, '', 'none')",
+      database_.change("INSERT INTO files VALUES (NULL, ?, ?, 0, '', 'none', '')",
                        {line.file, static_cast<std::int64_t>(line.size)});
       file = database_.integer("SELECT last_insert_rowid()");
     }
@@ -143,7 +148,7 @@ void SearchIndex::add_line(const Line& line) {
 }
 
 void SearchIndex::add_unreadable(std::string_view key, std::string_view reason) {
-  database_.change("INSERT OR IGNORE INTO files VALUES (NULL, ?1, 0, 0, ?1, '')", {reason});
+  database_.change("INSERT OR IGNORE INTO files VALUES (NULL, ?1, 0, 0, ?1, '', '')", {reason});
   add_run(key, database_.integer("SELECT id FROM files WHERE digest = ?", {reason}), false);
 }
 

@@ -39,11 +39,12 @@ class SearchIndex {
     /// Words with spaces between them.
     [[nodiscard]] static Reading of_words(std::string_view title, std::string_view body);
 
-    std::string words;   ///< Empty if there are none.
-    std::string digest;  ///< Of `words`.
-    std::string packed;  ///< The same, deflated.
-    std::string unread;  ///< Why the file could not be read.
-    std::string reader;  ///< The version of the other program that read it, if one did.
+    std::string words;          ///< Empty if there are none.
+    std::string digest;         ///< Of `words`.
+    std::string packed;         ///< The same, deflated.
+    std::string unread;         ///< Why the file could not be read.
+    std::string reader;         ///< The version of the other program that read it, if one did.
+    std::string partly_unread;  ///< Why `words` may not be all that it says.
   };
   /// As a `reader`, it has every search try the file again.
   static constexpr std::string_view kReadAgain = "again";
@@ -60,10 +61,17 @@ class SearchIndex {
     std::int64_t next = 0;
     std::int64_t text = 0;
   };
+  /// What the index lacks of one capture. Each is a list with spaces between its items.
+  struct Omissions {
+    std::string kinds;  ///< Of the stored files that are not searched.
+    std::string gaps;   ///< The first few URLs that the capture failed to store.
+  };
   struct Unread {
     std::string key;
-    std::int64_t capture = 0;
+    std::int64_t first = 0;
+    std::int64_t last = 0;
     std::string reason;
+    bool is_partly = false;
   };
 
   /// The archive's own index. `derived` must outlive it. Throws DamageError if the index is
@@ -87,7 +95,8 @@ class SearchIndex {
   [[nodiscard]] std::vector<std::string> captures();
   [[nodiscard]] static std::string name_of(const CaptureInfo& capture);
   void add_capture(std::string_view name);
-  /// These two are for the capture that was added last.
+  /// These three are for the capture that was added last.
+  void set_omissions(const Omissions& omissions);
   void add_line(const Line& line);
   /// For what cannot be read at all. `reason` is a phrase.
   void add_unreadable(std::string_view key, std::string_view reason);
@@ -119,7 +128,9 @@ class SearchIndex {
   [[nodiscard]] std::vector<std::int64_t> texts_matching(std::string_view match);
   /// By text. The best is the lowest.
   [[nodiscard]] std::map<std::int64_t, double> ranks(std::string_view match);
-  /// The newest for each URL and reason.
+  /// For each capture, in order.
+  [[nodiscard]] std::vector<Omissions> omissions();
+  /// Each run of a file that was not read, or only in part; by URL and reason, the newest first.
   [[nodiscard]] std::vector<Unread> unread();
 
  private:

@@ -100,16 +100,25 @@ std::map<std::int64_t, double> SearchIndex::ranks(std::string_view match) {
   return ranks;
 }
 
+std::vector<SearchIndex::Omissions> SearchIndex::omissions() {
+  std::vector<Omissions> all;
+  database_.query("SELECT left_out, gaps FROM captures ORDER BY number", {}, [&](const Row& row) {
+    all.push_back({std::string{row.text(0)}, std::string{row.text(1)}});
+  });
+  return all;
+}
+
 std::vector<SearchIndex::Unread> SearchIndex::unread() {
   const auto place_of = places_of_numbers();
   std::vector<Unread> files;
   database_.query(
-      "SELECT key, max(last), unread FROM files INDEXED BY unread_files "
-      "CROSS JOIN runs ON file = files.id CROSS JOIN urls ON urls.id = url WHERE unread != '' "
-      "GROUP BY key, unread ORDER BY key, unread",
+      "SELECT key, first, last, iif(unread = '', partly_unread, unread) AS reason, unread = '' "
+      "FROM files INDEXED BY unread_files "
+      "CROSS JOIN runs ON file = files.id CROSS JOIN urls ON urls.id = url "
+      "WHERE unread != '' OR partly_unread != '' ORDER BY key, reason, last DESC",
       {}, [&](const Row& row) {
-        files.push_back(
-            {std::string{row.text(0)}, place_of(row.integer(1)), std::string{row.text(2)}});
+        files.push_back({std::string{row.text(0)}, place_of(row.integer(1)),
+                         place_of(row.integer(2)), std::string{row.text(3)}, row.integer(4) != 0});
       });
   return files;
 }

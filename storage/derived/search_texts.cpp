@@ -58,9 +58,10 @@ SearchIndex::Reading SearchIndex::Reading::of_words(std::string_view title, std:
 
 bool SearchIndex::has_reading(const std::string& file, const Reading& reading) {
   return database_.integer(
-             "SELECT coalesce(texts.digest, '') = ? AND unread = ? AND reader = ? "
+             "SELECT coalesce(texts.digest, '') = ? AND unread = ? AND reader = ? AND "
+             "partly_unread = ? "
              "FROM files LEFT JOIN texts ON texts.id = text WHERE files.digest = ?",
-             {reading.digest, reading.unread, reading.reader, file}) != 0;
+             {reading.digest, reading.unread, reading.reader, reading.partly_unread, file}) != 0;
 }
 
 void SearchIndex::set_reading(const std::string& file, const Reading& reading) {
@@ -76,8 +77,9 @@ void SearchIndex::set_reading(const std::string& file, const Reading& reading) {
   if (const auto before = database_.integer("SELECT text FROM files WHERE digest = ?", {file});
       before != 0 && before != text)
     database_.change("UPDATE state SET has_unused = 1");
-  database_.change("UPDATE files SET text = ?, unread = ?, reader = ? WHERE digest = ?",
-                   {text, reading.unread, reading.reader, file});
+  database_.change(
+      "UPDATE files SET text = ?, unread = ?, reader = ?, partly_unread = ? WHERE digest = ?",
+      {text, reading.unread, reading.reader, reading.partly_unread, file});
 }
 
 void SearchIndex::change_words(const char* select, const char* sql) {

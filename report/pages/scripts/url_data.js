@@ -17,7 +17,7 @@
  * @property {string} [kind] page, document, image or other.
  * @property {string} [change]
  * @property {number} [gap]
- * @property {number} [unread] It is a document whose text is not searched.
+ * @property {number} [unread] It is a document whose text is not searched, or only in part.
  * @property {string} [why] It is neither stored nor a gap, for this reason.
  * @property {string} [folded] Its address and title, once a search has folded them.
  * @property {number} [status]
@@ -34,7 +34,10 @@
 
 /** @typedef {[number: number, text: string, folded?: string][]} Texts */
 
-/** @type {{total: number, perFile: number, textFiles: number, unread: number, rows: Row[]}} */
+/**
+ * @type {{total: number, perFile: number, textFiles: number, unread: number, coverage: string,
+ *   rows: Row[]}}
+ */
 const catalog = /** @type {any} */ (inlineData("catalog"));
 
 /** Beyond this many characters, text is read again for each search instead of being kept. */

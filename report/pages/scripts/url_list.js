@@ -73,7 +73,7 @@ async function search(request, from = 0) {
   document.body.classList.toggle("searching", searching);
   const unread = catalog.unread > 0 ? say("search_unread", { n: catalog.unread }) : "";
   element("unsearched", HTMLElement).textContent =
-    searching ? `${say("search_scope")} ${unread}` : "";
+    searching ? `${catalog.coverage} ${unread} ${say("search_scope")}` : "";
   if (!searching && !stateFilter.value && !kindFilter.value) {
     hits = null;
     return showPage(request);

@@ -1,0 +1,42 @@
+#include "report/search/search_notes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "report/words/display.hpp"
+
+namespace sitekeep::report {
+
+std::string count_of_hits(const SearchResult& result, const Words& words) {
+  const auto hits = words.count("room_hits", result.total);
+  const auto captures = result.coverage.captures.size();
+  return captures == 0 ? words.say("coverage_none", {{"hits", hits}})
+                       : words.count("coverage_hits", captures, {{"hits", hits}});
+}
+
+std::vector<std::string> notes_on_search(const storage::Snapshot& snapshot,
+                                         const SearchResult& result, const Words& words) {
+  auto notes = notes_on_period(result.coverage, words);
+  std::ranges::move(notes_on_captures(snapshot, result.coverage.consulted, words),
+                    std::back_inserter(notes));
+  for (const auto& url : result.gaps)
+    notes.push_back(words.say("coverage_gap", {{"url", readable_url(url)}}));
+  for (const bool is_partly : {false, true}) {
+    if (const auto count = std::ranges::count(result.unsearched, is_partly, &Unsearched::is_partly))
+      notes.push_back(words.count(is_partly ? "coverage_partly_unread" : "coverage_unread",
+                                  static_cast<std::uint64_t>(count)));
+  }
+  return notes;
+}
+
+std::string note_on_kinds(const SearchResult& result, const Words& words) {
+  if (result.left_out.empty()) return {};
+  std::vector<std::string> kinds;
+  kinds.reserve(result.left_out.size());
+  for (const auto& kind : result.left_out) kinds.push_back(words.say("coverage_kind_" + kind));
+  return words.say("coverage_kinds", {{"kinds", fmt::to_string(fmt::join(kinds, "; "))}});
+}
+
+}  // namespace sitekeep::report
