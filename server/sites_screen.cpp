@@ -8,7 +8,8 @@ namespace sitekeep::server {
 
 Response sites_screen(ScreenContext& context) {
   static const std::map<std::string, std::string_view> kTones{
-      {"ok", "good"}, {"running", ""}, {"incomplete", "note"}, {"gaps", "note"}};
+      {"ok", "good"},   {"running", ""},       {"incomplete", "note"},
+      {"gaps", "note"}, {"unchecked", "note"}, {"unsent", "note"}};
   std::vector<Fields> sites;
   for (const auto& line : context.archives.list()) {
     if (!context.account || !context.account->reads(line.name())) continue;

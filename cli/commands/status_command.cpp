@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/status_output.hpp"
 #include "cli/jobs/notifier.hpp"
+#include "common/base/json.hpp"
 #include "report/words/display.hpp"
 
 namespace sitekeep::cli {
@@ -19,13 +21,18 @@ struct StatusArguments {
 };
 
 /// Nothing waits in an outbox, since the next run finds the same sites overdue.
-void tell_of_overdue(const Notifier& notifier, const std::vector<SiteStatus>& statuses) {
+void tell_of_trouble(const Notifier& notifier, const std::vector<SiteStatus>& statuses) {
   const auto& words = notifier.options.words;
   report::Message message;
-  nlohmann::ordered_json summary;
+  Json summary{{"overdue", Json::array()}, {"damaged", Json::array()}};
   for (const auto& status : statuses) {
-    if (!status.is_overdue) continue;
     const auto site = status.archive.filename().string();
+    if (!status.damage.empty()) {
+      summary["damaged"].push_back(
+          {{"archive", status.archive.string()}, {"damage", status.damage}});
+      message.say(fmt::format("{}: {}: {}", site, words.say("room_state_damaged"), status.damage));
+    }
+    if (!status.is_overdue) continue;
     const auto time = status.last ? status.last->started_at : "";
     summary["overdue"].push_back(
         {{"archive", status.archive.string()}, {"started_at", time}, {"error", status.error}});
@@ -34,7 +41,9 @@ void tell_of_overdue(const Notifier& notifier, const std::vector<SiteStatus>& st
     message.say(status.error.empty() ? sentence : status.error);
   }
   if (message.lines.empty()) return;
-  message.title = words.count("alert_overdue", message.lines.size());
+  message.title = summary["overdue"].empty()
+                      ? words.count("alert_damaged", summary["damaged"].size())
+                      : words.count("alert_overdue", summary["overdue"].size());
   link_to_room(message, notifier.options, "");
   static_cast<void>(notifier.send_now(summary, message));
 }
@@ -46,7 +55,17 @@ Exit run_status(StatusArguments arguments, const CommonOptions& common,
   }
   if (arguments.folders.empty()) arguments.folders.push_back(common.archive);
   const Notifier notifier{arguments.notify};
-  const auto statuses = read_statuses(arguments.folders, arguments.overdue_after, commands);
+  std::vector<SiteStatus> statuses;
+  try {
+    statuses = read_statuses(arguments.folders, arguments.overdue_after, commands);
+  } catch (const std::invalid_argument& error) {  // As when the archives' disk is not mounted.
+    report::Message message;
+    message.title = notifier.options.words.say("alert_no_archive");
+    message.say(error.what());
+    static_cast<void>(notifier.send_now(
+        {{"error", error.what()}, {"exit", static_cast<int>(Exit::usage)}}, message));
+    throw;
+  }
   if (common.json) {
     print_status_json(statuses);
   } else if (arguments.prometheus) {
@@ -54,7 +73,7 @@ Exit run_status(StatusArguments arguments, const CommonOptions& common,
   } else {
     print_status_table(statuses);
   }
-  tell_of_overdue(notifier, statuses);
+  tell_of_trouble(notifier, statuses);
   const auto needs_help = [](const SiteStatus& site) {
     return site.is_overdue || !site.damage.empty();
   };
@@ -71,7 +90,8 @@ Command status_command(const CommandTable& commands) {
       {"overdue-after", "TIME", "The age at which a last capture is too old",
        &arguments->overdue_after},
       {"prometheus", "", "Print metrics in Prometheus's text format", &arguments->prometheus}};
-  for (auto& option : all_notify_options(arguments->notify, "Tell this address which are overdue"))
+  for (auto& option :
+       all_notify_options(arguments->notify, "Tell this address which are overdue or damaged"))
     options.push_back(option.name == "notify" ? typed_only(option) : option);
   return {"status", "Show the last capture of each archive, and which are overdue",
           "sitekeep status /srv/archives --overdue-after 8d", options,

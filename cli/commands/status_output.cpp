@@ -42,6 +42,16 @@ void print_custody(const SiteStatus& status) {
                                 format_count(status.failed_runs.size(), "failed run"),
                                 status.failed_runs.back().at, status.failed_runs.back().reason));
   }
+  if (status.age < -std::chrono::minutes{5})
+    parts.emplace_back(
+        "the last capture is dated in the future, so its clock or this one is wrong");
+  if (status.was_cut_short) parts.emplace_back("a later capture began, and did not finish");
+  if (status.last && status.last->counts.stored == 0)
+    parts.emplace_back("the last capture stored nothing");
+  if (const auto urls = unchecked_urls(status); urls > 0)
+    parts.push_back(format_count(urls, "known URL") + " not checked by the last capture");
+  if (status.last && status.last->counts.offsite_gaps > 0)
+    parts.push_back(format_count(status.last->counts.offsite_gaps, "gap") + " on other hosts");
   if (status.alerts_waiting > 0)
     parts.push_back(fmt::format("{} not sent yet; `sitekeep notify` tries the addresses",
                                 format_count(status.alerts_waiting, "alert")));
@@ -88,6 +98,7 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
       {"complete", last ? Json(last->incomplete_reason.empty()) : Json{}},
       {"changes", last ? Json(last->changes) : Json{}},
       {"gaps", last ? Json(last->counts.gaps) : Json{}},
+      {"unchecked", last ? Json(unchecked_urls(status)) : Json{}},
       {"destinations", status.destinations},
       {"lagging", status.lagging},
       {"undelivered", status.undelivered},
@@ -182,6 +193,7 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
         [](Site site) { return real_changes(*site.last); });
   gauge("last_capture_gaps", "Its gaps on the site's own hosts.",
         [](Site site) { return site.last->counts.gaps; });
+  gauge("last_capture_unchecked", "The known URLs that it did not check.", unchecked_urls);
   gauge("failed_runs", "Runs that failed since the last capture.",
         [](Site site) { return site.failed_runs.size(); });
   gauge("undelivered_reports", "Reports that some destination lacks.", &SiteStatus::undelivered);

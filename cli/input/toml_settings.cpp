@@ -1,10 +1,13 @@
 #include "cli/input/toml_settings.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <stdexcept>
+
+#include "common/base/text.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -66,6 +69,38 @@ std::vector<Setting> parse_settings(std::string_view toml) {
   }
   std::ranges::sort(settings, {}, &Setting::line);
   return settings;
+}
+
+std::vector<std::string> salvage_texts(std::string_view toml, std::string_view key) {
+  static const RE2 kKey{R"(\s*["']?-*([\w-]+)["']?\s*[=:])"};
+  static const RE2 kText{R"re([\s,\[]*("""[^"]+"""|"(?:[^"\\]|\\.)*"|'[^']*'))re"};
+  static const RE2 kListGoesOn{R"([\s,\[]*(#.*)?)"};
+  std::vector<std::string> texts;
+  bool is_in_list = false;
+  for (const auto line : split(toml, '\n')) {
+    re2::StringPiece rest{line.data(), line.size()};
+    auto after_key = rest;
+    if (std::string name; RE2::Consume(&after_key, kKey, &name) &&
+                          !(is_in_list && trim(line).find_first_of("\"'") == 0)) {
+      if (replace_all(to_lower(name), "_", "-") != key) {
+        is_in_list = false;
+        continue;
+      }
+      rest = after_key;
+      is_in_list = trim({rest.data(), rest.size()}).starts_with('[');
+    } else if (!is_in_list) {
+      continue;
+    }
+    for (std::string text; RE2::Consume(&rest, kText, &text);) {
+      try {
+        texts.push_back(parse_settings("text = " + text).at(0).values.at(0));
+      } catch (const std::invalid_argument&) {
+        continue;  // The error is in this very text.
+      }
+    }
+    is_in_list &= RE2::FullMatch(rest, kListGoesOn);
+  }
+  return texts;
 }
 
 }  // namespace sitekeep::cli

@@ -18,4 +18,7 @@ struct Setting {
 /// In the order of their lines. Throws std::invalid_argument, starting with "line N: ".
 [[nodiscard]] std::vector<Setting> parse_settings(std::string_view toml);
 
+/// The quoted texts that follow `key =`, in a file that need not be valid TOML.
+[[nodiscard]] std::vector<std::string> salvage_texts(std::string_view toml, std::string_view key);
+
 }  // namespace sitekeep::cli

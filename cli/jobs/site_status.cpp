@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "cli/options/settings_file.hpp"
 #include "cli/options/site_folder.hpp"
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
@@ -37,6 +38,8 @@ void find_archives(const std::string& folder, const CommandTable& commands, Foun
   const auto add_settings = [&](const std::filesystem::path& file) {
     try {
       add(read_scheduled_site(absolute(file), commands()).archive, "");
+    } catch (const SettingsError& wrong) {
+      add(file, "cannot be used: " + wrong.discreet);  // This may be sent on, or shown in the room.
     } catch (const std::exception& wrong) {
       add(file, fmt::format("cannot be used: {}", wrong.what()));
     }
@@ -155,6 +158,11 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   if (!last) return;
   const auto started_at = parse_time(last->started_at);
   if (!started_at) throw DamageError{archive.capture(last->id), "has no time of start"};
+  // A run that the site has turned away is in the ledger.
+  status.was_cut_short = !status.is_running && status.failed_runs.empty() &&
+                         std::ranges::any_of(archive.begun_ids(), [&](const std::string& id) {
+                           return id > last->id && !archive.is_finished(id);
+                         });
   status.last = std::move(last);
   status.started_at = *started_at;
   status.age = now - *started_at;
@@ -213,6 +221,12 @@ bool has_replica_behind(const SiteStatus& status) {
   return std::ranges::any_of(status.replicas, &ReplicaStatus::is_behind);
 }
 
+std::uint64_t unchecked_urls(const SiteStatus& status) {
+  if (!status.last) return 0;
+  const auto& changes = status.last->changes;
+  return status.last->counts.reused + (changes.contains("unchecked") ? changes.at("unchecked") : 0);
+}
+
 std::string_view state_word(const SiteStatus& status) {
   if (!status.error.empty()) return "UNREADABLE";
   if (!status.damage.empty()) return "DAMAGED";
@@ -220,8 +234,10 @@ std::string_view state_word(const SiteStatus& status) {
   if (status.is_overdue) return "OVERDUE";
   if (!status.failed_runs.empty()) return "FAILED";
   if (has_replica_behind(status)) return "BEHIND";
-  if (!status.last->incomplete_reason.empty()) return "incomplete";
-  return status.last->counts.gaps > 0 ? "gaps" : "ok";
+  if (status.was_cut_short || !status.last->incomplete_reason.empty()) return "incomplete";
+  if (status.last->counts.gaps > 0) return "gaps";
+  if (unchecked_urls(status) > 0 || status.last->counts.stored == 0) return "unchecked";
+  return status.undelivered + status.alerts_waiting + status.alerts_given_up > 0 ? "unsent" : "ok";
 }
 
 }  // namespace sitekeep::cli

@@ -28,6 +28,8 @@ struct SiteStatus {
   std::chrono::seconds age{0};
   bool is_overdue = true;
   bool is_running = false;  ///< Then it is not overdue.
+  /// A capture began after `last`, and is neither running nor finished.
+  bool was_cut_short = false;
   std::uint64_t destinations = 0;
   std::vector<std::string> lagging;  ///< The destinations that lack a report.
   std::uint64_t undelivered = 0;     ///< Reports that some destination lacks.
@@ -58,6 +60,9 @@ struct SiteStatus {
                                                 const CommandTable& commands);
 
 [[nodiscard]] bool has_replica_behind(const SiteStatus& status);
+
+/// The URLs of which the last capture did not ask the site, though they are known.
+[[nodiscard]] std::uint64_t unchecked_urls(const SiteStatus& status);
 
 /// As "ok" or "OVERDUE".
 [[nodiscard]] std::string_view state_word(const SiteStatus& status);

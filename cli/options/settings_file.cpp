@@ -1,6 +1,7 @@
 #include "cli/options/settings_file.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -82,7 +83,8 @@ void apply_setting(const Setting& setting, const Option& option,
 }
 
 void apply_settings(const std::vector<Setting>& settings, const OptionsByKey& options,
-                    const std::set<std::string>& given, const std::filesystem::path& folder) {
+                    const std::set<std::string>& given, const std::filesystem::path& path) {
+  const auto folder = absolute(path).parent_path();
   std::set<std::string> seen;
   for (const auto& setting : settings) {
     auto key = to_lower(trim(setting.key, "-"));
@@ -98,8 +100,15 @@ void apply_settings(const std::vector<Setting>& settings, const OptionsByKey& op
       std::for_each(first, last,
                     [&](const auto& option) { apply_setting(setting, option.second, folder); });
     } catch (const std::invalid_argument& error) {
-      throw std::invalid_argument{
-          fmt::format("line {}: {} {}", setting.line, setting.key, error.what())};
+      // A word that is far from every key may be a secret that was pasted in the wrong place.
+      static const RE2 kPlainKey{"[a-z]{1,12}(-[a-z]{1,12}){0,2}"};
+      const auto place = fmt::format("{}, line {}: ", path.string(), setting.line);
+      const auto fault =
+          options.contains(key) && key != "to"
+              ? key + " has a wrong value, or is set twice"
+              : fmt::format("{} {}", RE2::FullMatch(key, kPlainKey) ? key : "this", error.what());
+      throw SettingsError{fmt::format("{}{} {}", place, setting.key, error.what()), path,
+                          place + fault};
     }
   }
 }
@@ -161,17 +170,36 @@ void apply_settings_file(const std::filesystem::path& path, const std::vector<Co
   }
   if (given.contains("url") || given.contains("seeds")) given.insert({"url", "seeds"});
 
-  const auto text = read_text_file(path, kMaxSettingsBytes);
-  const auto folder = absolute(path).parent_path();
+  std::string place;  // Each failure but the parser's names its own.
   try {
-    apply_settings(parse_settings(text), options, given, folder);
+    const auto text = read_text_file(path, kMaxSettingsBytes);
+    place = path.string() + ", ";
+    apply_settings(parse_settings(text), options, given, path);
+    place.clear();
+    const auto site = common.archive.empty() ? site_of_seeds(options) : "";
+    if (!site.empty()) common.archive = absolute(path).parent_path() / site;
+  } catch (const SettingsError&) {
+    throw;
   } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument{fmt::format("{}, {}", path.string(), error.what())};
-  }
-  if (common.archive.empty()) {
-    if (const auto site = site_of_seeds(options); !site.empty()) common.archive = folder / site;
+    const std::string cause = error.what();
+    throw SettingsError{place + cause, path,
+                        place.empty()
+                            ? path.string() + " cannot be read, or its url or seeds are wrong"
+                            : place + cause.substr(0, cause.find(':')) +
+                                  ": this is not written as key = value in TOML"};
   }
   pass_over_unfit_keys(commands, given, common.archive);
+}
+
+std::vector<std::string> salvaged_values(const std::filesystem::path& path, const Option& option) {
+  std::vector<std::string> values;
+  try {
+    for (const auto& value : salvage_texts(read_text_file(path, kMaxSettingsBytes), option.name))
+      values.push_back(anchored_value(option, absolute(path).parent_path(), value));
+  } catch (const std::exception&) {
+    return {};
+  }
+  return values;
 }
 
 std::vector<Option> common_options(CommonOptions& common) {

@@ -33,16 +33,57 @@ TEST_CASE("status shows the last capture, its changes and gaps, and undelivered 
 }
 
 TEST_CASE_METHOD(SmallSite, "a capture under a wrong clock is not the last for status") {
-  answer_of({"capture", server.url(), "--archive", root}, 0, with_clock("+365d"));
+  const std::string shift = GENERATE("+365d", "+2h", "-365d", "+3650d");
+  if (GENERATE(false, true)) capture();
+  answer_of({"capture", server.url(), "--archive", root}, 0, with_clock(shift));
   capture();
   const auto site = answer_of({"status", root})["sites"][0];
   CHECK(site["capture_id"] == ids.back());
   CHECK(site["state"] == "ok");
 }
 
+TEST_CASE_METHOD(SmallSite, "status says that the last capture is dated in the future") {
+  answer_of({"capture", server.url(), "--archive", root}, 0, with_clock("+365d"));
+  CHECK_THAT(sitekeep({"status", root}).out, Catch::Contains("dated in the future"));
+}
+
 TEST_CASE_METHOD(SmallSite, "status does not say ok for a capture that a limit cut off") {
-  capture({"--max-urls", "1"}, 3);
-  CHECK(answer_of({"status", root})["sites"][0]["state"] == "gaps");
+  auto limit = GENERATE(Texts{"--max-urls", "1"}, Texts{"--max-depth", "0"},
+                        Texts{"--max-size", "100"}, Texts{"--max-time", "1", "--delay", "2"});
+  server.serve("/fares", std::string(200, 'a'));
+  if (GENERATE(false, true)) capture();
+  server.serve("/fares", std::string(200, 'b'));
+  limit.insert(limit.begin(), {"capture", server.url(), "--archive", root});
+  const auto result = sitekeep(limit);
+  INFO(limit[4] << result.out << result.err);
+  REQUIRE((result.exit_code == 0 || result.exit_code == 3));
+  CHECK(answer_of({"status", root})["sites"][0]["state"] != "ok");
+}
+
+TEST_CASE_METHOD(SmallSite, "status does not say ok after a capture was killed") {
+  capture();
+  server.handle_raw("/", [](const Request&, Connection& connection) { connection.stall(); });
+  auto running = start_sitekeep({"capture", server.url(), "--archive", root}, with_clock("+1h"));
+  while (server.count("/") < 2 && running.running())
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  running.signal(SIGKILL);
+  running.wait();
+  CHECK(answer_of({"status", root})["sites"][0]["state"] == "incomplete");
+}
+
+TEST_CASE_METHOD(SmallSite, "status --notify tells of a damaged archive, and of a missing one") {
+  FixtureServer hook;
+  hook.serve("/", "ok");
+  capture();
+  damage_record("/fares");
+  static_cast<void>(sitekeep({"verify", root, "--record"}));
+
+  answer_of({"status", root, "--notify", hook.url()}, 3);
+  answer_of({"status", dir / "unmounted", "--notify", hook.url()}, 2);
+
+  REQUIRE(hook.requests().size() == 2);
+  CHECK(nlohmann::json::parse(hook.requests()[0].body)["damaged"][0]["archive"] == root.string());
+  CHECK_THAT(hook.requests()[1].body, Catch::Contains("unmounted"));
 }
 
 TEST_CASE("a folder of settings shows the sites that have never been captured") {
