@@ -101,10 +101,21 @@ void Notifier::send_outbox(const report::Channel& channel,
                            const std::filesystem::path& archive) const {
   storage::Outbox outbox{storage::Writer{storage::Archive{archive}}, channel.name(),
                          storage::kAlertsFolder};
+  // After this many refusals in one run, only alerts that were never tried are sent. That keeps a
+  // long backlog from making every capture slow.
+  constexpr int kMostPutOff = 3;
+  int put_off = 0;
   for (const auto states = outbox.listing().states; const auto& [name, state] : states) {
     auto alert = outbox.load(name);
+    if (put_off >= kMostPutOff && !alert.attempts.empty()) continue;
     try {
       if (!alert.summary.empty() && state == storage::DeliveryState::pending) send(channel, alert);
+    } catch (const report::AlertPutOff& error) {
+      if (put_off++ == 0) warn_undelivered(channel, error.what(), ". It waits for the next run.");
+      alert.attempts = {{format_time(current_time()), error.what()}};
+      alert.owed = error.owed;
+      outbox.save(alert, storage::DeliveryState::pending);
+      continue;
     } catch (const net::RemoteError& error) {
       if (error.kind == net::RemoteError::Kind::transient) throw;
       warn_undelivered(channel, error.what(), ". It is given up.");
@@ -120,7 +131,7 @@ void Notifier::send(const report::Channel& channel, const storage::Delivery& ale
   channel.send(
       alert.summary,
       channel.is_for_people() ? report::capture_message(alert, options) : report::Message{},
-      alert.name + alert.summary);
+      alert.name + alert.summary, alert.owed);
 }
 
 std::size_t Notifier::send_now(const nlohmann::ordered_json& summary,

@@ -1,6 +1,7 @@
 #include "common/net/service.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -9,6 +10,7 @@
 #include "common/base/text.hpp"
 #include "common/net/address_guard.hpp"
 #include "common/net/client.hpp"
+#include "common/net/proxies.hpp"
 #include "common/net/retry_hints.hpp"
 #include "common/web/url/percent_encoding.hpp"
 
@@ -34,6 +36,18 @@ ClientOptions service_client_options(const Service& service) {
   return options;
 }
 
+/// In front of the host, or in a parameter such as `password` or `access_token`.
+bool holds_password(const web::Url& url) {
+  static const RE2 kSecretName{
+      R"((?i)[?&;](?:[^=&;]*(?:password|passwd|secret|token|api[_-]?key)|pass|pwd?|key)=[^&;])"};
+  return !url.username().empty() || !url.password().empty() ||
+         RE2::PartialMatch(web::percent_decode(url.query()), kSecretName);
+}
+
+bool leaves_this_machine(const web::Url& url) {
+  return !is_loopback_host(url.hostname()) || !Proxies::from_environment().proxy_for(url).empty();
+}
+
 bool is_worth_another_post(const Exchange& exchange) {
   if (!exchange.failure) return exchange.status == 429 || exchange.status >= 500;
   return exchange.failure->kind == Reason::connect || exchange.failure->kind == Reason::dns;
@@ -55,9 +69,8 @@ web::Url parse_service_url(std::string_view flag, std::string_view address) {
 }
 
 std::string post_to(const Service& service, std::string_view media_type, const std::string& body) {
-  const auto& url = service.url;
-  if (!(url.username().empty() && url.password().empty()) && !url.is_https() &&
-      !is_loopback_host(url.hostname()))
+  if (const auto& url = service.url;
+      !url.is_https() && holds_password(url) && leaves_this_machine(url))
     throw ServiceError{
         "its password would travel unencrypted, so nothing was sent; use an https:// address"};
   Client client{service_client_options(service)};

@@ -72,6 +72,7 @@ Json delivery_json(const Delivery& delivery) {
   put_if_set(json, "place", delivery.place);
   put_if_set(json, "summary", delivery.summary);
   if (!delivery.withheld.empty()) json["withheld"] = delivery.withheld;
+  if (!delivery.owed.empty()) json["owed"] = delivery.owed;
   return json;
 }
 
@@ -105,6 +106,7 @@ Delivery read_delivery(const std::filesystem::path& path) {
     delivery.place = json.value("place", "");
     delivery.summary = json.value("summary", "");
     delivery.withheld = json.value("withheld", delivery.withheld);
+    delivery.owed = json.value("owed", delivery.owed);
     for (const auto& attempt : json.at("attempts")) {
       delivery.attempts.push_back(
           {attempt.at("at").get<std::string>(), attempt.at("message").get<std::string>()});

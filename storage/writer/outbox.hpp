@@ -37,6 +37,8 @@ struct Delivery {
   std::string summary;   ///< Of an alert.
   /// The bar_of() of each URL that an erasure has taken out of an alert.
   std::set<std::string> withheld;
+  /// Of a mail that only some recipients have got: the places of the others in its address.
+  std::vector<std::size_t> owed;
 };
 
 /// Throws DamageError or StorageError.

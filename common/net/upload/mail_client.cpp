@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <span>
 
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
@@ -23,13 +25,35 @@ std::string mail_failure(CURLcode code, long reply) {
   return fmt::format("the mail was not sent ({})", curl_easy_strerror(code));
 }
 
-/// In the replies of a dialogue that ended well, each refusal is that of a recipient. Only the last
-/// line of a reply has no hyphen after its code (RFC 5321, 4.2).
-std::size_t refusals_in(std::string_view replies) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(split(replies, '\n'), [](std::string_view line) {
-        return line.size() > 3 && (line[0] == '4' || line[0] == '5') && line[3] != '-';
-      }));
+/// The code of each reply. Only its last line has no hyphen after that (RFC 5321, 4.2).
+std::vector<int> reply_codes(std::string_view replies) {
+  std::vector<int> codes;
+  for (const auto line : split(replies, '\n')) {
+    int code = 0;
+    if (line.size() > 3 && line[3] != '-' &&
+        std::from_chars(line.data(), line.data() + 3, code).ec == std::errc{})
+      codes.push_back(code);
+  }
+  return codes;
+}
+
+/// `codes` end with the answers to the recipients in `asked`.
+MailOutcome outcome_of_recipients(std::span<const int> codes,
+                                  const std::vector<std::size_t>& asked) {
+  MailOutcome outcome;
+  codes = codes.last(std::min(codes.size(), asked.size()));
+  for (std::size_t at = 0; at < codes.size(); ++at) {
+    if (codes[at] < 400) continue;
+    outcome.owed.push_back(asked[at]);
+    // 550 to 553 say that the mailbox is unknown or full. Any other status is temporary, or is
+    // about our own set-up, which the operator can mend.
+    outcome.may_pass |= codes[at] < 550 || codes[at] > 553;
+    outcome.cause =
+        fmt::format("the mail server refused {} of its {} recipients with status {}{}",
+                    outcome.owed.size(), asked.size(), codes[at],
+                    outcome.owed.size() < asked.size() ? ", and the others got it" : "");
+  }
+  return outcome;
 }
 
 /// As encoded words (RFC 2047), each of whole characters. libcurl has nothing for this.
@@ -67,7 +91,14 @@ void add_mail_part(curl_mime* body, const char* type, std::string_view text) {
 
 }  // namespace
 
-std::size_t send_mail(const MailRoute& route, const Mail& mail) {
+MailOutcome send_mail(const MailRoute& route, const Mail& mail) {
+  std::vector<std::size_t> asked;
+  std::vector<std::string> recipients;
+  for (std::size_t at = 0; at < route.to.size(); ++at) {
+    if (!mail.owed.empty() && std::ranges::count(mail.owed, at) == 0) continue;
+    asked.push_back(at);
+    recipients.push_back(route.to[at]);
+  }
   CurlSession session{{.ca_file = route.ca_file, .timeout = std::chrono::minutes{1}}};
   const auto handle = session.new_handle();
   const auto set = [&](CURLoption option, auto value) { set_option(handle.get(), option, value); };
@@ -92,17 +123,25 @@ std::size_t send_mail(const MailRoute& route, const Mail& mail) {
   const ByteSink unread = [](std::string_view) {};
   const Progress silent;
   RemoteTransfer transfer{handle.get(), unread, silent};
-  transfer.set_lines(CURLOPT_MAIL_RCPT, route.to);
+  transfer.set_lines(CURLOPT_MAIL_RCPT, recipients);
   transfer.set_lines(CURLOPT_HTTPHEADER, mail_headers(route, mail));
   const auto code = transfer.perform();
-  if (code == CURLE_OK) return refusals_in(transfer.head());
+  constexpr int kStartInput = 354;
+  constexpr int kClosing = 221;
+  auto codes = reply_codes(transfer.head());
+  std::erase(codes, kClosing);
+  const auto input = std::ranges::find(codes, kStartInput);
+  if (code == CURLE_OK) return outcome_of_recipients({codes.begin(), input}, asked);
+  if (transfer.detail().starts_with("RCPT failed")) {
+    if (auto outcome = outcome_of_recipients(codes, asked); outcome.owed == asked) return outcome;
+  }
   long reply = 0;
   curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &reply);
-  // After a 354, the server has seen the message itself.
+  // A 552 may come as early as the answer to the size of the message.
   const bool is_its_own =
-      reply == 552 || (reply / 100 == 5 && transfer.head().find("\n354") != std::string::npos);
-  throw RemoteError{is_its_own ? RemoteError::Kind::lasting : RemoteError::Kind::transient,
-                    mail_failure(code, reply)};
+      reply == 552 || input != codes.end() || transfer.detail().starts_with("DATA failed");
+  if (is_its_own && reply >= 400) return {asked, reply < 500, mail_failure(code, reply)};
+  throw RemoteError{RemoteError::Kind::transient, mail_failure(code, reply)};
 }
 
 }  // namespace sitekeep::net

@@ -22,11 +22,19 @@ struct Mail {
   std::string subject;  ///< One line.
   std::string text;
   std::string html;  ///< Says the same as `text`.
+  /// The places in MailRoute::to of those who still lack it. Empty for all.
+  std::vector<std::size_t> owed;
 };
 
-/// Hands the mail to the server, and returns how many recipients that has refused; the others get
-/// it. With a user, TLS is required. Throws RemoteError, which is lasting only if the server
-/// refuses this very message.
-[[nodiscard]] std::size_t send_mail(const MailRoute& route, const Mail& mail);
+/// What a server that takes mail from us has made of one.
+struct MailOutcome {
+  std::vector<std::size_t> owed;  ///< As in Mail: those who have not got it. Empty if all have.
+  bool may_pass = false;          ///< Whether some of them may get it later.
+  std::string cause;
+};
+
+/// Hands the mail to the server. With a user, TLS is required. Throws a transient RemoteError if
+/// the server cannot be reached, or would take no mail at all from this sender.
+[[nodiscard]] MailOutcome send_mail(const MailRoute& route, const Mail& mail);
 
 }  // namespace sitekeep::net

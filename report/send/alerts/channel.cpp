@@ -80,16 +80,15 @@ Channel::Channel(std::string_view address, const std::filesystem::path& ca_file,
                       sha256_hex(url->canonical(true).href()));
 }
 
-void Channel::send(const std::string& summary, const Message& message,
-                   const std::string& id) const {
+void Channel::send(const std::string& summary, const Message& message, const std::string& id,
+                   const std::vector<std::size_t>& owed) const {
   if (kind_ == Kind::mail) {
-    const auto refused =
-        net::send_mail(route_, as_mail(message, sha256_hex(name_ + id).substr(0, 32)));
-    if (refused == 0) return;
-    throw net::RemoteError{
-        net::RemoteError::Kind::lasting,
-        fmt::format("the mail server refused {} of its {} recipients, and the others got it",
-                    refused, route_.to.size())};
+    auto mail = as_mail(message, sha256_hex(name_ + id).substr(0, 32));
+    mail.owed = owed;
+    const auto outcome = net::send_mail(route_, mail);
+    if (outcome.owed.empty()) return;
+    if (outcome.may_pass) throw AlertPutOff{outcome.cause, outcome.owed};
+    throw net::RemoteError{net::RemoteError::Kind::lasting, outcome.cause};
   }
   try {
     const auto as_post = kind_ == Kind::slack ? as_slack_post : as_teams_post;
@@ -100,6 +99,9 @@ void Channel::send(const std::string& summary, const Message& message,
     if (int status = 0; kind_ == Kind::teams && RE2::PartialMatch(answer, kRefusal, &status))
       throw net::ServiceError{fmt::format("Teams answered with status {}", status), status};
   } catch (const net::ServiceError& error) {
+    // A firewall or a program may answer with these because of the content of this one alert.
+    constexpr std::array kPutOff{403, 406, 409, 451, 500};
+    if (std::ranges::count(kPutOff, error.status) > 0) throw AlertPutOff{error.what()};
     using Failure = net::RemoteError::Kind;
     const bool is_its_own = error.status == 400 || error.status == 413 || error.status == 422;
     throw net::RemoteError{is_its_own ? Failure::lasting : Failure::transient, error.what()};

@@ -1,12 +1,22 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "common/net/service.hpp"
 #include "report/send/alerts/message.hpp"
 
 namespace sitekeep::report {
+
+/// The server answers, but has refused this alert for now. It may still take other alerts.
+struct AlertPutOff : std::runtime_error {
+  explicit AlertPutOff(const std::string& cause, std::vector<std::size_t> recipients = {})
+      : std::runtime_error{cause}, owed{std::move(recipients)} {}
+  std::vector<std::size_t> owed;  ///< As in net::Mail.
+};
 
 /// One address of --notify. Nothing that it returns or throws holds a part of that address.
 class Channel {
@@ -20,9 +30,10 @@ class Channel {
   /// Otherwise it takes the JSON summary.
   [[nodiscard]] bool is_for_people() const { return kind_ != Kind::json; }
 
-  /// Throws net::RemoteError, which is lasting if this very alert will never be taken, or if only
-  /// some of a mail's recipients got it.
-  void send(const std::string& summary, const Message& message, const std::string& id) const;
+  /// Throws AlertPutOff or net::RemoteError. That is lasting if this very alert will never be
+  /// taken, or never for some of a mail's recipients.
+  void send(const std::string& summary, const Message& message, const std::string& id,
+            const std::vector<std::size_t>& owed = {}) const;
 
  private:
   enum class Kind { json, slack, teams, mail };

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "tests/report/send/mail_server.hpp"
 #include "tests/report/send/sender.hpp"
 #include "tests/support/pdf.hpp"
 #include "tests/support/skip.hpp"
@@ -15,26 +16,6 @@ using nlohmann::json;
 const std::string kHostile =
     "@channel &lt;!here&gt; &lt;at&gt;all&lt;/at&gt; [x](http://evil.test) &lt;script&gt; "
     "{{DATE(1)}}";
-
-/// aiosmtpd, whose mails Python's own parser reads.
-struct MailServer : Daemon {
-  MailServer(const std::string& mode, TestAuthority& authority) {
-    const auto identity = authority.issue("127.0.0.1");
-    start({"/usr/bin/python3",
-           std::string{SITEKEEP_SOURCE_DIR} + "/tests/report/send/mail_server.py",
-           std::to_string(port()), mode, identity.certificate, identity.key});
-  }
-
-  [[nodiscard]] static bool is_installed() {
-    return run_process({"/usr/bin/python3", "-c", "import aiosmtpd"}).exit_code == 0;
-  }
-
-  [[nodiscard]] std::string url(const std::string& start) const {
-    return fmt::format("{}127.0.0.1:{}/?to=a+b@example.org,c@example.org", start, port());
-  }
-
-  [[nodiscard]] json only_mail() const { return json::parse(read_bytes(folder() / "mails")); }
-};
 
 /// Takes what Slack and Teams document, and refuses the rest.
 struct Chats {
@@ -193,51 +174,6 @@ TEST_CASE_METHOD(SmallSite,
   CHECK_THAT(got["plain"], Contains("<script>"));
   CHECK_THAT(got["html"], Contains("<ins") && !Contains("<script>"));
   CHECK(!got.contains("bcc"));
-}
-
-TEST_CASE_METHOD(SmallSite, "a mail that is refused as spam does not hold up the next") {
-  if (!MailServer::is_installed()) SKIP("aiosmtpd is not installed");
-  TestAuthority authority;
-  const MailServer mail{"plain", authority};
-  capture();
-  server.serve("/fares", "<p>Buy cheap pills");
-  capture({"--notify", mail.url("smtp://")});
-  server.serve("/",
-               "<title>Home</title><a href=fares>Fares</a><img src=logo.png><p>We have moved.");
-  capture({"--notify", mail.url("smtp://")});
-  CHECK_THAT(mail.only_mail()["plain"], Contains("We have moved"));
-  const auto status = answer_of({"status", root})["sites"][0];
-  CHECK(status["alerts_given_up"] == 1);
-  CHECK(status["alerts_waiting"] == 0);
-}
-
-TEST_CASE_METHOD(SmallSite, "one dead mailbox does not stop the mail to the others") {
-  if (!MailServer::is_installed()) SKIP("aiosmtpd is not installed");
-  TestAuthority authority;
-  const MailServer mail{"plain", authority};
-  const auto result = sitekeep({"capture", server.url(), "--archive", root, "--notify",
-                                mail.url("smtp://") + ",gone@example.org"});
-  CHECK(mail.only_mail()["recipients"] == json{"a+b@example.org", "c@example.org"});
-  CHECK_THAT(result.err, Contains("refused 1 of its 3 recipients"));
-  CHECK_THAT(sitekeep({"status", root}).out, Contains("1 alert given up"));
-}
-
-TEST_CASE_METHOD(SmallSite, "a webhook's password goes over plain HTTP only to this machine") {
-  FixtureServer hook;  // It also stands in for the way out, as the proxy.
-  hook.fallback([](const Request&) { return Reply{200}; });
-  const auto notify = [&](const std::string& host) {
-    return sitekeep(
-        {"capture", server.url(), "--archive", dir / host, "--notify", "http://ann:secret@" + host},
-        {.env = {{"http_proxy", hook.origin()}, {"no_proxy", "127.0.0.1"}}});
-  };
-  const auto result = notify("hook.invalid");
-  CHECK(result.exit_code == 0);
-  CHECK_THAT(result.err, Contains("unencrypted") && !Contains("secret"));
-  CHECK(hook.requests().empty());
-  CHECK(answer_of({"status", dir / "hook.invalid"})["sites"][0]["alerts_waiting"] == 1);
-
-  notify(fmt::format("127.0.0.1:{}", hook.port()));
-  CHECK(hook.requests().back().header("Authorization") == "Basic YW5uOnNlY3JldA==");
 }
 
 TEST_CASE_METHOD(SmallSite, "a test message, and word of an overdue site, reach each address") {

@@ -3,6 +3,8 @@
 import email
 import email.policy
 import json
+import os
+import re
 import ssl
 import sys
 import threading
@@ -11,10 +13,16 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 
+def refusal(pattern, text):
+    """The status that the text asks for, until a test creates the file in/mended."""
+    match = re.search(pattern, text)
+    return match[1] if match and not os.path.exists("in/mended") else None
+
+
 class Mailbox:
     async def handle_RCPT(self, server, session, envelope, address, options):
-        if address.startswith("gone@"):
-            return "550 No such mailbox"
+        if code := refusal(r"^refuse(\d{3})@", address):
+            return f"{code}-This mailbox takes no mail\r\n{code} Ask its owner"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -22,8 +30,8 @@ class Mailbox:
         mail = email.message_from_bytes(envelope.content, policy=email.policy.strict)
         line = {name.lower(): str(value) for name, value in mail.items()}
         line.update({part.get_content_subtype(): part.get_content() for part in mail.iter_parts()})
-        if "cheap pills" in line["plain"]:
-            return "550 This is spam"
+        if code := refusal(r"cheap pills (\d{3})", line["plain"]):
+            return f"{code} This is spam"
         line.update(recipients=envelope.rcpt_tos, signed_in=bool(session.authenticated))
         with open("in/mails", "a") as file:
             print(json.dumps(line), file=file)
