@@ -4,6 +4,7 @@
 #include "cli/commands/command_line.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/jobs/prompt_replication.hpp"
+#include "cli/jobs/settings_alert.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
 #include "common/content/documents/document_child.hpp"
@@ -57,6 +58,9 @@ Exit run_program(const std::vector<std::string>& arguments) {
     print_text(invocation.text);
     return Exit::done;
   } catch (const std::exception& error) {
+    const auto* wrong = dynamic_cast<const SettingsError*>(&error);
+    if (wrong != nullptr && arguments.front() == "capture")
+      tell_of_wrong_settings(*wrong, arguments);
     const auto exit = exit_for(error);
     print_failure(message_of(error), exit, json);
     return exit;

@@ -12,6 +12,7 @@
 #include "cli/jobs/notifier.hpp"
 #include "cli/jobs/prompt_replication.hpp"
 #include "cli/options/ledger_arguments.hpp"
+#include "cli/options/settings_file.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/error.hpp"
@@ -100,6 +101,18 @@ void record_failure(const storage::Archive& archive, const CaptureArguments& arg
     replicate_with_warnings(archive, *arguments.replica);
 }
 
+/// An address is checked only here, after the settings have been read. If one of a file's addresses
+/// is wrong, the others are to be told.
+Notifier make_notifier(const NotifyArguments& arguments, const std::filesystem::path& settings) {
+  try {
+    return Notifier{arguments};
+  } catch (const std::invalid_argument& error) {
+    if (settings.empty()) throw;
+    throw SettingsError{error.what(), settings,
+                        settings.string() + ": an address in notify or public-url cannot be used"};
+  }
+}
+
 Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
                  const CommandTable& commands) {
   if (const auto sites = sites_named_by(arguments.urls, commands); !sites.empty())
@@ -112,7 +125,7 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
   arguments.notify.language = arguments.pack.language;
   arguments.notify.ca_file = arguments.crawl.ca_file;
   arguments.notify.retry_delay = arguments.crawl.retry_delay;
-  Notifier notifier{arguments.notify};
+  auto notifier = make_notifier(arguments.notify, common.config);
   std::optional<storage::Archive> archive;
   CaptureResult result;
   try {

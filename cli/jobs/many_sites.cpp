@@ -115,7 +115,7 @@ std::vector<ScheduledSite> sites_named_by(const std::vector<std::string>& words,
   if (count == 0) return {};
   if (count < words.size())
     throw std::invalid_argument{"give either addresses or settings files, not both"};
-  return read_sites({words.begin(), words.end()}, commands);
+  return read_sites({words.begin(), words.end()}, commands, WrongFile::keep);
 }
 
 Exit capture_sites(const std::vector<ScheduledSite>& sites, const CaptureArguments& arguments,

@@ -73,13 +73,14 @@ ScheduledSite read_scheduled_site(const std::filesystem::path& file,
   CommonOptions common;
   apply_settings_file(file, commands, {}, common);
   if (!has_seeds(commands)) {
-    throw std::invalid_argument{file.string() + " names no site: it needs url or seeds"};
+    const auto fault = file.string() + " names no site: it needs url or seeds";
+    throw SettingsError{fault, file, fault};
   }
   return {file, storage::Archive{common.archive}.root(), files_named_in(commands)};
 }
 
 std::vector<ScheduledSite> read_sites(const std::vector<std::filesystem::path>& places,
-                                      const CommandTable& commands) {
+                                      const CommandTable& commands, WrongFile wrong_file) {
   std::vector<ScheduledSite> sites;
   std::map<std::filesystem::path, std::filesystem::path> settings_by_archive;
   std::vector<std::filesystem::path> files;
@@ -90,7 +91,14 @@ std::vector<ScheduledSite> read_sites(const std::vector<std::filesystem::path>& 
                       std::back_inserter(files));
   }
   for (const auto& file : files) {
-    const auto& site = sites.emplace_back(read_scheduled_site(file, commands()));
+    try {
+      sites.push_back(read_scheduled_site(file, commands()));
+    } catch (const SettingsError&) {
+      if (wrong_file == WrongFile::refuse) throw;
+      sites.push_back({file});
+      continue;
+    }
+    const auto& site = sites.back();
     const auto [first, is_new] = settings_by_archive.emplace(site.archive, file);
     if (is_new) continue;
     throw std::invalid_argument{fmt::format("{} and {} share the archive {}; give each its own",

@@ -25,10 +25,16 @@ struct ScheduledSite {
 [[nodiscard]] ScheduledSite read_scheduled_site(const std::filesystem::path& file,
                                                 const std::vector<Command>& commands);
 
+enum class WrongFile {
+  refuse,
+  keep,  ///< As a site without an archive, whose own capture will fail and say why.
+};
+
 /// The sites of these settings files, and of these folders' *.toml files, by name; hidden files are
-/// passed over. Throws std::invalid_argument if there is no file, if one is wrong or names no site,
+/// passed over. Throws std::invalid_argument if there is no file, if one is wrong and refused,
 /// or if two share an archive.
 [[nodiscard]] std::vector<ScheduledSite> read_sites(
-    const std::vector<std::filesystem::path>& places, const CommandTable& commands);
+    const std::vector<std::filesystem::path>& places, const CommandTable& commands,
+    WrongFile wrong_file = WrongFile::refuse);
 
 }  // namespace sitekeep::cli

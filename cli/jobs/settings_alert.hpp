@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options/settings_file.hpp"
+
+namespace sitekeep::cli {
+
+/// Tells the `notify` addresses of a settings file that no capture was made, and why. `words` are
+/// those of the command line, whose flags come before the file's keys. An address that is wrong
+/// itself is passed over, and a dry run tells nobody.
+void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::string>& words);
+
+}  // namespace sitekeep::cli
