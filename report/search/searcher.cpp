@@ -12,6 +12,7 @@
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "common/base/text.hpp"
+#include "common/content/phrase/searched_text.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/search/indexing.hpp"
 #include "report/words/display.hpp"
@@ -160,7 +161,9 @@ class IndexSearch {
         const auto document = words_of_lines(
             snapshot_, texts_,
             searched_lines(snapshot_, *hit.quoted, storage::entry_key(hit.url, hit.variant)));
-        auto snippet = query_.snippet_of(document.text);
+        const bool is_pdf = !document.reader.empty();
+        auto snippet = query_.snippet_of(is_pdf ? content::with_last_reading_first(document.text)
+                                                : document.text);
         if (!snippet) snippet = query_.snippet_of(document.title);
         hit.title = document.title;
         hit.snippet = snippet.value_or(Snippet{});

@@ -86,14 +86,16 @@ std::string with_hyphens(std::string_view by_columns, std::string_view by_lines)
 /// Line by line, a phrase that wraps in a column or in a table's cell is torn apart. No other order
 /// suits every PDF, so each one that puts the words in a new order is added.
 void add_other_orders(Document& pdf, std::string_view bytes) {
-  const auto by_lines = pdf.text;
+  const auto by_lines = without_further_readings(pdf).text;
   std::set<std::string> known{folded_letters(by_lines)};
   for (const auto read : {read_pdf_columns, read_pdf_as_drawn}) {
     const auto other = read(bytes);
     if (pdf.partly_unread.empty() || other.unread == kReaderFailed)
       pdf.partly_unread = other.unread;
-    if (!other.text.empty() && known.insert(folded_letters(other.text)).second)
-      add_reading(pdf.text, with_hyphens(to_nfc(other.text), by_lines));
+    if (other.text.empty() || !known.insert(folded_letters(other.text)).second) continue;
+    auto text = with_hyphens(to_nfc(other.text), by_lines);
+    add_whole_words(text);
+    add_reading(pdf.text, text);
   }
 }
 
@@ -123,13 +125,21 @@ Document first_reading(const web::MediaType& type, std::string_view bytes) {
 
 Document read_for_search(const web::MediaType& type, std::string_view bytes) {
   auto document = first_reading(type, bytes);
+  add_whole_words(document.text);
   const bool may_wrap = std::ranges::count(document.text, '\n') > 1;
   if (may_wrap && may_be_document_file(type.essence) && is_pdf(bytes))
     add_other_orders(document, bytes);
   if (document.partly_unread.empty() && has_lost_letters(type, bytes, document.text))
     document.partly_unread = "its charset is missing or wrong, so some letters cannot be read";
-  add_whole_words(document.text);
   return document;
+}
+
+std::string with_last_reading_first(std::string_view text) {
+  const auto readings = split(text, kEndOfReading);
+  std::string reversed;
+  for (auto reading = readings.rbegin(); reading != readings.rend(); ++reading)
+    add_reading(reversed, *reading);
+  return reversed;
 }
 
 Document without_further_readings(Document document) {

@@ -11,7 +11,10 @@ namespace sitekeep::content {
 /// around each hyphenated word with that word whole. Captions give what their cues say.
 [[nodiscard]] Document read_for_search(const web::MediaType& type, std::string_view bytes);
 
-/// What a person would want to read of that.
+/// For quoting a PDF. Its first reading mixes the lines of its columns, and the later ones do not.
+[[nodiscard]] std::string with_last_reading_first(std::string_view text);
+
+/// The first reading alone, which is the one to show to a person.
 [[nodiscard]] Document without_further_readings(Document document);
 
 }  // namespace sitekeep::content

@@ -21,6 +21,15 @@ std::string pdf_of(const std::vector<std::tuple<int, int, std::string>>& texts) 
   return pdf_drawing(content);
 }
 
+std::string two_column_pdf() {
+  return pdf_of({{10, 180, "You may cancel and get a full"},
+                 {170, 180, "Interest is paid monthly on"},
+                 {10, 170, "refund when you send an inter-"},
+                 {170, 170, "each account that is a well-"},
+                 {10, 160, "national order form to our office"},
+                 {170, 160, "known product of our own bank"}});
+}
+
 /// Two columns in a standard font, which only poppler-data can read. The left one wraps inside
 /// 정기예금, and the right one says 대출 금리.
 std::string korean_pdf() {
@@ -82,12 +91,7 @@ TEST_CASE("a Korean term is found and erased however it is spaced or wrapped") {
 }
 
 TEST_CASE("a phrase is found and erased where a PDF wraps it") {
-  const auto two_columns = pdf_of({{10, 180, "You may cancel and get a full"},
-                                   {170, 180, "Interest is paid monthly on"},
-                                   {10, 170, "refund when you send an inter-"},
-                                   {170, 170, "each account that is a well-"},
-                                   {10, 160, "national order form to our office"},
-                                   {170, 160, "known product of our own bank"}});
+  const auto two_columns = two_column_pdf();
   const auto table = pdf_of({{10, 180, "Early notice is"},
                              {10, 170, "free of charge"},
                              {66, 180, "Late notice"},
@@ -99,6 +103,15 @@ TEST_CASE("a phrase is found and erased where a PDF wraps it") {
                     Sample{"/b.pdf", kPdf, two_columns, "an international order"},
                     Sample{"/c.pdf", kPdf, two_columns, "a well-known product"},
                     Sample{"/d.pdf", kPdf, table, "notice is free of charge"}));
+}
+
+TEST_CASE("a quotation from a PDF stays in its column") {
+  KeptSite site;
+  site.server.serve("/terms.pdf", two_column_pdf(), kPdf);
+  site.link("/terms.pdf");
+  site.capture();
+  CHECK(site.ask({"search", "cancel"}).at("hits").at(0).at("snippet") ==
+        "You may cancel and get a full");
 }
 
 }  // namespace sitekeep::test
