@@ -8,7 +8,7 @@
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
 #include "common/content/documents/document_child.hpp"
-#include "common/content/page_parser.hpp"
+#include "common/content/outline/page_parser.hpp"
 
 namespace sitekeep::cli {
 namespace {

@@ -25,7 +25,7 @@ report::Item ChangeItems::item(const report::ChangeEntry& entry) {
   const auto& id = found_.info.id;
   if (!differences_)
     differences_.emplace(site.snapshot, content::rules_in_settings(found_.info.settings_json),
-                         found_.entries, found_.changes);
+                         found_.info.varying, found_.entries, found_.changes);
   const auto line =
       std::ranges::lower_bound(found_.entries, change.url, {}, &storage::ManifestEntry::url);
   const auto now = line != found_.entries.end() && line->url == change.url

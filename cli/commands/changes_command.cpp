@@ -32,8 +32,8 @@ void log_capture(const storage::Snapshot& snapshot, const storage::CaptureInfo& 
       real.push_back(&change);
   }
   const report::CaptureDifferences differences{
-      snapshot, content::rules_in_settings(compared.info.settings_json), compared.entries,
-      compared.changes};
+      snapshot, content::rules_in_settings(compared.info.settings_json), compared.info.varying,
+      compared.entries, compared.changes};
   for (const auto& entry : report::entries_by_weight(real, compared.entries)) {
     const bool changed = entry.change->kind == report::ChangeKind::changed;
     log.add(capture, entry, changed ? differences.of(*entry.change) : report::Difference{});

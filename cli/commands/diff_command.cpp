@@ -119,8 +119,8 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
   }
 
   const report::CaptureDifferences differences{
-      snapshot, content::rules_in_settings(compared.info.settings_json), compared.entries,
-      compared.changes};
+      snapshot, content::rules_in_settings(compared.info.settings_json), compared.info.varying,
+      compared.entries, compared.changes};
   const auto difference_of = [&](const report::Change& change) {
     return change.kind == report::ChangeKind::changed ? differences.of(change)
                                                       : report::Difference{};

@@ -60,8 +60,9 @@ class CaptureSteps {
           "The clock is behind the last capture, which began at {}. One of the two times is wrong.",
           last.started_at));
     }
-    if (!capture.is_closed() && !capture.run().listed) crawl(capture);
-    auto result = complete(capture, true);
+    report::CompareStep comparing{capture, arguments_.ignore};
+    if (!capture.is_closed() && !capture.run().listed) crawl(capture, comparing);
+    auto result = complete(capture, comparing, true);
     remove_old_reports();
     return result;
   }
@@ -110,7 +111,8 @@ class CaptureSteps {
     const auto id = capture.run().info.id;
     CaptureResult result;
     try {
-      result = complete(capture, crawled);
+      report::CompareStep comparing{capture, arguments_.ignore};
+      result = complete(capture, comparing, crawled);
       if (const auto& report = result.report) {
         progress_.note(fmt::format("The report of capture {} is {}", id, report->path.string()));
       }
@@ -137,9 +139,12 @@ class CaptureSteps {
                               crawl::resume_key(arguments_.crawl));
   }
 
-  void crawl(storage::OpenCapture& capture) {
+  void crawl(storage::OpenCapture& capture, report::CompareStep& comparing) {
     try {
-      crawl::run_crawl(arguments_.crawl, capture, progress_.watch());
+      crawl::run_crawl(
+          arguments_.crawl, capture, progress_.watch(), [&](const crawl::FinishedCrawl& crawl) {
+            comparing.ask_twice({crawl.each_entry}, crawl.ask_again, progress_.watch());
+          });
     } catch (const StorageError&) {
       throw;  // Nothing more is written after our own machine has failed.
     } catch (...) {
@@ -153,9 +158,10 @@ class CaptureSteps {
     }
   }
 
-  CaptureResult complete(storage::OpenCapture& capture, bool crawled) {
+  CaptureResult complete(storage::OpenCapture& capture, report::CompareStep& comparing,
+                         bool crawled) {
     const bool was_closed = capture.is_closed();
-    if (!was_closed) report::write_changes(capture, arguments_.ignore, progress_.watch());
+    if (!was_closed) comparing.write_changes(progress_.watch());
     CaptureResult result{capture.close()};
     const storage::Snapshot snapshot{archive_};
     if (wants_report(snapshot, result.info, crawled)) {

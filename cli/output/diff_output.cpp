@@ -59,7 +59,9 @@ std::string change_details(const report::Change& change, std::size_t others) {
   if (change.was) parts.push_back(fmt::format("was {}", to_string(*change.was)));
   if (change.unlinked && change.kind != report::ChangeKind::unlinked)
     parts.emplace_back("unlinked");
-  if (!change.same_as.empty()) parts.push_back("same bytes as " + change.same_as);
+  if (!change.same_as.empty())
+    parts.push_back((change.unlinked ? "now at " : "was at ") + change.same_as);
+  if (change.varies) parts.emplace_back("varies by itself");
   return parts.empty() ? "" : fmt::format("  ({})", fmt::join(parts, ", "));
 }
 

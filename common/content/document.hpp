@@ -1,14 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "common/content/ignore_rules.hpp"
-#include "common/content/page_parser.hpp"
+#include "common/content/outline/page_words.hpp"
 #include "common/web/mime/media_type.hpp"
 
 namespace sitekeep::content {
@@ -16,7 +12,8 @@ namespace sitekeep::content {
 /// A larger file is not read.
 inline constexpr std::uint64_t kMaxDocumentBytes = 32'000'000;
 
-/// Two of the reasons in Document::unread.
+/// Some of the reasons in Document::unread.
+inline constexpr std::string_view kNoText = "it is no text despite its type";
 inline constexpr std::string_view kBinaryFile = "it is a binary file";
 inline constexpr std::string_view kNoPdfReader = "pdftotext (poppler-utils) is not installed";
 
@@ -26,8 +23,7 @@ struct Document {
   /// Of a page: a line for each block, with white space collapsed, and without scripts, styles and
   /// templates. Of a text file: its lines, without white space at their ends.
   std::string text;
-  std::vector<std::string> links;  ///< Absolute, in order. Frames, media and forms too.
-  std::vector<std::string> images;
+
   /// Why the file could not be read, as a phrase; otherwise empty.
   std::string unread;
   /// Why `text` lacks a part of what the file says, as a phrase; otherwise empty.
@@ -36,34 +32,15 @@ struct Document {
 
 [[nodiscard]] bool is_text_type(std::string_view media_type);
 
-/// The title and the words alone, as a search wants them; of SVG too. Takes linear time, except for
-/// what documents/document_file.hpp reads.
-[[nodiscard]] Document read_words(const web::MediaType& type, std::string_view bytes);
+/// The title and the words, as a search wants them; of SVG too. With Detail::data, a JSON file
+/// gives its values. A document file is known by its bytes, whatever its type. Takes linear time,
+/// except for what documents/document_file.hpp reads.
+[[nodiscard]] Document read_words(const web::MediaType& type, std::string_view bytes,
+                                  Detail detail = Detail::words);
 
-/// Reads documents in full, as a comparison wants them: with their addresses, with marks for what
-/// gives words another sense, and without what the ignore rules name. Any thread may call.
-class DocumentReader {
- public:
-  enum class Parser {
-    tree,    ///< Gumbo, in a child process. A page on which that fails is `unread`.
-    tokens,  ///< It never fails, but knows no selectors.
-  };
-
-  /// Throws std::invalid_argument for a bad rule.
-  explicit DocumentReader(const IgnoreRules& rules);
-
-  /// JSON and XML come in one spelling. A style sheet's addresses go to `images`, and stay in the
-  /// text without their queries.
-  [[nodiscard]] Document read(const std::string& url, const web::MediaType& type,
-                              std::string_view bytes, Parser parser = Parser::tree);
-
- private:
-  std::optional<Outline> outline_of_tree(std::string_view html);
-
-  std::vector<std::string> selectors_;
-  IgnorePatterns patterns_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<PageParser>> idle_parsers_;
-};
+/// Without empty lines, and with white space collapsed.
+[[nodiscard]] std::string collapsed_lines(std::string_view text);
+/// Without white space at the ends of lines, or empty lines at the end.
+[[nodiscard]] std::string trimmed_lines(std::string_view text);
 
 }  // namespace sitekeep::content

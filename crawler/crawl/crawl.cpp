@@ -17,6 +17,7 @@
 #include "crawler/stages/dispatcher.hpp"
 #include "crawler/stages/link_follower.hpp"
 #include "crawler/stages/recorder.hpp"
+#include "crawler/stages/variant_rows.hpp"
 #include "crawler/stages/view_trials.hpp"
 #include "storage/record/variants.hpp"
 
@@ -43,9 +44,15 @@ class Crawl {
       : settings_{settings}, capture_{capture}, cache_{cache}, known_{known}, progress_{progress} {}
 
   /// Returns why it ended early, if it did.
-  std::optional<EarlyEnd> run() {
+  std::optional<EarlyEnd> run(const std::function<void(const FinishedCrawl&)>& before_manifest) {
     try {
-      return loop();
+      auto early_end = loop();
+      if (!early_end && before_manifest) {
+        commit();
+        before_manifest({[this](const auto& visit) { each_final_entry(capture_, visit); },
+                         [this](const std::string& url) { return ask_again(url); }});
+      }
+      return early_end;
     } catch (const SiteUnavailable&) {
       commit();
       throw;
@@ -84,6 +91,21 @@ class Crawl {
       if (auto outcome = pipeline_.next(std::chrono::milliseconds{50})) take(*outcome);
       if (Clock::now() >= commit_due_) commit();
     }
+  }
+
+  std::optional<storage::Version> ask_again(const std::string& url) {
+    if (limit_reached()) return std::nullopt;
+    const auto job = job_for(capture_.frontier().find(url).value());
+    if (!settings_.shares_cookies()) cookies_.prepare(*job);
+    pipeline_.fetch(job);
+    std::optional<Outcome> outcome;
+    while (!outcome) outcome = pipeline_.next(std::chrono::milliseconds{50});
+    storage::discard_file(outcome->writes.file);
+    record_outcome(capture_, redactor_, *outcome);
+    commit();
+    const bool is_sound = outcome->entry.state == storage::State::stored && !outcome->entry.gap &&
+                          !outcome->body.lacks_logged_in_text;
+    return is_sound ? std::optional{version_of(outcome->entry)} : std::nullopt;
   }
 
   /// Cookies are never saved, so a resumed run asks again for the first URLs that set any.
@@ -276,7 +298,8 @@ void check_settings(const Settings& settings) {
   }
 }
 
-void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress& progress) {
+void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress& progress,
+               const std::function<void(const FinishedCrawl&)>& before_manifest) {
   add_seed_origins(settings);
   std::optional<ingest::ReusableCache> cache;
   if (!settings.reuse_cache.empty()) {
@@ -285,7 +308,8 @@ void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress&
   }
   storage::KnownVersions known{storage::Writer::derived(capture.snapshot()),
                                settings.scope.keep_session_ids};
-  const auto early_end = Crawl{settings, capture, cache ? &*cache : nullptr, known, progress}.run();
+  const auto early_end =
+      Crawl{settings, capture, cache ? &*cache : nullptr, known, progress}.run(before_manifest);
   if (cache) {
     list_cache(capture, *cache,
                std::filesystem::equivalent(settings.reuse_cache, capture.archive().root()),

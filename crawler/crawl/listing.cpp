@@ -22,6 +22,7 @@ storage::ManifestEntry final_entry(const storage::FrontierItem& item, const Earl
     return entry;
   }
   entry.unlinked = (item.wants & want::kContent) == want::kStoredBefore;
+  entry.scripted = (item.wants & ~want::kAsset) == want::kScripted;
   if (item.wants != 0 && (item.wants & want::kContent) == 0) entry.gap = false;
   // Without its seed a capture is not what was asked for, whatever the cause.
   if ((item.wants & want::kSeed) != 0 && entry.state != storage::State::stored &&
@@ -42,6 +43,12 @@ std::optional<storage::ManifestEntry> reused_entry(storage::OpenCapture& capture
 }
 
 }  // namespace
+
+void each_final_entry(storage::OpenCapture& capture,
+                      const std::function<void(const storage::ManifestEntry&)>& visit) {
+  capture.frontier().each_sorted(
+      [&](const storage::FrontierItem& item, std::string_view) { visit(final_entry(item, {})); });
+}
 
 void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>& early_end) {
   const auto end = early_end.value_or(EarlyEnd{});

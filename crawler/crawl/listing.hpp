@@ -15,6 +15,10 @@ struct EarlyEnd {
   std::string phrase;
 };
 
+/// Visits the lines that write_manifest() would write now. `visit` must not change the frontier.
+void each_final_entry(storage::OpenCapture& capture,
+                      const std::function<void(const storage::ManifestEntry&)>& visit);
+
 /// Writes the manifest from the frontier. With `early_end`, the capture is incomplete and each
 /// pending URL becomes a gap.
 void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>& early_end);

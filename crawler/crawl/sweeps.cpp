@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/web/mime/media_type.hpp"
+#include "crawler/crawl/expired_addresses.hpp"
 #include "crawler/crawl/false_answers.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/robots_gate.hpp"
@@ -104,9 +105,11 @@ void Sweeps::list_hidden() {
 
 void Sweeps::ask_once_more() {
   const auto last_capture = capture_.index().last_crawl();
+  const auto expired = expired_addresses(capture_);
   capture_.index().each_unmet([&](const storage::Latest& latest) {
     const auto& entry = latest.entry;
-    if (latest.absence || !entry.variant.empty()) return;
+    if (latest.absence || !entry.variant.empty() || entry.scripted || expired.contains(entry.url))
+      return;
     const auto url = frontier_url(entry.url);
     if (storage::is_posted(entry.url) && !scope_.may_post(url)) return;
     const bool inside = scope_.is_inside(url);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/web/mime/media_type.hpp"
 #include "report/changes/comparer.hpp"
 #include "storage/record/variants.hpp"
 
@@ -15,25 +14,35 @@ const Line* line_for(const std::vector<Line>& lines, const std::string& url) {
   return found != lines.end() && found->url == url ? &*found : nullptr;
 }
 
+StoredFiles files_of(const std::vector<storage::ManifestEntry>& entries,
+                     const std::vector<Change>& changes) {
+  StoredFiles files;
+  for (const auto& entry : entries) {
+    if (entry.state != storage::State::stored || !entry.variant.empty()) continue;
+    files.add(StoredFiles::after, entry.url, version_of(entry));
+    if (line_for(changes, entry.url) == nullptr)
+      files.add(StoredFiles::before, entry.url, version_of(entry));
+  }
+  for (const auto& change : changes) {
+    const bool is_new_name = !change.same_as.empty() && !change.unlinked;
+    if (is_new_name) files.add_rename(change.same_as, change.url);
+    if (change.before)
+      files.add(StoredFiles::before, is_new_name ? change.same_as : change.url, *change.before);
+  }
+  return files;
+}
+
 }  // namespace
 
 CaptureDifferences::CaptureDifferences(const storage::Snapshot& snapshot,
                                        const content::IgnoreRules& rules,
+                                       storage::VaryingPlaces varying,
                                        const std::vector<storage::ManifestEntry>& entries,
                                        const std::vector<Change>& changes)
-    : entries_{entries} {
-  const auto after = [&entries](const std::string& url) {
-    const auto* entry = line_for(entries, url);
-    return entry && !web::is_html(entry->media_type) ? entry->sha256 : "";
-  };
-  const auto before = [&changes, after](const std::string& url) -> std::string {
-    const auto* change = line_for(changes, url);
-    if (!change) return after(url);
-    return change->before && !web::is_html(change->before->media_type) ? change->before->sha256
-                                                                       : "";
-  };
-  comparer_ = std::make_unique<Comparer>(snapshot, rules, StoredDigests{before, after});
-}
+    : entries_{entries},
+      files_{files_of(entries, changes)},
+      varying_{std::move(varying.seen)},
+      comparer_{std::make_unique<Comparer>(snapshot, rules, files_, varying_)} {}
 
 CaptureDifferences::~CaptureDifferences() = default;
 
@@ -46,7 +55,9 @@ Difference CaptureDifferences::of(const Change& change) const {
     return {.notes = {why.empty() ? "There are no two versions to compare." : why}};
   }
   if (change.looks_only || (change.pixels && !change.rendered)) return {.notes = {change.message}};
-  auto difference = comparer_->diff(change.url, *change.before, version_of(*entry));
+  auto difference =
+      comparer_->diff({change.url, *change.before, version_of(*entry), change.rendered},
+                      change.varies ? Comparison::Show::varying_too : Comparison::Show::edits);
   if (is_redacted(*entry)) difference.notes.push_back(entry->message);
   return difference;
 }
@@ -55,9 +66,10 @@ void CaptureDifferences::judge_again(Change& change) const {
   const auto* entry =
       storage::find_stored(entries_, change.url, change.rendered ? storage::kDomVariant : "");
   if (!change.before || !entry || change.looks_only) return;
-  const auto finding = comparer_->compare(change.url, *change.before, version_of(*entry));
-  change.edit = finding.edit;
-  change.edit_line = finding.edit_line;
+  auto finding =
+      comparer_->compare({change.url, *change.before, version_of(*entry), change.rendered});
+  if (finding.varies && !change.varies) finding = {.differs = false};  // That was reported before.
+  finding.describe(change);
   if (!finding.differs) change.kind = change.was ? ChangeKind::added : ChangeKind::cosmetic;
 }
 

@@ -6,6 +6,7 @@
 #include "common/content/ignore_rules.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/difference.hpp"
+#include "report/changes/stored_files.hpp"
 #include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
@@ -16,8 +17,10 @@ class Comparer;
 /// parsed in child processes of this program: see page_parser.hpp.
 class CaptureDifferences {
  public:
-  /// `entries` and `changes` are sorted by URL, as their files are. All must outlive the object.
+  /// `entries` and `changes` are sorted by URL, as their files are. They and the snapshot must
+  /// outlive the object.
   CaptureDifferences(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
+                     storage::VaryingPlaces varying,
                      const std::vector<storage::ManifestEntry>& entries,
                      const std::vector<Change>& changes);
   ~CaptureDifferences();
@@ -32,6 +35,8 @@ class CaptureDifferences {
 
  private:
   const std::vector<storage::ManifestEntry>& entries_;
+  StoredFiles files_;
+  storage::VaryingPlaces varying_;
   std::unique_ptr<Comparer> comparer_;
 };
 

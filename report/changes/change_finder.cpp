@@ -3,107 +3,88 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
-#include "common/base/digest.hpp"
 #include "common/base/parallel.hpp"
+#include "common/content/document.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "report/changes/classify.hpp"
 #include "report/changes/pixel_diff.hpp"
-#include "report/changes/rendered_pages.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-/// Stands for a URL where millions are held.
-using UrlPrint = std::array<char, 16>;
-
-UrlPrint print_of(std::string_view url) {
-  Hasher hasher;
-  hasher.update(url);
-  UrlPrint print{};
-  hasher.raw().copy(print.data(), print.size());
-  return print;
-}
-
-bool is_stored_file(const storage::ManifestEntry& entry) {
-  return entry.state == storage::State::stored && !web::is_html(entry.media_type);
-}
-
-std::string rename_key(std::string_view url, const std::string& sha256) {
-  return sha256 + std::string{web::without_query(url)};
-}
-
-std::string value_or_empty(const std::unordered_map<std::string, std::string>& map,
-                           const std::string& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? "" : found->second;
+/// What a script asks for is seen only through its page, which is compared as the browser showed
+/// it.
+bool counts_through_page(const Change& change, const storage::ManifestEntry& now) {
+  const auto& type = now.state == storage::State::stored || !change.before
+                         ? now.media_type
+                         : change.before->media_type;
+  return now.scripted && is_real_change(change.kind) && !change.since.empty() &&
+         content::is_text_type(type);
 }
 
 }  // namespace
 
 ChangeFinder::ChangeFinder(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
-                           Baseline baseline, Listing listing)
+                           const storage::VaryingPlaces& varying, Baseline baseline,
+                           Listing listing, std::unordered_set<std::string> known_cosmetic)
     : baseline_{std::move(baseline)},
       listing_{std::move(listing)},
-      comparer_{snapshot,
-                rules,
-                {[this](const std::string& url) { return value_or_empty(digests_before_, url); },
-                 [this](const std::string& url) { return value_or_empty(digests_after_, url); }}} {}
-
-void ChangeFinder::survey(const Progress& progress) {
-  std::vector<UrlPrint> met;
-  listing_.each([&](const storage::ManifestEntry& entry) {
-    progress.advance();
-    if (!is_own_line(entry)) return;
-    met.push_back(print_of(entry.url));
-    if (!is_stored_file(entry)) return;
-    digests_after_[entry.url] = entry.sha256;
-    if (!entry.unlinked) linked_after_[rename_key(entry.url, entry.sha256)] = entry.url;
-  });
-  std::ranges::sort(met);
-  baseline_.each([&](const storage::Latest& known) {
-    progress.advance();
-    const auto& entry = known.entry;
-    if (known.absence || !is_own_line(entry)) return;
-    if (is_stored_file(entry) && !entry.unlinked) {
-      digests_before_[entry.url] = entry.sha256;
-      linked_before_[rename_key(entry.url, entry.sha256)] = entry.url;
-    }
-    if (std::ranges::binary_search(met, print_of(entry.url))) return;
-    // A finished crawl leaves out what has left the scope, and files that nothing links to.
-    const bool expected = listing_.complete ? !entry.unlinked && known.capture == baseline_.capture
-                                            : !entry.unlinked || web::is_html(entry.media_type);
-    if (expected) not_met_.push_back(not_met(known));
-  });
-}
+      known_cosmetic_{std::move(known_cosmetic)},
+      comparer_{snapshot, rules, survey_.files, varying} {}
 
 void ChangeFinder::note_rename(Change& change, const storage::ManifestEntry& now) const {
-  const auto kind = change.kind;
-  std::string other;
-  if (kind == ChangeKind::added && is_stored_file(now)) {
-    other = value_or_empty(linked_before_, rename_key(now.url, now.sha256));
-  } else if (change.unlinked && change.before &&
-             (kind == ChangeKind::unlinked || kind == ChangeKind::removed ||
-              kind == ChangeKind::redirected || kind == ChangeKind::inaccessible)) {
-    other = value_or_empty(linked_after_, rename_key(now.url, change.before->sha256));
-  }
-  if (other.empty() || other == now.url) return;
+  const auto next = survey_.new_addresses.find(now.url);
+  if (next == survey_.new_addresses.end() || !change.before) return;
+  // The new address's line tells of an edit, unless that address has the old bytes.
+  const bool has_kept_its_bytes =
+      survey_.files.digest(StoredFiles::after, next->second) == change.before->sha256;
+  if (change.kind == ChangeKind::changed && has_kept_its_bytes) return;
   change.kind = ChangeKind::cosmetic;
-  change.same_as = std::move(other);
+  change.same_as = next->second;
+  change.unlinked = true;
   change.before_path.clear();
+}
+
+ChangeFinder::Pending ChangeFinder::pending_of(const PageLines& lines) const {
+  const auto& served = lines.served;
+  auto pages = compared_page(baseline_, served, lines.dom ? &*lines.dom : nullptr);
+  if (const auto old = survey_.before_rename.find(served.url); old != survey_.before_rename.end())
+    pages = {{classify_renamed(old->second, served), old->second, &served}};
+  const auto pending_for = [&](ComparedPage& page) {
+    auto& change = *page.change;
+    if (change.since.empty()) change.since = baseline_.capture;
+    note_rename(change, served);
+    if (counts_through_page(change, served)) {
+      change.kind = ChangeKind::cosmetic;
+      change.before_path.clear();
+      change.message = "A script asked for it, so it counts through the page that shows it.";
+    }
+    const auto after =
+        change.kind == ChangeKind::changed ? std::optional{version_of(*page.now)} : std::nullopt;
+    return Pending{{std::move(change), after}, std::move(page.known)};
+  };
+  auto pending = pages.front().change ? pending_for(pages.front()) : Pending{};
+  if (pages.size() > 1) pending.served = std::make_unique<Pending>(pending_for(pages.back()));
+  pending.new_look = possible_new_look(baseline_, lines);
+  if (pending.new_look) pending.screenshot = version_of(*lines.screenshot);
+  return pending;
 }
 
 void ChangeFinder::settle(Pending& pending) {
   for (auto* next = &pending; next != nullptr && next->found.after; next = next->served.get()) {
-    auto& [change, after, damaged] = next->found;
-    auto finding = comparer_.compare(change.url, *change.before, *after);
+    auto& [change, after, damaged, reported_places] = next->found;
+    auto finding = !change.rendered && known_cosmetic_.contains(change.url)
+                       ? Comparer::Finding{.differs = false}
+                       : comparer_.compare({change.url, *change.before, *after, change.rendered});
     change.message = fmt::to_string(fmt::join(finding.notes, " "));
     damaged = finding.damaged;
-    change.edit = finding.edit;
-    change.edit_line = finding.edit_line;
+    finding.describe(change);
     change.pixels = std::move(finding.pixels);
+    if (finding.varies) reported_places = std::move(finding.places);
+    // Its screenshots would show that noise, and little else.
+    if (finding.has_visible_noise && (!finding.differs || finding.varies)) pending.new_look.reset();
     if (finding.differs) {
       if (next != &pending) pending.found = std::move(next->found);
       return;
@@ -132,7 +113,8 @@ void ChangeFinder::settle_look(Pending& pending) {
 
 void ChangeFinder::run(const std::function<void(const Found&)>& emit, const Progress& progress) {
   constexpr std::size_t kBatchSize = 256;
-  if (!baseline_.capture.empty()) survey(progress);
+  survey_ = survey_of(baseline_, listing_, progress);
+  const auto& not_met = survey_.not_met;
 
   std::vector<Pending> batch;
   const auto flush = [&] {
@@ -151,29 +133,15 @@ void ChangeFinder::run(const std::function<void(const Found&)>& emit, const Prog
     }
     batch.clear();
   };
-  auto unmet = not_met_.begin();
+  auto unmet = not_met.begin();
   each_page(listing_, [&](const PageLines& lines) {
     const auto& served = lines.served;
     if (batch.size() >= kBatchSize) flush();
-    for (; unmet != not_met_.end() && unmet->url < served.url; ++unmet) batch.push_back({{*unmet}});
-    const auto pending_of = [&](ComparedPage& page) {
-      auto& change = *page.change;
-      if (change.since.empty()) change.since = baseline_.capture;
-      note_rename(change, served);
-      const auto after =
-          change.kind == ChangeKind::changed ? std::optional{version_of(*page.now)} : std::nullopt;
-      return Pending{{std::move(change), after}, std::move(page.known)};
-    };
-    auto pages = compared_page(baseline_, served, lines.dom ? &*lines.dom : nullptr);
-    auto new_look = possible_new_look(baseline_, lines);
-    if (!pages.front().change && !new_look) return;
-    auto& pending =
-        batch.emplace_back(pages.front().change ? pending_of(pages.front()) : Pending{});
-    if (pages.size() > 1) pending.served = std::make_unique<Pending>(pending_of(pages.back()));
-    if (new_look) pending.screenshot = version_of(*lines.screenshot);
-    pending.new_look = std::move(new_look);
+    for (; unmet != not_met.end() && unmet->url < served.url; ++unmet) batch.push_back({{*unmet}});
+    if (auto pending = pending_of(lines); !pending.found.change.url.empty() || pending.new_look)
+      batch.push_back(std::move(pending));
   });
-  for (; unmet != not_met_.end(); ++unmet) batch.push_back({{*unmet}});
+  for (; unmet != not_met.end(); ++unmet) batch.push_back({{*unmet}});
   flush();
 }
 

@@ -3,29 +3,17 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
-#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "common/base/progress.hpp"
 #include "report/changes/comparer.hpp"
-#include "storage/record/latest.hpp"
+#include "report/changes/rendered_pages.hpp"
+#include "report/changes/survey.hpp"
 
 namespace sitekeep::report {
-
-/// What a capture is compared with. Called only from the thread that runs the ChangeFinder.
-struct Baseline {
-  std::string capture;  ///< The newest capture in it; empty if there is none.
-  std::function<std::optional<storage::Latest>(const std::string& url)> find;
-  /// In the order of the URLs.
-  std::function<void(const std::function<void(const storage::Latest&)>&)> each;
-};
-
-/// A capture's manifest, in the order of the URLs. It is read twice.
-struct Listing {
-  std::function<void(const std::function<void(const storage::ManifestEntry&)>&)> each;
-  bool complete = true;  ///< Whether the crawl ran to its end.
-};
 
 /// Finds every URL in which a capture differs from a baseline.
 class ChangeFinder {
@@ -34,11 +22,14 @@ class ChangeFinder {
     Change change;
     std::optional<Version> after;  ///< Set where the bytes differ, unless only the look does.
     bool damaged = false;          ///< Whether a version could not be read.
+    std::set<std::string> reported_places;  ///< Of a change that only varies.
   };
 
-  /// `archive` must outlive the finder.
+  /// The references must outlive the finder. `known_cosmetic` has the URLs whose served versions
+  /// need not be compared again.
   ChangeFinder(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
-               Baseline baseline, Listing listing);
+               const storage::VaryingPlaces& varying, Baseline baseline, Listing listing,
+               std::unordered_set<std::string> known_cosmetic = {});
 
   /// Calls `emit` in the order of the URLs, on this thread. Content is compared on all cores.
   /// Call once.
@@ -54,19 +45,15 @@ class ChangeFinder {
     Version screenshot;
   };
 
-  void survey(const Progress& progress);
+  [[nodiscard]] Pending pending_of(const PageLines& lines) const;
   void note_rename(Change& change, const storage::ManifestEntry& now) const;
   void settle(Pending& pending);
   void settle_look(Pending& pending);
 
   Baseline baseline_;
   Listing listing_;
-  std::vector<Change> not_met_;
-  // Of the files that are no pages: digests by URL, and a URL by digest and query-less address.
-  std::unordered_map<std::string, std::string> digests_before_;
-  std::unordered_map<std::string, std::string> digests_after_;
-  std::unordered_map<std::string, std::string> linked_before_;
-  std::unordered_map<std::string, std::string> linked_after_;
+  std::unordered_set<std::string> known_cosmetic_;
+  Survey survey_;
   Comparer comparer_;
 };
 

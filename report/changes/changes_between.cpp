@@ -92,6 +92,7 @@ void find_afresh(const storage::Snapshot& snapshot, const std::string& from, con
   };
   ChangeFinder{snapshot,
                content::rules_in_settings(result.info.settings_json),
+               result.info.varying,
                {from, find, each_known},
                {[&](const auto& visit) { std::ranges::for_each(result.entries, visit); }, false}}
       .run([&](const ChangeFinder::Found& found) { result.changes.push_back(found.change); }, {});
@@ -122,6 +123,10 @@ CaptureChanges changes_between(const storage::Snapshot& snapshot, const storage:
   std::ranges::copy(more.selectors, std::back_inserter(rules.selectors));
   std::ranges::copy(more.patterns, std::back_inserter(rules.patterns));
   result.info.settings_json = content::settings_with_rules(to.settings_json, rules);
+
+  result.info.varying.reported = from->varying.reported;
+  for (const auto* capture = from + 1; capture < &to; ++capture)
+    result.info.varying.seen.insert(capture->varying.seen.begin(), capture->varying.seen.end());
 
   const auto known = known_at(snapshot, *from);
   find_afresh(snapshot, from->id, known, url, result);

@@ -11,7 +11,7 @@ namespace sitekeep::report {
 
 /// What differs between two finished captures: all that CaptureDifferences needs.
 struct CaptureChanges {
-  storage::CaptureInfo info;  ///< The later capture's, with the rules that were applied.
+  storage::CaptureInfo info;  ///< The later capture's, with the rules and places that were applied.
   std::vector<storage::ManifestEntry> entries;  ///< The later capture's.
   std::vector<Change> changes;
 };

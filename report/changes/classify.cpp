@@ -1,6 +1,7 @@
 #include "report/changes/classify.hpp"
 
-#include "report/changes/address_diff.hpp"
+#include <utility>
+#include "common/web/url/tokens.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -29,7 +30,7 @@ std::optional<Change> classify_absence(const storage::Latest& known,
   if (known.absence) {
     change.was = kind_of_absence(*known.absence);
     if (change.was == change.kind &&
-        without_tokens(known.absence->location) == without_tokens(now.location)) {
+        web::without_tokens(known.absence->location) == web::without_tokens(now.location)) {
       return std::nullopt;
     }
   }
@@ -87,6 +88,14 @@ std::optional<Change> classify(const std::optional<storage::Latest>& known,
     change.status = now.status;
     change.message = now.message;
   }
+  return change;
+}
+
+Change classify_renamed(const storage::Latest& known, const storage::ManifestEntry& now) {
+  const bool has_same_bytes = now.sha256 == known.entry.sha256;
+  auto change = change_from(known, has_same_bytes ? ChangeKind::cosmetic : ChangeKind::changed);
+  change.same_as = std::exchange(change.url, now.url);
+  if (!has_same_bytes) change.before_path = before_path_of(known.entry);
   return change;
 }
 

@@ -13,6 +13,10 @@ namespace sitekeep::report {
 [[nodiscard]] std::optional<Change> classify(const std::optional<storage::Latest>& known,
                                              const storage::ManifestEntry& now);
 
+/// The line for a file that was last known under another address.
+[[nodiscard]] Change classify_renamed(const storage::Latest& known,
+                                      const storage::ManifestEntry& now);
+
 /// Corrects a `changed` line whose versions turned out to have the same content.
 void as_cosmetic(Change& change, const storage::Latest& known);
 

@@ -9,7 +9,7 @@
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
 #include "report/changes/change_finder.hpp"
-#include "report/changes/noise.hpp"
+#include "report/changes/noise/proposals.hpp"
 #include "storage/record/snapshot.hpp"
 #include "storage/record/variants.hpp"
 
@@ -49,6 +49,16 @@ class KnownPast {
       return changes;
     } catch (const StorageError&) {
       return {};
+    }
+  }
+
+  /// The places that the captures so far have reported as varying.
+  std::set<std::string> reported_places() const {
+    try {
+      return last_crawl_.empty() ? std::set<std::string>{}
+                                 : snapshot_.read_info(last_crawl_).varying.reported;
+    } catch (const StorageError&) {
+      return {};  // They are reported once more.
     }
   }
 
@@ -109,36 +119,52 @@ std::set<std::string> blind_spots(const storage::Snapshot& snapshot,
 
 }  // namespace
 
-void write_changes(storage::OpenCapture& capture, const content::IgnoreRules& rules,
-                   const Progress& progress) {
+void CompareStep::ask_twice(const Listing& listing, const AskAgain& ask, const Progress& progress) {
   progress.begin("Comparing with the earlier versions");
-  auto& info = capture.run().info;
-  KnownPast past{capture.snapshot(), capture.index()};
+  KnownPast past{capture_.snapshot(), capture_.index()};
+  auto& varying = capture_.run().info.varying;
+  varying.reported = past.reported_places();
+  known_cosmetic_ = find_varying_places(capture_.snapshot(), rules_, past.baseline(), listing, ask,
+                                        varying, progress);
+}
+
+void CompareStep::write_changes(const Progress& progress) {
+  constexpr std::size_t kMostReported = 3000;
+  progress.begin("Comparing with the earlier versions");
+  auto& info = capture_.run().info;
+  KnownPast past{capture_.snapshot(), capture_.index()};
+  const storage::VaryingPlaces varying{info.varying.seen, past.reported_places()};
+  // A site that has had so many has changed its templates, so its places are reported anew.
+  info.varying.reported = varying.reported.size() < kMostReported ? varying.reported : PlaceKeys{};
   ChangeFinder finder{
-      capture.snapshot(),
-      rules,
+      capture_.snapshot(),
+      rules_,
+      varying,
       past.baseline(),
-      {[&](const auto& visit) { capture.each_entry(visit); }, info.incomplete_reason.empty()}};
+      {[&](const auto& visit) { capture_.each_entry(visit); }, info.incomplete_reason.empty()},
+      std::move(known_cosmetic_)};
   std::map<std::string, std::uint64_t> totals;
   std::uint64_t damaged = 0;
-  NoiseFinder noise{capture.snapshot(), [&] { return past.last_changes(); }};
-  capture.write_lines("changes.jsonl", [&](const ByteSink& write) {
+  NoiseFinder noise{capture_.snapshot(), [&] { return past.last_changes(); }};
+  capture_.write_lines("changes.jsonl", [&](const ByteSink& write) {
     finder.run(
         [&](const ChangeFinder::Found& found) {
           if (past.was_mentioned(found.change)) return;
-          if (found.change.kind == ChangeKind::changed && found.after && !found.damaged)
+          if (found.change.kind == ChangeKind::changed && found.after && !found.damaged &&
+              !found.change.varies)
             noise.add(found.change, *found.after);
+          info.varying.reported.insert(found.reported_places.begin(), found.reported_places.end());
           ++totals[std::string{to_string(found.change.kind)}];
           if (found.damaged) ++damaged;
           write(to_json_line(found.change));
         },
         progress);
   });
-  for (const auto& sentence : noise.proposals(rules)) capture.warn(sentence);
+  for (const auto& sentence : noise.proposals(rules_)) capture_.warn(sentence);
   info.changes = std::move(totals);
-  info.settings_json = content::settings_with_rules(info.settings_json, rules);
+  info.settings_json = content::settings_with_rules(info.settings_json, rules_);
   if (damaged > 0) {
-    capture.warn(fmt::format(
+    capture_.warn(fmt::format(
         "The earlier version of {} is damaged, and was not compared. Run `sitekeep verify`.",
         format_count(damaged, "changed URL")));
   }

@@ -7,43 +7,18 @@
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
+#include "common/content/document.hpp"
 #include "common/content/documents/document_file.hpp"
 #include "common/content/pictures/picture.hpp"
 #include "common/net/retry_hints.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
-#include "common/web/url/parameters.hpp"
-#include "report/changes/hunks.hpp"
+#include "report/changes/edit_fingerprint.hpp"
 #include "report/changes/pixel_diff.hpp"
-#include "report/changes/shared_edits.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
 namespace {
-
-/// On a page, where a block ends is a matter of markup.
-bool reads_the_same(std::string_view before, std::string_view after, bool page) {
-  return std::ranges::equal(before, after, [page](char a, char b) {
-    return a == b || (page && (a == ' ' || a == '\n') && (b == ' ' || b == '\n'));
-  });
-}
-
-/// Keeps the first of a list, each cut to a length that can be shown.
-std::vector<std::string> bounded_addresses(std::vector<std::string> addresses,
-                                           std::string_view what, std::vector<std::string>& notes) {
-  constexpr std::size_t kMaxAddresses = 50;
-  constexpr std::size_t kMaxAddressBytes = 500;
-  if (addresses.size() > kMaxAddresses) {
-    notes.push_back(fmt::format("Only the first {} of {} {} are listed.", kMaxAddresses,
-                                format_count(addresses.size()), what));
-    addresses.resize(kMaxAddresses);
-  }
-  for (auto& address : addresses) {
-    if (address.size() <= kMaxAddressBytes) continue;
-    address = std::string{cut_text(address, kMaxAddressBytes)} + "…";
-  }
-  return addresses;
-}
 
 /// Whether one is the redacted copy of a document's text, and the other a document still.
 bool is_text_beside_document(const Version& one, const Version& other) {
@@ -51,26 +26,70 @@ bool is_text_beside_document(const Version& one, const Version& other) {
          content::may_be_document_file(other.media_type);
 }
 
-void make_comparable(content::Document& document, std::optional<std::int64_t> server_time) {
-  if (!document.title.empty()) document.text.insert(0, document.title + '\n');
-  if (!server_time) return;
-  for (auto* addresses : {&document.links, &document.images}) {
-    for (auto& address : *addresses) address = web::without_clock(address, server_time);
-  }
+bool is_document_pair(const VersionPair& pair) {
+  return is_text_beside_document(pair.before, pair.after) ||
+         is_text_beside_document(pair.after, pair.before) ||
+         content::may_be_document_file(pair.after.media_type);
+}
+
+std::string sizes_of(const VersionPair& pair) {
+  return fmt::format("{} before, {} now", format_size(pair.before.size),
+                     format_size(pair.after.size));
+}
+
+std::string binary_note(const VersionPair& pair) {
+  return fmt::format("The bytes of this binary file differ ({}).", sizes_of(pair));
+}
+
+/// Why the two are not worth reading, or an empty text.
+std::string why_not_read(const VersionPair& pair) {
+  const auto& [url, before, after, rendered] = pair;
+  const bool text =
+      content::is_text_type(before.media_type) && content::is_text_type(after.media_type);
+  const bool one_is_extracted =
+      is_text_beside_document(before, after) || is_text_beside_document(after, before);
+  if (before.media_type != after.media_type && !one_is_extracted &&
+      (!text || web::is_html(after.media_type) != web::is_html(before.media_type)))
+    return fmt::format("The type was {}, and is now {}.", before.media_type, after.media_type);
+  if (!text && !is_document_pair(pair)) return binary_note(pair);
+  if (std::max(before.size, after.size) <= content::kMaxDocumentBytes) return {};
+  return fmt::format("The bytes differ ({}); text past {} is not compared.", sizes_of(pair),
+                     format_size(content::kMaxDocumentBytes));
+}
+
+/// Bytes that could not be decoded all look alike as text.
+bool undecoded_bytes_differ(const Outline& after, std::string_view was, std::string_view now) {
+  constexpr auto kHigh = std::views::filter([](char c) { return !web::ascii::is_ascii(c); });
+  const auto is_undecoded = [](const Spot& spot) {
+    return spot.value.find("\uFFFD") != std::string::npos;
+  };
+  return std::ranges::any_of(after.spots, is_undecoded) &&
+         !std::ranges::equal(was | kHigh, now | kHigh);
 }
 
 }  // namespace
 
+void Comparer::Finding::describe(Change& change) const {
+  constexpr std::size_t kMostPlaces = 8;
+  change.edit = edit;
+  change.edit_line = edit_line;
+  change.varies = varies;
+  change.edit_places.clear();
+  if (places.size() <= kMostPlaces) change.edit_places.assign(places.begin(), places.end());
+}
+
 Comparer::Comparer(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
-                   StoredDigests digests)
+                   const StoredFiles& files, const storage::VaryingPlaces& varying)
     : snapshot_{snapshot},
+      varying_{varying},
       has_selectors_{!rules.selectors.empty()},
       reader_{rules},
-      digests_{std::move(digests)} {}
+      styling_{snapshot, reader_, files},
+      knowledge_{reader_, files, styling_, varying.seen} {}
 
-Comparer::Finding Comparer::compare(const std::string& url, const Version& before,
-                                    const Version& after) {
+Comparer::Finding Comparer::compare(const VersionPair& pair) {
   Finding finding;
+  const auto& [url, before, after, rendered] = pair;
   if (before.media_type == after.media_type && content::is_picture_type(after.media_type) &&
       std::max(before.size, after.size) <= content::kMaxDocumentBytes) {
     auto pixels = compare_pixels(before, after, false, finding);
@@ -80,43 +99,50 @@ Comparer::Finding Comparer::compare(const std::string& url, const Version& befor
     finding.pixels = std::move(pixels);
     if (finding.pixels || finding.damaged) return finding;
   }
-  if (const auto pair = read_pair(url, before, after, finding)) {
-    finding.differs =
-        pair->undecoded_differs ||
-        !reads_the_same(pair->before.text, pair->after.text, web::is_html(after.media_type)) ||
-        !diff_addresses(pair->before.links, pair->after.links, digests_).empty() ||
-        !diff_addresses(pair->before.images, pair->after.images, digests_).empty();
-    if (finding.differs && !pair->undecoded_differs) {
-      finding.edit = fingerprint_of_edit(pair->before, pair->after, digests_);
-      finding.edit_line = line_of_edit(pair->before, pair->after);
-    }
+  auto versions = read_versions(pair, finding);
+  if (!versions) return finding;
+  // What no words show must not be approved along with the words of another file.
+  const bool has_more = finding.differs || is_document_pair(pair);
+  const Comparison comparison{url, *std::move(versions), knowledge_};
+  finding.has_visible_noise = comparison.has_visible_noise();
+  if (const auto edits = comparison.edits(Comparison::Show::edits); !edits.empty()) {
+    finding.differs = true;
+    finding.edit = fingerprint_of_edit(edits, has_more ? before.sha256 + after.sha256 : "");
+    finding.edit_line = line_of_edit(edits);
+    finding.places = comparison.open_places();
+  } else if (!finding.differs &&
+             !std::ranges::includes(varying_.reported, comparison.varying_places()) &&
+             !comparison.edits(Comparison::Show::varying_too).empty()) {
+    finding.differs = finding.varies = true;
+    finding.edit = kEditOfVaryingPlaces;
+    finding.places = comparison.varying_places();
+    finding.notes.emplace_back(
+        "This part of the page varies by itself, as a counter or a clock does. It is reported this "
+        "once, and is cosmetic from now on.");
   }
   return finding;
 }
 
-Difference Comparer::diff(const std::string& url, const Version& before, const Version& after) {
+Difference Comparer::diff(const VersionPair& pair, Comparison::Show show) {
   Finding finding;
-  const auto pair = read_pair(url, before, after, finding);
+  auto versions = read_versions(pair, finding);
   Difference result{.notes = std::move(finding.notes)};
-  if (!pair) return result;
-  if (!reads_the_same(pair->before.text, pair->after.text, web::is_html(after.media_type))) {
-    add_hunks(pair->before.text, pair->after.text, result);
-  }
-  const auto links = diff_addresses(pair->before.links, pair->after.links, digests_);
-  const auto images = diff_addresses(pair->before.images, pair->after.images, digests_);
-  result.links_added = bounded_addresses(links.added, "added links", result.notes);
-  result.links_removed = bounded_addresses(links.removed, "removed links", result.notes);
-  result.images_added = bounded_addresses(images.added, "added images", result.notes);
-  result.images_removed = bounded_addresses(images.removed, "removed images", result.notes);
-  if (!result.hunks.empty()) return result;
-  if (pair->undecoded_differs) {
-    result.notes.emplace_back("Bytes differ that are not valid in the file's charset.");
-  } else if (links.reordered || images.reordered) {
-    result.notes.emplace_back("The same links or images stand in other places.");
-  } else if (links.empty() && images.empty()) {
-    result.notes.emplace_back("The text, links and images are the same.");
-  }
+  const auto edits =
+      versions ? Comparison{pair.url, *std::move(versions), knowledge_}.edits(show) : Edits{};
+  show_edits(edits, result);
+  if (edits.empty() && !finding.differs) result.notes.emplace_back("They differ only in noise.");
   return result;
+}
+
+std::optional<PlaceKeys> Comparer::evidence(const VersionPair& pair, const Version& second) {
+  if (second.sha256 == pair.after.sha256) return std::nullopt;
+  Finding unused;
+  auto nights = read_versions(pair, unused);
+  auto fetches = read_versions({pair.url, pair.after, second}, unused);
+  if (!nights || !fetches) return std::nullopt;
+  const Comparison twice{pair.url, *std::move(fetches), knowledge_};
+  if (twice.open_places().empty()) return std::nullopt;
+  return twice.evidence({pair.url, *std::move(nights), knowledge_});
 }
 
 std::optional<PixelDifference> Comparer::compare_screenshots(const Version& before,
@@ -139,70 +165,55 @@ std::optional<PixelDifference> Comparer::compare_pixels(const Version& before, c
   return diff_pixels(after.media_type, one->bytes, other->bytes);
 }
 
-std::optional<Comparer::Pair> Comparer::read_pair(const std::string& url, const Version& before,
-                                                  const Version& after, Finding& finding) {
-  const bool page = web::is_html(after.media_type);
-  const bool text =
-      content::is_text_type(before.media_type) && content::is_text_type(after.media_type);
-  const auto sizes =
-      fmt::format("{} before, {} now", format_size(before.size), format_size(after.size));
-  const auto binary_note = fmt::format("The bytes of this binary file differ ({}).", sizes);
-  const bool one_is_extracted =
-      is_text_beside_document(before, after) || is_text_beside_document(after, before);
-  if (before.media_type != after.media_type && !one_is_extracted &&
-      (!text || page != web::is_html(before.media_type))) {
-    finding.notes.push_back(
-        fmt::format("The type was {}, and is now {}.", before.media_type, after.media_type));
+std::optional<Comparison::Versions> Comparer::read_versions(const VersionPair& pair,
+                                                            Finding& finding) {
+  if (auto note = why_not_read(pair); !note.empty()) {
+    finding.notes.push_back(std::move(note));
     return std::nullopt;
   }
-  const bool documents = one_is_extracted || content::may_be_document_file(after.media_type);
-  if (!text && !documents) {
-    finding.notes.push_back(binary_note);
-    return std::nullopt;
-  }
-  if (std::max(before.size, after.size) > content::kMaxDocumentBytes) {
-    finding.notes.push_back(fmt::format("The bytes differ ({}); text past {} is not compared.",
-                                        sizes, format_size(content::kMaxDocumentBytes)));
-    return std::nullopt;
-  }
-  const auto old_stored = read_stored(before, "earlier", finding);
-  const auto new_stored = old_stored ? read_stored(after, "later", finding) : std::nullopt;
-  if (!new_stored) return std::nullopt;
-  using Parser = content::DocumentReader::Parser;
+  const auto was = read_stored(pair.before, "earlier", finding);
+  const auto now = was ? read_stored(pair.after, "later", finding) : std::nullopt;
+  if (!now) return std::nullopt;
+  const bool is_document = content::starts_as_document_file(now->bytes);
+  using Parser = content::OutlineReader::Parser;
   const auto read_with = [&](Parser parser) {
-    return Pair{reader_.read(url, {before.media_type, before.charset}, old_stored->bytes, parser),
-                reader_.read(url, {after.media_type, after.charset}, new_stored->bytes, parser)};
+    return Comparison::Versions{
+        reader_.read(pair.url, {pair.before.media_type, pair.before.charset}, was->bytes, parser),
+        reader_.read(pair.url, {pair.after.media_type, pair.after.charset}, now->bytes, parser),
+        {was->served, now->served},
+        web::is_html(pair.after.media_type) && !is_document,
+        pair.rendered};
   };
-  auto pair = read_with(Parser::tree);
-  if (const auto unread = std::max(pair.before.unread, pair.after.unread); !unread.empty()) {
-    if (!page) {
-      if (unread == content::kBinaryFile && content::starts_as_document_file(new_stored->bytes) &&
-          content::differences_beside_text(old_stored->bytes, new_stored->bytes).empty())
-        return Pair{};
-      finding.notes.push_back(
-          unread == content::kBinaryFile
-              ? binary_note
-              : fmt::format("The bytes differ ({}). Its text was not read: {}.", sizes, unread));
-      return std::nullopt;
-    }
+  auto versions = read_with(Parser::tree);
+  const auto unread = std::max(versions.before.unread, versions.after.unread);
+  if (!unread.empty() && versions.is_page) {
     finding.notes.push_back(
         fmt::format("The HTML parser failed on this page, so the tokenizer's text was compared{}.",
                     has_selectors_ ? ", without the ignore selectors" : ""));
-    pair = read_with(Parser::tokens);
-  }
-  make_comparable(pair.before, old_stored->server_time);
-  make_comparable(pair.after, new_stored->server_time);
-  if (documents) {
-    if (!reads_the_same(pair.before.text, pair.after.text, true)) return pair;
-    finding.notes = content::differences_beside_text(old_stored->bytes, new_stored->bytes);
-    if (finding.notes.empty()) return Pair{};
+    versions = read_with(Parser::tokens);
+  } else if (!unread.empty() && !(is_document && unread == content::kBinaryFile)) {
+    finding.notes.push_back(unread == content::kBinaryFile
+                                ? binary_note(pair)
+                                : fmt::format("The bytes differ ({}). Its text was not read: {}.",
+                                              sizes_of(pair), unread));
     return std::nullopt;
   }
-  constexpr auto kHigh = std::views::filter([](char c) { return !web::ascii::is_ascii(c); });
-  pair.undecoded_differs =
-      pair.after.text.find("\uFFFD") != std::string::npos &&
-      !std::ranges::equal(old_stored->bytes | kHigh, new_stored->bytes | kHigh);
-  return pair;
+  if (!is_document && !is_document_pair(pair)) {
+    finding.differs = undecoded_bytes_differ(versions.after, was->bytes, now->bytes);
+    if (finding.differs)
+      finding.notes.emplace_back("Bytes differ that are not valid in the file's charset.");
+    return versions;
+  }
+  const auto text_of = [&](const Outline& outline) {
+    std::string text;
+    for (const auto& spot : outline.spots) text += spot.lead + spot.value;
+    return replace_all(reader_.as_lines(std::move(text), true), "\n", " ");
+  };
+  finding.differs = false;
+  if (text_of(versions.before) != text_of(versions.after)) return versions;
+  finding.notes = content::differences_beside_text(was->bytes, now->bytes);
+  finding.differs = !finding.notes.empty();
+  return std::nullopt;
 }
 
 std::optional<Comparer::Stored> Comparer::read_stored(const Version& version,
@@ -214,7 +225,7 @@ std::optional<Comparer::Stored> Comparer::read_stored(const Version& version,
                                      [&](std::string_view piece) { stored.bytes += piece; });
     auto time = net::parse_http_date(record.http.first("Date"));
     if (!time) time = parse_time(record.warc.first("WARC-Date"));
-    if (time) stored.server_time = time->time_since_epoch().count();
+    stored.served = time.value_or(Timestamp{});
     return stored;
   } catch (const DamageError&) {
     finding.damaged = true;

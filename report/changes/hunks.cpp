@@ -50,7 +50,11 @@ std::string context_after(std::string_view text) {
 
 class HunkCutter {
  public:
-  explicit HunkCutter(std::vector<Hunk>& hunks) : hunks_{hunks} {}
+  explicit HunkCutter(std::vector<Hunk>& hunks) : hunks_{hunks} {
+    for (const auto& hunk : hunks) {
+      for (const auto& piece : hunk) bytes_ += piece.text.size();
+    }
+  }
 
   /// Returns how many pieces of edits found no room.
   std::size_t cut(std::vector<Piece> pieces) {
@@ -71,7 +75,7 @@ class HunkCutter {
       end_hunk();
       if (last) break;
       // Only here, so that a removal is never shown without what replaced it.
-      if (full || hunks_.size() == kMaxHunks) return count_edits(pieces, i + 1);
+      if (full || hunks_.size() >= kMaxHunks) return count_edits(pieces, i + 1);
       add({Piece::Kind::same, context_before(piece.text)});
     }
     end_hunk();

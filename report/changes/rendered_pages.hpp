@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "report/changes/change_finder.hpp"
+#include "report/changes/survey.hpp"
 
 // A URL has one line in changes.jsonl, however many variants it has in the manifest.
 

@@ -1,13 +1,12 @@
 #include "report/changes/shared_edits.hpp"
 
-#include <fmt/format.h>
-
-#include <re2/re2.h>
+#include <algorithm>
 #include <climits>
 #include <map>
+#include <utility>
 
-#include "common/base/digest.hpp"
-#include "common/base/text.hpp"
+#include "common/web/mime/media_type.hpp"
+#include "report/changes/edit_fingerprint.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -24,55 +23,60 @@ bool is_read_by_people(const Change& change, const std::vector<storage::Manifest
   return web::is_html(type) || !is_part;
 }
 
-/// An edit's fingerprint begins with that of its words alone, which a feed shares with the page.
-constexpr std::size_t kWordDigits = 8;
+/// Tells on how many pages the rarest of a change's places differs. A counter that could not be
+/// shown to vary still differs on many, each time by another figure, and a real edit on few.
+class Rarity {
+ public:
+  explicit Rarity(const std::vector<const Change*>& changes) {
+    for (const auto* change : changes) {
+      for (const auto& place : change->edit_places) ++pages_[place];
+    }
+  }
 
-std::string fingerprint_of_words(const std::map<std::string_view, std::int64_t>& line_gains) {
-  static const RE2 kWord{R"(([\pL\pN]+))"};
-  std::map<std::string, std::int64_t> gains;
-  for (const auto& [line, gain] : line_gains) {
-    re2::StringPiece rest{line.data(), line.size()};
-    for (std::string word; gain != 0 && RE2::FindAndConsume(&rest, kWord, &word);)
-      gains[word] += gain;
+  [[nodiscard]] std::size_t pages_like(const ChangeEntry& entry) const {
+    const auto& places = entry.change->edit_places;
+    auto fewest = places.empty() ? 0 : SIZE_MAX;
+    for (const auto& place : places) fewest = std::min(fewest, pages_.at(place));
+    return std::max(fewest, entry.same.size() + 1);
   }
-  std::string words;
-  for (const auto& [word, gain] : gains) {
-    if (gain != 0) words += (gain > 0 ? " +" : " -") + word;
-  }
-  return words.empty() ? "" : sha256_hex(words).substr(0, kWordDigits);
+
+ private:
+  std::map<std::string_view, std::size_t> pages_;
+};
+
+void sort_by_weight(std::vector<ChangeEntry>& shown, const Rarity& rarity,
+                    const std::vector<storage::ManifestEntry>& entries) {
+  constexpr int kMostAboveEdits = 5;
+  const bool edits_lead = std::ranges::count_if(shown, [&](const ChangeEntry& entry) {
+                            const auto kind = entry.change->kind;
+                            return is_real_change(kind) && kind != ChangeKind::changed &&
+                                   kind != ChangeKind::unlinked &&
+                                   is_read_by_people(*entry.change, entries);
+                          }) > kMostAboveEdits;
+  std::ranges::stable_sort(shown, {}, [&](const ChangeEntry& entry) {
+    const auto& change = *entry.change;
+    // An edit right below a page's own heading is that page's, however many lists quote it.
+    constexpr int kOwnLines = 3;
+    constexpr std::size_t kMostLists = 10;  // More, and it is the menu below the site's name.
+    const auto pages = rarity.pages_like(entry);
+    const bool is_file = change.before && !web::is_html(change.before->media_type);
+    const bool is_near_heading = change.edit_line > 0 && change.edit_line <= kOwnLines;
+    const bool is_own =
+        is_file || (is_near_heading && pages == entry.same.size() + 1 && pages <= kMostLists);
+    return std::tuple{!is_real_change(change.kind),
+                      change.varies,
+                      !is_read_by_people(change, entries),
+                      change.kind == ChangeKind::unlinked,
+                      (change.kind == ChangeKind::changed) != edits_lead,
+                      change.kind == ChangeKind::added && edits_lead,
+                      change.kind,
+                      !is_own,
+                      pages,
+                      change.edit_places.empty() && !is_file};
+  });
 }
 
 }  // namespace
-
-std::string fingerprint_of_edit(const content::Document& before, const content::Document& after,
-                                const StoredDigests& digests) {
-  std::map<std::string_view, std::int64_t> gains;
-  for (const auto line : split(before.text, '\n')) --gains[line];
-  for (const auto line : split(after.text, '\n')) ++gains[line];
-  std::string edit;
-  for (const auto& [line, gain] : gains) {
-    if (gain != 0) edit += fmt::format("{} {}\n", gain, line);
-  }
-  for (auto diff : {diff_addresses(before.links, after.links, digests),
-                    diff_addresses(before.images, after.images, digests)}) {
-    std::ranges::sort(diff.removed);
-    std::ranges::sort(diff.added);
-    for (const auto& address : diff.removed) edit += fmt::format("- {}\n", address);
-    for (const auto& address : diff.added) edit += fmt::format("+ {}\n", address);
-  }
-  return edit.empty() ? ""
-                      : (fingerprint_of_words(gains) + sha256_hex(edit)).substr(0, 2 * kWordDigits);
-}
-
-int line_of_edit(const content::Document& before, const content::Document& after) {
-  const auto old_lines = split(before.text, '\n');
-  const auto lines = split(after.text, '\n');
-  const auto first = std::ranges::mismatch(lines, old_lines).in1;
-  for (auto line = first; line - lines.begin() > 1;) {
-    if (lines.front().starts_with(*--line)) return static_cast<int>(first - line);
-  }
-  return 0;
-}
 
 std::vector<ChangeEntry> entries_by_weight(const std::vector<const Change*>& changes,
                                            const std::vector<storage::ManifestEntry>& entries) {
@@ -102,22 +106,7 @@ std::vector<ChangeEntry> entries_by_weight(const std::vector<const Change*>& cha
     entry.same.push_back(leads ? std::exchange(entry.change, *change) : *change);
   }
   for (auto& entry : shown) std::ranges::sort(entry.same, {}, &Change::url);
-  std::ranges::stable_sort(shown, {}, [&](const ChangeEntry& entry) {
-    const auto& change = *entry.change;
-    // An edit right below a page's own heading is that page's, however many lists quote it.
-    constexpr int kOwnLines = 3;
-    constexpr std::size_t kMostLists = 10;  // More, and it is the menu below the site's name.
-    const bool is_file = change.before && !web::is_html(change.before->media_type);
-    const bool is_own = is_file || (change.edit_line > 0 && change.edit_line <= kOwnLines &&
-                                    entry.same.size() < kMostLists);
-    return std::tuple{!is_real_change(change.kind),
-                      !is_read_by_people(change, entries),
-                      change.kind == ChangeKind::unlinked,
-                      change.kind == ChangeKind::changed,
-                      change.kind,
-                      !is_own,
-                      entry.same.size()};
-  });
+  sort_by_weight(shown, Rarity{changes}, entries);
   return shown;
 }
 

@@ -62,7 +62,8 @@ void compare_again(Contents& contents, const storage::Snapshot& snapshot,
   add(more.selectors, rules.selectors);
   add(more.patterns, rules.patterns);
   if (contents.later_rules.empty() || contents.changes.empty()) return;
-  const CaptureDifferences differences{snapshot, rules, contents.entries, contents.changes};
+  const CaptureDifferences differences{snapshot, rules, contents.info.varying, contents.entries,
+                                       contents.changes};
   auto judged = contents.changes;
   for_each_parallel(judged.size(), [&](std::size_t index) {
     progress.advance();

@@ -10,6 +10,7 @@
 #include "report/view/banner.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/stored_bytes.hpp"
+#include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -23,8 +24,10 @@ std::string seen_at(const storage::Sighting& sighting, const Words& words) {
 }
 
 std::vector<Item> differences_of(const PageWriter& writer, const Exhibit& exhibit) {
-  const auto unknown = [](const std::string&) { return std::string{}; };
-  Comparer comparer{writer.snapshot, {}, {unknown, unknown}};
+  // An exhibit is evidence, so it shows counters and clocks too.
+  const StoredFiles no_files;
+  const storage::VaryingPlaces no_places;
+  Comparer comparer{writer.snapshot, {}, no_files, no_places};
   std::vector<Item> differences;
   std::optional<std::size_t> before;
   for (std::size_t index = 0; index < exhibit.items.size(); ++index) {
@@ -38,8 +41,9 @@ std::vector<Item> differences_of(const PageWriter& writer, const Exhibit& exhibi
              .tag = seen_at(now, writer.words),
              .address = readable_url(now.entry.url)});
     add_difference(item,
-                   comparer.diff(now.entry.url, version_of(exhibit.items[*earlier].shown.entry),
-                                 version_of(now.entry)),
+                   comparer.diff({now.entry.url, version_of(exhibit.items[*earlier].shown.entry),
+                                  version_of(now.entry), storage::is_rendered(now.entry.variant)},
+                                 Comparison::Show::varying_too),
                    writer.words);
   }
   return differences;

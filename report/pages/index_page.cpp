@@ -137,8 +137,8 @@ class IndexWriter {
   const Contents& contents_ = writer_.contents;
   const Words& words_ = writer_.words;
   const PageScan& scan_;
-  CaptureDifferences differences_{writer_.snapshot, contents_.rules, contents_.entries,
-                                  contents_.changes};
+  CaptureDifferences differences_{writer_.snapshot, contents_.rules, contents_.info.varying,
+                                  contents_.entries, contents_.changes};
   PagedList changes_ = list_changes(writer_, differences_, scan_);
   PagedList gaps_ = list_gaps(writer_);
   PagedList ledger_ = list_ledger(writer_);

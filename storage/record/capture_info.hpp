@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "storage/record/manifest.hpp"
+#include "storage/record/varying_places.hpp"
 
 namespace sitekeep::storage {
 
@@ -77,7 +78,8 @@ struct CaptureInfo {
   std::string settings_json = "{}";
   Counts counts;
   std::map<std::string, std::uint64_t> changes;  ///< Lines of changes.jsonl by `change`.
-  std::map<std::string, HostFacts> hosts;        ///< By origin. Any more are in kMoreHostsFile.
+  VaryingPlaces varying;
+  std::map<std::string, HostFacts> hosts;  ///< By origin. Any more are in kMoreHostsFile.
   std::vector<std::string> warnings;
   std::map<std::string, std::string> files;  ///< Name to SHA-256, of each file beside this one.
   std::optional<ImportFacts> imported;

@@ -96,6 +96,8 @@ std::string to_json_line(const Change& change) {
   put_if_set(json, "rendered", change.rendered);
   put_if_set(json, "edit", change.edit);
   put_if_set(json, "edit_line", change.edit_line);
+  put_if_set(json, "edit_places", change.edit_places);
+  put_if_set(json, "varies", change.varies);
   put_if_set(json, "looks_only", change.looks_only);
   if (change.pixels) json["pixels"] = pixels_json(*change.pixels);
   if (change.before) json["before"] = version_json(*change.before, change.before_path);
@@ -119,6 +121,8 @@ Change parse_change_line(std::string_view line) {
     get_if_set(json, "rendered", change.rendered);
     get_if_set(json, "edit", change.edit);
     get_if_set(json, "edit_line", change.edit_line);
+    get_if_set(json, "edit_places", change.edit_places);
+    get_if_set(json, "varies", change.varies);
     get_if_set(json, "looks_only", change.looks_only);
     if (json.contains("pixels")) change.pixels = parse_pixels(json.at("pixels"));
     if (json.contains("before"))

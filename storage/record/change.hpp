@@ -65,7 +65,7 @@ struct Change {
   /// What the URL was until now: removed, redirected, inaccessible or unlinked.
   std::optional<ChangeKind> was;
   bool unlinked = false;  ///< Nothing links to it now, whatever the kind.
-  /// The other address of a file that kept its bytes under a new query, as with `?ver=`.
+  /// The other address of a file that was renamed.
   std::string same_as;
   std::string message;  ///< Sentences for a person, where the kind does not say it all.
 
@@ -81,10 +81,13 @@ struct Change {
   std::string screenshot_path;
   std::optional<PixelDifference> pixels;  ///< Between the screenshots, or a picture's versions.
   bool looks_only = false;                ///< Nothing but the screenshots shows the change.
-  /// Of a changed URL: the same for all that lost the same lines and gained the same.
+  /// Of a changed URL: the same for all whose whole difference is the same.
   std::string edit;
   /// How many lines below the page's own heading the edit begins; 0 if not below it.
   int edit_line = 0;
+  /// Where in the page's template it differs, as hashes. Empty if that is in many places.
+  std::vector<std::string> edit_places;
+  bool varies = false;  ///< It differs only in places that vary by themselves.
 };
 
 /// One line of JSON, without the newline.

@@ -64,6 +64,7 @@ void each_plain_field(auto& entry, auto& reason, const auto& visit) {
   visit("gap", entry.gap);
   visit("offsite", entry.offsite);
   visit("unlinked", entry.unlinked);
+  visit("scripted", entry.scripted);
   visit("warnings", entry.warnings);
 }
 

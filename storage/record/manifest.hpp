@@ -64,6 +64,7 @@ struct ManifestEntry {
   bool gap = false;       ///< Wanted, and not (or not wholly) captured.
   bool offsite = false;   ///< On a host outside the scope. Such a gap does not cause exit 3.
   bool unlinked = false;  ///< Asked for only because an earlier capture stored it.
+  bool scripted = false;  ///< Asked for only by the script of a rendered page.
   std::vector<std::string> warnings;
 
   /// The last exchange's response, revisit or resource record.

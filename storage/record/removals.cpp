@@ -51,6 +51,7 @@ ManifestEntry redacted_line(const ManifestEntry& entry, const LedgerEntry& erasu
           .gap = entry.gap,
           .offsite = entry.offsite,
           .unlinked = entry.unlinked,
+          .scripted = entry.scripted,
           .record = RecordLocation{fmt::format("{}/{}", kept_folder(erasure.sequence), kWarcName),
                                    copy.offset}};
 }

@@ -2,7 +2,7 @@
 #include "cli/input/typed_date.hpp"
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
-#include "common/content/document.hpp"
+#include "common/content/outline/outline_reader.hpp"
 #include "common/content/selector.hpp"
 #include "common/formats/file_set.hpp"
 #include "common/net/upload/known_hosts.hpp"
@@ -57,12 +57,13 @@ void check_zip(std::string_view input) {
 }
 
 void check_document(std::string_view input) {
-  content::DocumentReader reader{{}};
+  content::OutlineReader reader{{}};
   for (const char* type : {"text/html", "application/xhtml+xml", "text/css", "application/json",
                            "application/rss+xml"}) {
-    const auto document =
-        reader.read("http://a.test/", {type}, input, content::DocumentReader::Parser::tokens);
-    expect(is_valid_utf8(document.text), "a document's text is UTF-8");
+    const auto outline =
+        reader.read("http://a.test/", {type}, input, content::OutlineReader::Parser::tokens);
+    for (const auto& spot : outline.spots)
+      expect(is_valid_utf8(spot.lead + spot.value), "an outline's text is UTF-8");
   }
 }
 

@@ -54,7 +54,7 @@ void add_changes(Message& message, const Words& words, const storage::Snapshot& 
     if (!change.since.empty() && is_real_change(change.kind)) real.push_back(&change);
   }
   const CaptureDifferences differences{snapshot, content::rules_in_settings(capture.settings_json),
-                                       found.entries, found.changes};
+                                       capture.varying, found.entries, found.changes};
   const auto entries = entries_by_weight(real, found.entries);
   for (const auto& [change, same] : std::span{entries}.first(std::min(entries.size(), kMostTold))) {
     Item item;

@@ -12,6 +12,7 @@ TEST_CASE("each kind of change is reported when it begins, and when it ends") {
   const Words paths{"/price", "/token", "/gone", "/moved", "/locked", "/broken"};
   site.page("/", links_to(paths) + links_to({"/orphan"}));
   for (const auto& path : paths) site.page(path, "<p>10 euros");
+  site.page("/token", "<p>10 euros<input type=hidden name=csrf value=9c01>");
   site.page("/orphan", "<p>alone");
   const auto first = site.capture();
   CHECK(first.size() == 8);
@@ -20,7 +21,7 @@ TEST_CASE("each kind of change is reported when it begins, and when it ends") {
   site.page("/", links_to(paths) + links_to({"/new"}));
   site.page("/new", "new");
   site.page("/price", "<p>12 euros");
-  site.page("/token", "<p>10\n  euros<input type=hidden value=4f2a>");
+  site.page("/token", "<p>10\n  euros<input type=hidden name=csrf value=4f2a>");
   site.server.remove("/gone");
   site.server.redirect("/moved", "/new");
   site.server.serve("/locked", Reply{403});
@@ -76,8 +77,9 @@ TEST_CASE("content is what a reader gets, not how it is written") {
     std::string type = "text/html; charset=utf-8";
   };
   const std::vector<Case> cases{
-      {"<script nonce=a>x=1</script>Hi", "<script nonce=b>x=2</script>Hi<!-- 3 ms -->", "cosmetic"},
-      {"Hi<span hidden>a1</span>", "Hi<span hidden>b2</span>", "cosmetic"},
+      {"<script nonce=a>x=1</script>Hi", "<script nonce=b>x = 1</script>Hi<!-- 3 ms -->",
+       "cosmetic"},
+      {"Hi<span hidden>a1f09c3e</span>", "Hi<span hidden>77b2d0ac</span>", "cosmetic"},
       {"<a href='mailto:a@b'>&#233; x</a>", "<A HREF=mailto:a@b>e\xCC\x81&nbsp;x</A>", "cosmetic"},
       {"<a href='//x.test/?_wpnonce=1'>a</a>", "<a href='//x.test/?_wpnonce=2'>a</a>", "cosmetic"},
       {"<meta charset=euc-kr>\xBF\xE4\xB1\xDD", "<meta charset=utf-8>요금", "cosmetic",

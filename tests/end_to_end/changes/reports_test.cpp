@@ -162,6 +162,7 @@ TEST_CASE("markup that a reader sees is no cosmetic change") {
   const std::map<std::string, std::pair<std::string, std::string>> pages{
       {"/frame", {"<iframe srcdoc='<p>10'></iframe>", "<iframe srcdoc='<p>12'></iframe>"}},
       {"/shadow", {"<p><template shadowrootmode=open>10", "<p><template shadowrootmode=open>12"}},
+      {"/template", {"<template>10</template>", "<template>12</template>"}},
       {"/power", {"10<sup>2</sup>", "102"}},
       {"/struck", {"10", "<del>10</del>"}},
       {"/list", {"<ol><li>Pay", "<ol start=5><li>Pay"}},
@@ -173,10 +174,10 @@ TEST_CASE("markup that a reader sees is no cosmetic change") {
     paths.push_back(path);
     site.page(path, versions.first);
   }
-  site.page("/", links_to(paths) + "<template>10</template>");
+  site.page("/", links_to(paths) + "<!-- 10 -->");
   site.capture();
   for (const auto& [path, versions] : pages) site.page(path, versions.second);
-  site.page("/", links_to(paths) + "<template>12</template>");
+  site.page("/", links_to(paths) + "<!-- 12 -->");
   auto kinds = site.capture();
   for (const auto& path : paths) CHECK(path + " " + kinds[path] == path + " changed");
   CHECK(kinds["/"] == "cosmetic");

@@ -1,4 +1,4 @@
-#include "common/content/page_parser.hpp"
+#include "common/content/outline/page_parser.hpp"
 
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -10,7 +10,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "common/content/gumbo_outline.hpp"
+#include "common/content/outline/gumbo_outline.hpp"
 
 namespace sitekeep::content {
 namespace {
@@ -45,7 +45,6 @@ class Wire {
     return texts;
   }
 
- private:
   void put_number(std::size_t number) {
     out_.append(reinterpret_cast<const char*>(&number), sizeof number);
   }
@@ -56,6 +55,7 @@ class Wire {
     return number;
   }
 
+ private:
   std::string take(std::size_t size) {
     std::string bytes;
     while (ok_ && bytes.size() < size) {
@@ -80,6 +80,37 @@ class Wire {
   std::string_view unread_;
 };
 
+void put_outline(Wire& wire, const Outline& outline) {
+  wire.put(outline.title);
+  wire.put(outline.base);
+  wire.put_number(outline.spots.size());
+  for (const auto& spot : outline.spots) {
+    wire.put_number(static_cast<std::size_t>(spot.kind));
+    wire.put_number(spot.hidden ? 1 : 0);
+    wire.put_number(spot.node);
+    wire.put(spot.lead);
+    wire.put(spot.value);
+  }
+  wire.put_number(outline.nodes.size());
+  for (const auto& node : outline.nodes) {
+    wire.put_number(node.parent);
+    wire.put_number(node.position);
+    wire.put(node.names);
+  }
+}
+
+Outline get_outline(Wire& wire) {
+  const auto get_index = [&] { return static_cast<std::uint32_t>(wire.get_number()); };
+  Outline outline{.title = wire.get(), .base = wire.get(), .nodes = {}};
+  for (auto count = wire.get_number(); wire.ok() && count > 0; --count) {
+    outline.spots.push_back({static_cast<Spot::Kind>(wire.get_number()), wire.get_number() != 0,
+                             get_index(), wire.get(), wire.get()});
+  }
+  for (auto count = wire.get_number(); wire.ok() && count > 0; --count)
+    outline.nodes.push_back({get_index(), get_index(), wire.get()});
+  return outline;
+}
+
 /// Processor time, so that a busy machine gives the same result. SIGPROF ends the process.
 void limit_processor_time(std::size_t page_bytes) {
   const itimerval timer{.it_value = {.tv_sec = static_cast<time_t>(2 + page_bytes / 1'000'000)}};
@@ -96,12 +127,7 @@ void serve_page_parser() {
     const auto html = wire.get();
     if (!wire.ok()) return;
     limit_processor_time(html.size());
-    const auto outline = outline_of_tree(html, ignored);
-    wire.put(outline.title);
-    wire.put(outline.text);
-    wire.put(outline.base);
-    wire.put_list(outline.links);
-    wire.put_list(outline.images);
+    put_outline(wire, outline_of_tree(html, ignored));
     limit_processor_time(html.size());  // Afresh, so that the rest cannot run out on the next page.
     wire.flush();
   }
@@ -113,7 +139,7 @@ std::optional<Outline> PageParser::parse(std::string_view html) {
   wire.put_list(selectors_);
   wire.put(html);
   wire.flush();
-  Outline outline{wire.get(), wire.get(), wire.get(), wire.get_list(), wire.get_list()};
+  auto outline = get_outline(wire);
   if (wire.ok()) return outline;
   child_.reset();
   return std::nullopt;

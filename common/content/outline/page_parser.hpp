@@ -7,7 +7,7 @@
 
 #include "common/base/child_process.hpp"
 #include "common/base/file.hpp"
-#include "common/content/outline.hpp"
+#include "common/content/outline/outline.hpp"
 
 namespace sitekeep::content {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "common/content/outline.hpp"
+#include "common/content/outline/outline.hpp"
 #include "common/content/selector.hpp"
 
 namespace sitekeep::content {

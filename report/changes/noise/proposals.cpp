@@ -1,4 +1,4 @@
-#include "report/changes/noise.hpp"
+#include "report/changes/noise/proposals.hpp"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

@@ -1,4 +1,4 @@
-#include "common/content/gumbo_outline.hpp"
+#include "common/content/outline/gumbo_outline.hpp"
 
 #include <gumbo.h>
 
@@ -7,6 +7,7 @@
 #include <span>
 
 #include "common/base/text.hpp"
+#include "common/content/outline/outline_builder.hpp"
 #include "common/web/text/ascii.hpp"
 
 namespace sitekeep::content {
@@ -71,7 +72,7 @@ struct OpenElement {
   std::string name;
   std::size_t element_count;
   std::size_t position = 0;
-  bool hidden = false;
+
   Selectors::Surroundings around;  ///< Of the next child.
 };
 
@@ -86,7 +87,7 @@ class TreeWalk {
       auto& parent = open_.back();
       if (parent.children.empty()) {
         builder_.close(parent.name);
-        if (parent.hidden) builder_.end_hidden();
+
         open_.pop_back();
         continue;
       }
@@ -108,14 +109,6 @@ class TreeWalk {
     return output->document->v.document.children;
   }
 
-  /// What a reader sees in the element's place.
-  [[nodiscard]] GumboVector shown_children(const GumboElement& node,
-                                           const web::HtmlToken& tag) const {
-    const auto* srcdoc = gumbo_get_attribute(&node.attributes, "srcdoc");
-    if (tag.name == "iframe" && srcdoc != nullptr) return parse(srcdoc->value);
-    return OutlineBuilder::is_unseen(tag) ? GumboVector{} : node.children;
-  }
-
   void enter(const GumboElement& node, OpenElement& parent) {
     const auto name = name_of(node);
     const auto attribute = [&](const char* wanted) -> std::optional<std::string> {
@@ -130,18 +123,20 @@ class TreeWalk {
     parent.around.earlier_siblings |= progress;
     if (ignored_.selects(progress)) return;
 
+    // A frame with `srcdoc` shows that in its place.
+    const auto* srcdoc =
+        name == "iframe" ? gumbo_get_attribute(&node.attributes, "srcdoc") : nullptr;
     const StartTag tag{node, name};
-    OpenElement opened{shown_children(node, tag.token), name};
+    OpenElement opened{srcdoc != nullptr ? parse(srcdoc->value) : node.children, name};
     opened.around = {.ancestors = parent.around.ancestors | progress, .parent = progress};
-    opened.hidden = OutlineBuilder::is_hidden(tag.token);
-    if (opened.hidden) builder_.begin_hidden();
+
     builder_.open(tag.token);
     open_.push_back(std::move(opened));
   }
 
   const GumboOptions& options_;
   const Selectors& ignored_;
-  OutlineBuilder builder_{Detail::marks};
+  OutlineBuilder builder_;
   std::vector<OpenElement> open_;
 };
 
@@ -157,9 +152,10 @@ Outline outline_of_tree(std::string_view html, const Selectors& ignored) {
   auto outline = TreeWalk{options, ignored}.run(html);
 
   // The parser copies an unclosed <a> into each later block, address and all.
-  std::size_t link_bytes = 0;
-  for (const auto& link : outline.links) link_bytes += link.size();
-  if (link_bytes > 4 * html.size() + 1'000'000) std::_Exit(EXIT_FAILURE);
+  std::size_t bytes = 0;
+  for (const auto& spot : outline.spots) bytes += spot.value.size();
+  for (const auto& node : outline.nodes) bytes += node.names.size();
+  if (bytes > 8 * html.size() + 1'000'000) std::_Exit(EXIT_FAILURE);
   return outline;
 }
 

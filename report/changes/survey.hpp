@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "common/base/progress.hpp"
+#include "report/changes/stored_files.hpp"
+#include "storage/record/latest.hpp"
+
+namespace sitekeep::report {
+
+/// What a capture is compared with. One thread calls it.
+struct Baseline {
+  std::string capture;  ///< The newest capture in it; empty if there is none.
+  std::function<std::optional<storage::Latest>(const std::string& url)> find;
+  /// In the order of the URLs.
+  std::function<void(const std::function<void(const storage::Latest&)>&)> each;
+};
+
+/// A capture's manifest, in the order of the URLs. It is read more than once.
+struct Listing {
+  std::function<void(const std::function<void(const storage::ManifestEntry&)>&)> each;
+  bool complete = true;  ///< Whether the crawl ran to its end.
+};
+
+/// What must be known of both captures as wholes before one URL can be compared.
+struct Survey {
+  StoredFiles files;
+  std::vector<Change> not_met;  ///< In the order of the URLs.
+  /// Of each renamed file: its last version by its new address, and its new address by its old one.
+  std::unordered_map<std::string, storage::Latest> before_rename;
+  std::unordered_map<std::string, std::string> new_addresses;
+};
+
+[[nodiscard]] Survey survey_of(const Baseline& baseline, const Listing& listing,
+                               const Progress& progress);
+
+}  // namespace sitekeep::report
