@@ -80,8 +80,8 @@ std::vector<std::string> salvage_texts(std::string_view toml, std::string_view k
   for (const auto line : split(toml, '\n')) {
     re2::StringPiece rest{line.data(), line.size()};
     auto after_key = rest;
-    if (std::string name; RE2::Consume(&after_key, kKey, &name) &&
-                          !(is_in_list && trim(line).find_first_of("\"'") == 0)) {
+    const bool is_item = is_in_list && trim(line).find_first_of("\"'") == 0;
+    if (std::string name; !is_item && RE2::Consume(&after_key, kKey, &name)) {
       if (replace_all(to_lower(name), "_", "-") != key) {
         is_in_list = false;
         continue;

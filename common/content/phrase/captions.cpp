@@ -30,7 +30,8 @@ std::vector<std::string_view> spoken_lines(std::string_view captions) {
   while (!captions.empty()) {
     const auto whole = captions.substr(0, captions.find_first_of("\r\n"));
     captions.remove_prefix(whole.size());
-    captions.remove_prefix(captions.starts_with("\r\n") ? 2 : (captions.empty() ? 0 : 1));
+    if (captions.starts_with('\r')) captions.remove_prefix(1);
+    if (captions.starts_with('\n')) captions.remove_prefix(1);
     const auto line = trim(whole);
     const bool is_times = is_cue_times(line);
     if (is_times && follows_words && !is_vtt && trim(lines.back(), "0123456789").empty())

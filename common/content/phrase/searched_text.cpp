@@ -49,7 +49,8 @@ void add_whole_words(std::string& text) {
       lines.append(text, copied, span->begin - copied);
       copied = span->end;
       if (end < copied + kReach) end = std::min(text.find('\n', copied + kReach), text.size());
-    } while (++span != spans.end() && span->begin <= end + kReach);
+      ++span;
+    } while (span != spans.end() && span->begin <= end + kReach);
     add_reading(readings, lines.append(text, copied, end - copied));
   }
   text += readings;
@@ -135,10 +136,10 @@ Document read_for_search(const web::MediaType& type, std::string_view bytes) {
 }
 
 std::string with_last_reading_first(std::string_view text) {
-  const auto readings = split(text, kEndOfReading);
+  auto readings = split(text, kEndOfReading);
+  std::ranges::reverse(readings);
   std::string reversed;
-  for (auto reading = readings.rbegin(); reading != readings.rend(); ++reading)
-    add_reading(reversed, *reading);
+  for (const auto reading : readings) add_reading(reversed, reading);
   return reversed;
 }
 

@@ -83,7 +83,9 @@ TEST_CASE("search and the report find the same pages") {
                     "필요 금액은 €10입니다.",
                     "東京都の料金 ｶﾞｲﾄﾞ",
                     "Coffee costs $10.50 at Java™ House",
-                    "The fee is 10 dol&shy;lars, or a coffee."};
+                    "The fee is 10 dol&shy;lars, or a coffee.",
+                    "개인정보 처리방침과 정기<br>예금, 공 고",
+                    "개인정보처리방침 <pre>inter-\nnational</pre>"};
   for (std::size_t at = 0; at < texts.size(); ++at)
     site.page("/" + std::string(at + 1, 'x'), "<p>" + texts[at]);
   site.capture();
@@ -92,8 +94,13 @@ TEST_CASE("search and the report find the same pages") {
       {R"("straße 5")", {0}},
       {"요금", {1}},
       {"수수료", {1}},
+      {"개인정보처리방침", {6, 7}},
+      {"“개인정보 처리방침”", {6, 7}},
+      {"정기예금", {6}},
+      {"공고", {6}},
+      {"international", {7}},
       {"앱", {1}},
-      {"금", {1, 2}},
+      {"금", {1, 2, 6}},
       {"pdf 받", {1}},
       {"“필요 금액”", {2}},
       {"€10", {2}},
