@@ -47,7 +47,8 @@ Fields hit_fields(const ScreenContext& context, const Site& site, const report::
                            : with_query(site.home + "compare", {{"from", hit.last_seen->id},
                                                                 {"to", hit.gone_by->id},
                                                                 {"url", hit.url}}))
-      .flag("apart", hit.apart);
+      .flag("apart", hit.apart)
+      .flag("in_data", hit.in_data);
   return fields;
 }
 

@@ -43,7 +43,8 @@ void print_search_json(const report::SearchResult& result, const std::vector<std
          {"first_seen", hit.first_seen->id},
          {"last_seen", hit.last_seen->id},
          {"gone_by", hit.gone_by != nullptr ? Json(hit.gone_by->id) : Json{}},
-         {"apart", hit.apart}});
+         {"apart", hit.apart},
+         {"in_data", hit.in_data}});
   }
   auto unsearched = Json::array();
   for (const auto& [url, capture, reason, is_partly] : result.unsearched)
@@ -78,7 +79,8 @@ void print_hits(const report::SearchResult& result, const storage::Snapshot& sna
     if (hit.last_seen == &snapshot.captures().back()) end = "still there";
     print_line(fmt::format("  {} to {}, {}{}", time_of(hit.first_seen), time_of(hit.last_seen), end,
                            hit.apart ? "; the words stand apart" : ""));
-    print_line(fmt::format("  {}[{}]{}", hit.snippet.before, hit.snippet.match, hit.snippet.after));
+    print_line(fmt::format("  {}{}[{}]{}", hit.in_data ? "In the page's data: " : "",
+                           hit.snippet.before, hit.snippet.match, hit.snippet.after));
     print_line(fmt::format("  Quoted from the version of {} (--capture {})", time_of(hit.quoted),
                            hit.quoted->id));
   }

@@ -117,8 +117,10 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
                                     const CaptureResult& result) {
   const auto& info = result.info;
   auto alerts = Json::array();
-  for (const auto& event : result.phrases.events)
+  for (const auto& event : result.phrases.events) {
     alerts.push_back({{"phrase", event.phrase}, {"url", event.url}, {"event", event_word(event)}});
+    if (event.in_data) alerts.back()["in_data"] = true;
+  }
   return {{"capture_id", info.id},
           {"site", info.site},
           {"archive", snapshot.archive().root().string()},
@@ -170,7 +172,8 @@ void print_summary(const storage::Snapshot& snapshot, const CaptureResult& resul
     print_field("Changes:", text.empty() ? "none" : text);
   }
   for (const auto& event : result.phrases.events)
-    print_field("Alert:", fmt::format("'{}' {}: {}", event.phrase, event_word(event), event.url));
+    print_field("Alert:", fmt::format("'{}' {}{}: {}", event.phrase, event_word(event),
+                                      event.in_data ? " (in the page's data)" : "", event.url));
   print_field("Manifest:", snapshot.archive().manifest(info.id).string());
   if (result.report) {
     print_field("Report:", result.report->path.string());

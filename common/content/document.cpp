@@ -49,11 +49,14 @@ Document read_words(const web::MediaType& type, std::string_view bytes, Detail d
   if (web::is_html(type.essence) || type.essence == "image/svg+xml") {
     const auto page = words_of_page(web::is_xml(type.essence) ? xml_as_html(text) : text, detail);
     return {.title = to_nfc(web::collapse_text(page.title)),
-            .text = to_nfc(collapsed_lines(page.text))};
+            .text = to_nfc(collapsed_lines(page.text)),
+            .data = to_nfc(page.data)};
   }
   if (text.find('\0') != std::string::npos) return {.unread = std::string{kNoText}};
-  if (detail == Detail::data && web::is_json(type.essence)) text = words_of_data(text);
-  return {.text = to_nfc(trimmed_lines(text))};
+  // A JSON file's values are read once more only if escapes or tags may hide words in its text.
+  const bool has_data = detail == Detail::data && web::is_json(type.essence) &&
+                        text.find_first_of("\\<&") != std::string::npos;
+  return {.text = to_nfc(trimmed_lines(text)), .data = has_data ? to_nfc(words_of_data(text)) : ""};
 }
 
 }  // namespace sitekeep::content

@@ -28,13 +28,14 @@ struct Document {
   std::string unread;
   /// Why `text` lacks a part of what the file says, as a phrase; otherwise empty.
   std::string partly_unread;
+  /// With Detail::data: the values in a page's scripts, controls and attributes, one on each line.
+  std::string data;
 };
 
 [[nodiscard]] bool is_text_type(std::string_view media_type);
 
-/// The title and the words, as a search wants them; of SVG too. With Detail::data, a JSON file
-/// gives its values. A document file is known by its bytes, whatever its type. Takes linear time,
-/// except for what documents/document_file.hpp reads.
+/// The title and the words, as a search wants them; of SVG too. A document file is known by its
+/// bytes, whatever its type. Takes linear time, except for what documents/document_file.hpp reads.
 [[nodiscard]] Document read_words(const web::MediaType& type, std::string_view bytes,
                                   Detail detail = Detail::words);
 

@@ -9,6 +9,7 @@
 #include "common/content/document.hpp"
 #include "common/content/documents/document_file.hpp"
 #include "common/content/phrase/searched_text.hpp"
+#include "common/content/words.hpp"
 #include "common/web/links/scan.hpp"
 #include "crawler/response/version_notes.hpp"
 #include "report/contents/entry_kinds.hpp"
@@ -21,8 +22,11 @@
 namespace sitekeep::report {
 namespace {
 
+/// A page's data follows its text, after a line with two NUL characters.
 std::string searched_text(const content::Document& document) {
-  return replace_all(document.text, "\u00AD", "");
+  const std::string mark{content::kEndOfReading, content::kEndOfReading, '\n'};
+  return replace_all(document.data.empty() ? document.text : document.text + mark + document.data,
+                     "\u00AD", "");
 }
 
 bool has_links(std::string_view type) {
@@ -96,7 +100,8 @@ content::Document PageScanner::add(Batch& batch, std::size_t number, std::string
       entry.variant == storage::kClicksVariant)
     return {};
   auto document = texts_.searched_words_of(entry, body);
-  if (!document.text.empty()) batch.texts.emplace_back(number, searched_text(document));
+  if (!document.text.empty() || !document.data.empty())
+    batch.texts.emplace_back(number, searched_text(document));
   if (!document.unread.empty() &&
       (document.unread != content::kBinaryFile || kind_of(entry) == "document"))
     note_unread(number, document.unread);

@@ -32,6 +32,11 @@ bool has_searched_text(const storage::ManifestEntry& entry) {
          (is_searched_as_url(entry) || storage::is_post(entry.variant));
 }
 
+void add_earlier_reading(std::string& text, const std::string& earlier) {
+  if (!earlier.empty() && text != earlier)
+    text.append({content::kEndOfReading, '\n'}).append(earlier);
+}
+
 /// Brings one index up to date: first from the manifests, and then from the files. Each step is one
 /// transaction, so an interrupted search keeps its work, and two searches share theirs.
 class Indexer {
@@ -184,8 +189,8 @@ class Indexer {
         const auto lines = searched_lines(snapshot_, *snapshot_.capture(capture_id), key);
         if (lines.empty()) continue;
         const auto page = words_of_lines(snapshot_, texts_, lines);
-        auto reading =
-            SearchIndex::Reading::of_words(indexed_words(page.title), indexed_words(page.text));
+        auto reading = SearchIndex::Reading::of_words(
+            indexed_words(page.title), indexed_words(page.text), indexed_words(page.data));
         // Where a binary file has taken a page's place, the page's words are gone.
         const bool is_unknown = page.text.empty() && (page.unread != content::kBinaryFile ||
                                                       kind_of(lines.front()) == "document");
@@ -248,8 +253,8 @@ PageWords words_of_lines(const storage::Snapshot& snapshot, DocumentTexts& texts
       if (must_be_read_again(document)) reader = SearchIndex::kReadAgain;
     }
     // The DOM comes last, and is what a visitor saw.
-    if (!all.text.empty() && document.text != all.text)
-      document.text.append({content::kEndOfReading, '\n'}).append(all.text);
+    add_earlier_reading(document.text, all.text);
+    add_earlier_reading(document.data, all.data);
     if (document.partly_unread.empty())
       document.partly_unread = all.unread.empty() ? all.partly_unread : all.unread;
     all = std::move(document);

@@ -15,6 +15,7 @@ namespace {
 struct WatchedText {
   std::optional<std::string> text = "";  ///< Nothing if it cannot be read.
   bool is_whole = true;
+  std::string data;
 };
 
 WatchedText text_in(const storage::Snapshot& snapshot, DocumentTexts& texts, const std::string& id,
@@ -25,7 +26,7 @@ WatchedText text_in(const storage::Snapshot& snapshot, DocumentTexts& texts, con
     const auto document = words_of_lines(snapshot, texts, searched_lines(snapshot, *capture, url));
     if (!document.unread.empty() && document.unread != content::kBinaryFile)
       return {std::nullopt, false};
-    return {document.title + '\n' + document.text, document.partly_unread.empty()};
+    return {document.title + '\n' + document.text, document.partly_unread.empty(), document.data};
   } catch (const DamageError&) {
     return {std::nullopt, false};
   }
@@ -52,8 +53,13 @@ PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string&
     if (!before.is_whole || !after.is_whole) found[index].unread.push_back(change.url);
     for (std::size_t each = 0; after.text && each < queries.size(); ++each) {
       const bool stands = queries[each].stands_in(*after.text);
-      if (stands != queries[each].stands_in(before.text.value_or("")))
+      if (stands != queries[each].stands_in(before.text.value_or(""))) {
         found[index].events.push_back({phrases[each], change.url, stands});
+      } else if (!stands) {
+        const bool is_in_data = queries[each].stands_in(after.data);
+        if (is_in_data != queries[each].stands_in(before.data))
+          found[index].events.push_back({phrases[each], change.url, is_in_data, true});
+      }
     }
   });
   PhraseEvents all;

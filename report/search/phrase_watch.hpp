@@ -11,6 +11,7 @@ struct PhraseEvent {
   std::string phrase;
   std::string url;
   bool appeared = false;
+  bool in_data = false;  ///< Neither version of the page has the phrase in its text.
 };
 
 struct PhraseEvents {

@@ -10,6 +10,7 @@
 
 #include "common/base/text.hpp"
 #include "common/content/words.hpp"
+#include "storage/derived/search_index.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -143,7 +144,9 @@ Query::Query(std::string_view typed) {
 std::string Query::match() const {
   std::string match;
   for (const auto& choices : wanted_) match += (match.empty() ? "" : " AND ") + match_of(choices);
-  return unwanted_.empty() ? match : fmt::format("({}) NOT {}", match, match_of(unwanted_));
+  if (unwanted_.empty()) return match;
+  // A framework's data may hold the words of a whole site, and would then rule out every page.
+  return fmt::format("({}) NOT {}", match, storage::SearchIndex::outside_data(match_of(unwanted_)));
 }
 
 std::string Query::match_in_a_row() const {

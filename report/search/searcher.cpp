@@ -25,6 +25,7 @@ namespace {
 struct Stretch : storage::SearchIndex::Span {
   std::string key;
   bool apart = false;
+  bool in_data = false;
   double rank = 0;
 };
 
@@ -32,6 +33,11 @@ struct Stretch : storage::SearchIndex::Span {
 std::vector<Stretch> stretches_of(storage::SearchIndex& index, const Query& query) {
   const auto row = query.match_in_a_row();
   const auto in_a_row = row.empty() ? std::vector<std::int64_t>{} : index.texts_matching(row);
+  const auto texts_showing = [&](const std::string& match) {
+    return index.texts_matching(storage::SearchIndex::outside_data(match));
+  };
+  const auto shown = texts_showing(query.match());
+  const auto shown_in_a_row = row.empty() ? shown : texts_showing(row);
   const auto ranks = index.ranks(query.match());
   std::vector<Stretch> stretches;
   index.each_url_matching(query.match(), [&](const std::string& key, const auto& spans) {
@@ -42,12 +48,13 @@ std::vector<Stretch> stretches_of(storage::SearchIndex& index, const Query& quer
       if (rank == ranks.end()) continue;
       best = std::min(best, rank->second);
       const bool apart = !row.empty() && !std::ranges::binary_search(in_a_row, span.text);
+      const bool in_data = !std::ranges::binary_search(apart ? shown : shown_in_a_row, span.text);
       if (stretches.size() > first && stretches.back().next == span.first &&
-          stretches.back().apart == apart) {
+          stretches.back().apart == apart && stretches.back().in_data == in_data) {
         stretches.back().last = span.last;
         stretches.back().next = span.next;
       } else {
-        stretches.push_back({span, key, apart});
+        stretches.push_back({span, key, apart, in_data});
       }
     }
     for (auto& stretch : std::span{stretches}.subspan(first)) stretch.rank = best;
@@ -80,9 +87,11 @@ class IndexSearch {
     result.total = stretches.size();
     const auto skipped = std::min(request_.skip, stretches.size());
     const auto end = skipped + std::min(request_.limit, stretches.size() - skipped);
-    std::ranges::partial_sort(
-        stretches, stretches.begin() + static_cast<std::ptrdiff_t>(end), {},
-        [](const Stretch& each) { return std::tie(each.apart, each.rank, each.key, each.first); });
+    std::ranges::partial_sort(stretches, stretches.begin() + static_cast<std::ptrdiff_t>(end), {},
+                              [](const Stretch& each) {
+                                return std::tie(each.apart, each.in_data, each.rank, each.key,
+                                                each.first);
+                              });
     for (const auto& stretch : std::span{stretches}.first(end).subspan(skipped)) {
       const auto [url, variant] = storage::split_key(stretch.key);
       result.hits.push_back({std::string{url},
@@ -93,7 +102,8 @@ class IndexSearch {
                              capture(stretch.last),
                              capture(stretch.next),
                              nullptr,
-                             stretch.apart});
+                             stretch.apart,
+                             stretch.in_data});
     }
     for_each_parallel(result.hits.size(), [&](std::size_t at) { quote(result.hits[at]); });
     return result;
@@ -151,6 +161,14 @@ class IndexSearch {
     return RE2::PartialMatch(url, urls_) || RE2::PartialMatch(readable_url(url), urls_);
   }
 
+  [[nodiscard]] std::optional<Snippet> snippet_in(const PageWords& page, bool in_data) const {
+    if (in_data) return query_.snippet_of(page.data);
+    const bool is_pdf = !page.reader.empty();
+    const auto snippet =
+        query_.snippet_of(is_pdf ? content::with_last_reading_first(page.text) : page.text);
+    return snippet ? snippet : query_.snippet_of(page.title);
+  }
+
   /// From the record, since the index holds only folded words. A capture inside the stretch may
   /// not have read the URL, and then the one before it is quoted.
   void quote(Hit& hit) {
@@ -161,10 +179,7 @@ class IndexSearch {
         const auto document = words_of_lines(
             snapshot_, texts_,
             searched_lines(snapshot_, *hit.quoted, storage::entry_key(hit.url, hit.variant)));
-        const bool is_pdf = !document.reader.empty();
-        auto snippet = query_.snippet_of(is_pdf ? content::with_last_reading_first(document.text)
-                                                : document.text);
-        if (!snippet) snippet = query_.snippet_of(document.title);
+        const auto snippet = snippet_in(document, hit.in_data);
         hit.title = document.title;
         hit.snippet = snippet.value_or(Snippet{});
         if (snippet) return;

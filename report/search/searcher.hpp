@@ -34,7 +34,8 @@ struct Hit {
   const storage::CaptureInfo* gone_by = nullptr;
   /// The capture that the snippet comes from: the last one of the period that read the URL.
   const storage::CaptureInfo* quoted = nullptr;
-  bool apart = false;  ///< The words were all there, but not in a row.
+  bool apart = false;    ///< The words were all there, but not in a row.
+  bool in_data = false;  ///< They stood in the page's data, and not in its text.
 };
 
 struct Unsearched {

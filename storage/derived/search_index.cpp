@@ -29,7 +29,8 @@ constexpr auto kSearchSchema = R"(
   CREATE INDEX IF NOT EXISTS files_with_reader ON files (id, reader) WHERE reader != '';
   CREATE INDEX IF NOT EXISTS unread_files ON files (id) WHERE unread != '' OR partly_unread != '';
   CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, size INTEGER, packed TEXT);
-  CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (title, body, content = '', tokenize = "ascii tokenchars '$%.,'");
+  CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (title, body, data, content = '',
+                                                       tokenize = "ascii tokenchars '$%.,'");
 )";
 
 /// All that an index depends on, beside the captures and the readers of its files.

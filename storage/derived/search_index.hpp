@@ -37,7 +37,8 @@ class SearchIndex {
   };
   struct Reading {
     /// Words with spaces between them.
-    [[nodiscard]] static Reading of_words(std::string_view title, std::string_view body);
+    [[nodiscard]] static Reading of_words(std::string_view title, std::string_view body,
+                                          std::string_view data);
 
     std::string words;          ///< Empty if there are none.
     std::string digest;         ///< Of `words`.
@@ -120,6 +121,9 @@ class SearchIndex {
 
   // `match` is a query of FTS5.
 
+  /// The same query, for the titles and bodies alone.
+  [[nodiscard]] static std::string outside_data(std::string_view match);
+
   /// Visits each URL that ever held a matching text, with all its spans in their order.
   void each_url_matching(
       std::string_view match,
@@ -142,7 +146,7 @@ class SearchIndex {
   void add_run(std::string_view key, std::int64_t file, bool is_from_cache);
   /// A capture keeps its number in the tables when others go. This gives its place among them.
   [[nodiscard]] std::function<std::int64_t(std::int64_t)> places_of_numbers();
-  /// Runs `sql` with the id, the title and the body of each text that `select` gives.
+  /// Runs `sql` with the id, the title, the body and the data of each text that `select` gives.
   void change_words(const char* select, const char* sql);
 
   const Derived* derived_;  ///< Null if the index is private.

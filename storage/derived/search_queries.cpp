@@ -64,6 +64,10 @@ std::vector<SearchIndex::Place> SearchIndex::places_of(const std::string& file, 
   return places;
 }
 
+std::string SearchIndex::outside_data(std::string_view match) {
+  return "{title body} : (" + std::string{match} + ')';
+}
+
 void SearchIndex::each_url_matching(
     std::string_view match,
     const std::function<void(const std::string&, const std::vector<Span>&)>& visit) {
@@ -95,7 +99,7 @@ std::vector<std::int64_t> SearchIndex::texts_matching(std::string_view match) {
 
 std::map<std::int64_t, double> SearchIndex::ranks(std::string_view match) {
   std::map<std::int64_t, double> ranks;
-  database_.query("SELECT rowid, bm25(words, 50, 1) FROM words WHERE words MATCH ?", {match},
+  database_.query("SELECT rowid, bm25(words, 50, 1, 0.2) FROM words WHERE words MATCH ?", {match},
                   [&](const Row& row) { ranks[row.integer(0)] = row.real(1); });
   return ranks;
 }

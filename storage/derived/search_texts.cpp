@@ -7,17 +7,18 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "storage/derived/search_index.hpp"
 
 // The texts of a SearchIndex. FTS5 can delete a text only if it is given the same words again, so
-// `texts` keeps them, deflated: the title, a line end, and the body.
+// `texts` keeps them, deflated: the title, the body and the data, with line ends between them.
 
 namespace sitekeep::storage {
 namespace {
 
-constexpr auto kInsertWords = "INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)";
+constexpr auto kInsertWords = "INSERT INTO words (rowid, title, body, data) VALUES (?, ?, ?, ?)";
 constexpr auto kDeleteWords =
-    "INSERT INTO words (words, rowid, title, body) VALUES ('delete', ?, ?, ?)";
+    "INSERT INTO words (words, rowid, title, body, data) VALUES ('delete', ?, ?, ?, ?)";
 
 std::string deflated(std::string_view bytes) {
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> packer{
@@ -42,15 +43,17 @@ std::string inflated(std::string_view packed, std::int64_t size) {
 }
 
 void change_text(Database& index, const char* sql, std::int64_t id, std::string_view words) {
-  const auto end_of_title = words.find('\n');
-  index.change(sql, {id, words.substr(0, end_of_title), words.substr(end_of_title + 1)});
+  const auto columns = split(words, '\n');
+  if (columns.size() != 3) throw DamageError{"the search index", "holds a damaged text"};
+  index.change(sql, {id, columns[0], columns[1], columns[2]});
 }
 
 }  // namespace
 
-SearchIndex::Reading SearchIndex::Reading::of_words(std::string_view title, std::string_view body) {
-  if (title.empty() && body.empty()) return {};
-  Reading reading{fmt::format("{}\n{}", title, body)};
+SearchIndex::Reading SearchIndex::Reading::of_words(std::string_view title, std::string_view body,
+                                                    std::string_view data) {
+  if (title.empty() && body.empty() && data.empty()) return {};
+  Reading reading{fmt::format("{}\n{}\n{}", title, body, data)};
   reading.digest = sha256_hex(reading.words);
   reading.packed = deflated(reading.words);
   return reading;
@@ -109,7 +112,7 @@ void SearchIndex::drop_unused() {
   // FTS5 deletes a word by writing it once more, with a mark. A merge of all segments usually drops
   // both, but not in every state of the index. So one known word is deleted last. If that is still
   // there after the merge, then others may be too, and the words are indexed afresh.
-  constexpr std::string_view kTracer = "\nzzzzzzzzatracerthatnositeholds";
+  constexpr std::string_view kTracer = "\n\nzzzzzzzzatracerthatnositeholds";
   change_text(database_, kInsertWords, 0, kTracer);
   change_text(database_, kDeleteWords, 0, kTracer);
   database_.change("INSERT INTO words (words) VALUES ('optimize')");

@@ -19,8 +19,14 @@ bool is_meant_to_be_read(const web::HtmlToken& tag, std::string_view attribute) 
   }
   if (attribute == "alt") return tag.name != "img";
   return ascii::is_one_of(attribute, {"value", "placeholder", "label", "title", "aria-label",
-                                      "aria-description", "aria-valuetext"}) ||
+                                      "aria-description", "aria-valuetext", "srcdoc"}) ||
          (attribute.starts_with("data-") && attribute != "data-cfemail");
+}
+
+/// A template that a script fills in.
+bool holds_markup(const web::HtmlToken& script) {
+  const auto type = ascii::lowered(script.value("type"));
+  return type == "text/html" || type.ends_with("template") || type.ends_with("tmpl");
 }
 
 class WordReader {
@@ -35,24 +41,29 @@ class WordReader {
       } else if (token->kind == web::TokenKind::end_tag) {
         close(token->name);
       } else if (inside_ == Inside::script) {
-        data_ += words_of_data(token->content);
-      } else if (inside_ != Inside::unseen && templates_ == 0) {
+        words_.data += words_of_data(token->content);
+      } else if ((inside_ == Inside::text || inside_ == Inside::title) && templates_ == 0) {
         add_text(*token);
+      } else if (inside_ == Inside::markup || (inside_ == Inside::text && wants_data_)) {
+        token->append_text(words_.data);
       }
     }
-    if (wants_data_) words_.text += '\n' + data_;
     return std::move(words_);
   }
 
  private:
-  enum class Inside { text, title, script, unseen };
+  enum class Inside { text, title, script, markup, unseen };
 
   void open(const web::HtmlToken& tag) {
     const bool is_inert = tag.name == "template" && !tag.self_closed && !tag.find("shadowrootmode");
     if (is_inert || (tag.name == "template" && templates_ > 0)) ++templates_;
     inside_ = !tag.self_closed && holds_source(tag.name) ? Inside::unseen : Inside::text;
-    if (templates_ > 0) return;
-    if (wants_data_ && tag.name == "script" && !tag.self_closed) inside_ = Inside::script;
+    if (templates_ > 0) {
+      if (wants_data_ && (is_inert || is_block(tag.name))) words_.data += '\n';
+      return;
+    }
+    if (wants_data_ && tag.name == "script" && !tag.self_closed)
+      inside_ = holds_markup(tag) ? Inside::markup : Inside::script;
     if (tag.name == "title" && !std::exchange(has_title_, true)) inside_ = Inside::title;
     if (tag.name == "pre") ++preformatted_;
     if (is_block(tag.name) || ascii::is_one_of(tag.name, {"td", "th", "button"}))
@@ -74,11 +85,14 @@ class WordReader {
       const auto name = ascii::lowered(attribute.name);
       if (attribute.value.empty() || !is_meant_to_be_read(tag, name)) continue;
       const auto value = tag.value(name);
-      data_ += value.starts_with('{') ? words_of_data(value) : value + '\n';
+      words_.data += value.starts_with('{') || value.starts_with("[{") || value.starts_with("[\"")
+                         ? words_of_data(value)
+                         : value + '\n';
     }
   }
 
   void close(std::string_view name) {
+    if (inside_ == Inside::markup || (wants_data_ && name == "template")) words_.data += '\n';
     inside_ = Inside::text;
     if (templates_ > 0) {
       if (name == "template") --templates_;
@@ -102,7 +116,6 @@ class WordReader {
 
   bool wants_data_;
   PageWords words_;
-  std::string data_;
   Inside inside_ = Inside::text;
   bool has_title_ = false;
   std::size_t templates_ = 0;
@@ -118,7 +131,12 @@ PageWords words_of_page(std::string_view html, Detail detail) {
 std::string words_of_data(std::string_view source) {
   constexpr std::size_t kLongestCode = 10'000;  // A longer piece is the unsplit rest of the data.
   std::string words;
+  std::string last_name;
   for (const auto& spot : script_values(source)) {
+    // Keys such as "Overdraft fee" or "수수료" are words for people, and not names for a program.
+    if (spot.lead != last_name &&
+        (!ascii::all_ascii(spot.lead) || spot.lead.find(' ') != std::string::npos))
+      words.append(last_name = spot.lead) += '\n';
     const bool is_read = spot.kind == Spot::Kind::data
                              ? !ascii::is_one_of(spot.value, {"true", "false", "null", "(empty)"})
                              : spot.value.size() > kLongestCode;

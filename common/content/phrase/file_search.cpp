@@ -118,6 +118,7 @@ class FileSearch {
   Document read_as_a_search(const web::MediaType& type, std::string_view bytes) {
     auto document = read_for_search(type, bytes);
     for (const auto reading : split(document.text, kEndOfReading)) read(reading);
+    read(document.data);
     return document;
   }
 
@@ -141,7 +142,8 @@ class FileSearch {
         search_inner("a data: URL", "", from_base64(text.substr(begin, end - begin)));
     }
     // Words can stand in a row for a search though a script or a JSON key lies between them.
-    if (findings.matches.empty() && (web::is_html(type.essence) || web::is_json(type.essence)))
+    if (findings.matches.empty() &&
+        (web::is_html(type.essence) || web::is_json(type.essence) || web::is_xml(type.essence)))
       read_as_a_search(type, bytes);
   }
 

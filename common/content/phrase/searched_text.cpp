@@ -8,6 +8,7 @@
 #include "common/base/text.hpp"
 #include "common/content/documents/document_file.hpp"
 #include "common/content/phrase/captions.hpp"
+#include "common/content/phrase/page_data.hpp"
 #include "common/content/words.hpp"
 #include "common/web/mime/charset.hpp"
 #include "common/web/text/ascii.hpp"
@@ -119,7 +120,7 @@ Document first_reading(const web::MediaType& type, std::string_view bytes) {
     return {.text = text_of_captions(web::decode_body(plain, bytes).text)};
   if (type.essence == "application/ttml+xml")
     return read_words({"application/xhtml+xml", type.charset}, bytes);
-  return read_words(type, bytes);
+  return read_words(type, bytes, Detail::data);
 }
 
 }  // namespace
@@ -127,6 +128,7 @@ Document first_reading(const web::MediaType& type, std::string_view bytes) {
 Document read_for_search(const web::MediaType& type, std::string_view bytes) {
   auto document = first_reading(type, bytes);
   add_whole_words(document.text);
+  document.data = readable_data(document.data);
   const bool may_wrap = std::ranges::count(document.text, '\n') > 1;
   if (may_wrap && may_be_document_file(type.essence) && is_pdf(bytes))
     add_other_orders(document, bytes);

@@ -58,7 +58,9 @@ function showRow(row, excerpt) {
   const item = make("li", "", make("div", "head", name, state));
   if (row.title) item.append(make("p", "address", address));
   if (excerpt) {
-    item.append(make("p", "", excerpt.before, make("mark", "", excerpt.match), excerpt.after));
+    const quote = make("p", "", excerpt.before, make("mark", "", excerpt.match), excerpt.after);
+    if (excerpt.inData) quote.prepend(make("span", "soft", say("search_in_data")), " ");
+    item.append(quote);
   }
   const facts = [
     row.variant,

@@ -3,8 +3,8 @@
 /* global catalog, fold, loadTexts */
 /* exported passesFilters, isUnwanted, missingTerms, holdsPhrase, searchTexts, excerptOf */
 
-/** @typedef {{before: string, match: string, after: string}} Excerpt */
-/** @typedef {{lines: string, term: RegExp}} Found */
+/** @typedef {{before: string, match: string, after: string, inData: boolean}} Excerpt */
+/** @typedef {{lines: string, term: RegExp, inData: boolean}} Found */
 /** @typedef {{row: Row, asPhrase: boolean, unwanted?: boolean, found?: Found}} Hit */
 
 /**
@@ -78,10 +78,10 @@ function unfolded(text, place) {
 }
 
 /**
- * @param {{lines: string, term: RegExp}} found
+ * @param {Found} found
  * @returns {Excerpt}
  */
-function excerptOf({ lines, term }) {
+function excerptOf({ lines, term, inData }) {
   const match = /** @type {RegExpExecArray} */ (term.exec(fold(lines)));
   const begin = unfolded(lines, match.index);
   const end = unfolded(lines, match.index + match[0].length);
@@ -91,6 +91,7 @@ function excerptOf({ lines, term }) {
     before: begin > 70 ? before.replace(/^\S{0,20}/, "…") : before,
     match: lines.slice(begin, end),
     after: end + 110 < lines.length ? after.replace(/\S{0,20}$/, "…") : after,
+    inData,
   };
 }
 
@@ -124,14 +125,19 @@ async function searchTexts(lacking, query, proceed) {
       const wanted = lacking.get(number);
       if (!wanted) continue;
       const folded = entry[2] || (entry[2] = fold(text));
-      if (query.unwanted && query.unwanted.test(folded)) {
+      const [shown] = folded.split("\0\0", 1); // The page's data follows.
+      if (query.unwanted && query.unwanted.test(shown)) {
         hits.push({ row: wanted.row, asPhrase: false, unwanted: true });
         continue;
       }
       if (!wanted.terms.every((term) => term.inText.test(folded))) continue;
       const asPhrase = query.phrase.inText.test(folded);
       const term = asPhrase ? query.phrase : wanted.terms[0];
-      const found = term && { lines: linesAround(text, folded, term.inText), term: term.inText };
+      const found = term && {
+        lines: linesAround(text, folded, term.inText),
+        term: term.inText,
+        inData: shown.length < folded.length && !term.inText.test(shown),
+      };
       hits.push({ row: wanted.row, asPhrase: asPhrase || holdsPhrase(wanted.row, query), found });
     }
   }

@@ -93,7 +93,8 @@ void add_phrases(Message& message, const Words& words, const Json& events) {
   constexpr std::size_t kMostEvents = 10;
   for (std::size_t index = 0; index < std::min(events.size(), kMostEvents); ++index) {
     const auto text = [&](const char* name) { return events[index].value(name, ""); };
-    message.say(words.say("alert_" + text("event"),
+    const auto* place = events[index].value("in_data", false) ? "_in_data" : "";
+    message.say(words.say("alert_" + text("event") + place,
                           {{"phrase", text("phrase")}, {"url", readable_url(text("url"))}}));
   }
   say_the_rest(message, words, events.size(), kMostEvents);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/end_to_end/reading/served_room.hpp"
+#include "tests/end_to_end/reading/unpacked_report.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/pdf.hpp"
 #include "tests/support/skip.hpp"
@@ -131,12 +132,8 @@ TEST_CASE("search and the report find the same pages") {
   site.ask({"search", std::string(2001, 'a')}, 2);
 
   if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
-  site.ask({"report", "--output", site.dir / "report.zip"});
-  REQUIRE(run_process({"unzip", "-q", site.dir / "report.zip", "-d", site.dir / "bag"}).exit_code ==
-          0);
   Browser browser;
-  browser.open(
-      file_url(std::filesystem::directory_iterator{site.dir / "bag"} -> path() / "index.html"));
+  browser.open(unpacked_report(site));
   for (const auto& [query, pages] : expected) {
     const auto found = browser.evaluate(fmt::format(
         R"((async () => {{ queryBox.value = {}; await answer(search); return hits.map((hit) => hit.row.url.split("/").pop().length - 1); }})())",
