@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "common/web/url/url.hpp"
+#include "crawler/response/files_under_tokens.hpp"
 #include "storage/catalog/frontier.hpp"
 
 namespace sitekeep::crawl {
@@ -21,6 +23,8 @@ struct Job {
   storage::FrontierItem item;
   web::Url url;
   std::optional<storage::ManifestEntry> previous;  ///< The URL's last stored version.
+  /// Set for a new address that may hold a token.
+  std::shared_ptr<const FilesUnderTokens> files_under_tokens;
   bool conditional = false;  ///< Whether `previous` may be confirmed by a 304.
   bool in_window = false;    ///< See Dispatcher.
   std::vector<FailedAttempt> failures;
@@ -37,6 +41,12 @@ struct Job {
   bool urgent = false;
   std::vector<std::string> headers;
   std::optional<std::string> body;  ///< Of a POST.
+
+  /// `previous` or, for a new address, the file that had these bytes under another token; or null.
+  [[nodiscard]] const storage::ManifestEntry* earlier_version(const std::string& sha256) const {
+    if (previous) return &*previous;
+    return files_under_tokens ? files_under_tokens->find(url.href(), sha256) : nullptr;
+  }
 };
 
 /// An address that the frontier gave. Throws DamageError.

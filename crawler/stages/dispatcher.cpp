@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/base/timestamp.hpp"
+#include "common/web/url/tokens.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/variant_rows.hpp"
 #include "storage/record/manifest.hpp"
@@ -113,6 +114,10 @@ std::shared_ptr<Job> Dispatcher::make_job(storage::FrontierItem item) {
   if (auto latest = capture_.index().latest(job->item.url)) {
     job->conditional = !settings_.refetch && may_ask_conditionally(latest->entry, current_time());
     job->previous = std::move(latest->entry);
+  } else if (web::masked_address(job->url.href()) != job->url.href()) {
+    if (!files_under_tokens_)
+      files_under_tokens_ = std::make_shared<FilesUnderTokens>(capture_.index());
+    job->files_under_tokens = files_under_tokens_;
   }
   return job;
 }

@@ -70,6 +70,7 @@ class Dispatcher {
   std::set<std::string> waiting_;  ///< The origins that may have URLs not yet started.
   std::uint64_t pending_;
   std::function<void(Job&)> prepare_;
+  std::shared_ptr<const FilesUnderTokens> files_under_tokens_;  ///< Read when it is first needed.
 };
 
 }  // namespace sitekeep::crawl

@@ -189,11 +189,13 @@ Examiner::Original Examiner::take_body(Outcome& outcome, const net::Exchange& ex
     outcome.cautions.warnings.emplace_back(
         "A body may be incomplete: it had no length, and its TLS connection broke off.");
   }
-  const auto& previous = outcome.job->previous;
-  const bool is_as_before = !outcome.job->body && previous && previous->sha256 == entry.sha256 &&
-                            came_from_network(*previous);
+  const auto* previous = outcome.job->earlier_version(entry.sha256);
+  const bool is_as_before = !outcome.job->body && previous != nullptr &&
+                            previous->sha256 == entry.sha256 && came_from_network(*previous);
   const auto is_it = [&](const auto& record) { return is_same_response(record, exchange); };
-  if (auto known = is_as_before ? take_known(outcome, is_it) : std::nullopt) return known;
+  if (auto known =
+          is_as_before && outcome.job->previous ? take_known(outcome, is_it) : std::nullopt)
+    return known;
 
   const auto& body = encoded ? decoded : exchange.body;
   auto original = is_as_before ? read_stored(*previous, nullptr) : std::nullopt;
@@ -303,9 +305,8 @@ void Examiner::store(Outcome& outcome, const HeaderFields& headers, const Spool&
   entry.path = storage::variant_path(entry.url, entry.media_type, job.variant);
   if (job.robots_hops) outcome.body.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
   if (job.robots_hops > 0) return;  // Where robots.txt redirects to has no line of its own.
-  outcome.writes.file =
-      storage::stage_file(snapshot_, entry, job.previous ? &*job.previous : nullptr,
-                          [&](const ByteSink& sink) { body.read_all(sink); });
+  outcome.writes.file = storage::stage_file(snapshot_, entry, job.earlier_version(entry.sha256),
+                                            [&](const ByteSink& sink) { body.read_all(sink); });
 }
 
 }  // namespace sitekeep::crawl

@@ -72,7 +72,8 @@ void sort_by_weight(std::vector<ChangeEntry>& shown, const Rarity& rarity,
                       change.kind,
                       !is_own,
                       pages,
-                      change.edit_places.empty() && !is_file};
+                      change.edit_places.empty() && !is_file,
+                      change.edit_places.size()};
   });
 }
 

@@ -12,6 +12,7 @@
 #include "common/formats/zip_writer.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
+#include "common/web/url/tokens.hpp"
 #include "report/contents/layout.hpp"
 #include "report/wacz/cdxj.hpp"
 #include "report/wacz/post_query.hpp"
@@ -35,8 +36,7 @@ class WaczWriter {
     add(kWaczWarc, ZipMethod::store, [&](const ByteSink& sink) {
       for (const auto& entry : entries) {
         if (!is_replayed(entry)) continue;
-        auto record = copy_record(entry, entry.content_record(), sink);
-        if (entry.original) record = copy_record(entry, *entry.record, sink);
+        const auto record = add_records_of(entry, sink);
         if (entry.variant.empty() && !storage::is_posted(entry.url)) list_page(entry, record);
         progress_.advance(entry.size);
       }
@@ -111,6 +111,21 @@ class WaczWriter {
     });
   }
 
+  /// Returns the record of the capture's own exchange.
+  WarcRecord add_records_of(const storage::ManifestEntry& entry, const ByteSink& sink) {
+    if (!entry.original) return copy_record(entry, *entry.record, sink);
+    if (web::masked_address(entry.url) != entry.url) {
+      auto revisit = read_record(snapshot_, *entry.record);
+      if (revisit.warc.first("WARC-Refers-To-Target-URI") !=
+          revisit.warc.first("WARC-Target-URI")) {
+        add_response(entry, revisit, {}, sink);
+        return revisit;
+      }
+    }
+    copy_record(entry, *entry.original, sink);
+    return copy_record(entry, *entry.record, sink);
+  }
+
   WarcRecord copy_record(const storage::ManifestEntry& entry, const storage::RecordLocation& listed,
                          const ByteSink& sink) {
     const auto packed = storage::copy_record(snapshot_, listed, [&](std::string_view piece) {
@@ -128,12 +143,18 @@ class WaczWriter {
     }
     warc_size_ += packed.length;
     if (stored && !post && listed == entry.content_record() && needs_decoding(record))
-      add_decoded(entry, record, sink);
+      add_response(entry, record,
+                   {{"WARC-Refers-To", std::string{record.warc.first("WARC-Record-ID")}},
+                    {std::string{kDecodedField}, record.http.joined("Content-Encoding")}},
+                   sink);
     return record;
   }
 
-  void add_decoded(const storage::ManifestEntry& entry, const WarcRecord& packed,
-                   const ByteSink& sink) {
+  /// Writes a new response with the head of `packed` and the entry's decoded bytes, for a record
+  /// that replay could not use: one in an encoding that it lacks, or a revisit of another address.
+  void add_response(const storage::ManifestEntry& entry, const WarcRecord& packed,
+                    decltype(RecordDraft::fields) fields, const ByteSink& sink) {
+    fields.push_back({"WARC-Payload-Digest", "sha256:" + entry.sha256});
     Spool body{zip_.spool_folder()};
     read_content(snapshot_, entry.content_record(), entry.sha256,
                  [&](std::string_view piece) { body.append(piece); });
@@ -143,23 +164,22 @@ class WaczWriter {
         name.insert(0, "X-Sitekeep-");
     }
     const auto field = [&](const char* name) { return std::string{packed.warc.first(name)}; };
-    const RecordDraft draft{
-        .type = "response",
-        .id = "<urn:sha256:" + sha256_hex(field("WARC-Record-ID")) + ">",
-        .date = field("WARC-Date"),
-        .target = field("WARC-Target-URI"),
-        .content_type = field("Content-Type"),
-        .fields = {{"WARC-Refers-To", field("WARC-Record-ID")},
-                   {std::string{kDecodedField}, packed.http.joined("Content-Encoding")},
-                   {"WARC-Payload-Digest", "sha256:" + entry.sha256}},
-        .head = head.serialize(),
-        .payload = &body};
+    const RecordDraft draft{.type = "response",
+                            .id = "<urn:sha256:" + sha256_hex(field("WARC-Record-ID")) + ">",
+                            .date = field("WARC-Date"),
+                            .target = field("WARC-Target-URI"),
+                            .content_type = field("Content-Type"),
+                            .fields = std::move(fields),
+                            .head = head.serialize(),
+                            .payload = &body};
     Spool encoded{zip_.spool_folder()};
     encode_record(draft, encoded);
     encoded.read_all(sink);
     WarcRecord copy{packed.warc, head};
-    std::erase_if(copy.warc.fields,
-                  [](const auto& old) { return old.name == "WARC-Payload-Digest"; });
+    std::erase_if(copy.warc.fields, [](const auto& old) {
+      return old.name == "WARC-Payload-Digest" || old.name == "WARC-Type";
+    });
+    copy.warc.fields.push_back({"WARC-Type", draft.type});
     copy.warc.fields.push_back(draft.fields.back());
     index_.push_back(cdxj_line(copy, warc_size_, encoded.size()));
     warc_size_ += encoded.size();

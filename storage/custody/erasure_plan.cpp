@@ -5,6 +5,7 @@
 
 #include "common/base/parallel.hpp"
 #include "common/formats/warc_writer.hpp"
+#include "common/web/url/tokens.hpp"
 #include "storage/custody/erasure.hpp"
 #include "storage/custody/erasure_alerts.hpp"
 #include "storage/custody/erasure_sweep.hpp"
@@ -63,14 +64,30 @@ class ErasurePlanner {
     });
   }
 
+  /// A file whose address holds a new token each night has its bytes on record under the first.
+  [[nodiscard]] ErasureRequest with_first_addresses() const {
+    auto request = request_;
+    const auto has_token = [](const std::string& url) { return web::masked_address(url) != url; };
+    if (std::ranges::none_of(request_.urls, has_token)) return request;
+    for (const auto& capture : snapshot_.captures()) {
+      snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+        if (entry.original && request_.covers(entry.url))
+          request.urls.emplace(
+              url_of_target(record_target(read_record(snapshot_, *entry.original).warc)));
+      });
+    }
+    return request;
+  }
+
   void scan_warcs() {
+    const auto request = with_first_addresses();
     auto warcs = files_below(archive_, archive_.captures());
     std::erase_if(warcs, [](const std::string& path) { return !path.ends_with(kWarcName); });
     for_each_parallel(warcs.size(), [&](std::size_t index) {
       const auto file = warcs[index].substr(warcs[index].find('/') + 1);
       const auto folder = file.substr(0, file.find('/'));
       const bool may_be_cut = is_capture_id(folder) && !archive_.is_finished(folder);
-      const auto found = scan_warc(archive_.captures() / file, may_be_cut, request_, progress_);
+      const auto found = scan_warc(archive_.captures() / file, may_be_cut, request, progress_);
       const std::scoped_lock lock{mutex_};
       for (const auto& record : found.records) add_found(file, record);
       plan_.words.add(found.words);
@@ -191,8 +208,9 @@ class ErasurePlanner {
   /// A capture's report holds the earlier version of each page that it found changed.
   void note_if_quoting(const CaptureInfo& capture) {
     bool quotes = false;
-    snapshot_.each_change(
-        capture, [&](const Change& change) { quotes |= plan_.versions.contains(change.url); });
+    snapshot_.each_change(capture, [&](const Change& change) {
+      quotes |= plan_.versions.contains(change.url) || plan_.versions.contains(change.same_as);
+    });
     const std::scoped_lock lock{mutex_};
     if (quotes) plan_.captures.insert(capture.id);
   }

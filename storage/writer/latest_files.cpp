@@ -1,6 +1,7 @@
 #include "storage/writer/latest_files.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -38,14 +39,19 @@ StagedFile stage_file(const Snapshot& snapshot, const ManifestEntry& entry,
                       const std::function<void(const ByteSink&)>& content) {
   const auto& archive = snapshot.archive();
   StagedFile staged{.path = entry.path};
-  if (previous != nullptr && previous->path != entry.path) {
-    const auto former = present_digest(archive.root() / previous->path);
-    if (former && is_on_record(snapshot, *former, previous)) staged.obsolete = previous->path;
-  }
+  const bool has_moved = previous != nullptr && previous->path != entry.path;
+  const auto former = has_moved ? present_digest(archive.root() / previous->path) : std::nullopt;
+  const bool is_twin = former && previous->url != entry.url;
+  if (former && !is_twin && is_on_record(snapshot, *former, previous))
+    staged.obsolete = previous->path;
   const auto present = present_digest(archive.root() / entry.path);
   if (present == entry.sha256) return staged;
   staged.keep_present = present && !is_on_record(snapshot, *present, previous);
   staged.temporary = archive.temporary_name();
+  // Not every file system has hard links.
+  if (is_twin && former == entry.sha256 &&
+      ::link((archive.root() / previous->path).c_str(), staged.temporary.c_str()) == 0)
+    return staged;
   auto file = File::create(staged.temporary);
   content([&](std::string_view piece) { file.write(piece); });
   return staged;

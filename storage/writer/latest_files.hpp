@@ -21,7 +21,8 @@ struct StagedFile {
 };
 
 /// Compares the entry's file with the entry and, if it differs, has `content` write the right
-/// bytes to tmp/. `previous` is the URL's last stored version, or null. Any thread may call.
+/// bytes to tmp/. `previous` is the URL's last stored version, or null. It may also be the same
+/// file under another address, and then the two share their bytes on disk. Any thread may call.
 [[nodiscard]] StagedFile stage_file(const Snapshot& snapshot, const ManifestEntry& entry,
                                     const ManifestEntry* previous,
                                     const std::function<void(const ByteSink&)>& content);

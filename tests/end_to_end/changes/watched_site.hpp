@@ -52,7 +52,7 @@ struct WatchedSite {
 
   /// Captures, and returns what changed. The answer of the command is then in `summary`.
   Kinds capture(const Words& options = {}, const std::string& report = "never") {
-    const auto result = sitekeep(capture_words(options, report));
+    const auto result = sitekeep(capture_words(options, report), process);
     INFO(result.err);
     REQUIRE((result.exit_code == 0 || result.exit_code == 3));
     summary = Json::parse(result.out);
@@ -60,6 +60,22 @@ struct WatchedSite {
     Kinds kinds;
     for (const auto& [path, line] : lines("changes.jsonl")) kinds[path] = line.at("change");
     return kinds;
+  }
+
+  /// The same, without what is cosmetic.
+  Kinds real_changes(const Words& options = {}, const std::string& report = "never") {
+    auto kinds = capture(options, report);
+    std::erase_if(kinds, [](const auto& line) { return line.second == "cosmetic"; });
+    return kinds;
+  }
+
+  /// Serves one page on two nights, and returns what `diff` says of it.
+  std::string diff_of(const std::string& before, const std::string& after) {
+    page("/", before);
+    capture();
+    page("/", after);
+    capture();
+    return run({"diff", "--all"}).out;
   }
 
   /// A file of the newest capture, by path.
@@ -92,8 +108,16 @@ struct WatchedSite {
   TempDir folder;
   std::filesystem::path archive = folder / "archive";
   FixtureServer server;
+  ProcessOptions process;  ///< For capture().
   Words ids;
   Json summary;
 };
 
 }  // namespace sitekeep::test
+
+template <>
+struct Catch::StringMaker<sitekeep::test::Kinds> {
+  static std::string convert(const sitekeep::test::Kinds& kinds) {
+    return nlohmann::json(kinds).dump();
+  }
+};
