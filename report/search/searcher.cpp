@@ -13,6 +13,7 @@
 #include "common/base/parallel.hpp"
 #include "common/base/text.hpp"
 #include "common/content/phrase/searched_text.hpp"
+#include "common/content/words.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/search/indexing.hpp"
 #include "report/words/display.hpp"
@@ -60,6 +61,14 @@ std::vector<Stretch> stretches_of(storage::SearchIndex& index, const Query& quer
     for (auto& stretch : std::span{stretches}.subspan(first)) stretch.rank = best;
   });
   return stretches;
+}
+
+/// A value such as "7.77" says little by itself, so it is quoted between its neighbours.
+std::optional<Snippet> snippet_of_data(const Query& query, std::string_view data) {
+  for (const auto values : split(data, content::kEndOfReading)) {
+    if (auto snippet = query.snippet_of(replace_all(trim(values), "\n", " · "))) return snippet;
+  }
+  return query.snippet_of(data);
 }
 
 /// One search of one index.
@@ -162,7 +171,7 @@ class IndexSearch {
   }
 
   [[nodiscard]] std::optional<Snippet> snippet_in(const PageWords& page, bool in_data) const {
-    if (in_data) return query_.snippet_of(page.data);
+    if (in_data) return snippet_of_data(query_, page.data);
     const bool is_pdf = !page.reader.empty();
     const auto snippet =
         query_.snippet_of(is_pdf ? content::with_last_reading_first(page.text) : page.text);

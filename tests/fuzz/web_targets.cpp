@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
+#include "common/content/phrase/searched_text.hpp"
 #include "common/web/html/html_tokenizer.hpp"
 #include "common/web/links/css_references.hpp"
 #include "common/web/links/header_values.hpp"
@@ -66,6 +67,7 @@ void check_markup(std::string_view input) {
   }
   check_scan("text/html", input);
   expect(is_valid_utf8(content::read_words({"text/html"}, input).text), "visible text is UTF-8");
+  expect(is_valid_utf8(content::read_for_search({"text/html"}, input).data), "data is UTF-8");
 }
 
 void check_css(std::string_view input) {

@@ -45,10 +45,17 @@ TEST_CASE("words in a page's data are found there, and an erasure reaches them")
   const auto hits = hits_of(site, '"' + phrase + '"');
   REQUIRE(hits.size() == 1);
   CHECK(hits.at(0).at("in_data") == true);
-  CHECK(hits.at(0).at("snippet") != "");
+  CHECK_FALSE(hits.at(0).at("snippet").get<std::string>().empty());
 
   CHECK(site.decide({"erase", "--containing", phrase}).at("erased").size() == 1);
   CHECK(hits_of(site, '"' + phrase + '"').empty());
+}
+
+TEST_CASE("a value in a page's data is quoted between its neighbours") {
+  KeptSite site;
+  site.page("/offer", R"(<script>{"name":"Day pass","price":7.77,"unit":"EUR"}</script>)");
+  site.capture();
+  CHECK(hits_of(site, "7.77").at(0).at("snippet") == "Day pass · 7.77 · EUR");
 }
 
 TEST_CASE("words that a JSON file writes with escapes are found") {
