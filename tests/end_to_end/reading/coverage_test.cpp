@@ -58,6 +58,19 @@ TEST_CASE_METHOD(SiteWithMissedNight, "a search names a night that its period la
   CHECK_THAT(covered.at("notes").at(0), Contains("2025-03-02") && Contains("2025-03-04"));
 }
 
+TEST_CASE_METHOD(SiteWithMissedNight, "no capture covers a night whose capture has expired") {
+  decide({"expire", "--before", "2025-03-03"});
+  const auto covered = coverage(*this, {"--from", "2025-03-02", "--to", "2025-03-02"});
+  CHECK(covered.at("captures") == 0);
+  CHECK(covered.at("misses").at(0).at("reason") == "expired");
+}
+
+TEST_CASE_METHOD(SiteWithMissedNight, "a search says that an erasure has touched its period") {
+  decide({"erase", "--containing", "fee is 2 won"});
+  CHECK_THAT(coverage(*this, {"--at", "2025-03-02"}).at("notes").dump(), Contains("erased"));
+  CHECK(coverage(*this, {"--at", "2025-03-01"}).at("notes").empty());
+}
+
 TEST_CASE_METHOD(SiteWithMissedNight, "a hit quotes a version from the period, with its date") {
   const auto hit = ask({"search", "overdraft", "--at", "2025-03-02"}).at("hits").at(0);
   CHECK(hit.at("snippet") == "The overdraft fee is 2 won.");
@@ -101,6 +114,21 @@ TEST_CASE("a search names the gaps and the unread files of its period, and no ot
   CHECK_THAT(coverage(site, {"--at", "2025-03-01 12:00Z"}).at("notes").dump(),
              Contains(site.server.url("/closed")) && Contains(site.server.url("/terms.pdf")));
   CHECK(coverage(site, {"--at", "2025-03-02 12:00Z"}).at("notes").empty());
+}
+
+TEST_CASE("a search has a note for a capture that a limit cut off") {
+  auto limit = GENERATE(Words{"--max-urls", "1"}, Words{"--max-depth", "0"});
+  INFO(limit.front());
+  KeptSite site;
+  site.page("/stable", "A unicorn");
+  limit.insert(limit.begin(), {"capture", site.server.url()});
+  const auto exit_code = site.run(limit).exit_code;
+  REQUIRE((exit_code == 0 || exit_code == 3));
+
+  const auto answer = site.ask({"search", "unicorn"});
+
+  CHECK(answer.at("total") == 0);
+  CHECK_THAT(answer.at("coverage").at("notes").dump(), Contains(site.server.url("/stable")));
 }
 
 TEST_CASE("a file that was only partly read is searched, and named") {

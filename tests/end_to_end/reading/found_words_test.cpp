@@ -67,19 +67,23 @@ const std::string kPdf = "application/pdf";
 }  // namespace
 
 TEST_CASE("what captions say is found and erased, across cues too") {
-  check_found_and_erased(
-      GENERATE(Sample{"/a.vtt", "text/vtt",
-                      "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>We give a <b>full</b>\n\n"
-                      "two\n00:02.000 --> 00:03.000 align:start\nrefund &amp; more\n",
-                      "a full refund"},
-               Sample{"/a.srt", "application/octet-stream",
-                      "1\r\n00:00:01,000 --> 00:00:02,000\r\nWe give a full\r\n\r\n"
-                      "2\r\n00:00:02,000 --> 00:00:03,000\r\nrefund.\r\n",
-                      "a full refund"},
-               Sample{"/captions", "application/x-subrip",
-                      "1\n00:00:01,000 --> 00:00:02,000\n원금이\n\n2\n00:00:02,000 --> "
-                      "00:00:03,000\n보장됩니다\n",
-                      "원금이 보장됩니다"}));
+  check_found_and_erased(GENERATE(
+      Sample{"/a.vtt", "text/vtt",
+             "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>We give a <b>full</b>\n\n"
+             "two\n00:02.000 --> 00:03.000 align:start\nrefund &amp; more\n",
+             "a full refund"},
+      Sample{"/a.srt", "application/octet-stream",
+             "1\r\n00:00:01,000 --> 00:00:02,000\r\nWe give a full\r\n\r\n"
+             "2\r\n00:00:02,000 --> 00:00:03,000\r\nrefund.\r\n",
+             "a full refund"},
+      Sample{"/a.ttml", "application/ttml+xml",
+             "<tt xmlns='http://www.w3.org/ns/ttml'><body><div><p begin='1s'>We give<br/>a "
+             "full</p><p begin='2s'>refund</p></div></body></tt>",
+             "give a full refund"},
+      Sample{"/captions", "application/x-subrip",
+             "1\n00:00:01,000 --> 00:00:02,000\n원금이\n\n2\n00:00:02,000 --> "
+             "00:00:03,000\n보장됩니다\n",
+             "원금이 보장됩니다"}));
 }
 
 TEST_CASE("a Korean term is found and erased however it is spaced or wrapped") {
@@ -87,7 +91,8 @@ TEST_CASE("a Korean term is found and erased however it is spaced or wrapped") {
       GENERATE(Sample{"/a", kHtml, "<p>개인정보 처리방침을 읽으세요", "개인정보처리방침"},
                Sample{"/b", kHtml, "<p>개인정보처리방침을 읽으세요", "개인정보 처리방침"},
                Sample{"/c", kHtml, "<p>개인 정보 처리 방침", "개인정보 처리방침"},
-               Sample{"/d.pdf", kPdf, korean_pdf(), "정기예금"}));
+               Sample{"/d.pdf", kPdf, korean_pdf(), "정기예금"},
+               Sample{"/e.pdf", kPdf, korean_pdf(), "대출 금리"}));
 }
 
 TEST_CASE("a phrase is found and erased where a PDF wraps it") {
