@@ -66,9 +66,9 @@ TEST_CASE_METHOD(SiteWithMissedNight, "no capture covers a night whose capture h
 }
 
 TEST_CASE_METHOD(SiteWithMissedNight, "a search says that an erasure has touched its period") {
+  REQUIRE(coverage(*this, {"--at", "2025-03-02"}).at("notes").empty());
   decide({"erase", "--containing", "fee is 2 won"});
   CHECK_THAT(coverage(*this, {"--at", "2025-03-02"}).at("notes").dump(), Contains("erased"));
-  CHECK(coverage(*this, {"--at", "2025-03-01"}).at("notes").empty());
 }
 
 TEST_CASE_METHOD(SiteWithMissedNight, "a hit quotes a version from the period, with its date") {
