@@ -44,9 +44,13 @@ std::string_view sniff_unknown(std::string_view bytes, bool scriptable) {
 
 /// Some signatures are plain letters, as "BM", so binary bytes must bear them out.
 std::string_view sniff_mislabelled_page(std::string_view bytes) {
-  if (bytes.starts_with("%PDF-")) return "application/pdf";
   if (!has_binary_bytes(bytes.substr(0, 32))) return {};
   return first_match({match_image(bytes), match_font(bytes), match_archive(bytes)});
+}
+
+bool names_binary_file(std::string_view essence) {
+  return essence.starts_with("application/") && !is_xml(essence) && !is_json(essence) &&
+         !is_javascript(essence);
 }
 
 /// Old versions of Apache send exactly these for any file that they do not know.
@@ -63,7 +67,12 @@ MediaType compute_media_type(std::string_view content_type, std::string_view lea
   const std::string_view bytes = leading_bytes.substr(0, kSniffBytes);
   MediaType type = supplied_media_type(content_type);
   std::string_view sniffed;
-  if (ascii::is_one_of(type.essence, {"", "unknown/unknown", "application/unknown"})) {
+  const bool is_unknown =
+      ascii::is_one_of(type.essence, {"", "unknown/unknown", "application/unknown"});
+  if (const auto document = match_document(bytes);
+      !document.empty() && (is_unknown || !names_binary_file(type.essence))) {
+    sniffed = document;
+  } else if (is_unknown) {
     sniffed = sniff_unknown(bytes, !no_sniff);
   } else if (is_html(type.essence)) {
     sniffed = sniff_mislabelled_page(bytes);

@@ -14,8 +14,8 @@ struct MediaType {
 inline constexpr std::size_t kSniffBytes = 1445;
 
 /// What a body is, by the MIME Sniffing Standard. `content_type` is all Content-Type values joined
-/// by ", ", and may be empty. Beyond the standard, a body labelled as HTML that starts with the
-/// signature of a font, image, PDF or archive is taken for that.
+/// by ", ", and may be empty. Beyond the standard, a font, image or archive that is labelled as
+/// HTML is taken for what it is. So is a PDF, ZIP or OLE file under any label but a binary type's.
 [[nodiscard]] MediaType compute_media_type(std::string_view content_type,
                                            std::string_view leading_bytes, bool no_sniff = false);
 

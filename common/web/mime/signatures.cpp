@@ -67,6 +67,15 @@ bool is_mp3_without_tag(std::string_view bytes) {
 
 }  // namespace
 
+std::string_view match_document(std::string_view bytes) {
+  if (bytes.starts_with("PK\3\4")) return "application/zip";
+  if (bytes.starts_with("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")) return "application/x-ole-storage";
+  // A download script often prints a byte order mark or some empty lines first.
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  bytes.remove_prefix(ascii::kSpace.skip(bytes));
+  return match_signature(bytes, {{"%PDF-1._", "application/pdf"}, {"%PDF-2._", "application/pdf"}});
+}
+
 std::string_view match_scriptable(std::string_view bytes) {
   if (bytes.starts_with("%PDF-")) return "application/pdf";
   bytes.remove_prefix(ascii::kSpace.skip(bytes));

@@ -6,6 +6,8 @@
 /// the leading bytes show, or an empty text.
 namespace sitekeep::web {
 
+/// PDF, or the ZIP and OLE containers in which office programs keep a document.
+[[nodiscard]] std::string_view match_document(std::string_view bytes);
 /// HTML, XML or PDF.
 [[nodiscard]] std::string_view match_scriptable(std::string_view bytes);
 [[nodiscard]] std::string_view match_image(std::string_view bytes);
