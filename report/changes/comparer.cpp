@@ -130,7 +130,12 @@ Difference Comparer::diff(const VersionPair& pair, Comparison::Show show) {
   const auto edits =
       versions ? Comparison{pair.url, *std::move(versions), knowledge_}.edits(show) : Edits{};
   show_edits(edits, result);
-  if (edits.empty() && !finding.differs) result.notes.emplace_back("They differ only in noise.");
+  if (edits.empty() && !finding.differs) {
+    result.notes.emplace_back("They differ only in noise.");
+  } else if (edits.empty() && result.notes.empty()) {
+    result.notes.emplace_back(
+        "Its words differ only in what looks like noise. Its other parts were not compared.");
+  }
   return result;
 }
 
@@ -209,11 +214,15 @@ std::optional<Comparison::Versions> Comparer::read_versions(const VersionPair& p
     for (const auto& spot : outline.spots) text += spot.lead + spot.value;
     return replace_all(reader_.as_lines(std::move(text), true), "\n", " ");
   };
-  finding.differs = false;
-  if (text_of(versions.before) != text_of(versions.after)) return versions;
-  finding.notes = content::differences_beside_text(was->bytes, now->bytes);
-  finding.differs = !finding.notes.empty();
-  return std::nullopt;
+  const bool has_other_words = text_of(versions.before) != text_of(versions.after);
+  if (!has_other_words) finding.notes = content::differences_beside_text(was->bytes, now->bytes);
+  // Words that look like noise may hide a change to any other part, so they count too.
+  finding.differs = has_other_words || !finding.notes.empty();
+  if (const auto why = std::max(versions.before.partly_unread, versions.after.partly_unread);
+      !why.empty())
+    finding.notes.push_back(fmt::format("Only a part of its text was read: {}.", why));
+  if (!has_other_words) return std::nullopt;
+  return versions;
 }
 
 std::optional<Comparer::Stored> Comparer::read_stored(const Version& version,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <string>
 #include <string_view>
 
 namespace sitekeep::content {
@@ -26,12 +27,22 @@ struct Unreadable : std::exception {
   ReaderExit exit;
 };
 
-/// Which part of a file is wanted.
-enum class Part { text, rest };
+/// What they return.
+struct ReadText {
+  std::string text;
+  std::string partly_unread;  ///< As in Document.
+};
+
+inline constexpr std::string_view kEmbeddedFiles = "the files that are embedded in it are not read";
 
 /// Reads the file on standard input, within limits on memory and processor time, and writes to
-/// standard output. `job` is "text", "rest", or one of these after "pdf-", or "pdf-links",
-/// "pdf-flow" or "objects".
+/// standard output. These are the jobs:
+///
+/// - "pdf-text", "pdf-flow" and "pdf-raw" write a PDF's text, and "pdf-pages" a picture of each
+/// page.
+/// - "objects" writes what read_pdf_objects() gives.
+/// - "text" writes a line with ReadText::partly_unread, and then the text.
+/// - "compare" reads a second file on descriptor 3, and writes a line for each difference.
 [[nodiscard]] int serve_document_reader(std::string_view job);
 
 }  // namespace sitekeep::content

@@ -21,7 +21,7 @@ inline constexpr std::string_view kReaderFailed = "its reader was killed or ran 
 /// Stands for the pdftotext that would run now, with its fonts' tables.
 [[nodiscard]] std::string pdf_reader_version();
 
-/// Servers give documents all kinds of types, so this is true of most "application/" ones.
+/// Servers give documents all kinds of types, so this is true of all but text and media.
 [[nodiscard]] bool may_be_document_file(std::string_view media_type);
 
 [[nodiscard]] bool starts_as_document_file(std::string_view bytes);

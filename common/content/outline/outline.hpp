@@ -51,6 +51,7 @@ struct Outline {
   std::vector<Spot> spots;
   std::vector<Node> nodes{1};  ///< A parent comes before its children. The first is the document.
   std::string unread;          ///< As in Document.
+  std::string partly_unread;   ///< As in Document.
 };
 
 }  // namespace sitekeep::content

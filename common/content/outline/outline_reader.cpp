@@ -69,7 +69,9 @@ Outline OutlineReader::read(const std::string& url, const web::MediaType& type,
                             std::string_view bytes, Parser parser) {
   if (!is_text_type(type.essence) || starts_as_document_file(bytes)) {
     auto document = read_words(type, bytes);
-    return {.spots = {{.value = std::move(document.text)}}, .unread = std::move(document.unread)};
+    return {.spots = {{.value = std::move(document.text)}},
+            .unread = std::move(document.unread),
+            .partly_unread = std::move(document.partly_unread)};
   }
   auto body = web::decode_body(type, bytes);
   std::optional<Outline> outline;

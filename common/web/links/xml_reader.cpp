@@ -84,7 +84,8 @@ void on_xml_start(void* user_data, const char* name, const char** attributes) {
   in_session(user_data, [&](ExpatSession& session) {
     const std::string_view qualified = name;
     ++session.depth;
-    session.events.open(qualified.substr(qualified.rfind(':') + 1), XmlAttributes{attributes});
+    session.events.open(qualified.substr(qualified.rfind(':') + 1),
+                        XmlAttributes{qualified, attributes});
   });
 }
 
@@ -108,6 +109,13 @@ std::string_view XmlAttributes::get(std::string_view name) const {
     if (name == pair[0]) return pair[1];
   }
   return {};
+}
+
+std::vector<std::pair<std::string_view, std::string_view>> XmlAttributes::all() const {
+  std::vector<std::pair<std::string_view, std::string_view>> pairs;
+  for (const char* const* pair = pairs_; *pair != nullptr; pair += 2)
+    pairs.emplace_back(pair[0], pair[1]);
+  return pairs;
 }
 
 std::string read_xml(std::string_view xml, XmlEvents& events) {

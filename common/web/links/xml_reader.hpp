@@ -2,17 +2,25 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace sitekeep::web {
 
 class XmlAttributes {
  public:
   /// Names and values in turn, ended by null.
-  explicit XmlAttributes(const char* const* pairs) : pairs_{pairs} {}
+  XmlAttributes(std::string_view element, const char* const* pairs)
+      : element_{element}, pairs_{pairs} {}
   /// Empty if absent.
   [[nodiscard]] std::string_view get(std::string_view name) const;
+  /// Names and values, in the order in which they are written.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::string_view>> all() const;
+  /// The name of their element, with its prefix.
+  [[nodiscard]] std::string_view element() const { return element_; }
 
  private:
+  std::string_view element_;
   const char* const* pairs_;
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/content/documents/office/cell_formats.hpp"
 #include "common/web/links/xml_reader.hpp"
 
 namespace sitekeep::content {
@@ -13,12 +13,11 @@ namespace sitekeep::content {
 /// their paragraphs, rows and cells so alike that one reader serves them all.
 class OfficeText : private web::XmlEvents {
  public:
-  /// A workbook's shared strings must come before its sheets. Throws Unreadable.
-  void read(std::string_view xml);
+  explicit OfficeText(CellFormats formats) : formats_{std::move(formats)} {}
 
-  [[nodiscard]] const std::string& text() const { return text_; }
-  /// The addresses outside the document that it links to.
-  [[nodiscard]] const std::set<std::string>& links() const { return links_; }
+  /// The text of one part. A workbook's shared strings must come before its sheets. Throws
+  /// Unreadable.
+  [[nodiscard]] std::string read(std::string_view xml);
 
  private:
   struct Element {
@@ -28,20 +27,27 @@ class OfficeText : private web::XmlEvents {
     bool holds_text = false;
     bool in_cell = false;
     bool passed_over = false;
-    bool shared = false;  ///< A cell that holds the number of a shared string.
   };
 
   void open(std::string_view name, const web::XmlAttributes& attributes) override;
   void text(std::string_view piece) override;
   void close() override;
   void open_sheet_cell(Element& cell, const web::XmlAttributes& attributes);
+  void close_sheet_cell(const Element& cell);
+  void note_mark(std::string_view name, const web::XmlAttributes& attributes);
+  void repeat(const Element& element);
 
+  CellFormats formats_;
   std::vector<Element> open_;
   std::vector<std::string> shared_strings_;
   std::size_t column_ = 0;
+  std::string cell_type_;
+  std::size_t cell_style_ = 0;
+  std::string mark_;          ///< Of the run that is open.
+  std::string written_mark_;  ///< Of the text before it in its paragraph.
   bool is_open_document_ = false;
+  bool is_slide_template_ = false;
   std::string text_;
-  std::set<std::string> links_;
 };
 
 }  // namespace sitekeep::content

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "common/content/documents/traits/styles.hpp"
+
+namespace sitekeep::content {
+
+/// For the part `member` of an OpenDocument file. Throws as Package does.
+[[nodiscard]] std::unique_ptr<Styles> open_document_styles(const Package& package,
+                                                           const std::string& member);
+
+}  // namespace sitekeep::content
