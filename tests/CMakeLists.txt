@@ -68,6 +68,9 @@ add_dependencies(render_tests sitekeep)
 sitekeep_tests(changes_tests end_to_end/changes cli_commands)
 add_dependencies(changes_tests sitekeep fault_shim)
 
+sitekeep_tests(documents_tests end_to_end/documents)
+add_dependencies(documents_tests sitekeep)
+
 sitekeep_tests(cache_tests crawler/cache crawler_cache)
 
 sitekeep_tests(import_tests end_to_end/import crawler_import)
