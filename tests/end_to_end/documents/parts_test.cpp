@@ -110,7 +110,18 @@ TEST_CASE("a PDF is changed by a property that no page shows") {
              Contains("the title, the author or other properties differ"));
 }
 
-TEST_CASE("a clock in a document's words does not hide a change to its picture") {
+TEST_CASE("a PDF's font counts although it is named like the key of a date") {
+  const auto set_in = [](const std::string& font) {
+    auto pdf = pdf_drawing("BT /M 12 Tf 20 150 Td (Fees) Tj ET", "",
+                           "<</Type/Font/Subtype/Type1/BaseFont/" + font + ">>");
+    return pdf.replace(pdf.find("/F 5 0 R"), 2, "/M");
+  };
+
+  CHECK_THAT(verdict_on(set_in("Helvetica"), set_in("Courier")).diff,
+             Contains("the pages look different"));
+}
+
+TEST_CASE("a clock in a document's words does not hide a change to its drawing") {
   DownloadSite site;
   site.publish({{"fees", pdf_saying("Updated 10 minutes ago")}});
 

@@ -20,6 +20,12 @@ std::string pdf_with_lost_font(const std::string& korean) {
   return pdf.replace(pdf.find(one_font), one_font.size(), " 5 0 R      ");
 }
 
+std::string pdf_with_attachment() {
+  auto pdf = pdf_saying("Overdraft");
+  return pdf.insert(pdf.find("/Type/Catalog"),
+                    "/Names<</EmbeddedFiles<</Names[(a.txt)<</F(a.txt)/EF<</F 4 0 R>>>>]>>>>");
+}
+
 }  // namespace
 
 TEST_CASE("a document is searched under any type that a server gives it") {
@@ -45,6 +51,15 @@ TEST_CASE("a document that is served as a page gets a diff of its words") {
   CHECK_THAT(site.run({"diff"}).out, Contains("The fee is [-4-]{+5+} euros"));
 }
 
+TEST_CASE("a PDF is searched although its download script printed a warning first") {
+  DownloadSite site;
+  site.publish({{"fees", "<b>Notice</b>: Undefined index<br>\n" + pdf_saying("Overdraft")}},
+               "text/html");
+
+  CHECK(site.text_of("fees") == "Overdraft\n");
+  CHECK(site.ask({"search", "Overdraft"}).at("total") == 1);
+}
+
 TEST_CASE("a page that mentions a PDF's signature is still a page") {
   DownloadSite site;
   site.publish({{"help", "<p>Every such file begins with %PDF-1.7 or the like."}}, "text/html");
@@ -56,7 +71,7 @@ TEST_CASE("a search names a document that was only partly read, with the cause")
   const auto [bytes, why] = GENERATE(table<std::string, std::string>(
       {{pdf_with_lost_font("C694AE08"), "character map"},
        {pdf_saying("Overdraft", "/Lost Do"), "a part of it is damaged"},
-       {pdf_saying("Overdraft") + "% /EmbeddedFiles\n", "attached to it are not read"},
+       {pdf_with_attachment(), "attached to it are not read"},
        {repacked(sample("docx"), "mkdir word/embeddings; echo x >word/embeddings/fees.bin"),
         "embedded in it are not read"}}));
   DownloadSite site;

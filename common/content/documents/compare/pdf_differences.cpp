@@ -92,8 +92,11 @@ class PdfParts {
     qpdf_oh_begin_dict_key_iter(pdf(), dictionary);
     while (qpdf_oh_dict_more_keys(pdf()) != 0) {
       const std::string key = qpdf_oh_dict_next_key(pdf());
-      if (!is_among(key, {"/CreationDate", "/ModDate", "/LastModified", "/M", "/NM", "/Length"}))
-        entries[key] = qpdf_oh_get_key(pdf(), dictionary, key.c_str());
+      const auto value = qpdf_oh_get_key(pdf(), dictionary, key.c_str());
+      // A font or a picture may have one of these as its name.
+      if (qpdf_oh_is_scalar(pdf(), value) == 0 ||
+          !is_among(key, {"/CreationDate", "/ModDate", "/LastModified", "/M", "/NM", "/Length"}))
+        entries[key] = value;
     }
     return entries;
   }

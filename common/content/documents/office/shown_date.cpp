@@ -6,6 +6,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 namespace sitekeep::content {
@@ -21,11 +22,11 @@ bool means_minutes(std::span<const FormatToken> tokens, std::size_t at) {
   const auto is_field = [&](const FormatToken& token) {
     return std::string_view{"ymdhs"}.find(unit(token)) != std::string_view::npos;
   };
-  const auto before = tokens.first(at);
+  const auto before = tokens.first(at) | std::views::reverse;
   const auto after = tokens.subspan(at + 1);
-  const auto last = std::find_if(before.rbegin(), before.rend(), is_field);
+  const auto last = std::ranges::find_if(before, is_field);
   const auto next = std::ranges::find_if(after, is_field);
-  return tokens[at].text.size() <= 2 && ((last != before.rend() && unit(*last) == 'h') ||
+  return tokens[at].text.size() <= 2 && ((last != before.end() && unit(*last) == 'h') ||
                                          (next != after.end() && unit(*next) == 's'));
 }
 

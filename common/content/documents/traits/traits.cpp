@@ -94,19 +94,22 @@ class TraitWalker {
                      const std::string& written) {
     if (name == kPlace || name.starts_with("xmlns")) return;
     const auto relation = relations_.find(written);
-    if (name.find(':') != std::string::npos && relation != relations_.end())
-      return add_reference(relation->second, place);
-    if (name == "xlink:href" && package_.has(member_name(written)))
-      return add_reference({"image", member_name(written)}, place);
-    const auto value = normal_value(written);
-    add(fmt::format("{}@{}{}", element, without_prefix(name), is_off(value) ? "=off" : ""), place,
-        value);
+    if (name.find(':') != std::string::npos && relation != relations_.end()) {
+      add_reference(relation->second, place);
+    } else if (name == "xlink:href" && package_.has(member_name(written))) {
+      add_reference({"image", member_name(written)}, place);
+    } else {
+      const auto value = normal_value(written);
+      add(fmt::format("{}@{}{}", element, without_prefix(name), is_off(value) ? "=off" : ""), place,
+          value);
+    }
   }
 
   void add_reference(const Package::Relation& relation, const std::string& place) {
-    if (relation.is_external)
-      return add(relation.type == "attachedTemplate" ? "template" : "link", here(),
-                 relation.target);
+    if (relation.is_external) {
+      add(relation.type == "attachedTemplate" ? "template" : "link", here(), relation.target);
+      return;
+    }
     auto& digest = digests_[relation.target];
     const bool is_xml = relation.target.ends_with(".xml");
     if (digest.empty()) {
