@@ -87,7 +87,7 @@ sitekeep_tests(derived_tests end_to_end/derived common_base)
 add_dependencies(derived_tests sitekeep)
 
 sitekeep_tests(reading_tests end_to_end/reading)
-target_sources(reading_tests PRIVATE report/send/servers.cpp)
+target_sources(reading_tests PRIVATE report/send/servers.cpp end_to_end/documents/published_files.cpp)
 add_dependencies(reading_tests sitekeep)
 
 add_subdirectory(fuzz)

@@ -10,26 +10,18 @@
 #include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
-namespace {
-
-bool is_document_file(const storage::ManifestEntry& entry, std::string_view bytes) {
-  return content::may_be_document_file(entry.media_type) && content::starts_as_document_file(bytes);
-}
-
-}  // namespace
 
 DocumentTexts::DocumentTexts(const storage::Snapshot& snapshot)
     : derived_{storage::Writer::derived(snapshot)} {}
 
-std::string_view DocumentTexts::reader_of(const storage::ManifestEntry& entry,
-                                          std::string_view bytes) const {
-  if (content::may_be_document_file(entry.media_type) && content::is_pdf(bytes)) return pdf_reader_;
+std::string_view DocumentTexts::reader_of(std::string_view bytes) const {
+  if (content::is_pdf(bytes)) return pdf_reader_;
   return {};
 }
 
 content::Document DocumentTexts::words_of(const storage::ManifestEntry& entry,
                                           std::string_view bytes) {
-  if (!is_document_file(entry, bytes))
+  if (!content::starts_as_document_file(bytes))
     return content::read_words({entry.media_type, entry.charset}, bytes);
   return content::without_further_readings(searched_words_of(entry, bytes));
 }
@@ -38,9 +30,9 @@ content::Document DocumentTexts::words_of(const storage::ManifestEntry& entry,
 content::Document DocumentTexts::searched_words_of(const storage::ManifestEntry& entry,
                                                    std::string_view bytes) {
   const web::MediaType type{entry.media_type, entry.charset};
-  if (!is_document_file(entry, bytes)) return content::read_for_search(type, bytes);
+  if (!content::starts_as_document_file(bytes)) return content::read_for_search(type, bytes);
   const auto subject = storage::Subject::bytes(entry);
-  const auto reader = fmt::format("{} {}", own_stamp(), reader_of(entry, bytes));
+  const auto reader = fmt::format("{} {}", own_stamp(), reader_of(bytes));
   if (const auto row = rows_.find(subject, reader)) {
     std::string_view text = *row;
     const auto unread = web::ascii::take_until(text, '\n');

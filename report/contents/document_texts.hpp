@@ -25,8 +25,7 @@ class DocumentTexts {
   [[nodiscard]] content::Document searched_words_of(const storage::ManifestEntry& entry,
                                                     std::string_view bytes);
   /// The version of the other program that reads such a file. Empty if sitekeep does so itself.
-  [[nodiscard]] std::string_view reader_of(const storage::ManifestEntry& entry,
-                                           std::string_view bytes) const;
+  [[nodiscard]] std::string_view reader_of(std::string_view bytes) const;
   [[nodiscard]] const std::string& pdf_reader() const { return pdf_reader_; }
   /// Whether a reader has failed in a way that may not happen again.
   [[nodiscard]] bool has_failed() const { return has_failed_; }

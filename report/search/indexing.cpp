@@ -249,7 +249,7 @@ PageWords words_of_lines(const storage::Snapshot& snapshot, DocumentTexts& texts
     } else {
       const auto bytes = read_content(snapshot, line);
       document = texts.searched_words_of(line, bytes);
-      if (reader.empty()) reader = texts.reader_of(line, bytes);
+      if (reader.empty()) reader = texts.reader_of(bytes);
       if (must_be_read_again(document)) reader = SearchIndex::kReadAgain;
     }
     // The DOM comes last, and is what a visitor saw.

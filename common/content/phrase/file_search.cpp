@@ -179,7 +179,11 @@ class FileSearch {
     miss(fault);
     if (!fault.empty()) search_binary(bytes);
     // A document's own reader puts its words together best.
-    if (is_document) search_document(bytes);
+    if (is_document) {
+      search_document(bytes);
+    } else if (findings.matches.empty() && starts_as_document_file(bytes)) {
+      read_as_a_search({"application/octet-stream"}, bytes);  // Its reader may know better.
+    }
   }
 
   void search_pdf(std::string_view bytes) {

@@ -12,13 +12,13 @@
 namespace sitekeep::content {
 
 bool reads_as_text(const web::MediaType& type, std::string_view bytes) {
-  if (container_of(bytes) != Container::none || bytes.starts_with("%PDF-")) return false;
+  if (container_of(bytes) != Container::none || starts_as_document_file(bytes)) return false;
   // RTF, PostScript and mail have escapes of their own.
   if (bytes.starts_with("{\\rtf") || bytes.starts_with("%!PS") ||
       type.essence.starts_with("message/") || type.essence.starts_with("multipart/"))
     return false;
   if (web::charset_from_bom(bytes)) return true;
-  if (!is_text_type(type.essence)) return !web::has_binary_bytes(bytes) && !is_pdf(bytes);
+  if (!is_text_type(type.essence)) return !web::has_binary_bytes(bytes);
   // A page may have a stray control character. In compressed data, one byte in 28 is below a tab.
   const auto controls = std::ranges::count_if(bytes, [](unsigned char c) { return c < '\t'; });
   return controls <= 1 + std::ssize(bytes) / 200 ||

@@ -130,8 +130,7 @@ Document read_for_search(const web::MediaType& type, std::string_view bytes) {
   add_whole_words(document.text);
   document.data = readable_data(document.data);
   const bool may_wrap = std::ranges::count(document.text, '\n') > 1;
-  if (may_wrap && may_be_document_file(type.essence) && is_pdf(bytes))
-    add_other_orders(document, bytes);
+  if (may_wrap && is_pdf(bytes)) add_other_orders(document, bytes);
   if (document.partly_unread.empty() && has_lost_letters(type, bytes, document.text))
     document.partly_unread = "its charset is missing or wrong, so some letters cannot be read";
   return document;

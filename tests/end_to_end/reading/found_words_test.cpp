@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "tests/end_to_end/documents/published_files.hpp"
 #include "tests/end_to_end/reading/served_room.hpp"
 #include "tests/support/pdf.hpp"
 
@@ -108,6 +109,26 @@ TEST_CASE("a phrase is found and erased where a PDF wraps it") {
                     Sample{"/b.pdf", kPdf, two_columns, "an international order"},
                     Sample{"/c.pdf", kPdf, two_columns, "a well-known product"},
                     Sample{"/d.pdf", kPdf, table, "notice is free of charge"}));
+}
+
+TEST_CASE("a PDF is found and erased under a wrong type, and after a script's stray output") {
+  const auto pdf = two_column_pdf();
+  check_found_and_erased(
+      GENERATE_COPY(Sample{"/a", "file/unknown", pdf, "a full refund"},
+                    Sample{"/b", kHtml, "\r\n" + pdf, "a full refund"},
+                    Sample{"/c", kHtml, "<b>Warning</b>: no cache<br>\n" + pdf, "a full refund"}));
+}
+
+TEST_CASE("a cell is found and erased as it is shown") {
+  const std::string types = GENERATE("[Content_Types].xml", "[content_types].xml");
+  const auto workbook = zipped(
+      {{types, "<Types/>"},
+       {"xl/workbook.xml", "<workbook/>"},
+       {"xl/styles.xml", "<styleSheet><cellXfs><xf numFmtId='4'/></cellXfs></styleSheet>"},
+       {"xl/worksheets/sheet1.xml",
+        "<worksheet><sheetData><row><c s='0'><v>1219.989999999999998</v></c></row></sheetData>"
+        "</worksheet>"}});
+  check_found_and_erased({"/fees.xlsx", "application/octet-stream", workbook, "1,219.99"});
 }
 
 TEST_CASE("a quotation from a PDF stays in its column") {
