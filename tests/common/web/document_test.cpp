@@ -33,10 +33,10 @@ TEST_CASE("a file that has no words says why") {
   CHECK_FALSE(read_words({"text/plain"}, std::string{"a\0b", 3}).unread.empty());
 }
 
-TEST_CASE("a page's data is among its words only where that is asked for") {
+TEST_CASE("a page's data is kept apart from its text") {
   const auto* html = R"(<p>Plan</p><script>x = {"price": "4.50"}</script><input value=Gold>)";
   CHECK(read_words({"text/html"}, html).text == "Plan\n");
-  CHECK(read_words({"text/html"}, html, Detail::data).text == "Plan\n4.50\nGold\n");
+  CHECK(read_words({"text/html"}, html, Detail::data).data == "4.50\nGold\n");
 }
 
 TEST_CASE("an outline has each address that the crawler knows, by its kind") {
