@@ -77,4 +77,22 @@ std::string xml_lines(std::string_view xml) {
   return lines;
 }
 
+std::string script_lines(std::string script) {
+  static const RE2 kStampedModule{R"((\[\s*"[\w.-]+",)\s*"[0-9a-z]{5}")"};
+  if (script.find("mw.loader.register([") != std::string::npos)
+    RE2::GlobalReplace(&script, kStampedModule, R"(\1"")");
+  constexpr std::string_view kIndexEnd = R"(,"serializationVersion":)";
+  const auto begin = script.find(R"({"documentCount":)");
+  if (const auto end = script.find(kIndexEnd, begin); end != std::string::npos) {
+    static const RE2 kString{R"re("((?:[^"\\]|\\.)*)"(:\d)?)re"};
+    std::set<std::string> words;
+    re2::StringPiece index{&script[begin], end - begin};
+    for (std::string word, count; RE2::FindAndConsume(&index, kString, &word, &count);) {
+      if (count.empty()) words.insert(word);
+    }
+    script.replace(begin, end - begin, fmt::format("\n{}\n", fmt::join(words, "\n")));
+  }
+  return script;
+}
+
 }  // namespace sitekeep::content

@@ -14,4 +14,9 @@ namespace sitekeep::content {
 /// Without comments, and without the dates at which a feed or a sitemap was made.
 [[nodiscard]] std::string xml_lines(std::string_view xml);
 
+/// Without two things that change while the site stays the same. One is the stamps by which
+/// MediaWiki's list of modules tells a browser what to fetch again. The other is the order in which
+/// a build has put the pages into a MiniSearch index, as VitePress's; that index's words stay.
+[[nodiscard]] std::string script_lines(std::string script);
+
 }  // namespace sitekeep::content

@@ -14,6 +14,7 @@
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
 #include "report/changes/edit_fingerprint.hpp"
+#include "report/changes/noise/rebuilt_script.hpp"
 #include "report/changes/pixel_diff.hpp"
 #include "storage/record/stored_bytes.hpp"
 
@@ -204,6 +205,12 @@ std::optional<Comparison::Versions> Comparer::read_versions(const VersionPair& p
     return std::nullopt;
   }
   if (!is_document && !is_document_pair(pair)) {
+    if (web::is_javascript(pair.after.media_type) &&
+        !knowledge_.files.old_address(pair.url).empty() &&
+        is_same_script(was->bytes, now->bytes, knowledge_.files)) {
+      finding.differs = false;
+      return std::nullopt;
+    }
     finding.differs = undecoded_bytes_differ(versions.after, was->bytes, now->bytes);
     if (finding.differs)
       finding.notes.emplace_back("Bytes differ that are not valid in the file's charset.");

@@ -1,6 +1,7 @@
 #include "common/content/outline/attribute_spots.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "common/web/text/ascii.hpp"
 #include "common/web/text/utf8.hpp"
 #include "common/web/text/word_set.hpp"
+#include "common/web/url/tokens.hpp"
 
 namespace sitekeep::content {
 namespace {
@@ -37,9 +39,9 @@ bool is_passed_over(const HtmlToken& tag, std::string_view name) {
   static constexpr ascii::WordSet kNoMeaning{
       "class",   "id",       "nonce", "integrity", "crossorigin",   "srcdoc",      "xmlns",
       "loading", "decoding", "async", "defer",     "fetchpriority", "data-cfemail"};
-  // The text holds these.
   return kNoMeaning.has(name) || (tag.name == "img" && name == "alt") ||
-         (tag.name == "base" && name == "href") || (tag.name == "style" && name == "type");
+         (tag.name == "base" && name == "href") || (tag.name == "style" && name == "type") ||
+         (tag.name == "form" && name == "name");
 }
 
 Spot::Kind kind_of_address(const HtmlToken& tag, const web::UrlAttribute& use) {
@@ -57,16 +59,23 @@ Spot::Kind kind_of_value(const HtmlToken& tag, std::string_view name) {
                                             "button", "textarea", "fieldset", "form",
                                             "meter",  "progress", "output"};
   if (name.starts_with("data-") || name.starts_with("on")) return Spot::Kind::data;
-  if (kControls.has(tag.name)) return Spot::Kind::control;
+  if (kControls.has(tag.name) && name != "name") return Spot::Kind::control;
   return tag.name == "meta" || tag.name == "link" ? Spot::Kind::description : Spot::Kind::attribute;
 }
 
-/// As "input amount, value".
+/// As "input amount, value". A name that a server may have made up is left out, so that its element
+/// is known again in the next version. That name is still a value of its own.
 std::string name_of_value(const HtmlToken& tag, std::string_view attribute) {
   constexpr std::size_t kLongestName = 100;
+  static const RE2 kHexadecimal{"[0-9a-f]{8}"};
+  if (tag.name == "form" || ascii::equals(tag.value("type"), "radio"))
+    return fmt::format("{}, {}", tag.name, attribute);
   for (const auto* key : {"name", "property", "itemprop", "http-equiv"}) {
-    if (const auto* name = tag.find(key); name != nullptr && attribute != key)
-      return fmt::format("{} {}, {}", tag.name, cut_text(name->value, kLongestName), attribute);
+    const auto* name = tag.find(key);
+    if (name == nullptr || attribute == key) continue;
+    const std::string text{cut_text(name->value, kLongestName)};
+    if (!web::looks_random(text) && !RE2::PartialMatch(text, kHexadecimal))
+      return fmt::format("{} {}, {}", tag.name, text, attribute);
   }
   return fmt::format("{}, {}", tag.name, attribute);
 }

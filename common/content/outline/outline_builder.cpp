@@ -54,11 +54,13 @@ void OutlineBuilder::open(const HtmlToken& tag) {
                    .first_spot = outline_.spots.size(),
                    .hidden = parent.hidden || is_hidden(tag),
                    .preformatted = parent.preformatted || tag.name == "pre",
+                   .is_in_form = parent.is_in_form || tag.name == "form",
                    .is_replaced = parent.is_replaced});
   in_text_ = false;
   if (tag.name == "base" && outline_.base.empty()) outline_.base = tag.value("href");
   add_marks(tag);
   if (tag.attributes.empty()) return;
+  ties_.add_element(tag, open_.back().node, open_.back().is_in_form);
   // Where a script stands among the text is of no account.
   const bool is_source = ascii::is_one_of(tag.name, {"script", "style"});
   for (auto& spot : attribute_spots(tag))
@@ -142,6 +144,7 @@ void OutlineBuilder::add(Spot spot) {
 
 Outline OutlineBuilder::finish() {
   while (open_.size() > 1) close_last();
+  ties_.resolve(outline_.spots);
   outline_.spots.push_back({.lead = std::move(lead_)});
   std::ranges::move(sources_, std::back_inserter(outline_.spots));
   return std::move(outline_);

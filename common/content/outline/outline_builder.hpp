@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/content/outline/outline.hpp"
+#include "common/content/outline/ties.hpp"
 #include "common/web/html/html_token.hpp"
 
 namespace sitekeep::content {
@@ -28,6 +29,7 @@ class OutlineBuilder {
     std::uint32_t children = 0;
     bool hidden = false;
     bool preformatted = false;
+    bool is_in_form = false;
     bool is_replaced = false;  ///< Its own text is not what a visitor sees.
   };
 
@@ -37,6 +39,7 @@ class OutlineBuilder {
   void close_last();
 
   Outline outline_;
+  Ties ties_;
   std::vector<Spot> sources_;  ///< Of scripts and styles.
   std::vector<OpenElement> open_{1};
   std::string lead_;  ///< Of the next text.

@@ -32,6 +32,7 @@ Outline outline_of_lines(std::string_view text) {
 
 Outline outline_of_text(const web::MediaType& type, const std::string& text) {
   if (type.essence == "text/css") return {.spots = style_spots(text)};
+  if (web::is_javascript(type.essence)) return outline_of_lines(trimmed_lines(script_lines(text)));
   if (web::is_xml(type.essence) && type.essence != "image/svg+xml")
     return outline_of_lines(collapsed_lines(xml_lines(text)));
   return outline_of_lines(

@@ -35,7 +35,8 @@ Wording wording_of(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const auto piece = text.substr(at, end_of_word(text, at) - at);
     at += piece.size();
-    if (web::ascii::kDigits.find(piece) < piece.size() || web::looks_random(piece)) {
+    if (web::ascii::kDigits.find(piece) < piece.size() || web::looks_random(piece) ||
+        web::looks_random(piece.substr(piece.find_last_of("-_") + 1))) {
       wording.figures.push_back(piece);
       wording.form += '#';
     } else {

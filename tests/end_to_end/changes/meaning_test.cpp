@@ -80,6 +80,8 @@ TEST_CASE("the value or the state of a control is a change") {
        {"<button {}>Cancel my plan</button>", "", "disabled", "disabled"},
        {"<input type=hidden name=price value={}>Pay", "20", "99", "{+99+}"},
        {"<input type=number max={}>", "5000", "500", "{+500+}"},
+       {"<input id=a><input id=b><label for={}>I agree</label>", "a", "b", "label, for"},
+       {"<form><input type=radio name={}></form>", "monthly", "yearly", "{+yearly+}"},
        {"<textarea>{}</textarea>", "I agree", "I waive", "{+waive+}"}});
 }
 
@@ -107,6 +109,16 @@ TEST_CASE_METHOD(WatchedSite, "a class that no style sheet knows is cosmetic") {
   CHECK_THAT(diff_of("<style>p{margin:0}</style><p class=a1>Hello",
                      "<style>p{margin:0}</style><div><p class=b2>Hello"),
              Contains("1 cosmetic"));
+}
+
+TEST_CASE_METHOD(WatchedSite, "names that only tie elements together are cosmetic") {
+  const auto tabs = [](const std::string& name) {
+    return fmt::format(
+        "<input type=radio name={0} id={0}1 checked><label for={0}1>Pier</label>"
+        "<input type=radio name={0} id={0}2><label for={0}2>Boat</label>",
+        name);
+  };
+  CHECK_THAT(diff_of(tabs("group-x"), tabs("group-y")), Contains("1 cosmetic"));
 }
 
 TEST_CASE_METHOD(WatchedSite, "pages share an edit only if their whole difference is the same") {

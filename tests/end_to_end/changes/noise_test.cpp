@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "common/base/digest.hpp"
 #include "tests/end_to_end/changes/watched_site.hpp"
 
 namespace sitekeep::test {
@@ -111,6 +112,17 @@ TEST_CASE_METHOD(LiveSite,
                  "a value that no visitor sees, and that varies by itself, is never reported") {
   live_page("/", [](int visits) {
     return fmt::format(R"(<script>var q={{"zz":{0}}}</script><p data-k={0}>Hello)", visits);
+  });
+  capture();
+  CHECK(capture() == Kinds{{"/", "cosmetic"}});
+}
+
+TEST_CASE_METHOD(LiveSite, "a name that is made up on each visit is never reported") {
+  const std::string html = GENERATE("<form name=form-{0} method=get><input name=q></form>",
+                                    "<input type=hidden name={0}{0}{0}{0} value=1>Sign in",
+                                    "<label for=f{0}>Name</label><input id=f{0} name=f{0}>");
+  live_page("/", [html](int visits) {
+    return fmt::format(fmt::runtime(html), sha256_hex(std::to_string(visits)).substr(0, 8));
   });
   capture();
   CHECK(capture() == Kinds{{"/", "cosmetic"}});

@@ -91,6 +91,45 @@ TEST_CASE_METHOD(BuiltSite, "a renamed script with another price is one change, 
   CHECK_THAT(run({"diff"}).out, Contains("[-450-]{+525+}"));
 }
 
+TEST_CASE_METHOD(BuiltSite, "a script whose minifier chose other names is cosmetic") {
+  const auto script = [&](std::string_view one, std::string_view other) {
+    return fmt::format(R"(import{{t as {0}}}from"./x.js";let {1}={0}.t-4;show({1},"{2}.gif"))", one,
+                       other, hash_of(builds + 1, "gif"));
+  };
+  build(script("t", "e"), "GIF89a1");
+  capture();
+  build(script("e", "n"), "GIF89a1");
+  CHECK(real_changes() == Kinds{});
+}
+
+TEST_CASE_METHOD(BuiltSite, "a small edit to a minified script is not taken for other names") {
+  const auto [before, after] =
+      GENERATE(table<std::string, std::string>({{"let a=1,b=9;pay(a)", "let a=1,b=9;pay(b)"},
+                                                {"pay(4,'kr')", "pay(4,'zl')"},
+                                                {"pay({kr:4})", "pay({us:4})"},
+                                                {"pay(fees.lo)", "pay(fees.hi)"}}));
+  build(before, "GIF89a1");
+  capture();
+  build(after, "GIF89a1");
+  CHECK(real_changes() == Kinds{{files[0], "changed"}});
+}
+
+TEST_CASE_METHOD(BuiltSite,
+                 "a search index counts by its words, and not by the order of its pages") {
+  const auto index = [](int fares, const std::string& price) {
+    return fmt::format(
+        R"(const t='{{"documentCount":2,"documentIds":{{"{0}":"/fares","{1}":"/about"}},)"
+        R"("index":[["{2}",{{"2":{{"{0}":1}}}}]],"serializationVersion":2}}')",
+        fares, 1 - fares, price);
+  };
+  build(index(0, "450"), "GIF89a1");
+  capture();
+  build(index(1, "450"), "GIF89a1");
+  CHECK(real_changes() == Kinds{});
+  build(index(1, "525"), "GIF89a1");
+  CHECK(real_changes() == Kinds{{files[0], "changed"}});
+}
+
 TEST_CASE_METHOD(BuiltSite, "another picture under a new name changes its pages") {
   build("start()", "GIF89a1");
   capture();
