@@ -90,7 +90,7 @@ std::string script_lines(std::string script) {
     for (std::string word, count; RE2::FindAndConsume(&index, kString, &word, &count);) {
       if (count.empty()) words.insert(word);
     }
-    script.replace(begin, end - begin, fmt::format("\n{}\n", fmt::join(words, "\n")));
+    script.replace(begin, end - begin, fmt::to_string(fmt::join(words, " ")));
   }
   return script;
 }

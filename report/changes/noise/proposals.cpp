@@ -139,7 +139,7 @@ std::vector<std::string> NoiseFinder::proposals(const content::IgnoreRules& rule
     for (const auto& [rule, url] : found) {
       if (sentences.size() == kMostProposals || std::ranges::count(applied, rule) > 0) continue;
       sentences.push_back(
-          fmt::format("A part of {} seems to change on every fetch. If it is noise, add --{} '{}' "
+          fmt::format("A part of {} keeps changing. If it is noise, add --{} '{}' "
                       "to `capture`, or to `report` for this capture.",
                       url, flag, rule));
     }

@@ -11,8 +11,8 @@
 
 namespace sitekeep::report {
 
-/// Notices the parts of pages that change on every fetch, as a clock or a random teaser, and
-/// proposes a rule that ignores just those. It applies none: only a person knows a price from a
+/// Notices the parts of pages that change every night, though asking twice has not explained them,
+/// and proposes a rule that ignores just those. It applies none: only a person knows a price from a
 /// teaser.
 class NoiseFinder {
  public:

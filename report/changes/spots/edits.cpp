@@ -5,7 +5,9 @@
 #include <map>
 #include <set>
 
+#include <algorithm>
 #include "common/base/text.hpp"
+#include "common/web/text/ascii.hpp"
 #include "common/web/text/utf8.hpp"
 #include "report/changes/hunks.hpp"
 
@@ -64,7 +66,8 @@ class Neighbours {
     for (auto i = index; i > 0 && index - i < kFarthest; --i) {
       const auto& other = pairs_[i - 1].either();
       if (other.kind == (is_data ? Spot::Kind::data : Spot::Kind::text) &&
-          !pairs_[i - 1].differs() && has_label(other.value))
+          !pairs_[i - 1].differs() && has_label(other.value) &&
+          !web::ascii::is_one_of(other.value, {"null", "true", "false", "$undefined"}))
         return words_of(other);
     }
     return {};
@@ -80,7 +83,11 @@ std::string label_of(const Spot& spot, std::string_view neighbour) {
   const auto [name, where] = whereabouts(spot.kind);
   const auto beside =
       neighbour.empty() ? "" : fmt::format(", at \"{}\"", cut_text(neighbour, kLongestQuote));
-  return fmt::format("{} ({}{})", spot.lead.empty() ? name : spot.lead, where, beside);
+  // A framework's data nests as "children.children.children".
+  auto keys = split(spot.lead, '.');
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+  return fmt::format("{}{} ({}{})", spot.lead.empty() ? name : "", fmt::join(keys, "."), where,
+                     beside);
 }
 
 /// Lists the address if the other side has it nowhere. Returns whether that tells all about it.

@@ -80,9 +80,9 @@ std::string without_other_hosts(const std::string& html) {
   return replace_all(replace_all(html, "https://", "/elsewhere/"), "http://", "/elsewhere/");
 }
 
-/// SITEKEEP_TEST_SEED tries other edits.
+/// SITEKEEP_EDIT_SEED tries other edits.
 int seed_of_edits() {
-  const auto* seed = std::getenv("SITEKEEP_TEST_SEED");  // NOLINT(concurrency-mt-unsafe)
+  const auto* seed = std::getenv("SITEKEEP_EDIT_SEED");  // NOLINT(concurrency-mt-unsafe)
   return seed != nullptr ? std::stoi(seed) : 1;
 }
 
