@@ -70,6 +70,13 @@ TEST_CASE("an edit to another program's file is a change although LibreOffice sa
   CHECK(site.publish(saved_by_libreoffice(after)) == expected);
 }
 
+TEST_CASE("a field in a sheet's page header counts although LibreOffice saved the file") {
+  const auto edited = repacked(sample("xlsx"), "sed -i 's/&amp;A/\\&amp;N/' xl/worksheets/*.xml");
+  const auto saved = saved_by_libreoffice({{"a.xlsx", sample("xlsx")}, {"b.xlsx", edited}});
+
+  CHECK(verdict_on(saved.at("a.xlsx"), saved.at("b.xlsx")).change == "changed");
+}
+
 TEST_CASE("where the words of an office file are the same, the diff names the part that differs") {
   const auto [extension, edit, part] = GENERATE(table<std::string, std::string, std::string>({
       {"xlsx", R"(sed -i 's/hidden="false"/hidden="true"/g' xl/worksheets/sheet1.xml)",

@@ -32,7 +32,6 @@ constexpr auto kDrifting = std::to_array<const char*>({
     R"(/(r|span)$|^r/t$|/table-(cell|row|column)$)",
     // What it computes from the fonts at hand.
     R"(@dist[TBLR]|@min-height$|pageMargins@(top|bottom)$|@font-name-complex$|/(ea|cs)@typeface$)",
-    R"(^headerFooter/\w+#$)",
 });
 
 /// What it writes with other values than the program before it did.
@@ -47,8 +46,6 @@ constexpr auto kRestated = std::to_array<const char*>({
     // Tab stops, and the measures of tables, notes and page headers.
     R"(@pPr/tabs/|^tbl(Pr|Grid)/|^tcPr/tcW|^(tc|comment)/p@pPr/spacing|notesSz|effectExtent)",
     R"(pageMargins@(header|footer)$)",
-    // A column's width counts digits of the default font, which it may replace.
-    R"(^cols/col@width$)",
     // How charts and data bars are styled.
     R"(dataBar|formatCode|/defRPr|^pt/v)",
 });
@@ -114,6 +111,8 @@ std::optional<double> points_in(const std::string& length) {
 Noise noise_of_trait(const std::string& key, Rewriting rewriting) {
   if (matches_any(key, kDrifting)) return Noise::value;
   if (rewriting == Rewriting::of_own_file) return Noise::none;
+  // A column's width counts digits of the default font, which it may replace.
+  if (key == "cols/col@width") return Noise::scale;
   if (matches_any(key, kRestated)) return Noise::value;
   return matches_any(key, kOptional) ? Noise::presence : Noise::none;
 }

@@ -15,6 +15,7 @@ enum class Rewriting {
 /// How much of a trait may differ without an edit.
 enum class Noise {
   none,      ///< Also for every trait that is not known.
+  scale,     ///< A number may differ by a quarter.
   presence,  ///< One file may lack it. Where both state it, they must agree.
   value,     ///< Anything.
 };

@@ -65,6 +65,14 @@ std::string relative_formula(const std::string& formula, CellAddress cell) {
   return relative.append(rest.data(), rest.size());
 }
 
+/// LibreOffice spells out the font of a page's header and that it is centred, and trims its end.
+void remove_fonts_of_headers(XmlNode& headers) {
+  static const RE2 kFont{R"(^&C| +$|&("[^"]*"|\d+|K[[:xdigit:]]{2}[[:xdigit:]+-]{4}|[BI]))"};
+  for (auto& header : headers.children) {
+    for (auto& child : header.children) RE2::GlobalReplace(&child.text, kFont, "");
+  }
+}
+
 class SheetStyles : public Styles {
  public:
   explicit SheetStyles(const Package& package)
@@ -80,6 +88,7 @@ class SheetStyles : public Styles {
     const auto name = element.name();
     if (name == "wsDr" || name == "chartSpace") theme_.resolve_colours(element);
     if (name == "worksheet") open_sheet(element);
+    if (name == "headerFooter") remove_fonts_of_headers(element);
     if (name == "cols") spell_out_columns(element);
     if (name == "row") apply_to_row(element);
     if (name == "mergeCell") element.set(kPlace, element.get("ref"));

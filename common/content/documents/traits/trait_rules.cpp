@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdlib>
 #include <set>
 
 namespace sitekeep::content {
@@ -63,12 +65,20 @@ constexpr auto kNamedTraits = std::to_array<NamedTrait>({
      "the title, the author or other properties"},
 });
 
+bool is_within_a_quarter(const std::string& one, const std::string& other) {
+  const auto number = std::strtod(one.c_str(), nullptr);
+  return std::abs(number - std::strtod(other.c_str(), nullptr)) < number / 4;
+}
+
 bool has_same_values(const std::string& key, const Traits& before, const Traits& after,
                      Noise noise) {
   const auto covers = [&](const Traits& one, const Traits& other) {
     return !one.contains(key) || std::ranges::all_of(one.at(key), [&](const auto& entry) {
-      if (other.contains(key) && other.at(key).contains(entry.first))
-        return is_same_value(key, entry.second, other.at(key).at(entry.first));
+      if (other.contains(key) && other.at(key).contains(entry.first)) {
+        const auto& value = other.at(key).at(entry.first);
+        return is_same_value(key, entry.second, value) ||
+               (noise == Noise::scale && is_within_a_quarter(entry.second, value));
+      }
       return noise == Noise::presence || is_same_value(key, entry.second, "");
     });
   };
