@@ -162,6 +162,7 @@ void CompareStep::write_changes(const Progress& progress) {
   });
   for (const auto& sentence : noise.proposals(rules_)) capture_.warn(sentence);
   info.changes = std::move(totals);
+  info.has_explained_noise = true;
   info.settings_json = content::settings_with_rules(info.settings_json, rules_);
   if (damaged > 0) {
     capture_.warn(fmt::format(

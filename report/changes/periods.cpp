@@ -2,10 +2,21 @@
 
 #include "common/base/error.hpp"
 #include "report/changes/changes_between.hpp"
+#include "report/changes/comparer.hpp"
 #include "storage/record/latest.hpp"
 
 namespace sitekeep::report {
 namespace {
+
+bool is_cosmetic_afresh(const storage::Snapshot& snapshot, const storage::Sighting& before,
+                        const storage::Sighting& now) {
+  const StoredFiles files;
+  const storage::VaryingPlaces varying;
+  Comparer comparer{snapshot, content::rules_in_settings(now.capture->settings_json), files,
+                    varying};
+  return !comparer.compare({now.entry.url, version_of(before.entry), version_of(now.entry)})
+              .differs;
+}
 
 bool is_cosmetic(const storage::Snapshot& snapshot, const storage::Sighting& before,
                  const storage::Sighting& now) {
@@ -15,7 +26,8 @@ bool is_cosmetic(const storage::Snapshot& snapshot, const storage::Sighting& bef
   };
   try {
     return is_fetched(before) && is_fetched(now) &&
-           was_cosmetic(snapshot, *now.capture, now.entry.url);
+           was_cosmetic(snapshot, *now.capture, now.entry.url) &&
+           (now.capture->has_explained_noise || is_cosmetic_afresh(snapshot, before, now));
   } catch (const DamageError&) {
     return false;
   }

@@ -66,8 +66,10 @@ void read_info_fields(const Json& json, CaptureInfo& info) {
   each_count(info.counts, [&](const char* key, std::uint64_t& value) {
     get_if_set(json.at("counts"), key, value);
   });
-  if (const auto varying = json.find("varying"); varying != json.end())
+  if (const auto varying = json.find("varying"); varying != json.end()) {
     info.varying = {varying->at("seen"), varying->at("reported")};
+    info.has_explained_noise = true;
+  }
   if (json.contains("imported")) {
     each_import_fact(info.imported.emplace(), [&](const char* key, auto& value) {
       get_if_set(json.at("imported"), key, value);
@@ -149,7 +151,7 @@ std::string to_json(const CaptureInfo& info) {
             {"hosts", hosts},
             {"files", info.files}};
   put_if_set(json, "ledger", info.ledger);
-  if (info.varying != VaryingPlaces{})
+  if (info.has_explained_noise || info.varying != VaryingPlaces{})
     json["varying"] = {{"seen", info.varying.seen}, {"reported", info.varying.reported}};
   if (info.imported) {
     each_import_fact(*info.imported,

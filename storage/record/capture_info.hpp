@@ -79,6 +79,8 @@ struct CaptureInfo {
   Counts counts;
   std::map<std::string, std::uint64_t> changes;  ///< Lines of changes.jsonl by `change`.
   VaryingPlaces varying;
+  /// False for a capture of an earlier release, which called cosmetic whatever it did not compare.
+  bool has_explained_noise = false;
   std::map<std::string, HostFacts> hosts;  ///< By origin. Any more are in kMoreHostsFile.
   std::vector<std::string> warnings;
   std::map<std::string, std::string> files;  ///< Name to SHA-256, of each file beside this one.

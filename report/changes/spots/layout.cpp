@@ -2,13 +2,16 @@
 
 #include <map>
 
+#include <algorithm>
+#include "common/base/text.hpp"
 #include "common/web/text/ascii.hpp"
+#include "common/web/url/tokens.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-/// The first class or the id, without its figures. Rows and the whole page often have classes of
-/// their own, such as "odd" or "page-about".
+/// The first class or the id, without its figures and made-up words. Rows and the whole page often
+/// have classes of their own, such as "odd" or "page-about".
 std::string role_of(const content::Node& node) {
   std::string_view names = node.names;
   const auto tag = web::ascii::take_until(names, '\n');
@@ -16,7 +19,13 @@ std::string role_of(const content::Node& node) {
   const bool has_role = (first.starts_with('.') || first.starts_with('#')) &&
                         !web::ascii::is_one_of(tag, {"html", "body", "tr", "li"});
   if (!has_role) return {};
-  std::string role{first};
+  constexpr std::size_t kLongestNumbered = 5;  // As "col2". A longer word with a digit is made up.
+  std::string role{first.front()};
+  const auto name = replace_all(first.substr(1), "_", "-");
+  for (const auto word : split(name, '-')) {
+    const bool has_digit = std::ranges::any_of(word, web::ascii::is_digit);
+    if (!web::looks_random(word) && (!has_digit || word.size() <= kLongestNumbered)) role += word;
+  }
   std::erase_if(role, web::ascii::is_digit);
   return role;
 }

@@ -125,7 +125,8 @@ TEST_CASE_METHOD(LiveSite, "a name that is made up on each visit is never report
     return fmt::format(fmt::runtime(html), sha256_hex(std::to_string(visits)).substr(0, 8));
   });
   capture();
-  CHECK(capture() == Kinds{{"/", "cosmetic"}});
+  capture();
+  CHECK_THAT(run({"diff"}).out, Contains("1 cosmetic"));
 }
 
 TEST_CASE_METHOD(LiveSite, "a list that is shuffled on each visit is reported once") {

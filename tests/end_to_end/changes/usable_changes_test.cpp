@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "common/base/digest.hpp"
 #include "tests/end_to_end/changes/watched_site.hpp"
 
 namespace sitekeep::test {
@@ -44,6 +45,27 @@ TEST_CASE("history folds the nights on which only a nonce changed") {
   CHECK(versions[1].at("cosmetic") == 2);
   CHECK(site.ask({"history", "/", "--all"}).at("versions").size() == 7);
   CHECK(site.run({"cat", "/", "--text"}).out == "The fee is 6\n");
+}
+
+TEST_CASE("history does not fold an edit that an earlier release called cosmetic") {
+  const auto [name, versions] =
+      GENERATE(table<std::string, std::size_t>({{"price", 2}, {"csrf_token", 1}}));
+  WatchedSite site;
+  for (const auto* value : {"20", "99"}) {
+    site.page("/", fmt::format("Pay<input type=hidden name={} value={}>", name, value));
+    site.capture();
+  }
+  const auto capture = site.archive / "captures" / site.ids.back();
+  auto line = site.lines("changes.jsonl").at("/");
+  line["change"] = "cosmetic";
+  write_bytes(capture / "changes.jsonl", line.dump() + '\n');
+  auto facts = Json::parse(read_bytes(capture / "capture.json"));
+  facts.erase("varying");
+  facts.at("files").at("changes.jsonl") = sha256_hex(line.dump() + '\n');
+  write_bytes(capture / "capture.json", facts.dump());
+  std::filesystem::remove(site.archive / "catalog.sqlite");
+
+  CHECK(site.ask({"history", "/"}).at("versions").size() == versions);
 }
 
 TEST_CASE("changes lists the coming and going of a sentence that diff cannot see") {
