@@ -9,11 +9,12 @@
 
 namespace sitekeep::server {
 
-ChangeItems::ChangeItems(const ScreenContext& context, report::CaptureChanges found)
+ChangeItems::ChangeItems(const ScreenContext& context, report::CaptureChanges found,
+                         bool with_cosmetic)
     : context_{context}, found_{std::move(found)} {
   std::vector<const report::Change*> shown;
   for (const auto& change : found_.changes) {
-    if (change.kind != report::ChangeKind::cosmetic) shown.push_back(&change);
+    if (change.kind != report::ChangeKind::cosmetic || with_cosmetic) shown.push_back(&change);
   }
   entries_ = report::entries_by_weight(shown, found_.entries);
 }
@@ -35,7 +36,7 @@ report::Item ChangeItems::item(const report::ChangeEntry& entry) {
   item.name.path = copy_address(
       site, now.state == storage::State::stored || change.since.empty() ? id : change.since,
       change.url);
-  report::describe_change(item, change, now, *differences_, words);
+  report::describe_change(item, change, now, *differences_, words, /*shows_noise=*/true);
   report::add_same_edits(item, entry.same, words, [&](const report::Change& same) {
     return copy_address(site, id, same.url);
   });

@@ -14,7 +14,8 @@ inline constexpr std::size_t kChangesOnPage = 20;
 class ChangeItems {
  public:
   /// `context` must outlive it.
-  ChangeItems(const ScreenContext& context, report::CaptureChanges found);
+  ChangeItems(const ScreenContext& context, report::CaptureChanges found,
+              bool with_cosmetic = false);
   ChangeItems(const ChangeItems&) = delete;
   ChangeItems& operator=(const ChangeItems&) = delete;
 

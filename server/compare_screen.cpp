@@ -18,7 +18,7 @@ Response compare_screen(ScreenContext& context) {
                           : report::changes_between(site.snapshot, from, *to, {}, url);
   if (!url.empty())
     std::erase_if(found.changes, [&](const report::Change& change) { return change.url != url; });
-  ChangeItems changes{context, std::move(found)};
+  ChangeItems changes{context, std::move(found), /*with_cosmetic=*/true};
   const auto skip = context.query.number("skip");
   std::vector<report::Item> items;
   for (auto at = skip; at < std::min(changes.entries().size(), skip + kChangesOnPage); ++at)

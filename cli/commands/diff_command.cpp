@@ -122,8 +122,9 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
       snapshot, content::rules_in_settings(compared.info.settings_json), compared.info.varying,
       compared.entries, compared.changes};
   const auto difference_of = [&](const report::Change& change) {
-    return change.kind == report::ChangeKind::changed ? differences.of(change)
-                                                      : report::Difference{};
+    const bool is_asked_for = change.has_noise() && (arguments.all || !range.url.empty());
+    return change.kind == report::ChangeKind::changed || is_asked_for ? differences.of(change)
+                                                                      : report::Difference{};
   };
   if (common.json) {
     auto changes = Json::array();
@@ -165,7 +166,7 @@ Command diff_command() {
        &arguments->to},
       {"capture", "ID", "A capture, as an argument names it", &arguments->captures},
       {"at", "DATE", "The same, for the last capture by then", &arguments->dates},
-      {"all", "", "List cosmetic changes too, and each page of a shared edit", &arguments->all}};
+      {"all", "", "Show cosmetic changes too, and each page of a shared edit", &arguments->all}};
   std::ranges::move(ignore_options(arguments->ignore), std::back_inserter(options));
   return {"diff", "Show what changed between two captures, word by word",
           "sitekeep diff /fares.html --from 2026-11-01 --archive example.com", std::move(options),

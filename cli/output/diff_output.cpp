@@ -105,7 +105,7 @@ nlohmann::ordered_json change_json(const report::Change& change,
   for (const char* version : {"before", "screenshot_before"}) {
     if (json.contains(version)) json[version].erase("path");  // It has a meaning only in a report.
   }
-  if (change.kind != report::ChangeKind::changed) return json;
+  if (change.kind != report::ChangeKind::changed && difference.notes.empty()) return json;
   auto hunks = Json::array();
   for (const auto& hunk : difference.hunks) {
     auto& pieces = hunks.emplace_back(Json::array());

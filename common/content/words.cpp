@@ -86,6 +86,10 @@ std::size_t character_length(std::string_view text) {
   return static_cast<std::size_t>(end);
 }
 
+bool parts_thousands(std::string_view after_comma) {
+  return web::ascii::kDigits.skip(after_comma) == 3;
+}
+
 class WordCutter {
  public:
   WordCutter(std::string_view text, const std::function<void(const Word&)>& visit)
@@ -113,7 +117,7 @@ class WordCutter {
       begin_ = next.begin;
     }
     if (next.role == Role::gap) visit_({".", next.begin, next.end});
-    open_ += next.folded;
+    if (next.folded != "," || !parts_thousands(text_.substr(next.end))) open_ += next.folded;
     end_ = next.end;
     gap_ = Joint::none;
     wraps_ = false;

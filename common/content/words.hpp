@@ -48,9 +48,10 @@ struct Word {
   bool ends_run = false;       ///< It is the last character of a run that is cut into pairs.
 };
 
-/// A word is a run of letters and digits, a number such as 1,200.50, or a sign. In an unspaced
-/// script, each character is given with the one after it, whatever gap parts them, since writers
-/// space such words as they like and lines wrap anywhere. A kEndOfReading gives the word ".".
+/// A word is a run of letters and digits, a number such as 1,200.50, which is given as 1200.50, or
+/// a sign. In an unspaced script, each character is given with the one after it, whatever gap parts
+/// them, since writers space such words as they like and lines wrap anywhere. A kEndOfReading gives
+/// the word ".".
 void each_word(std::string_view text, const std::function<void(const Word&)>& visit);
 
 /// The length of the hyphen that `text` starts with, and of the white space after it, if a line

@@ -54,10 +54,18 @@ Difference CaptureDifferences::of(const Change& change) const {
     const auto& why = line != nullptr && is_erased(*line) ? line->message : change.message;
     return {.notes = {why.empty() ? "There are no two versions to compare." : why}};
   }
+  if (change.kind == ChangeKind::cosmetic && change.before->sha256 == entry->sha256)
+    return {.notes = {"The bytes are the same."}};
   if (change.looks_only || (change.pixels && !change.rendered)) return {.notes = {change.message}};
+  if (change.kind == ChangeKind::cosmetic && !change.message.empty() && !entry->scripted)
+    return {.notes = {change.message}};
+  using Show = Comparison::Show;
+  const auto show = change.varies ? Show::varying_too : Show::edits;
   auto difference =
       comparer_->diff({change.url, *change.before, version_of(*entry), change.rendered},
-                      change.varies ? Comparison::Show::varying_too : Comparison::Show::edits);
+                      change.kind == ChangeKind::cosmetic ? Show::noise_too : show);
+  if (change.kind == ChangeKind::cosmetic && entry->scripted && !change.message.empty())
+    difference.notes = {change.message};
   if (is_redacted(*entry)) difference.notes.push_back(entry->message);
   return difference;
 }

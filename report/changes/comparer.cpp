@@ -118,8 +118,8 @@ Comparer::Finding Comparer::compare(const VersionPair& pair) {
     finding.edit = kEditOfVaryingPlaces;
     finding.places = comparison.varying_places();
     finding.notes.emplace_back(
-        "This part of the page varies by itself, as a counter or a clock does. It is reported this "
-        "once, and is cosmetic from now on.");
+        "This part of the page varies by itself, as a counter or a clock does. As long as it does, "
+        "it is not reported again.");
   }
   return finding;
 }
@@ -128,14 +128,22 @@ Difference Comparer::diff(const VersionPair& pair, Comparison::Show show) {
   Finding finding;
   auto versions = read_versions(pair, finding);
   Difference result{.notes = std::move(finding.notes)};
-  const auto edits =
-      versions ? Comparison{pair.url, *std::move(versions), knowledge_}.edits(show) : Edits{};
+  if (!versions) {
+    if (!finding.differs && result.notes.empty())
+      result.notes.emplace_back("They differ only in what a program writes each time it saves.");
+    return result;
+  }
+  const Comparison comparison{pair.url, *std::move(versions), knowledge_};
+  const auto edits = comparison.edits(show);
   show_edits(edits, result);
-  if (edits.empty() && !finding.differs) {
-    result.notes.emplace_back("They differ only in noise.");
-  } else if (edits.empty() && result.notes.empty()) {
-    result.notes.emplace_back(
-        "Its words differ only in what looks like noise. Its other parts were not compared.");
+  if (show == Comparison::Show::noise_too && !comparison.explanations().empty()) {
+    result.notes.push_back(
+        fmt::format("This is taken for noise: {}.", fmt::join(comparison.explanations(), "; ")));
+  } else if (edits.empty() && !finding.differs) {
+    result.notes.emplace_back(show == Comparison::Show::noise_too
+                                  ? "They differ only in white space, comments, markup without "
+                                    "effect, or parts that are ignored."
+                                  : "They differ only in noise.");
   }
   return result;
 }
@@ -209,6 +217,7 @@ std::optional<Comparison::Versions> Comparer::read_versions(const VersionPair& p
         !knowledge_.files.old_address(pair.url).empty() &&
         is_same_script(was->bytes, now->bytes, knowledge_.files)) {
       finding.differs = false;
+      finding.notes.emplace_back("The script differs only in names that its build made up.");
       return std::nullopt;
     }
     finding.differs = undecoded_bytes_differ(versions.after, was->bytes, now->bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include <utility>
 #include "report/changes/noise/ages.hpp"
 #include "report/changes/noise/clocks.hpp"
 
@@ -32,6 +33,7 @@ Comparison::Comparison(const std::string& url, Versions versions, const Knowledg
   for (auto& move : undo_moves(before, after)) {
     const bool varies = knowledge.varying.contains(Places::key_of(url, move));
     (varies ? varying_places_ : open_places_).insert(Places::name_of(move));
+    if (varies) explanations_.insert("an order that varies between two visits");
     (varies ? varying_moves_ : open_moves_).push_back(std::move(move));
   }
   pairs_ = pair_spots(before, after, Places::shuffled_columns(url, knowledge.varying));
@@ -48,8 +50,10 @@ void Comparison::age_texts() {
     if (pair.is_whole() && pair.differs() && !pair.after->is_address()) {
       auto aged = with_ages_of(pair.before->value, pair.after->value, next,
                                versions_.served.after - versions_.served.before);
-      has_aged_ |= aged != pair.before->value;
-      pair.before->value = std::move(aged);
+      if (aged != pair.before->value) {
+        unaged_[pair.before] = std::exchange(pair.before->value, std::move(aged));
+        explanations_.insert("an age or a countdown that follows the time");
+      }
     }
     if (pair.after != nullptr && pair.after->is_text()) next = pair.after->value;
   }
@@ -60,32 +64,51 @@ void Comparison::judge_pairs(const Knowledge& knowledge) {
   verdicts_.resize(pairs_.size(), Verdict::same_or_noise);
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
     const auto& pair = pairs_[i];
-    if (!pair.differs() || is_known_noise(pair, knowledge.files, served)) continue;
+    if (!pair.differs()) continue;
+    if (const auto why = known_noise(pair, url_, knowledge.files, served); !why.empty()) {
+      explanations_.insert(why);
+      continue;
+    }
     if (!places_) places_.emplace(url_, versions_.after.title, pairs_);
-    const bool varies = places_->is_explained(i, knowledge.varying) ||
-                        (pair.is_whole() && differ_as_clocks(words_of(*pair.before), served.before,
-                                                             words_of(*pair.after), served.after));
-    if (varies && !(versions_.is_page && is_visible(pair.either()))) continue;
+    const bool was_seen = places_->is_explained(i, knowledge.varying);
+    const auto clock =
+        was_seen || !pair.is_whole()
+            ? ClockKind::none
+            : clock_in(words_of(*pair.before), served.before, words_of(*pair.after), served.after);
+    const bool varies = was_seen || clock != ClockKind::none;
+    if (varies)
+      explanations_.insert(was_seen ? "a place that varies between two visits"
+                                    : "a clock or today's date");
+    const bool is_reported =
+        clock == ClockKind::date || (versions_.is_page && is_visible(pair.either()));
+    if (varies && !is_reported) continue;
     verdicts_[i] = varies ? Verdict::varies : Verdict::open;
     (varies ? varying_places_ : open_places_).insert(places_->name_of(i));
   }
 }
 
+bool Comparison::is_shown(std::size_t pair, Show show) const {
+  if (show == Show::noise_too) return pairs_[pair].differs();
+  return verdicts_[pair] == Verdict::open ||
+         (verdicts_[pair] == Verdict::varies && show == Show::varying_too);
+}
+
 Edits Comparison::edits(Show show) const {
   Edits edits{.moves = open_moves_};
-  if (show == Show::varying_too) std::ranges::copy(varying_moves_, std::back_inserter(edits.moves));
+  if (show != Show::edits) std::ranges::copy(varying_moves_, std::back_inserter(edits.moves));
   std::vector<bool> counts(pairs_.size());
   std::string before;
   std::string after;
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
     const auto& pair = pairs_[i];
-    counts[i] = verdicts_[i] == Verdict::open ||
-                (verdicts_[i] == Verdict::varies && show == Show::varying_too);
+    counts[i] = is_shown(i, show);
     if (!pair.either().is_text()) continue;
     if (pair.after != nullptr) after.append(pair.after->lead).append(pair.after->value);
     if (pair.before == nullptr) continue;
     const bool is_noise = !counts[i] && pair.differs();
-    before.append(pair.before->lead).append(is_noise ? pair.either().value : pair.before->value);
+    const auto unaged = show == Show::noise_too ? unaged_.find(pair.before) : unaged_.end();
+    const auto& value = unaged != unaged_.end() ? unaged->second : pair.before->value;
+    before.append(pair.before->lead).append(is_noise ? pair.either().value : value);
   }
   edits.before.text = reader_.as_lines(std::move(before), versions_.is_page);
   edits.after.text = reader_.as_lines(std::move(after), versions_.is_page);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "report/changes/noise/known_noise.hpp"
 #include "report/changes/noise/places.hpp"
 #include "report/changes/spots/edits.hpp"
@@ -37,7 +38,7 @@ class Comparison {
   Comparison& operator=(const Comparison&) = delete;
   ~Comparison() = default;
 
-  enum class Show { edits, varying_too };
+  enum class Show { edits, varying_too, noise_too };
   [[nodiscard]] Edits edits(Show show) const;
 
   /// The names of the places that differ without an explanation.
@@ -45,7 +46,11 @@ class Comparison {
   /// The names of the visible places that differ because they vary by themselves.
   [[nodiscard]] const std::set<std::string>& varying_places() const { return varying_places_; }
   /// Whether the two would look different because of noise alone.
-  [[nodiscard]] bool has_visible_noise() const { return has_aged_ || !varying_places_.empty(); }
+  [[nodiscard]] bool has_visible_noise() const {
+    return !unaged_.empty() || !varying_places_.empty();
+  }
+  /// Why differences were passed over, each reason as a phrase.
+  [[nodiscard]] const std::set<std::string_view>& explanations() const { return explanations_; }
 
   /// For two fetches a moment apart: the keys of the places that differ. `doubt` compares the first
   /// of them with an earlier version. A place that has only gone back to that is no evidence, since
@@ -57,6 +62,7 @@ class Comparison {
 
   void age_texts();
   void judge_pairs(const Knowledge& knowledge);
+  [[nodiscard]] bool is_shown(std::size_t pair, Show show) const;
 
   std::string url_;
   Versions versions_;
@@ -69,7 +75,8 @@ class Comparison {
   std::optional<Places> places_;  ///< Only if a pair needs it.
   std::set<std::string> open_places_;
   std::set<std::string> varying_places_;
-  bool has_aged_ = false;
+  std::map<const Spot*, std::string> unaged_;  ///< The earlier values whose ages were replaced.
+  std::set<std::string_view> explanations_;
 };
 
 }  // namespace sitekeep::report

@@ -75,7 +75,7 @@ Item change_item(const PageWriter& writer, const CaptureDifferences& differences
 }  // namespace
 
 void describe_change(Item& item, const Change& change, const storage::ManifestEntry& entry,
-                     const CaptureDifferences& differences, const Words& words) {
+                     const CaptureDifferences& differences, const Words& words, bool shows_noise) {
   item.tag = words.say(kind_key("change_", change.kind));
   item.tone = tone_of(change.kind);
   if (!change.location.empty()) {
@@ -94,7 +94,7 @@ void describe_change(Item& item, const Change& change, const storage::ManifestEn
     return;
   }
   item.details.push_back(without_advice(change.message));
-  if (change.kind == ChangeKind::changed) {
+  if (change.kind == ChangeKind::changed || (change.has_noise() && shows_noise)) {
     auto difference = differences.of(change);
     std::erase_if(difference.notes, [&](const std::string& note) {
       return change.message.find(note) != std::string::npos || note == item.text;

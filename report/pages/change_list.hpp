@@ -16,7 +16,8 @@ namespace sitekeep::report {
 
 /// Adds the kind, the cause and the changed words. `entry` is the URL's line in the later capture.
 void describe_change(Item& item, const Change& change, const storage::ManifestEntry& entry,
-                     const CaptureDifferences& differences, const Words& words);
+                     const CaptureDifferences& differences, const Words& words,
+                     bool shows_noise = false);
 
 void add_same_edits(Item& item, const std::vector<const Change*>& same, const Words& words,
                     const std::function<std::string(const Change&)>& path_of);

@@ -21,6 +21,7 @@ std::vector<std::string> notes_on_search(const storage::Snapshot& snapshot,
   auto notes = notes_on_period(result.coverage, words);
   std::ranges::move(notes_on_captures(snapshot, result.coverage.consulted, words),
                     std::back_inserter(notes));
+  if (result.matches_no_url) notes.push_back(words.say("coverage_no_url"));
   for (const auto& url : result.gaps)
     notes.push_back(words.say("coverage_gap", {{"url", readable_url(url)}}));
   for (const bool is_partly : {false, true}) {

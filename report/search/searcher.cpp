@@ -89,6 +89,8 @@ class IndexSearch {
     consulted_ = result.coverage.consulted;
     add_omissions(index, result);
     add_unsearched(index, result);
+    result.matches_no_url = !request_.url_pattern.empty() &&
+                            !index.has_url([&](const std::string& key) { return is_wanted(key); });
     index.end_reading();
     std::erase_if(stretches, [&](const Stretch& stretch) {
       return !is_in_period(stretch) || (!request_.url_pattern.empty() && !is_wanted(stretch.key));

@@ -53,6 +53,7 @@ struct SearchResult {
   std::set<std::string> left_out;      ///< Each unsearched_kind() that the period holds.
   std::vector<std::string> gaps;       ///< The first few of the last capture that has any.
   bool met_damage = false;
+  bool matches_no_url = false;  ///< The request's pattern fits no URL that has a text.
 };
 
 /// Searches one archive through its index, which it brings up to date. Where that cannot be

@@ -125,6 +125,13 @@ std::vector<std::string> SearchIndex::captures() {
   return names;
 }
 
+bool SearchIndex::has_url(const std::function<bool(const std::string&)>& is_wanted) {
+  bool found = false;
+  database_.query("SELECT key FROM urls", {},
+                  [&](const Row& row) { found = found || is_wanted(std::string{row.text(0)}); });
+  return found;
+}
+
 void SearchIndex::add_capture(std::string_view name) {
   number_ = database_.integer("SELECT max(number) FROM captures") + 1;
   database_.change("INSERT INTO captures VALUES (?, ?, '', '')", {number_, name});

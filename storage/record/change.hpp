@@ -88,6 +88,11 @@ struct Change {
   /// Where in the page's template it differs, as hashes. Empty if that is in many places.
   std::vector<std::string> edit_places;
   bool varies = false;  ///< It differs only in places that vary by themselves.
+
+  /// Whether it is cosmetic, and has two versions whose noise can be shown.
+  [[nodiscard]] bool has_noise() const {
+    return kind == ChangeKind::cosmetic && before && (same_as.empty() || !unlinked);
+  }
 };
 
 /// One line of JSON, without the newline.

@@ -31,6 +31,16 @@ bool is_hidden(const HtmlToken& tag) {
          style.find("visibility:hidden") != std::string::npos;
 }
 
+/// Makes the spaces that line up columns figure spaces, which nothing collapses.
+void keep_columns(std::string& text) {
+  std::string kept;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool is_padding = text[at] == ' ' && at > 0 && ascii::is_space(text[at - 1]);
+    kept += is_padding ? "\u2007" : std::string_view{&text[at], 1};
+  }
+  text = std::move(kept);
+}
+
 void append_spot(std::vector<Spot>& spots, Spot spot) {
   if (spots.size() < kMostSpots) {
     spots.push_back(std::move(spot));
@@ -115,7 +125,11 @@ void OutlineBuilder::add_text(std::string_view text) {
     return;
   }
   std::string words{text};
-  if (!element.preformatted) std::ranges::replace(words, '\n', ' ');
+  if (element.preformatted) {
+    keep_columns(words);
+  } else {
+    std::ranges::replace(words, '\n', ' ');
+  }
   if (element.name == "title" && !has_title_) outline_.title += words;
   if (in_text_) {
     outline_.spots.back().value += words;

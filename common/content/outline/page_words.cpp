@@ -29,6 +29,15 @@ bool holds_markup(const web::HtmlToken& script) {
   return type == "text/html" || type.ends_with("template") || type.ends_with("tmpl");
 }
 
+/// Whether a new word begins with an element, though no space comes before it: a footnote's mark,
+/// or the next of several links or labels that a style sets apart.
+bool begins_word(std::string_view element, char last, char next) {
+  if (element == "sup") return ascii::is_alpha(last) && ascii::is_digit(next);
+  if (!ascii::is_alnum(last) || !ascii::is_alnum(next)) return false;
+  return element == "a" ||
+         (element == "span" && last == ascii::lower(last) && next != ascii::lower(next));
+}
+
 class WordReader {
  public:
   explicit WordReader(Detail detail) : wants_data_{detail == Detail::data} {}
@@ -68,6 +77,7 @@ class WordReader {
     if (tag.name == "pre") ++preformatted_;
     if (is_block(tag.name) || ascii::is_one_of(tag.name, {"td", "th", "button"}))
       words_.text += '\n';
+    if (std::exchange(last_closed_, {}) == tag.name || tag.name == "sup") may_part_ = tag.name;
     if (tag.attributes.empty()) return;
     if (tag.name == "img" && !ascii::trim(tag.value("alt")).empty()) {
       const auto start = words_.text.size();
@@ -83,6 +93,8 @@ class WordReader {
   void add_attributes(const web::HtmlToken& tag) {
     for (const auto& attribute : tag.attributes) {
       const auto name = ascii::lowered(attribute.name);
+      if (name == "href" && ascii::starts_with(attribute.value, "mailto:"))
+        words_.data += tag.value(name) + '\n';
       if (attribute.value.empty() || !is_meant_to_be_read(tag, name)) continue;
       const auto value = tag.value(name);
       words_.data += value.starts_with('{') || value.starts_with("[{") || value.starts_with("[\"")
@@ -98,6 +110,7 @@ class WordReader {
       if (name == "template") --templates_;
       return;
     }
+    last_closed_ = name == "a" || name == "span" ? name : "";
     if (is_block(name) || name == "button") words_.text += '\n';
     if (name == "pre" && preformatted_ > 0) --preformatted_;
   }
@@ -107,6 +120,10 @@ class WordReader {
     const auto start = out.size();
     token.append_text(out);
     join_lines(out, start);
+    if (start > 0 && start < out.size() && begins_word(may_part_, out[start - 1], out[start]))
+      out.insert(start, 1, ' ');
+    last_closed_.clear();
+    may_part_.clear();
   }
 
   void join_lines(std::string& text, std::size_t start) const {
@@ -118,6 +135,8 @@ class WordReader {
   PageWords words_;
   Inside inside_ = Inside::text;
   bool has_title_ = false;
+  std::string last_closed_;  ///< A link or a span, if nothing has come since.
+  std::string may_part_;     ///< The element that has just begun, for begins_word().
   std::size_t templates_ = 0;
   std::size_t preformatted_ = 0;
 };

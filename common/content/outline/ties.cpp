@@ -35,8 +35,10 @@ void Ties::resolve(std::vector<Spot>& spots) const {
     } else if (const auto target = ids_.find(spot.value);
                kReferences.has(attribute) && target != ids_.end()) {
       const auto own = std::ranges::lower_bound(nodes_with_id_, spot.node) - nodes_with_id_.begin();
-      spot.value = fmt::format("(the id at {:+} from here)",
-                               static_cast<std::ptrdiff_t>(target->second) - own);
+      const auto distance = static_cast<std::ptrdiff_t>(target->second) - own;
+      spot.value =
+          fmt::format("(number {} of the elements with an id {} here)",
+                      distance < 0 ? -distance : distance + 1, distance < 0 ? "before" : "from");
     }
   }
 }

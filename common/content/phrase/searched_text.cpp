@@ -12,6 +12,7 @@
 #include "common/content/words.hpp"
 #include "common/web/mime/charset.hpp"
 #include "common/web/text/ascii.hpp"
+#include "common/web/text/encoding.hpp"
 #include "common/web/text/utf8.hpp"
 
 namespace sitekeep::content {
@@ -114,13 +115,39 @@ bool has_lost_letters(const web::MediaType& type, std::string_view bytes, std::s
          (lost > kMostStrays || !web::named_charset(type, bytes));
 }
 
+/// Whether a page that is read as Western European has runs of bytes that no such word has.
+bool is_in_other_script(const web::MediaType& type, std::string_view bytes) {
+  constexpr int kLongestWestern = 3;
+  return is_text_type(type.essence) && !starts_as_document_file(bytes) &&
+         web::find_charset(type, bytes) == web::kWindows1252 &&
+         !std::ranges::search_n(bytes, kLongestWestern + 1, '\xA0',
+                                [](char c, char no_break_space) {
+                                  return !web::ascii::is_ascii(c) && c != no_break_space;
+                                })
+              .empty();
+}
+
+/// So that the cells 250,100 are not read as one number.
+std::string with_cells_apart(std::string_view csv) {
+  std::string text;
+  bool is_quoted = false;
+  for (const char c : csv) {
+    is_quoted ^= c == '"';
+    text += c;
+    if (c == ',' && !is_quoted) text += ' ';
+  }
+  return text;
+}
+
 Document first_reading(const web::MediaType& type, std::string_view bytes) {
   const web::MediaType plain{"text/plain", type.charset};
   if (is_captions(web::decode_body(plain, bytes.substr(0, 400)).text))
     return {.text = text_of_captions(web::decode_body(plain, bytes).text)};
   if (type.essence == "application/ttml+xml")
     return read_words({"application/xhtml+xml", type.charset}, bytes);
-  return read_words(type, bytes, Detail::data);
+  auto document = read_words(type, bytes, Detail::data);
+  if (type.essence == "text/csv") document.text = with_cells_apart(document.text);
+  return document;
 }
 
 }  // namespace
@@ -131,7 +158,8 @@ Document read_for_search(const web::MediaType& type, std::string_view bytes) {
   document.data = readable_data(document.data);
   const bool may_wrap = std::ranges::count(document.text, '\n') > 1;
   if (may_wrap && is_pdf(bytes)) add_other_orders(document, bytes);
-  if (document.partly_unread.empty() && has_lost_letters(type, bytes, document.text))
+  if (document.partly_unread.empty() &&
+      (has_lost_letters(type, bytes, document.text) || is_in_other_script(type, bytes)))
     document.partly_unread = "its charset is missing or wrong, so some letters cannot be read";
   return document;
 }

@@ -17,6 +17,13 @@ bool is_term_of_signature(const Parameter& parameter) {
   return RE2::FullMatch(std::string{parameter.name}, kTerm);
 }
 
+bool is_name_of_nonce(std::string_view name) {
+  static const RE2 kNonce{
+      R"((?i)csrf|xsrf|(\b|_|wp|ajax|rest|api|csp)nonces?(\b|_)|(?-i:Nonce)|^_token$)"
+      R"(|authenticity_token|verificationtoken|sectok|__viewstate|__eventvalidation|form_build_id)"};
+  return RE2::PartialMatch(re2::StringPiece{name.data(), name.size()}, kNonce);
+}
+
 bool is_token_parameter(const Parameter& parameter) {
   return is_named_token(parameter.name, parameter.value);
 }
@@ -49,16 +56,20 @@ bool looks_random(std::string_view word) {
 }
 
 bool is_named_token(std::string_view name, std::string_view value) {
-  static const RE2 kCertain{
-      R"((?i)csrf|xsrf|(\b|_|wp|ajax|rest|api|csp)nonces?(\b|_)|(?-i:Nonce)|^_token$|authenticity_token|verificationtoken|sectok)"
-      R"(|__viewstate|__eventvalidation|form_build_id)"};
   static const RE2 kLikely{
       R"((?i)(token|signature|hmac|hash|(request|trace|span|correlation|session|build|deployment))"
       R"([-_]?id|\b(sig|sid|ray|build))$)"};
-  const re2::StringPiece key{name.data(), name.size()};
-  if (value.find(' ') != std::string_view::npos) return false;
-  return RE2::PartialMatch(key, kCertain) ||
-         (looks_random(value) && RE2::PartialMatch(key, kLikely));
+  // An address or a digest on a blockchain begins with 0x, and is often called a token or a hash.
+  if (value.find(' ') != std::string_view::npos || value.starts_with("0x")) return false;
+  return is_name_of_nonce(name) ||
+         (looks_random(value) &&
+          RE2::PartialMatch(re2::StringPiece{name.data(), name.size()}, kLikely));
+}
+
+bool has_expiring_token(std::string_view address) {
+  return std::ranges::any_of(parameters_of(address), [](const Parameter& parameter) {
+    return is_name_of_nonce(parameter.name) || is_term_of_signature(parameter);
+  });
 }
 
 std::string without_tokens(std::string_view address) {

@@ -14,6 +14,10 @@ namespace sitekeep::web {
 /// Whether a field, key or parameter of this name holds a token, given that it holds this value.
 [[nodiscard]] bool is_named_token(std::string_view name, std::string_view value);
 
+/// Whether the address has a nonce, or a signature with a time. A bare `token` may last, and may
+/// say who is paid.
+[[nodiscard]] bool has_expiring_token(std::string_view address);
+
 /// Without the query parameters that are named as tokens, and those that go with a signature.
 [[nodiscard]] std::string without_tokens(std::string_view address);
 

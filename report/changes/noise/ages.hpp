@@ -6,9 +6,9 @@
 
 namespace sitekeep::report {
 
-/// `before`, with each age such as "10 minutes ago" or "3일 전" as `after` has it, where the time
-/// that has passed explains the difference. An age that shrinks is news. `next` is the text that
-/// follows, since the word "ago" may stand there.
+/// `before`, with each age such as "10 minutes ago" or countdown such as "19 days left" replaced by
+/// the one in `after`, if the time that has `passed` explains the difference. One that is a part of
+/// a sentence, as in "up to 31 days ago", is a term and stays. `next` is the text that follows.
 [[nodiscard]] std::string with_ages_of(std::string_view before, std::string_view after,
                                        std::string_view next, std::chrono::seconds passed);
 

@@ -102,26 +102,27 @@ std::vector<unsigned> fields_in(const std::vector<std::string>& words, Timestamp
   return fields;
 }
 
-/// Whether the words from `first` on spell a time: hour and minute, or a whole date.
-bool spells_time(const std::vector<std::string>& words, const std::vector<unsigned>& fields,
-                 std::size_t first, std::size_t last) {
+/// What the words from `first` on spell.
+ClockKind clock_spelled(const std::vector<std::string>& words, const std::vector<unsigned>& fields,
+                        std::size_t first, std::size_t last) {
   unsigned all = 0;
   int count = 0;
   for (auto i = first; i <= last; ++i) {
-    if ((fields[i] & kWholeTime) != 0) return true;
+    if ((fields[i] & kWholeTime) != 0) return ClockKind::time;
     if (i + 2 <= last && (fields[i] & kHour) != 0 && words[i + 1] == ":" &&
         (fields[i + 2] & kMinute) != 0)
-      return true;
+      return ClockKind::time;
     all |= fields[i];
     count += (fields[i] & (kYear | kMonth | kMonthName | kDay)) != 0 ? 1 : 0;
   }
-  return count >= 3 && (all & kYear) != 0 && (all & (kMonth | kMonthName)) != 0 &&
-         (all & kDay) != 0;
+  const bool is_date =
+      count >= 3 && (all & kYear) != 0 && (all & (kMonth | kMonthName)) != 0 && (all & kDay) != 0;
+  return is_date ? ClockKind::date : ClockKind::none;
 }
 
-/// Whether the word stands in a run of fields that spells a time.
-bool is_in_time(const std::vector<std::string>& words, const std::vector<unsigned>& fields,
-                std::size_t word) {
+/// What the run of fields around the word spells.
+ClockKind clock_around(const std::vector<std::string>& words, const std::vector<unsigned>& fields,
+                       std::size_t word) {
   constexpr std::size_t kLongestSeparator = 4;
   const auto joins = [&](std::size_t i) {
     return fields[i] != 0 ||
@@ -131,34 +132,39 @@ bool is_in_time(const std::vector<std::string>& words, const std::vector<unsigne
   auto last = word;
   while (first > 0 && joins(first - 1)) --first;
   while (last + 1 < words.size() && joins(last + 1)) ++last;
-  return fields[word] != 0 && spells_time(words, fields, first, last);
+  return fields[word] != 0 ? clock_spelled(words, fields, first, last) : ClockKind::none;
 }
 
 }  // namespace
 
-bool differ_as_clocks(std::string_view before, Timestamp served_before, std::string_view after,
-                      Timestamp served_after) {
+ClockKind clock_in(std::string_view before, Timestamp served_before, std::string_view after,
+                   Timestamp served_after) {
   static const RE2 kTime{R"(\d:\d\d|20\d\d|\d{10}|\d[./-]\d\d?[./-]\d)"};
   constexpr std::size_t kLongestText = 300;
   if (std::max(before.size(), after.size()) > kLongestText ||
       !RE2::PartialMatch(re2::StringPiece{after.data(), after.size()}, kTime))
-    return false;
+    return ClockKind::none;
   const auto was = clock_words(before);
   const auto now = clock_words(after);
-  if (was.size() != now.size()) return false;
-  for (std::chrono::minutes zone = -12h; zone <= 14h; zone += 30min) {
+  auto best = ClockKind::none;
+  for (std::chrono::minutes zone = -12h; zone <= 14h && was.size() == now.size(); zone += 30min) {
     const auto new_fields = fields_in(now, served_after, zone);
     const auto old_fields = fields_in(was, served_before, zone);
-    bool is_clock = false;
+    auto kind = ClockKind::none;
     for (std::size_t i = 0; i < now.size(); ++i) {
-      const bool is_time = (old_fields[i] & new_fields[i]) != 0 && is_in_time(now, new_fields, i) &&
-                           is_in_time(was, old_fields, i);
-      is_clock = is_time || (is_clock && was[i] == now[i]);
-      if (!is_time && was[i] != now[i]) break;
+      const auto own =
+          (old_fields[i] & new_fields[i]) == 0
+              ? ClockKind::none
+              : std::min(clock_around(now, new_fields, i), clock_around(was, old_fields, i));
+      kind = std::max(kind, own);
+      if (own != ClockKind::none || was[i] == now[i]) continue;
+      kind = ClockKind::none;
+      break;
     }
-    if (is_clock) return true;
+    best = std::max(best, kind);
+    if (best == ClockKind::time) break;
   }
-  return false;
+  return best;
 }
 
 }  // namespace sitekeep::report

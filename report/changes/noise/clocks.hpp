@@ -2,13 +2,20 @@
 
 #include <string_view>
 
+#include <cstdint>
 #include "common/base/timestamp.hpp"
 
 namespace sitekeep::report {
 
+enum class ClockKind : std::uint8_t {
+  none,
+  date,  ///< Today's, which may also be the day on which an edit took effect.
+  time,  ///< It has the hour and the minute.
+};
+
 /// Whether two texts differ only in telling the time at which each was served: as a date, a time of
 /// day or a count of seconds, in any format, and in one time zone.
-[[nodiscard]] bool differ_as_clocks(std::string_view before, Timestamp served_before,
-                                    std::string_view after, Timestamp served_after);
+[[nodiscard]] ClockKind clock_in(std::string_view before, Timestamp served_before,
+                                 std::string_view after, Timestamp served_after);
 
 }  // namespace sitekeep::report

@@ -21,10 +21,19 @@ std::string without_version(std::string_view address) {
   });
 }
 
-bool is_same_target(const SpotPair& pair, const StoredFiles& files, const ServedTimes& served) {
+/// Nothing shows where such a link leads, since its target is not stored.
+bool is_lasting_link_to_other_site(const Spot& spot, std::string_view page) {
+  const auto origin = page.substr(0, page.find('/', page.find("//") + 2) + 1);
+  return spot.kind == Spot::Kind::link && !spot.value.starts_with(origin) &&
+         web::without_tokens(spot.value) != spot.value && !web::has_expiring_token(spot.value);
+}
+
+bool is_same_target(const SpotPair& pair, std::string_view page, const StoredFiles& files,
+                    const ServedTimes& served) {
   const auto was = without_noise(pair.before->value, served.before);
   const auto now = without_noise(pair.after->value, served.after);
-  if (was == now) return true;
+  const bool may_matter = is_lasting_link_to_other_site(*pair.after, page);
+  if (was == now && !may_matter) return true;
   std::string_view old_fragment = pair.before->value;
   std::string_view new_fragment = pair.after->value;
   const std::string old_url{web::ascii::take_until(old_fragment, '#')};
@@ -34,7 +43,8 @@ bool is_same_target(const SpotPair& pair, const StoredFiles& files, const Served
   if (files.old_address(new_url) == old_url) return true;
   const auto old_digest = files.digest(StoredFiles::before, old_url);
   const auto new_digest = files.digest(StoredFiles::after, new_url);
-  if (old_digest.empty() || new_digest.empty()) return without_version(was) == without_version(now);
+  if (old_digest.empty() || new_digest.empty())
+    return !may_matter && without_version(was) == without_version(now);
   return old_digest == new_digest && (pair.after->kind != Spot::Kind::link ||
                                       web::masked_address(web::without_query(old_url)) ==
                                           web::masked_address(web::without_query(new_url)));
@@ -92,19 +102,29 @@ bool differ_in_tokens(const SpotPair& pair, const StoredFiles& files) {
 
 }  // namespace
 
-bool is_known_noise(const SpotPair& pair, const StoredFiles& files, const ServedTimes& served) {
-  if (is_timer(pair.either())) return true;
-  if (!pair.is_whole()) return pair.either().kind == Spot::Kind::shape;  // Styling judges these.
-  if (pair.after->is_address()) return is_same_target(pair, files, served);
-  if (is_visible(*pair.before) || is_visible(*pair.after)) return false;
+std::string_view known_noise(const SpotPair& pair, std::string_view url, const StoredFiles& files,
+                             const ServedTimes& served) {
+  const auto phrase_if = [](bool holds, std::string_view phrase) { return holds ? phrase : ""; };
+  if (is_timer(pair.either())) return "how long the server took";
+  // Styling judges shapes.
+  if (!pair.is_whole())
+    return phrase_if(pair.either().kind == Spot::Kind::shape, "an empty element");
+  if (pair.after->is_address())
+    return phrase_if(is_same_target(pair, url, files, served), "another address for the same file");
+  if (is_visible(*pair.before) || is_visible(*pair.after)) return {};
   const auto [was, now] = std::pair{words_of(*pair.before), words_of(*pair.after)};
   if (!pair.after->is_text()) {
     const auto key = key_of(*pair.after);
     // One of two random values may chance to look like a word.
-    if (web::is_named_token(key, now) || web::is_named_token(key, was))
-      return was.find(' ') == std::string_view::npos && now.find(' ') == std::string_view::npos;
+    if (web::is_named_token(key, now) || web::is_named_token(key, was)) {
+      return phrase_if(
+          was.find(' ') == std::string_view::npos && now.find(' ') == std::string_view::npos,
+          "a value that is named as a token");
+    }
   }
-  return differ_in_tokens(pair, files) || differ_as_clocks(was, served.before, now, served.after);
+  if (differ_in_tokens(pair, files)) return "a token or a name that a program made up";
+  return phrase_if(clock_in(was, served.before, now, served.after) == ClockKind::time,
+                   "the time of the request");
 }
 
 }  // namespace sitekeep::report

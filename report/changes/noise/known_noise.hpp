@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include "common/base/timestamp.hpp"
 #include "report/changes/spots/pairing.hpp"
 #include "report/changes/stored_files.hpp"
@@ -12,10 +13,8 @@ struct ServedTimes {
   Timestamp after;
 };
 
-/// Whether a difference is noise on its face: the same file under another address, a value that is
-/// named as a token or a timer, a name that a build made up, or the time of the request where no
-/// visitor sees it.
-[[nodiscard]] bool is_known_noise(const SpotPair& pair, const StoredFiles& files,
-                                  const ServedTimes& served);
+/// Why a difference on the page at `url` is noise on its face, as a phrase; or an empty text.
+[[nodiscard]] std::string_view known_noise(const SpotPair& pair, std::string_view url,
+                                           const StoredFiles& files, const ServedTimes& served);
 
 }  // namespace sitekeep::report

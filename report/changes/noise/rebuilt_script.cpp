@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "common/base/text.hpp"
 #include "common/web/text/ascii.hpp"
 #include "report/changes/spots/wording.hpp"
 
@@ -36,9 +37,18 @@ bool names_the_same_files(std::string_view was, std::string_view now, const Stor
   });
 }
 
+std::string_view without_source_map(std::string_view script) {
+  const auto mark = script.rfind("//# sourceMappingURL=");
+  const bool is_last_line = mark != std::string_view::npos &&
+                            trim(script.substr(mark)).find('\n') == std::string_view::npos;
+  return is_last_line ? script.substr(0, mark) : script;
+}
+
 }  // namespace
 
 bool is_same_script(std::string_view before, std::string_view after, const StoredFiles& files) {
+  before = without_source_map(before);
+  after = without_source_map(after);
   std::unordered_map<std::string_view, std::string_view> new_names;
   std::unordered_map<std::string_view, std::string_view> old_names;
   const auto* const start = after.data();

@@ -65,8 +65,11 @@ class Neighbours {
     }
     for (auto i = index; i > 0 && index - i < kFarthest; --i) {
       const auto& other = pairs_[i - 1].either();
+      // What stands before the same value of the last item belongs to that item.
+      if (is_data && pairs_[i - 1].column.value() == pairs_[index].column.value()) break;
       if (other.kind == (is_data ? Spot::Kind::data : Spot::Kind::text) &&
-          !pairs_[i - 1].differs() && has_label(other.value) &&
+          !pairs_[i - 1].differs() &&
+          (is_data ? has_letter(other.value) : has_label(other.value)) &&
           !web::ascii::is_one_of(other.value, {"null", "true", "false", "$undefined"}))
         return words_of(other);
     }

@@ -5,20 +5,33 @@
 #include <set>
 #include <unordered_map>
 
+#include <algorithm>
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
 #include "common/web/text/ascii.hpp"
+#include "common/web/text/word_set.hpp"
+#include "common/web/url/tokens.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-/// Whether a browser shows the content of such an element otherwise than as plain text, or not.
-bool hides_content(std::string_view tag) {
-  return web::ascii::is_one_of(
-      tag, {"details", "dialog", "noscript", "datalist", "select", "textarea", "button", "object",
-            "video", "audio", "canvas", "rp", "title", "meter", "progress", "svg", "ol"});
+/// Whether a browser may hide or shrink the content of such an element, or give it another sense.
+bool alters_content(std::string_view tag) {
+  static constexpr web::ascii::WordSet kTags{
+      "details",  "dialog", "noscript", "datalist", "select", "textarea", "button",
+      "object",   "video",  "audio",    "canvas",   "rp",     "title",    "meter",
+      "progress", "svg",    "ol",       "small",    "mfrac",  "msup",     "msub",
+      "msubsup",  "msqrt",  "mroot",    "mover",    "munder", "mphantom"};
+  return kTags.has(tag);
+}
+
+/// Whether a class or an id is made of words, as ".fa-check", so that a person chose it.
+bool is_chosen_name(std::string_view name) {
+  static constexpr auto kWords = web::ascii::ByteSet{"-_"}.with_range('a', 'z');
+  return (name.starts_with('.') || name.starts_with('#')) && kWords.skip(name, 1) == name.size() &&
+         !web::looks_random(name.substr(name.find_last_of("-_.#") + 1));
 }
 
 /// For each element: a hash of what `effect_of` gives for the names of it and of those around it.
@@ -145,15 +158,21 @@ Styling::Sheets Styling::sheets_of(const Outline& page, StoredFiles::Side side) 
 std::vector<std::uint64_t> Styling::looks_of(const Outline& page, const Sheets& own,
                                              const Sheets& other) {
   std::unordered_map<std::string_view, std::uint64_t> effects;
+  const bool has_script = std::ranges::any_of(page.spots, [](const Spot& spot) {
+    return spot.kind == Spot::Kind::script_file || spot.kind == Spot::Kind::code;
+  });
   const auto effect_of = [&](const std::string& name) -> std::uint64_t {
     const bool is_tag = web::ascii::is_alpha(web::ascii::at(name, 0));
-    if (name.starts_with("style=") || hides_content(name)) return hash_name(name);
+    if (name.starts_with("style=") || alters_content(name)) return hash_name(name);
     if (!is_tag && !(own.are_all_known && other.are_all_known)) return hash_name(name);
     // A class that a build has renamed is known by what it does. Other changes to a style sheet
     // are that file's own.
     const auto effect = own.effect_of(name);
     const bool is_in_both = effect != 0 && other.effect_of(name) != 0;
-    return is_in_both ? hash_name(name) : effect;
+    // A script may style a class, and a link may lead to an id.
+    const bool may_be_used =
+        effect == 0 && is_chosen_name(name) && (name.starts_with('#') || has_script);
+    return is_in_both || may_be_used ? hash_name(name) : effect;
   };
   return hash_ancestors(page, [&](std::string_view name) {
     const auto [effect, is_new] = effects.try_emplace(name);

@@ -67,7 +67,11 @@ function patternOf(text, whole) {
     .map(([word, spaced, unspaced], place) => {
       const gap = place === 0 ? "" : `${GAP}*`;
       if (unspaced) return gap + patternOfRun([...word], words.length === 1);
-      const plain = word.replace(/[$.]/g, "\\$&");
+      // 3000 and 3,000 find each other.
+      const plain = word
+        .replace(/,(?=\d{3}(?!\d))/g, "")
+        .replace(/[$.]/g, "\\$&")
+        .replace(/(?<=\d)(?=(?:\d{3})+(?!\d))/g, ",?");
       if (!spaced || !whole) return gap + plain;
       // The word comes before what looks behind it, since that is many times faster.
       const start = `(?<!(?:${LETTER}${/^\d/.test(word) ? "|\\d[.,]" : ""})${plain})`;

@@ -69,6 +69,10 @@ TEST_CASE("a value in a page's data is a change, and the diff says where it stoo
        {"<script>var open = {};</script>Shop", "true", "false", "{+false+}"},
        {"<script>const iban = '{}';</script>Shop", "DE89370400440532013000",
         "DE12500105170648489890", "{+DE12500105170648489890+}"},
+       {"<p data-token={}>Our coin", "0xdAC17F958D2ee523a2206206994597C13D831ec7",
+        "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48", "{+0xA0b8"},
+       {R"(<script>x=[{"name":"views","value":7},{"name":"fee","value":{}}]</script>)", "5", "9",
+        "at \"fee\""},
        {"<button data-price={}>Buy</button>", "20", "99", "in the page's data"}});
 }
 
@@ -93,12 +97,19 @@ TEST_CASE("an attribute that a person or a search engine reads is a change") {
        {"<button aria-label={}>x</button>", "Close", "Agree", "{+Agree+}"},
        {"<time datetime={}>Soon</time>", "2031-01-05", "2031-03-05", "datetime"},
        {"<details {}><summary>Risks</summary>Many</details>", "open", "", "open"},
+       {"<a href='//pay.test/donate?token={}'>Donate</a>", "a8f3c91d07b2e645", "5be20c7f1d94a863",
+        "token=5be2"},
        {"<p never-heard-of={}>Shop", "a", "b", "never-heard-of"}});
 }
 
 TEST_CASE("styling that can hide or alter words is a change") {
   check_edits_are_shown(
       {{"<style>.gone{display:none}</style><p class='{}'>At your risk", "", "gone", "At your risk"},
+       {"<script>loadIcons()</script>Insured <i class='fa {}'></i>", "fa-check", "fa-times",
+        "fa-times"},
+       {"<p><{}>Capital at risk", "strong", "small", "small"},
+       {"<pre>Yes  No\n{}</pre>", "X", "     X", "X"},
+       {"<math><{}><mn>1</mn><mn>2</mn></math>", "mfrac", "msup", "msup"},
        {"<p style='color:{}'>At your risk", "black", "white", "in the page's styling"},
        {"<style>p::after{content:'{}'}</style><p>Fee: ", "4", "9", "in the styles"},
        {"<style>.yes::before{content:'y'}.no::before{content:'n'}</style>Insured <i class={}></i>",
@@ -118,7 +129,7 @@ TEST_CASE_METHOD(WatchedSite, "names that only tie elements together are cosmeti
         "<input type=radio name={0} id={0}2><label for={0}2>Boat</label>",
         name);
   };
-  CHECK_THAT(diff_of(tabs("group-x"), tabs("group-y")), Contains("1 cosmetic"));
+  CHECK_THAT(diff_of(tabs("group-9LqIQ"), tabs("group-V-9-e")), Contains("1 cosmetic"));
 }
 
 TEST_CASE_METHOD(WatchedSite, "pages share an edit only if their whole difference is the same") {

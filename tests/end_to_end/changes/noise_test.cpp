@@ -11,6 +11,13 @@ namespace {
 
 using Catch::Contains;
 
+Reply dated_page(const std::tm& time, const std::string& html) {
+  return {200,
+          {"Content-Type: text/html; charset=utf-8",
+           fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} GMT", time)},
+          html};
+}
+
 /// A site whose pages are written anew for each request.
 struct LiveSite : WatchedSite {
   LiveSite() : WatchedSite{false} {}
@@ -163,26 +170,60 @@ TEST_CASE("an age that has only grown is cosmetic") {
 }
 
 TEST_CASE("an age that time cannot explain is a change") {
-  const auto [before, after] = GENERATE(
-      table<std::string, std::string>({{"Updated 3 months ago", "Updated 2 hours ago"},
-                                       {"Founded 10 years ago", "Founded 25 years ago"},
-                                       {"Cancel within 14 days", "Cancel within 15 days"}}));
+  const auto [before, after] = GENERATE(table<std::string, std::string>(
+      {{"Updated 3 months ago", "Updated 2 hours ago"},
+       {"Founded 10 years ago", "Founded 25 years ago"},
+       {"Cancel within 14 days", "Cancel within 15 days"},
+       {"We hear complaints about events up to 31 days ago",
+        "We hear complaints about events up to 32 days ago"},
+       {"Tickets bought 2 hours ago cannot be refunded",
+        "Tickets bought 24 hours ago cannot be refunded"},
+       {"취소는 <b>1시간 전</b>까지", "취소는 <b>24시간 전</b>까지"},
+       {"환불 마감: 출발 3일 전", "환불 마감: 출발 4일 전"},
+       {"Only 19 days left", "Only 18 days left"}}));
   CHECK_THAT(WatchedSite{}.diff_of(before, after), Contains("1 changed"));
 }
 
 TEST_CASE_METHOD(WatchedSite, "today's date on a page is reported once") {
   const auto night = [&](int days) {
     const auto now = fmt::gmtime(std::time(nullptr) + days * std::time_t{86'400});
-    server.serve("/", Reply{200,
-                            {"Content-Type: text/html",
-                             fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} GMT", now)},
-                            fmt::format("<h1>Bank</h1><p>Today is {:%Y-%m-%d}", now)});
+    server.serve("/", dated_page(now, fmt::format("<h1>Bank</h1><p>Today is {:%Y-%m-%d}", now)));
     process = with_clock(fmt::format("+{}d", days));
     return real_changes().size();
   };
   night(0);
   CHECK(night(1) == 1);
   CHECK(night(2) == 0);
+}
+
+TEST_CASE_METHOD(WatchedSite, "a date in a page's data that becomes today's is reported") {
+  for (const int days : {0, 1}) {
+    const auto now = fmt::gmtime(std::time(nullptr) + days * std::time_t{86'400});
+    server.serve("/",
+                 dated_page(now, fmt::format("<div data-effective={:%Y-%m-%d}>Terms</div>", now)));
+    CHECK(real_changes().size() == 1);
+  }
+}
+
+TEST_CASE_METHOD(WatchedSite, "a day later, a countdown is cosmetic and an age of hours is not") {
+  page("/", links_to({"/countdown", "/age"}));
+  const auto publish = [&](int days, const std::string& countdown, const std::string& age) {
+    const auto now = fmt::gmtime(std::time(nullptr) + days * std::time_t{86'400});
+    server.serve("/countdown", dated_page(now, countdown));
+    server.serve("/age", dated_page(now, age));
+  };
+  publish(0, "<p>D-19<p>19 days left", "<td>1시간 전");
+  capture();
+  publish(1, "<p>D-18<p>18 days left", "<td>3시간 전");
+  CHECK(capture() == Kinds{{"/countdown", "cosmetic"}, {"/age", "changed"}});
+}
+
+TEST_CASE_METHOD(WatchedSite,
+                 "the diff of a cosmetic change shows the noise, and why it is noise") {
+  CHECK_THAT(diff_of("<p>Posted 3 hours ago<input type=hidden name=csrf value=a1>",
+                     "<p>Posted 4 hours ago<input type=hidden name=csrf value=b2>"),
+             Contains("1 cosmetic") && Contains("[-3-]{+4+} hours") && Contains("[-a1-]{+b2+}") &&
+                 Contains("named as a token") && Contains("an age"));
 }
 
 TEST_CASE_METHOD(LiveSite, "one edit comes before many added pages") {

@@ -145,6 +145,38 @@ TEST_CASE("a file that was only partly read is searched, and named") {
              Contains("Searched in part: " + site.server.url("/fees.csv")));
 }
 
+TEST_CASE("a Korean page that names no charset is said to be only partly read") {
+  KeptSite site;
+  site.server.serve("/fees", "<p>\xBF\xE4\xB1\xDD", "text/html");  // In EUC-KR.
+  site.server.serve("/french", "<p>Cr\xE9\xE9 \xE0 Paris", "text/html");
+  for (const auto* path : {"/fees", "/french"}) site.link(path);
+  site.capture();
+
+  const auto unsearched = site.ask({"search", "요금"}).at("unsearched");
+
+  REQUIRE(unsearched.size() == 1);
+  CHECK(unsearched[0].at("url") == site.server.url("/fees"));
+}
+
+TEST_CASE("the cells of a CSV file are not read as one number") {
+  KeptSite site;
+  site.server.serve("/fees.csv", "loan,250,100\n", "text/csv");
+  site.link("/fees.csv");
+  site.capture();
+  CHECK(site.ask({"search", "250"}).at("total") == 1);
+}
+
+TEST_CASE("a search says when its pattern matches no address") {
+  KeptSite site;
+  site.page("/fees", "A unicorn");
+  site.capture();
+  const auto notes_with = [&](const std::string& pattern) {
+    return site.ask({"search", "dragon", "--url", pattern}).at("coverage").at("notes").dump();
+  };
+  CHECK_THAT(notes_with("/feez"), Contains("matches no address"));
+  CHECK_THAT(notes_with("/fees"), !Contains("matches no address"));
+}
+
 TEST_CASE("a search names the kinds of file that it never reads") {
   KeptSite site;
   site.page("/fees", "<img src=/logo.png><script src=/app.js></script>");

@@ -210,7 +210,7 @@ TEST_CASE("a change that only a script shows is found, with screenshots before a
   CHECK(browser.evaluate("document.querySelectorAll('#problems .head').length") == "0");
 
   // Without a browser the page is compared by its bytes, which are as they were.
-  CHECK(capture(site.server.url(), site.archive).summary["changes"] == Json{{"unlinked", 1}});
+  CHECK(capture(site.server.url(), site.archive).summary["changes"].empty());
 }
 
 }  // namespace sitekeep::test
