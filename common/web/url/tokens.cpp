@@ -31,7 +31,8 @@ bool is_token_parameter(const Parameter& parameter) {
 /// How often a digit, a small letter and a capital follow one another, a capitalised word aside.
 std::size_t count_turns(std::string_view word) {
   const auto class_of = [](char c) {
-    return ascii::is_digit(c) ? 0 : (c == ascii::lower(c) ? 1 : 2);
+    if (ascii::is_digit(c)) return 0;
+    return c == ascii::lower(c) ? 1 : 2;
   };
   std::size_t turns = 0;
   for (std::size_t at = 1; at < word.size(); ++at) {

@@ -78,9 +78,9 @@ TEST_CASE_METHOD(BuiltSite, "a rebuild that only renames files is cosmetic, and 
   build("start()", "GIF89a1");
   capture();
   build("start()", "GIF89a1");
-  CHECK(real_changes({}, "changed") == Kinds{});
+  CHECK(real_changes({}, "changed").empty());
   CHECK(summary.at("report").is_null());
-  CHECK(capture() == Kinds{});
+  CHECK(capture().empty());
 }
 
 TEST_CASE_METHOD(BuiltSite, "a renamed script with another price is one change, with its diff") {
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(BuiltSite, "a script whose minifier chose other names is cosmet
   build(script("t", "e"), "GIF89a1");
   capture();
   build(script("e", "n"), "GIF89a1");
-  CHECK(real_changes() == Kinds{});
+  CHECK(real_changes().empty());
 }
 
 TEST_CASE_METHOD(BuiltSite, "a small edit to a minified script is not taken for other names") {
@@ -125,7 +125,7 @@ TEST_CASE_METHOD(BuiltSite,
   build(index(0, "450"), "GIF89a1");
   capture();
   build(index(1, "450"), "GIF89a1");
-  CHECK(real_changes() == Kinds{});
+  CHECK(real_changes().empty());
   build(index(1, "525"), "GIF89a1");
   CHECK(real_changes() == Kinds{{files[0], "changed"}});
 }
@@ -142,7 +142,7 @@ TEST_CASE("a download under a new token is the same document, and its old addres
                           "/f/{0}.txt?Expires=1{0}&Signature={1}")};
   site.night();
   for (int night = 2; night <= 3; ++night) {
-    CHECK(site.night() == Kinds{});
+    CHECK(site.night().empty());
     CHECK(site.summary.at("counts").at("gaps") == 0);
     for (const auto& path : site.expired) CHECK(site.server.count(path) == 0);
   }

@@ -87,9 +87,9 @@ TEST_CASE("search and the report find the same pages") {
                     "The fee is 10 dol&shy;lars, or a coffee.",
                     "개인정보 처리방침과 정기<br>예금, 공 고",
                     "개인정보처리방침 <pre>inter-\nnational</pre>",
-                    "Fully guaranteed<sup>1</sup> <a>loans</a><a>savings</a> "
-                    "<span>Basic</span><span>Premium</span>",
-                    "From 3,000원 or 1200.50, write to <a href='mailto:boss@corp.test'>us</a>"};
+                    "Fully guaranteed<sup>1</sup> <a>loans</a><a>savings</a>",
+                    "From 3,000원 or 1200.50, <a href='mailto:boss@corp.test'>write</a>",
+                    "<span>Basic</span><span>Premium</span>"};
   for (std::size_t at = 0; at < texts.size(); ++at)
     site.page("/" + std::string(at + 1, 'x'), "<p>" + texts[at]);
   site.capture();
@@ -105,7 +105,7 @@ TEST_CASE("search and the report find the same pages") {
       {"international", {7}},
       {"guaranteed", {8}},
       {"savings", {8}},
-      {"premium", {8}},
+      {"premium", {10}},
       {"3000원", {9}},
       {"3,000", {9}},
       {"1,200.50", {9}},
