@@ -153,7 +153,9 @@ void CompareStep::write_changes(const Progress& progress) {
           if (found.change.kind == ChangeKind::changed && found.after && !found.damaged &&
               !found.change.varies)
             noise.add(found.change, *found.after);
-          info.varying.reported.insert(found.reported_places.begin(), found.reported_places.end());
+          for (const auto& place : found.reported_places) {
+            if (info.varying.reported.size() < kMostReported) info.varying.reported.insert(place);
+          }
           ++totals[std::string{to_string(found.change.kind)}];
           if (found.damaged) ++damaged;
           write(to_json_line(found.change));

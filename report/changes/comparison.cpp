@@ -61,11 +61,14 @@ void Comparison::age_texts() {
 
 void Comparison::judge_pairs(const Knowledge& knowledge) {
   const auto& served = versions_.served;
+  const auto& spots = versions_.after.spots;
+  const auto generator = std::ranges::find(spots, "meta generator, content", &Spot::lead);
+  const PageFacts page{url_, generator != spots.end() ? words_of(*generator) : "", served};
   verdicts_.resize(pairs_.size(), Verdict::same_or_noise);
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
     const auto& pair = pairs_[i];
     if (!pair.differs()) continue;
-    if (const auto why = known_noise(pair, url_, knowledge.files, served); !why.empty()) {
+    if (const auto why = known_noise(pair, page, knowledge.files); !why.empty()) {
       explanations_.insert(why);
       continue;
     }

@@ -64,7 +64,7 @@ class Inquiry {
       const auto second = ask_(page.url);
       auto keys = second ? comparer_.evidence(page, *second) : std::nullopt;
       const auto known = varying_.seen.size();
-      if (keys) varying_.seen.merge(*keys);
+      if (keys && known + keys->size() <= kMostKeys) varying_.seen.merge(*keys);
       if (varying_.seen.size() > known) {
         finding = comparer_.compare(page);
         continue;

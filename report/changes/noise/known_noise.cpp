@@ -102,8 +102,9 @@ bool differ_in_tokens(const SpotPair& pair, const StoredFiles& files) {
 
 }  // namespace
 
-std::string_view known_noise(const SpotPair& pair, std::string_view url, const StoredFiles& files,
-                             const ServedTimes& served) {
+std::string_view known_noise(const SpotPair& pair, const PageFacts& page,
+                             const StoredFiles& files) {
+  const auto& [url, generator, served] = page;
   const auto phrase_if = [](bool holds, std::string_view phrase) { return holds ? phrase : ""; };
   if (is_timer(pair.either())) return "how long the server took";
   // Styling judges shapes.
@@ -113,6 +114,8 @@ std::string_view known_noise(const SpotPair& pair, std::string_view url, const S
     return phrase_if(is_same_target(pair, url, files, served), "another address for the same file");
   if (is_visible(*pair.before) || is_visible(*pair.after)) return {};
   const auto [was, now] = std::pair{words_of(*pair.before), words_of(*pair.after)};
+  if (generator == "DokuWiki" && was == "noindex,nofollow" && now == "index,follow")
+    return "the end of the days for which DokuWiki keeps an edited page from search engines";
   if (!pair.after->is_text()) {
     const auto key = key_of(*pair.after);
     // One of two random values may chance to look like a word.

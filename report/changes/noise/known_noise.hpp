@@ -13,8 +13,15 @@ struct ServedTimes {
   Timestamp after;
 };
 
-/// Why a difference on the page at `url` is noise on its face, as a phrase; or an empty text.
-[[nodiscard]] std::string_view known_noise(const SpotPair& pair, std::string_view url,
-                                           const StoredFiles& files, const ServedTimes& served);
+/// What is known of the page on which a difference stands.
+struct PageFacts {
+  std::string_view url;
+  std::string_view generator;  ///< The software that it names in a <meta>.
+  ServedTimes served;
+};
+
+/// Why a difference is noise on its face, as a phrase; or an empty text.
+[[nodiscard]] std::string_view known_noise(const SpotPair& pair, const PageFacts& page,
+                                           const StoredFiles& files);
 
 }  // namespace sitekeep::report

@@ -30,10 +30,20 @@ bool is_short_name(std::string_view token) {
   return token.size() <= 2 && kNameBytes.has(token.front()) && !web::ascii::is_digit(token.front());
 }
 
-bool names_the_same_files(std::string_view was, std::string_view now, const StoredFiles& files) {
+/// Whether two names of an element in a template, as "tab-6QXvIHg", differ only in a made-up end.
+bool are_made_up_ids(std::string_view head, std::string_view was, std::string_view now) {
+  const auto stem = was.substr(0, was.find('-') + 1);
+  const bool is_id =
+      head.ends_with(" id=\"") || head.ends_with(" for=\"") || head.ends_with("\"radio\" name=\"");
+  return is_id && !stem.empty() && now.starts_with(stem) && was.size() == now.size();
+}
+
+bool is_same_string(std::string_view was, std::string_view now, const StoredFiles& files) {
   return std::ranges::equal(pieces_of(was), pieces_of(now), [&](auto old_word, auto new_word) {
-    return old_word == new_word || (files.is_renamed_part(StoredFiles::before, old_word) &&
-                                    files.is_renamed_part(StoredFiles::after, new_word));
+    return old_word == new_word ||
+           (files.is_renamed_part(StoredFiles::before, old_word) &&
+            files.is_renamed_part(StoredFiles::after, new_word)) ||
+           are_made_up_ids({now.data(), new_word.data()}, old_word, new_word);
   });
 }
 
@@ -68,7 +78,7 @@ bool is_same_script(std::string_view before, std::string_view after, const Store
       if (new_names.try_emplace(was, now).first->second != now ||
           old_names.try_emplace(now, was).first->second != was)
         return false;
-    } else if (was != now && !(is_quote(now.front()) && names_the_same_files(was, now, files))) {
+    } else if (was != now && !(is_quote(now.front()) && is_same_string(was, now, files))) {
       return false;
     }
   }

@@ -136,6 +136,18 @@ TEST_CASE_METHOD(LiveSite, "a name that is made up on each visit is never report
   CHECK_THAT(run({"diff"}).out, Contains("1 cosmetic"));
 }
 
+TEST_CASE_METHOD(LiveSite, "a page with too many varying places is changed, and records none") {
+  live_page("/", [](int visits) {
+    std::string data;
+    for (int key = 0; key < 4000; ++key) data += fmt::format("key{}={};", key, visits);
+    return "<p>Hello<script>" + data + "</script>";
+  });
+  capture();
+  CHECK(capture() == Kinds{{"/", "changed"}});
+  const auto facts = Json::parse(read_bytes(archive / "captures" / ids.back() / "capture.json"));
+  CHECK(facts.at("varying").at("seen").empty());
+}
+
 TEST_CASE_METHOD(LiveSite, "a list that is shuffled on each visit is reported once") {
   live_page("/", [](int visits) {
     Words names{"Apples", "Pears", "Plums", "Figs", "Dates", "Limes", "Melons"};

@@ -102,6 +102,13 @@ TEST_CASE_METHOD(BuiltSite, "a script whose minifier chose other names is cosmet
   CHECK(real_changes().empty());
 }
 
+TEST_CASE_METHOD(BuiltSite, "a script whose template has other made-up ids is cosmetic") {
+  build(R"(show('<input id="tab-6QXvIHg"><label for="tab-6QXvIHg">Pier'))", "GIF89a1");
+  capture();
+  build(R"(show('<input id="tab-4yYK8Qq"><label for="tab-4yYK8Qq">Pier'))", "GIF89a1");
+  CHECK(real_changes().empty());
+}
+
 TEST_CASE_METHOD(BuiltSite, "a small edit to a minified script is not taken for other names") {
   const auto [before, after] =
       GENERATE(table<std::string, std::string>({{"let a=1,b=9;pay(a)", "let a=1,b=9;pay(b)"},
