@@ -23,6 +23,10 @@ constexpr std::size_t kMostSpots = 500'000;
 
 bool is_struck(std::string_view name) { return ascii::is_one_of(name, {"del", "s", "strike"}); }
 
+bool breaks_line(std::string_view name, bool hidden) {
+  return is_block(name) && (name != "br" || !hidden);
+}
+
 bool is_hidden(const HtmlToken& tag) {
   if (tag.find("hidden") || (tag.name == "template" && !tag.find("shadowrootmode"))) return true;
   auto style = ascii::lowered(tag.value("style"));
@@ -85,7 +89,7 @@ void OutlineBuilder::open(const HtmlToken& tag) {
 
 void OutlineBuilder::add_marks(const HtmlToken& tag) {
   const auto name = tag.name;
-  if (is_block(name)) lead_ += '\n';
+  if (breaks_line(name, open_.back().hidden)) lead_ += '\n';
   // A row reads best as one line.
   if (name == "tr") row_has_cell_ = false;
   if ((name == "td" || name == "th") && std::exchange(row_has_cell_, true)) lead_ += " | ";
@@ -106,13 +110,16 @@ void OutlineBuilder::close(std::string_view name) {
 void OutlineBuilder::close_last() {
   const auto& element = open_.back();
   const bool has_names = outline_.nodes[element.node].names.size() > element.name.size();
-  if (element.first_spot == outline_.spots.size() && has_names && !holds_source(element.name) &&
-      element.name != "link")
+  const bool is_widget =
+      ascii::is_one_of(element.name, {"video", "audio", "canvas", "object", "textarea", "select",
+                                      "button", "details", "dialog", "noscript"});
+  if (element.first_spot == outline_.spots.size() && (has_names || is_widget) &&
+      !holds_source(element.name) && element.name != "link")
     add({.kind = Spot::Kind::shape});
   if (element.name == "title") has_title_ = true;
   if (element.name == "sup" || element.name == "sub") lead_ += ')';
   if (is_struck(element.name)) lead_ += ']';
-  if (is_block(element.name)) lead_ += '\n';
+  if (breaks_line(element.name, element.hidden)) lead_ += '\n';
   in_text_ = false;
   open_.pop_back();
 }
@@ -136,7 +143,8 @@ void OutlineBuilder::add_text(std::string_view text) {
     return;
   }
   const auto start = ascii::kSpace.skip(words);
-  lead_.append(words, 0, start);
+  // A hidden space does not part the visible words around it.
+  if (!element.hidden || last_text_was_hidden_) lead_.append(words, 0, start);
   if (start == words.size()) return;
   if (element.hidden != std::exchange(last_text_was_hidden_, element.hidden))
     lead_ += element.hidden ? " [hidden] " : " [end of hidden] ";

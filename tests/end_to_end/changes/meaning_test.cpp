@@ -106,7 +106,10 @@ TEST_CASE("styling that can hide or alter words is a change") {
   check_edits_are_shown(
       {{"<style>.gone{display:none}</style><p class='{}'>At your risk", "", "gone", "At your risk"},
        {"<script>loadIcons()</script>Insured <i class='fa {}'></i>", "fa-check", "fa-times",
-        "fa-times"},
+        "{+times+}"},
+       {"<p>Fee: 1{}5", "<br>", "<video><br></video>", "video"},
+       {"<p>Fee: 1<br {}>5", "", "style=display:none", "{+15+}"},
+       {"<p>Fee: 1<span {}> </span>5", "", "style=display:none", "{+15+}"},
        {"<p><{}>Capital at risk", "strong", "small", "small"},
        {"<pre>Yes  No\n{}</pre>", "X", "     X", "X"},
        {"<math><{}><mn>1</mn><mn>2</mn></math>", "mfrac", "msup", "msup"},

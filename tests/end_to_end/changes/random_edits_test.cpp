@@ -121,7 +121,13 @@ TEST_CASE_METHOD(WatchedSite, "no random edit to a real page that Chromium shows
   int shown = 0;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (copies[i].at("differs") == false) continue;
-    INFO(paths[i] << ", edit: " << copies[i].at("edit"));
+    const std::string html = copies[i].at("html");
+    const auto same =
+        std::ranges::mismatch(html, made.at("before").get_ref<const std::string&>()).in1 -
+        html.begin();
+    INFO(copies[i].at("edit") << " at: "
+                              << html.substr(static_cast<std::size_t>(std::max(same, 80L) - 80),
+                                             240));
     CHECK(verdicts[paths[i]] == "changed");
     ++shown;
   }
