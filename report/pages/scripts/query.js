@@ -56,6 +56,18 @@ function patternOfRun(characters, isAlone) {
 }
 
 /**
+ * 3000 and 3,000 find each other.
+ * @param {string} number
+ * @returns {string}
+ */
+function patternOfNumber(number) {
+  return number
+    .replace(/,(?=\d{3}(?!\d))/g, "")
+    .replace(/\./g, "\\.")
+    .replace(/(?<=\d)(?=(?:\d{3})+(?!\d))/g, ",?");
+}
+
+/**
  * A pattern for these words in a row, in folded text.
  * @param {string} text
  * @param {boolean} whole Whether a word must begin and end where it does here.
@@ -67,11 +79,7 @@ function patternOf(text, whole) {
     .map(([word, spaced, unspaced], place) => {
       const gap = place === 0 ? "" : `${GAP}*`;
       if (unspaced) return gap + patternOfRun([...word], words.length === 1);
-      // 3000 and 3,000 find each other.
-      const plain = word
-        .replace(/,(?=\d{3}(?!\d))/g, "")
-        .replace(/[$.]/g, "\\$&")
-        .replace(/(?<=\d)(?=(?:\d{3})+(?!\d))/g, ",?");
+      const plain = /^[\d.,]+$/.test(word) ? patternOfNumber(word) : word.replace(/[$.]/g, "\\$&");
       if (!spaced || !whole) return gap + plain;
       // The word comes before what looks behind it, since that is many times faster.
       const start = `(?<!(?:${LETTER}${/^\d/.test(word) ? "|\\d[.,]" : ""})${plain})`;

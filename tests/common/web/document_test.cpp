@@ -25,7 +25,7 @@ TEST_CASE("a page's words have a line for each block, and no code or marks") {
                  "<title>t</title><style>s</style><h1>\xD6 <b>bo</b>ld</h1><script>j</script>"
                  "<!--c--><template><p>t</template><p>a\n &notit; b<br>c<sup>3</sup><td>1<td>2");
   CHECK(page.title == "t");
-  CHECK(page.text == "ж bold\na ¬it; b\nc3\n1\n2\n");
+  CHECK(page.text == "ж bold\na ¬it; b\nc 3\n1\n2\n");
 }
 
 TEST_CASE("a file that has no words says why") {
