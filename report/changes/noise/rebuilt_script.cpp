@@ -33,8 +33,8 @@ bool is_short_name(std::string_view token) {
 /// Whether two names of an element in a template, as "tab-6QXvIHg", differ only in a made-up end.
 bool are_made_up_ids(std::string_view head, std::string_view was, std::string_view now) {
   const auto stem = was.substr(0, was.find('-') + 1);
-  const bool is_id =
-      head.ends_with(" id=\"") || head.ends_with(" for=\"") || head.ends_with("\"radio\" name=\"");
+  const bool is_id = head.ends_with(R"( id=")") || head.ends_with(R"( for=")") ||
+                     head.ends_with(R"("radio" name=")");
   return is_id && !stem.empty() && now.starts_with(stem) && was.size() == now.size();
 }
 
