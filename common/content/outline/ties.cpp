@@ -9,6 +9,14 @@
 
 namespace sitekeep::content {
 
+bool refers_to_id(const Spot& spot) {
+  static constexpr web::ascii::WordSet kReferences{
+      "for",  "aria-controls", "aria-labelledby", "aria-describedby", "aria-owns", "headers",
+      "list", "form"};
+  return (spot.kind == Spot::Kind::attribute || spot.kind == Spot::Kind::control) &&
+         kReferences.has(std::string_view{spot.lead}.substr(spot.lead.rfind(' ') + 1));
+}
+
 void Ties::add_element(const web::HtmlToken& tag, std::uint32_t node, bool is_in_form) {
   if (const auto id = tag.value("id"); !id.empty()) {
     ids_.try_emplace(id, nodes_with_id_.size());
@@ -23,9 +31,6 @@ void Ties::add_element(const web::HtmlToken& tag, std::uint32_t node, bool is_in
 }
 
 void Ties::resolve(std::vector<Spot>& spots) const {
-  static constexpr web::ascii::WordSet kReferences{
-      "for",  "aria-controls", "aria-labelledby", "aria-describedby", "aria-owns", "headers",
-      "list", "form"};
   for (auto& spot : spots) {
     if (spot.kind != Spot::Kind::attribute && spot.kind != Spot::Kind::control) continue;
     const auto attribute = std::string_view{spot.lead}.substr(spot.lead.rfind(' ') + 1);
@@ -33,7 +38,7 @@ void Ties::resolve(std::vector<Spot>& spots) const {
         attribute == "name" && radio != radio_buttons_.end()) {
       spot.value = fmt::format("(button {} of its group)", radio->second + 1);
     } else if (const auto target = ids_.find(spot.value);
-               kReferences.has(attribute) && target != ids_.end()) {
+               refers_to_id(spot) && target != ids_.end()) {
       const auto own = std::ranges::lower_bound(nodes_with_id_, spot.node) - nodes_with_id_.begin();
       const auto distance = static_cast<std::ptrdiff_t>(target->second) - own;
       spot.value =

@@ -10,6 +10,9 @@
 
 namespace sitekeep::content {
 
+/// Whether the spot is an attribute that names another element, as a label's `for` does.
+[[nodiscard]] bool refers_to_id(const Spot& spot);
+
 /// Some names only tie elements together: the id that a label is `for`, and the name of a group of
 /// radio buttons that no form sends. A build may make them up anew, so these are replaced by what
 /// they tie.

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "common/content/outline/ties.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/parameters.hpp"
 #include "common/web/url/tokens.hpp"
@@ -68,12 +69,12 @@ std::string_view key_of(const Spot& spot) {
 
 /// Whether the value is an id that only ties one element or module to another.
 bool is_made_up_name(const Spot& spot) {
-  static const RE2 kReference{
-      R"((, (for|aria-(controls|labelledby|describedby|owns)|headers|list|form)|(^|\.)[a-z]{1,2})$)"};
+  static const RE2 kMinifiedKey{R"((^|\.)[a-z]{1,2}$)"};
   static const RE2 kId{R"((^|\.)id$)"};
   if (spot.kind == Spot::Kind::code || (spot.is_text() && spot.hidden)) return true;
-  return !spot.is_text() && RE2::PartialMatch(spot.lead, kReference) &&
-         !RE2::PartialMatch(spot.lead, kId);
+  return content::refers_to_id(spot) ||
+         (!spot.is_text() && RE2::PartialMatch(spot.lead, kMinifiedKey) &&
+          !RE2::PartialMatch(spot.lead, kId));
 }
 
 /// Whether each word that differs is a token by the name before it, or part of a renamed file's
