@@ -57,15 +57,16 @@ Difference CaptureDifferences::of(const Change& change) const {
   if (change.kind == ChangeKind::cosmetic && change.before->sha256 == entry->sha256)
     return {.notes = {"The bytes are the same."}};
   if (change.looks_only || (change.pixels && !change.rendered)) return {.notes = {change.message}};
-  if (change.kind == ChangeKind::cosmetic && !change.message.empty() && !entry->scripted)
+  if (change.kind == ChangeKind::cosmetic && !change.message.empty() && !entry->scripted &&
+      !change.rendered)
     return {.notes = {change.message}};
   using Show = Comparison::Show;
   const auto show = change.varies ? Show::varying_too : Show::edits;
   auto difference =
       comparer_->diff({change.url, *change.before, version_of(*entry), change.rendered},
                       change.kind == ChangeKind::cosmetic ? Show::noise_too : show);
-  if (change.kind == ChangeKind::cosmetic && entry->scripted && !change.message.empty())
-    difference.notes = {change.message};
+  if (change.kind == ChangeKind::cosmetic && !change.message.empty())
+    difference.notes.push_back(change.message);
   if (is_redacted(*entry)) difference.notes.push_back(entry->message);
   return difference;
 }

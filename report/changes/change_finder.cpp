@@ -20,6 +20,9 @@ bool counts_through_page(const Change& change, const storage::ManifestEntry& now
   const auto& type = now.state == storage::State::stored || !change.before
                          ? now.media_type
                          : change.before->media_type;
+  // No page shows all that an edited script or style sheet can do.
+  if (change.kind == ChangeKind::changed && (web::is_javascript(type) || type == "text/css"))
+    return false;
   return now.scripted && is_real_change(change.kind) && !change.since.empty() &&
          content::is_text_type(type);
 }
@@ -78,13 +81,16 @@ void ChangeFinder::settle(Pending& pending) {
     auto finding = !change.rendered && known_cosmetic_.contains(change.url)
                        ? Comparer::Finding{.differs = false}
                        : comparer_.compare({change.url, *change.before, *after, change.rendered});
-    change.message = fmt::to_string(fmt::join(finding.notes, " "));
     damaged = finding.damaged;
     finding.describe(change);
     change.pixels = std::move(finding.pixels);
     if (finding.varies) reported_places = std::move(finding.places);
-    // Its screenshots would show that noise, and little else.
-    if (finding.has_visible_noise && (!finding.differs || finding.varies)) pending.new_look.reset();
+    if (finding.has_visible_noise && (!finding.differs || finding.varies) && pending.new_look) {
+      pending.new_look.reset();
+      finding.notes.emplace_back(
+          "Its screenshots were not compared, because noise is visible in them.");
+    }
+    change.message = fmt::to_string(fmt::join(finding.notes, " "));
     if (finding.differs) {
       if (next != &pending) pending.found = std::move(next->found);
       return;

@@ -43,4 +43,26 @@ TEST_CASE("a price in an answer to a script is a change of the page that shows i
   CHECK(has(sitekeep({"diff", "--archive", app.archive}).out, "{+5.25+}"));
 }
 
+TEST_CASE("an edit to a script that another script loads is a change, though no page shows it") {
+  NEED_BROWSER();
+  ScriptSite site;
+  site.server.serve("/", ScriptSite::shell("import('/p' + 'ay.js').then(() => show('Pay'))"));
+  site.server.serve("/pay.js", "export const account = 1111", "text/javascript");
+  site.render();
+  site.server.serve("/pay.js", "export const account = 9999", "text/javascript");
+  CHECK(site.render().summary["changes"] == Json{{"changed", 1}});
+}
+
+TEST_CASE("a page with visible noise says that its screenshots were not compared") {
+  NEED_BROWSER();
+  ScriptSite site;
+  site.server.serve("/", "<p>Posted 3 hours ago");
+  site.render();
+  site.server.serve("/", "<p>Posted 4 hours ago");
+  CHECK(site.render().summary["changes"] == Json{{"cosmetic", 1}});
+  const auto shown = sitekeep({"diff", "--all", "--archive", site.archive}).out;
+  CHECK(has(shown, "[-3-]{+4+} hours"));
+  CHECK(has(shown, "screenshots were not compared"));
+}
+
 }  // namespace sitekeep::test
