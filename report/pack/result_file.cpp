@@ -22,10 +22,10 @@ std::filesystem::path write_result(const storage::Snapshot& snapshot,
   if (folder == "captures" || folder == storage::kLedgerFolder)
     throw StorageError{wanted,
                        fmt::format("lies in the archive's {}/, which never changes", folder)};
-  if (folder != ".." && archive.is_replica())
+  if (const auto replica = storage::replica_around(absolute(wanted).parent_path()))
     throw storage::Forbidden{fmt::format(
         "{} is a replica, so nothing is packed into it. Name a file outside it with --output",
-        archive.root().string())};
+        replica->string())};
   if (folder == "reports" && options.overwrite && exists(wanted)) {
     const auto kept = why_kept(snapshot, {.reports = {inside}}).kept;
     if (!kept.empty())

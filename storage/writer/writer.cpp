@@ -72,13 +72,23 @@ void require_whole_ledger(const Snapshot& snapshot) {
 
 }  // namespace
 
+std::optional<std::filesystem::path> replica_around(const std::filesystem::path& path) {
+  for (auto folder = weakly_canonical(absolute(path)); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const Archive archive{folder};
+    if (archive.is_replica()) return folder;
+    if (exists(archive.catalog())) break;
+  }
+  return std::nullopt;
+}
+
 Writer::Writer(Archive archive) : archive_{std::move(archive)} {
-  if (!archive_.is_replica()) return;
-  throw Forbidden{
-      fmt::format("{} is a replica, and only `sitekeep replicate` may write into one. Use the "
-                  "original archive, "
-                  "or make a new one from this replica with `sitekeep restore --from`",
-                  archive_.root().string())};
+  const auto replica = replica_around(archive_.root());
+  if (!replica) return;
+  throw Forbidden{fmt::format(
+      "{} is a replica, and only `sitekeep replicate` may write into one. Use the "
+      "original archive, or make a new one from this replica with `sitekeep restore --from`",
+      replica->string())};
 }
 
 Writer::Writer(Archive archive, std::string_view job) : Writer{std::move(archive)} {

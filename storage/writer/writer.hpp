@@ -25,7 +25,7 @@ class Removable;
 class Writer {
  public:
   /// For the ledger, the outbox, reports and notes, none of which waits for a capture. Touches
-  /// nothing yet. Throws Forbidden if the archive is a replica.
+  /// nothing yet. Throws Forbidden if the archive is a replica, or would lie in one.
   explicit Writer(Archive archive);
   /// Also for the captures, the catalog and the latest files. Creates the archive if need be, keeps
   /// other such writers out, and finishes any removal that was interrupted. `job` tells others what
@@ -94,5 +94,9 @@ class Writer {
 /// Throws ArchiveBusy if an erasure or an expiry has entered the ledger since the snapshot was
 /// taken. What was made from the snapshot may then hold what is gone.
 void require_nothing_removed(const Snapshot& snapshot);
+
+/// The replica that the path is, or lies in. An archive in between is a place of its own.
+[[nodiscard]] std::optional<std::filesystem::path> replica_around(
+    const std::filesystem::path& path);
 
 }  // namespace sitekeep::storage

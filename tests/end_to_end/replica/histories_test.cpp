@@ -210,6 +210,16 @@ TEST_CASE("no command but replicate writes into a replica") {
     CHECK_THAT(result.err, Contains("is a replica"));
     CHECK(site.is_mirrored());
   }
+  for (const auto& words :
+       std::vector<Words>{{"capture", site.server.url(), "--archive", replica + "/sub/new"},
+                          {"import", site.archive / site.warc(0), "--archive", replica + "/sub"},
+                          {"report", "--archive", site.archive, "--output", replica + "/mine.zip"},
+                          {"exhibit", "/fees", "--archive", site.archive, "--output",
+                           replica + "/captures/mine.zip"}}) {
+    CAPTURE(words);
+    CHECK_THAT(sitekeep(words).err, Contains("is a replica"));
+    CHECK(site.is_mirrored());
+  }
   for (const auto& words : {Words{"search", "fee"}, Words{"diff"}, Words{"erase", "/kim"},
                             Words{"report", "--output", site.dir / "outside.zip"}}) {
     CAPTURE(words);
