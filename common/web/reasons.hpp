@@ -15,7 +15,7 @@ enum class Reason {
   robots_unreachable, trap, url_too_long, max_depth, max_urls, max_time, max_bytes, interrupted,
   not_reached, not_scanned, bad_sitemap, render_failed, render_incomplete, not_capturable,
   missing, outside, fingerprinted, bad_record, shared, ambiguous, unlisted, mismatch, rewritten,
-  no_original, not_get, no_address, other_version, unused, view, duplicate,
+  no_original, not_get, no_address, other_version, unused, view, duplicate, not_sampled,
   notice, script_links, leaves_scope, tls_outdated, erased, post_not_followed, unknown,
   // clang-format on
 };

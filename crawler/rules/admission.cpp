@@ -178,8 +178,9 @@ void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::Fr
   if (added == 0 && !nearer) return;
   const auto entry =
       done.wants == 0 ? storage::ManifestEntry{} : storage::parse_manifest_line(now.line);
-  if (done.wants == 0 || (added != 0 && (entry.reason == Reason::outside_folder ||
-                                         entry.reason == Reason::duplicate))) {
+  if (done.wants == 0 ||
+      (added != 0 && (entry.reason == Reason::outside_folder || entry.reason == Reason::duplicate ||
+                      entry.reason == Reason::not_sampled))) {
     fetch_again(now);
     return;
   }

@@ -113,7 +113,7 @@ bool Views::is_doubtful(const web::Url& url) const {
 
 storage::ManifestEntry Views::duplicate_entry(const std::string& url, bool tried) {
   auto entry = storage::skipped_entry(
-      url, Reason::duplicate,
+      url, tried ? Reason::duplicate : Reason::not_sampled,
       tried ? "" : "the URLs of its pattern that were tried add no content and no links");
   entry.pattern = shown_pattern(pattern_of(url));
   return entry;

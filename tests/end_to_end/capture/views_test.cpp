@@ -77,10 +77,10 @@ TEST_CASE("views of a page are left out by their pattern, and each flag brings t
   CHECK(run.exit() == 0);
   CHECK(run.stored(site) == std::set<std::string>{"/", "/post"});
   CHECK(site.count("/post") == 4);
-  CHECK(run.field(site.url("/post?answer=7"), "reason") == "duplicate");
+  CHECK(run.field(site.url("/post?answer=7"), "reason") == "not_sampled");
   const auto& pattern = run.summary.at("left_out").at(0);
   CHECK(pattern.at("pattern") == "/post?answer=*");
-  CHECK(pattern.at("count") == 10);
+  CHECK(pattern.at("count") == 7);
   CHECK(capture(site.url(), dir / "included", {"--include", "answer="}).stored(site).size() == 12);
   CHECK(capture(site.url(), dir / "all", {"--keep-views"}).stored(site).size() == 12);
 }
