@@ -150,7 +150,7 @@ room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
 room(cli/jobs
   USES base formats web net record catalog writer checks custody replica rules crawl changes
-       contents search verify pack send input options output)
+       contents words search verify pack send input options output)
 room(cli/commands
   USES base web content record catalog writer checks custody browser rules import changes words
        search verify pack server input options output help jobs)

@@ -12,6 +12,7 @@
 #include "cli/output/output.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
+#include "report/words/capture_verdict.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::cli {
@@ -40,6 +41,39 @@ void print_gaps(const storage::Snapshot& snapshot, const storage::CaptureInfo& i
       print_line(fmt::format("  and {} more of this kind ({})",
                              format_count(cause.count - kExamplesPerCause), key.first));
     }
+  }
+}
+
+report::CaptureVerdict verdict_of(const storage::Snapshot& snapshot,
+                                  const storage::CaptureInfo& info) {
+  report::VerdictFacts facts;
+  snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) { facts.add(entry); });
+  return judge_capture(info, facts, report::Words{"en"});
+}
+
+Json capture_verdict_json(const report::CaptureVerdict& verdict) {
+  auto reservations = Json::array();
+  for (const auto& [code, count, text] : verdict.reservations)
+    reservations.push_back({{"code", code}, {"count", count}, {"text", text}});
+  return {{"code", verdict.code},
+          {"tone", verdict.tone},
+          {"headline", verdict.headline},
+          {"reservations", reservations}};
+}
+
+/// Only a capture without reservations is said to have no gaps.
+void print_capture_verdict(const storage::Snapshot& snapshot, const storage::CaptureInfo& info) {
+  const auto& counts = info.counts;
+  const auto verdict = verdict_of(snapshot, info);
+  std::string gaps = verdict.reservations.empty() ? ", no gaps" : "";
+  if (counts.gaps > 0) gaps = ", " + format_count(counts.gaps, "gap");
+  print_line(fmt::format("Captured {}: {} stored ({}){}.", info.site,
+                         format_count(counts.stored, "URL"), format_size(counts.bytes), gaps));
+  if (!verdict.reservations.empty()) print_line(verdict.headline);
+  for (const auto& reservation : verdict.reservations) {
+    print_line(reservation.text);
+    if (reservation.code == "gaps" || reservation.code == "offsite")
+      print_gaps(snapshot, info, reservation.code == "offsite");
   }
 }
 
@@ -129,6 +163,7 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
           {"capture_digest", info.digest},
           {"seal", result.report ? Json(result.report->seal) : Json{}},
           {"complete", info.incomplete_reason.empty()},
+          {"verdict", capture_verdict_json(verdict_of(snapshot, info))},
           {"counts", Json::parse(storage::to_json(info.counts))},
           {"changes", info.changes},
           {"alerts", alerts},
@@ -144,15 +179,7 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
 void print_summary(const storage::Snapshot& snapshot, const CaptureResult& result) {
   const auto& info = result.info;
   const auto& counts = info.counts;
-  print_line(fmt::format("Captured {}: {} stored ({}), {}.", info.site,
-                         format_count(counts.stored, "URL"), format_size(counts.bytes),
-                         counts.gaps == 0 ? "no gaps" : format_count(counts.gaps, "gap")));
-  if (!info.incomplete_reason.empty()) print_line("It is incomplete. " + info.incomplete_reason);
-  if (counts.gaps > 0) print_gaps(snapshot, info, false);
-  if (counts.offsite_gaps > 0) {
-    print_line(format_count(counts.offsite_gaps, "gap") + " on other hosts:");
-    print_gaps(snapshot, info, true);
-  }
+  print_capture_verdict(snapshot, info);
   print_field("Of the stored:", nonzero_counts({{counts.not_modified, "confirmed unchanged (304)"},
                                                 {counts.reused, "reused, not fetched"}}));
   print_field("Rendered:", rendered_pages(snapshot, info));

@@ -95,6 +95,13 @@ constexpr auto kReasons = std::to_array<ReasonRow>({
     {Reason::erased, "erased", false, "It was erased from the archive"},
     {Reason::post_not_followed, "post_not_followed", true,
      "A click leads there by a POST, which was not sent"},
+    {Reason::not_the_file, "not_the_file", true, "The site gave a page in place of the file"},
+    {Reason::bot_challenge, "bot_challenge", true,
+     "The site gave a challenge for bots in its place"},
+    {Reason::wall, "wall", true, "The site asks for consent, an age or payment before it shows it"},
+    {Reason::viewer, "viewer", true, "A viewer or player is stored, but not what it shows"},
+    {Reason::empty_shell, "empty_shell", true, "Stored, but empty until a script fills it"},
+    {Reason::forwards, "forwards", true, "Stored, but it only forwards to a page that is not"},
     {Reason::unknown, "unknown", true,
      "A later version of sitekeep gave a reason that this one does not know"},
 });

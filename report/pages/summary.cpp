@@ -9,6 +9,7 @@
 #include "report/contents/entry_kinds.hpp"
 #include "report/pages/entry_facts.hpp"
 #include "report/pages/json_text.hpp"
+#include "report/words/capture_verdict.hpp"
 #include "report/words/display.hpp"
 
 namespace sitekeep::report {
@@ -16,32 +17,17 @@ namespace {
 
 constexpr std::size_t kMostPatterns = 50;
 
-/// Whether a rule, and not the site's own answers, kept the URL out.
-bool is_kept_out(const storage::ManifestEntry& entry) {
-  return !entry.offsite && (entry.reason == Reason::robots || entry.reason == Reason::excluded ||
-                            entry.reason == Reason::too_deep);
-}
-
 Fields verdict_of(const Contents& contents, const Words& words) {
-  const auto& info = contents.info;
-  const auto verdict = [&](std::string_view tone, const std::string& key, std::uint64_t count) {
-    return Fields{{"verdict_tone", tone},
-                  {"verdict_headline", words.say(key)},
-                  {"verdict_detail", words.count(key + "_detail", count)}};
-  };
-  const auto& counts = info.counts;
-  if (!info.incomplete_reason.empty()) {
-    return {{"verdict_tone", "bad"},
-            {"verdict_headline", words.say("verdict_incomplete")},
-            {"verdict_detail", without_advice(info.incomplete_reason)}};
-  }
-  if (counts.gaps > 0) return verdict("bad", "verdict_gaps", counts.gaps + counts.offsite_gaps);
-  if (const auto kept_out = std::ranges::count_if(contents.entries, is_kept_out);
-      kept_out > 0 && !info.imported)
-    return verdict("note", "verdict_limited", static_cast<std::uint64_t>(kept_out));
-  if (counts.offsite_gaps > 0) return verdict("note", "verdict_offsite", counts.offsite_gaps);
-  if (info.imported) return verdict("note", "verdict_imported", 0);
-  return verdict("good", "verdict_complete", 0);
+  VerdictFacts facts;
+  for (const auto& entry : contents.entries) facts.add(entry);
+  const auto verdict = judge_capture(contents.info, facts, words);
+  std::vector<std::string> details;
+  details.reserve(verdict.reservations.size());
+  for (const auto& each : verdict.reservations) details.push_back(without_advice(each.text));
+  if (details.empty()) details.push_back(words.say("verdict_complete_detail"));
+  return {{"verdict_tone", verdict.tone},
+          {"verdict_headline", verdict.headline},
+          {"verdict_detail", fmt::to_string(fmt::join(details, " "))}};
 }
 
 std::vector<Fields> notices_of(const Contents& contents, const Words& words) {
@@ -111,8 +97,9 @@ Fields summary_fields(const PageWriter& writer) {
   const auto count_of = [&](std::string_view kind) {
     return static_cast<std::uint64_t>(
         std::ranges::count_if(contents.entries, [&](const auto& entry) {
-          return entry.state == storage::State::stored && entry.variant.empty() && !entry.offsite &&
-                 !entry.url.ends_with("/robots.txt") && kind_of(entry) == kind;
+          return entry.state == storage::State::stored && entry.variant.empty() &&
+                 (!entry.offsite || kind == "document") && !entry.url.ends_with("/robots.txt") &&
+                 kind_of(entry) == kind;
         }));
   };
   verdict.text("holdings",

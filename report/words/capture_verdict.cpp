@@ -1,0 +1,61 @@
+#include "report/words/capture_verdict.hpp"
+
+#include <fmt/format.h>
+
+#include "report/contents/entry_kinds.hpp"
+
+namespace sitekeep::report {
+
+void VerdictFacts::add(const storage::ManifestEntry& entry) {
+  if (!entry.variant.empty() || entry.url.ends_with("/robots.txt")) return;
+  if (entry.state == storage::State::stored) {
+    const auto kind = kind_of(entry);
+    if (entry.offsite && kind == "page") ++foreign_pages;
+    if (!entry.offsite && (kind == "page" || kind == "document")) ++own_pages;
+    return;
+  }
+  if (entry.reason == Reason::not_sampled) ++not_sampled;
+  if (entry.reason != Reason::robots && entry.reason != Reason::excluded &&
+      entry.reason != Reason::too_deep && entry.reason != Reason::other_host)
+    return;
+  if (!entry.offsite) {
+    ++kept_out;
+  } else if (const auto kind = kind_of(entry); kind == "document") {
+    ++documents_elsewhere;
+  } else if (kind == "page" && entry.reason == Reason::other_host) {
+    ++pages_elsewhere;
+  }
+}
+
+CaptureVerdict judge_capture(const storage::CaptureInfo& info, const VerdictFacts& facts,
+                             const Words& words) {
+  CaptureVerdict verdict{.code = "complete", .tone = "good"};
+  auto& all = verdict.reservations;
+  const auto say = [&](std::string_view code, std::uint64_t count = 0) {
+    all.push_back({code, count, words.count(fmt::format("verdict_{}_detail", code), count)});
+  };
+  const auto count = [&](std::string_view code, std::uint64_t urls) {
+    if (urls > 0) say(code, urls);
+  };
+  if (!info.incomplete_reason.empty()) all.push_back({"incomplete", 0, info.incomplete_reason});
+  count("gaps", info.counts.gaps);
+  const bool is_bad = !all.empty();
+  if (!info.imported) {
+    if (facts.own_pages == 0 && facts.foreign_pages > 0) say("moved");
+    if (facts.own_pages <= info.seeds.size()) count("elsewhere", facts.pages_elsewhere);
+    count("not_sampled", facts.not_sampled);
+    count("limited", facts.kept_out);
+    count("documents_elsewhere", facts.documents_elsewhere);
+  }
+  count("offsite", info.counts.offsite_gaps);
+  if (info.imported) say("imported");
+
+  if (!all.empty()) {
+    verdict.code = all.front().code;
+    verdict.tone = is_bad ? "bad" : "note";
+  }
+  verdict.headline = words.say(fmt::format("verdict_{}", verdict.code));
+  return verdict;
+}
+
+}  // namespace sitekeep::report

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/words/words.hpp"
+#include "storage/record/capture_info.hpp"
+
+namespace sitekeep::report {
+
+/// What a verdict must know of a manifest, beyond its counts.
+struct VerdictFacts {
+  std::uint64_t not_sampled = 0;
+  std::uint64_t kept_out = 0;             ///< By a rule, and not by the site's own answers.
+  std::uint64_t documents_elsewhere = 0;  ///< On other hosts, and kept out by a rule.
+  std::uint64_t pages_elsewhere = 0;      ///< Listed, and not captured.
+  std::uint64_t own_pages = 0;            ///< Stored pages and documents on the site's hosts.
+  std::uint64_t foreign_pages = 0;        ///< Stored pages on other hosts.
+
+  void add(const storage::ManifestEntry& entry);
+};
+
+/// One reason why a capture is not called complete.
+struct Reservation {
+  std::string_view code;
+  std::uint64_t count = 0;  ///< Of the URLs that it concerns; 0 if it is about the whole capture.
+  std::string text;
+};
+
+/// The one judgement of a capture, which the terminal, the JSON and the report all give.
+struct CaptureVerdict {
+  std::string_view code;  ///< That of the first reservation, or "complete" if there is none.
+  std::string_view tone;  ///< "good", "note" or "bad".
+  std::string headline;
+  std::vector<Reservation> reservations;  ///< The gravest first.
+};
+
+[[nodiscard]] CaptureVerdict judge_capture(const storage::CaptureInfo& info,
+                                           const VerdictFacts& facts, const Words& words);
+
+}  // namespace sitekeep::report
