@@ -11,8 +11,9 @@ namespace sitekeep {
 class ScratchFolder {
  public:
   /// Throws StorageError.
-  ScratchFolder() {
-    auto name = (std::filesystem::temp_directory_path() / "sitekeep-XXXXXX").string();
+  explicit ScratchFolder(
+      const std::filesystem::path& parent = std::filesystem::temp_directory_path()) {
+    auto name = (parent / "sitekeep-XXXXXX").string();
     if (::mkdtemp(name.data()) == nullptr) throw_errno(name, "create");
     path_ = name;
   }

@@ -17,6 +17,7 @@
 #include "common/base/file.hpp"
 #include "common/base/programs.hpp"
 #include "common/base/text.hpp"
+#include "crawler/browser/browser_user.hpp"
 
 namespace sitekeep::browser {
 namespace {
@@ -47,11 +48,7 @@ constexpr std::array kAutomationFlags{"--headless",
                                       "--password-store=basic"};
 
 std::filesystem::path make_profile() {
-  // Chromium puts a socket two folders below this, and a socket's path has at most 107 bytes.
-  constexpr std::size_t kLongestParent = 36;
-  std::error_code unusable;
-  auto parent = std::filesystem::temp_directory_path(unusable);
-  if (!parent.is_absolute() || parent.native().size() > kLongestParent) parent = "/tmp";
+  const auto parent = temporary_folder();
   std::string name = parent / "sitekeep-tabs-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) throw_errno(parent, "make a browser profile");
   return name;
@@ -86,9 +83,10 @@ std::filesystem::path find_browser(const std::filesystem::path& named) {
       fmt::format("rendering needs Chromium or Chrome, and PATH has neither. {}", kAdvice)};
 }
 
-ChromiumProcess::ChromiumProcess(std::vector<std::string> command) : profile_{make_profile()} {
+ChromiumProcess::ChromiumProcess(std::vector<std::string> command, bool drops_root)
+    : profile_{make_profile()} {
   try {
-    start(std::move(command));
+    start(std::move(command), drops_root);
   } catch (...) {
     stop();
     throw;
@@ -97,12 +95,13 @@ ChromiumProcess::ChromiumProcess(std::vector<std::string> command) : profile_{ma
 
 ChromiumProcess::~ChromiumProcess() { stop(); }
 
-void ChromiumProcess::start(std::vector<std::string> command) {
+void ChromiumProcess::start(std::vector<std::string> command, bool drops_root) {
   auto [lifeline, guardians] = File::socket_pair();
   auto [socket, browsers] = File::socket_pair();
   lifeline_ = std::move(lifeline);
   socket_ = std::move(socket);
   const auto log = File::create(profile_ / "errors");
+  log_ = File::open_to_read(profile_ / "errors");
   ChildOptions options{.program = "/bin/sh",
                        .files = {&guardians, &log, &log},
                        .environment = browser_environment(profile_),
@@ -111,6 +110,7 @@ void ChromiumProcess::start(std::vector<std::string> command) {
       std::vector<std::string>{"/bin/sh", "-c", kGuardianScript, "sitekeep-guardian", profile_},
       options);
 
+  if (drops_root) command = as_browser_user(std::move(command));
   command.insert(command.begin(), {"/bin/sh", "-c", kLaunchScript, "sitekeep"});
   command.insert(command.end(), kAutomationFlags.begin(), kAutomationFlags.end());
   command.push_back("--user-data-dir=" + (profile_ / "profile").string());
@@ -118,6 +118,7 @@ void ChromiumProcess::start(std::vector<std::string> command) {
   make_folders(profile_ / "profile/Default");
   File::create(profile_ / "profile/Default/Preferences")
       .write(R"({"history": {"saving_disabled": true}})");
+  if (drops_root) share_with_browser(profile_, true);
   options.files = {nullptr, &log, &log, &browsers, &browsers, &lifeline_};
   options.folder = profile_;
   options.without_network = true;  // Without the privilege, the browser's flags keep it in.
@@ -142,38 +143,10 @@ void ChromiumProcess::stop() noexcept {
 }
 
 std::string ChromiumProcess::last_words() const {
-  const auto log = File::open_to_read(profile_ / "errors");
-  std::string text(std::min<std::uint64_t>(log.size(), 800), '\0');
-  text.resize(log.read_at(log.size() - text.size(), text.data(), text.size()));
+  std::string text(std::min<std::uint64_t>(log_.size(), 800), '\0');
+  text.resize(log_.read_at(log_.size() - text.size(), text.data(), text.size()));
   std::ranges::replace(text, '\n', ' ');
   return std::string{trim(text)};
-}
-
-std::vector<std::string> browser_command(const std::filesystem::path& program,
-                                         const std::string& user_agent) {
-  // Without site isolation, a page's frames stay in its process and so in its session.
-  constexpr const char* kFeaturesOff =
-      "--disable-features=IsolateSandboxedIframes,OriginKeyedProcessesByDefault,BackForwardCache,"
-      "RenderDocument,ProactivelySwapBrowsingInstance,ProcessPerSiteUpToMainFrameThreshold,"
-      "SpareRendererForSitePerProcess,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,"
-      "PaintHolding,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,"
-      "WebRtcHideLocalIpsWithMdns,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
-      "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI";
-  std::vector<std::string> command{
-      program,
-      // No name resolves, and no address either.
-      "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server",
-      "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-      "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--block-new-web-contents",
-      kFeaturesOff, "--enable-features=CDPScreenshotNewSurface", "--disable-back-forward-cache",
-      "--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
-      "--disable-renderer-backgrounding", "--disable-ipc-flooding-protection",
-      "--disable-field-trial-config", "--disable-client-side-phishing-detection",
-      // Animated pictures show their first frame.
-      "--blink-settings=lazyLoadEnabled=false,imageAnimationPolicy=2", "--force-color-profile=srgb",
-      "--hide-scrollbars", "--mute-audio", "--user-agent=" + user_agent};
-  if (::geteuid() == 0) command.emplace_back("--no-sandbox");  // Chromium has none for root.
-  return command;
 }
 
 }  // namespace sitekeep::browser

@@ -19,8 +19,9 @@ namespace sitekeep::browser {
 /// network namespace with no way out.
 class ChromiumProcess {
  public:
-  /// `command` is the program's path and any flags. Throws StorageError.
-  explicit ChromiumProcess(std::vector<std::string> command);
+  /// `command` is the program's path and any flags. With `drops_root`, root runs it as another
+  /// user. Throws StorageError.
+  explicit ChromiumProcess(std::vector<std::string> command, bool drops_root = false);
   ~ChromiumProcess();
   ChromiumProcess(const ChromiumProcess&) = delete;
   ChromiumProcess& operator=(const ChromiumProcess&) = delete;
@@ -30,18 +31,15 @@ class ChromiumProcess {
   [[nodiscard]] std::string last_words() const;
 
  private:
-  void start(std::vector<std::string> command);
+  void start(std::vector<std::string> command, bool drops_root);
   void stop() noexcept;
 
   std::filesystem::path profile_;
   File socket_{-1};
+  File log_{-1};
   File lifeline_{-1};  ///< The guardian acts when this closes.
   std::optional<ChildProcess> guardian_;
   std::optional<ChildProcess> browser_;
 };
-
-/// The program with the flags that keep it off the network, and its pictures repeatable.
-[[nodiscard]] std::vector<std::string> browser_command(const std::filesystem::path& program,
-                                                       const std::string& user_agent);
 
 }  // namespace sitekeep::browser

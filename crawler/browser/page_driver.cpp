@@ -12,8 +12,11 @@
 #include "embedded/page_login_js.hpp"
 #include "embedded/page_motion_js.hpp"
 #include "embedded/page_opening_js.hpp"
+#include "embedded/page_scrolling_js.hpp"
+#include "embedded/page_sight_js.hpp"
 #include "embedded/page_snapshot_js.hpp"
 #include "embedded/page_watch_js.hpp"
+#include "embedded/page_work_js.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::browser {
@@ -28,14 +31,15 @@ std::string as_script(const Json& value) {
 
 /// `storage` is empty to leave the browser's own.
 std::string our_script(const std::string& storage) {
-  constexpr std::array kFiles{embedded::kPageWatchJs,   embedded::kPageMotionJs,
-                              embedded::kPageLeadsJs,   embedded::kPageLinksJs,
-                              embedded::kPageOpeningJs, embedded::kPageLoginJs,
-                              embedded::kPageSnapshotJs};
+  constexpr std::array kFiles{embedded::kPageWatchJs,     embedded::kPageWorkJs,
+                              embedded::kPageScrollingJs, embedded::kPageSightJs,
+                              embedded::kPageMotionJs,    embedded::kPageLeadsJs,
+                              embedded::kPageLinksJs,     embedded::kPageOpeningJs,
+                              embedded::kPageLoginJs,     embedded::kPageSnapshotJs};
   constexpr std::string_view kCalled =
       "rest, scrollDown, pageSize, snapshot, holdStill, letGo, findControl, pressControl, "
       "endControl, showAllOpened, markLinks, resumeLinks, pressLink, endLink, fillLogin, "
-      "loginResult";
+      "loginResult, changeCount, findFleetingLists, collectRows, showAllRows, whatShows";
   return fmt::format(
       "(() => {{\"use strict\";\n{}\n{};\nObject.defineProperty(window, '__sitekeep', "
       "{{value: Object.freeze({{{}}})}});}})()",
@@ -110,9 +114,11 @@ void PageDriver::expect_clicks() {
   traffic_->expect_clicks(*page_traffic_);
 }
 
-bool PageDriver::come_to_rest(const std::string& selector) {
+bool PageDriver::come_to_rest(const std::string& selector, bool patient) {
   while (const auto activity = page_traffic_->wait_for_quiet(limit_)) {
-    const bool calm = run("rest", {{"selector", selector}, {"activity", *activity}}) == true;
+    const bool calm =
+        run("rest", {{"selector", selector}, {"activity", *activity}, {"patient", patient}}) ==
+        true;
     if (calm && page_traffic_->activity() == *activity) return true;
   }
   return false;

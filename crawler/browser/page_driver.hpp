@@ -30,8 +30,8 @@ class PageDriver {
   void leave();
   /// To be called before any click. It holds until leave().
   void expect_clicks();
-  /// Returns false if the page is still busy when the time is up.
-  bool come_to_rest(const std::string& selector = {});
+  /// Returns false if the page is still busy when the time is up. A `patient` wait is longer.
+  bool come_to_rest(const std::string& selector = {}, bool patient = false);
 
   Json call(std::string_view method, Json parameters = Json::object());
   /// Calls a function of scripts/.

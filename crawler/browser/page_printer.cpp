@@ -4,15 +4,17 @@
 
 #include "common/base/base64.hpp"
 #include "common/web/url/percent_encoding.hpp"
-#include "crawler/browser/chromium_process.hpp"
-#include "crawler/browser/devtools.hpp"
+#include "crawler/browser/browser_user.hpp"
+#include "crawler/browser/chromium.hpp"
 #include "embedded/page_print_js.hpp"
 
 namespace sitekeep::browser {
 
 struct PagePrinter::Parts {
-  explicit Parts(const std::filesystem::path& program)
-      : process{browser_command(program, "sitekeep")} {}
+  Parts(const std::filesystem::path& program, Sandbox sandbox, std::filesystem::path folder)
+      : folder{std::move(folder)},
+        chromium{program, "sitekeep", sandbox,
+                 [](const std::string&, const std::string&, Json&) {}} {}
 
   Json call(std::string_view method, Json parameters) {
     return devtools.call(session, method, std::move(parameters), Clock::now() + kPrintingTime);
@@ -21,6 +23,7 @@ struct PagePrinter::Parts {
   /// Loads the page, and returns what `script` gives.
   Json open(const std::filesystem::path& page, std::string_view media, int width, int height,
             const std::string& script, std::string_view fragment = {}) {
+    if (chromium.has_sandbox()) share_with_browser(folder, false);
     std::string url = "file://";
     web::append_percent_encoded(url, page.native(), web::kPathSet.with("%\\"));
     call("Emulation.setEmulatedMedia", {{"media", media}});
@@ -34,13 +37,15 @@ struct PagePrinter::Parts {
   }
 
   static constexpr std::chrono::minutes kPrintingTime{5};
-  ChromiumProcess process;
-  DevTools devtools{process.socket(), [](const std::string&, const std::string&, Json&) {}};
+  std::filesystem::path folder;
+  Chromium chromium;
+  DevTools& devtools = chromium.devtools();
   std::string session = devtools.open_tab(Clock::now() + std::chrono::minutes{1}).first;
 };
 
-PagePrinter::PagePrinter(const std::filesystem::path& program)
-    : parts_{std::make_unique<Parts>(program)} {}
+PagePrinter::PagePrinter(const std::filesystem::path& program, Sandbox sandbox,
+                         std::filesystem::path folder)
+    : parts_{std::make_unique<Parts>(program, sandbox, std::move(folder))} {}
 
 PagePrinter::~PagePrinter() = default;
 

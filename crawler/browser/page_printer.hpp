@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include "crawler/browser/rendering.hpp"
 
 namespace sitekeep::browser {
 
@@ -15,7 +16,8 @@ class PagePrinter {
     screen,  ///< As a wide window shows it, since a site's rules for printing hide much.
   };
 
-  explicit PagePrinter(const std::filesystem::path& program);
+  /// The pages lie in `folder`, which must be in temporary_folder().
+  PagePrinter(const std::filesystem::path& program, Sandbox sandbox, std::filesystem::path folder);
   ~PagePrinter();
 
   /// `css` is added to the page.

@@ -13,6 +13,7 @@ namespace sitekeep::browser {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lead::Field, name, value, changed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lead, url, method, charset, fields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Click, kind, label, element, link, leads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sight, texts, links, files)
 
 namespace {
 
@@ -26,22 +27,22 @@ std::string bytes_of(const Json& result) {
 
 class PageRendering {
  public:
-  PageRendering(PageDriver& tab, const std::string& url) : tab_{tab}, page_{.url = url} {}
+  PageRendering(PageDriver& tab, const std::string& url, Purpose purpose)
+      : tab_{tab}, purpose_{purpose}, page_{.url = url} {}
 
   Rendering run() {
     tab_.start_clock();
-    tab_.load(page_.url);
-    if (tab_.come_to_rest(options_.wait_for)) scroll();
+    load();
     if (!tab_.has_time())
       warn("The page had not come to rest within --render-timeout, and is shown as it was then.");
     tab_.start_clock();
+    if (purpose_ == Purpose::check) page_.screenshot = screenshot();
     if (has_control()) {
-      page_.unclicked = screenshot();
+      if (purpose_ != Purpose::check) page_.unclicked = screenshot();
       open_controls();
     }
-    page_.screenshot = screenshot();
-    if (options_.pdf && !page_.screenshot.empty())
-      page_.pdf = bytes_of(tab_.call("Page.printToPDF", {{"printBackground", true}}));
+    if (purpose_ != Purpose::check) take_pictures();
+    if (options_.tells_sight) tab_.run("whatShows").get_to(page_.sight);
     const bool has_links = options_.clicks_unasked && tab_.run("markLinks") != 0;
     take_dom();
     note_departures();
@@ -57,18 +58,49 @@ class PageRendering {
       page_.warnings.push_back(std::move(sentence));
   }
 
+  void load() {
+    tab_.load(page_.url);
+    if (tab_.come_to_rest(options_.wait_for, purpose_ == Purpose::confirm)) scroll();
+  }
+
   void scroll() {
     constexpr std::int64_t kScreensAtOnce = 10;
     auto left = options_.scrolls;
     while (left > 0) {
       const std::int64_t screens = tab_.run("scrollDown", std::min(left, kScreensAtOnce));
-      if (screens == 0 || !tab_.come_to_rest()) return;
       left -= screens;
+      if (screens == 0 || !tab_.come_to_rest()) break;
     }
-    if (options_.scrolls > 0 && tab_.run("scrollDown", 0) != 0) {
+    if (left == options_.scrolls) return;
+    if (tab_.run("findFleetingLists") != 0) {
+      keep_all_rows();
+    } else if (left == 0 && tab_.run("scrollDown", 0) != 0) {
       warn(fmt::format("The page may load more below the {} that were scrolled (--render-scrolls).",
                        format_count(static_cast<std::uint64_t>(options_.scrolls), "screen")));
     }
+  }
+
+  void keep_all_rows() {
+    tab_.start_clock();
+    // For a check it is enough that the rows below the first screens show.
+    bool has_all = tab_.run("collectRows") == true;
+    while (!has_all && purpose_ != Purpose::check && tab_.has_time())
+      has_all = tab_.run("collectRows") == true;
+    if (!has_all) {
+      page_.unfinished =
+          "a list in it shows only the rows in sight, and had more when --render-timeout was up";
+    }
+    tab_.start_clock();
+    tab_.run("showAllRows");
+    tab_.come_to_rest();
+  }
+
+  /// A page that draws while its picture is taken was not at rest after all.
+  void take_pictures() {
+    page_.screenshot = screenshot();
+    if (has_drawn_late_ && tab_.has_time() && tab_.come_to_rest()) page_.screenshot = screenshot();
+    if (options_.pdf && !page_.screenshot.empty())
+      page_.pdf = bytes_of(tab_.call("Page.printToPDF", {{"printBackground", true}}));
   }
 
   bool has_control() {
@@ -122,8 +154,7 @@ class PageRendering {
 
   void load_again(const Json& links) {
     tab_.leave();
-    tab_.load(page_.url);
-    if (tab_.come_to_rest(options_.wait_for)) scroll();
+    load();
     tab_.run("resumeLinks", links);
     const auto recorded = page_.clicks.size();
     if (has_control()) open_controls();
@@ -152,10 +183,12 @@ class PageRendering {
     for (const auto& box : tab_.run("holdStill", {{"selectors", options_.masked.selectors},
                                                   {"patterns", options_.masked.patterns}}))
       masks.push_back({box.at(0), box.at(1), box.at(2), box.at(3)});
+    const auto changes = tab_.run("changeCount");
     auto png = bytes_of(
         tab_.call("Page.captureScreenshot", {{"clip", clip},
                                              {"captureBeyondViewport", size.at("overflows")},
                                              {"optimizeForSpeed", true}}));
+    has_drawn_late_ = tab_.run("changeCount") != changes;
     tab_.run("letGo");
     return content::with_masks(std::move(png), masks);
   }
@@ -183,13 +216,15 @@ class PageRendering {
 
   PageDriver& tab_;
   const Options& options_ = tab_.options;
+  Purpose purpose_;
   Rendering page_;
+  bool has_drawn_late_ = false;  ///< During the last screenshot, when its timers were held back.
 };
 
 }  // namespace
 
-Rendering render_page(PageDriver& tab, const std::string& url) {
-  return PageRendering{tab, url}.run();
+Rendering render_page(PageDriver& tab, const std::string& url, Purpose purpose) {
+  return PageRendering{tab, url, purpose}.run();
 }
 
 }  // namespace sitekeep::browser

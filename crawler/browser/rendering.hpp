@@ -21,8 +21,14 @@ struct LoginInput {
   std::map<std::string, std::string> fields;
 };
 
+enum class Sandbox {
+  required,
+  if_possible,  ///< Where there is none, as in many containers, root runs the browser without it.
+};
+
 struct Options {
   std::filesystem::path program;  ///< Empty to look in PATH.
+  Sandbox sandbox = Sandbox::if_possible;
   std::int64_t tabs = 4;
   /// For a page to come to rest. A tab that then takes as long again to answer is hung.
   std::chrono::milliseconds timeout = std::chrono::seconds{30};
@@ -31,7 +37,8 @@ struct Options {
   bool pdf = false;
   std::vector<std::string> clicks;  ///< CSS selectors.
   bool clicks_unasked = true;       ///< Whether to click more than those.
-  content::IgnoreRules masked;      ///< Marked in each screenshot as not to be compared.
+  bool tells_sight = false;
+  content::IgnoreRules masked;  ///< Marked in each screenshot as not to be compared.
   /// If set, a page is signed in at, and not rendered.
   std::optional<LoginInput> login;
 };
@@ -95,6 +102,21 @@ struct Click {
   std::vector<Lead> leads;
 };
 
+/// Why a page is opened.
+enum class Purpose {
+  keep,
+  confirm,  ///< To keep it, after a rendering that may have been taken too early.
+  check,    ///< To see what its scripts add. Its one screenshot is from before any click.
+};
+
+/// What a visitor sees on a page.
+struct Sight {
+  std::vector<std::string> texts;
+  std::vector<std::string> links;
+  /// The addresses of its pictures, films and frames. One that a script has made is no web address.
+  std::vector<std::string> files;
+};
+
 struct Rendering {
   std::string url;
   int attempts = 0;
@@ -105,12 +127,13 @@ struct Rendering {
   std::string screenshot;  ///< PNG.
   std::string unclicked;   ///< The same before the first click, if that may have altered it.
   std::string pdf;
+  Sight sight;  ///< With Options::tells_sight.
   /// Where the page went or tried to go by script, and its links to routes in a fragment.
   std::vector<std::string> routes;
   std::vector<std::string> warnings;  ///< Sentences.
   bool lacks_awaited = false;         ///< Nothing matched Options::wait_for.
   std::vector<Click> clicks;
-  std::string unfinished;  ///< Why something was left unclicked, as a phrase; or empty.
+  std::string unfinished;  ///< Why something was left unopened, as a phrase; or empty.
   Session session;         ///< With Options::login.
 };
 

@@ -13,6 +13,11 @@ namespace sitekeep::browser {
 
 class TabPool::Workers {
  public:
+  struct Order {
+    std::string url;
+    Purpose purpose;
+  };
+
   Workers(Options options, std::string user_agent, std::function<void()> wake)
       : options_{std::move(options)},
         program_{find_browser(options_.program)},
@@ -41,12 +46,12 @@ class TabPool::Workers {
   Workers& operator=(const Workers&) = delete;
 
   /// A tab is opened only once there is a page for it.
-  void add(std::string url, std::size_t under_way) {
+  void add(Order order, std::size_t under_way) {
     if (threads_.size() < std::min(under_way, static_cast<std::size_t>(options_.tabs))) {
       threads_.emplace_back([this] { work(); });
     }
     const std::scoped_lock lock{mutex_};
-    urls_.push_back(std::move(url));
+    orders_.push_back(std::move(order));
     has_work_.notify_one();
   }
 
@@ -58,6 +63,8 @@ class TabPool::Workers {
     events_.pop_front();
     return event;
   }
+
+  bool has_sandbox() { return running_browser()->has_sandbox(); }
 
   void set_cookies(const std::vector<Cookie>& cookies) {
     const std::scoped_lock lock{starting_};
@@ -89,7 +96,7 @@ class TabPool::Workers {
     if (stopping_) throw BrowserError{"the capture is stopping"};
     if (browser_ && browser_->devtools().is_open()) return browser_;
     if (browser_) browser_->close();
-    browser_ = std::make_shared<Traffic>(program_, user_agent_,
+    browser_ = std::make_shared<Traffic>(program_, user_agent_, options_.sandbox,
                                          [this](Request request) { emit(std::move(request)); });
     send_cookies(session_.cookies);
     send_cookies(cookies_);
@@ -109,22 +116,23 @@ class TabPool::Workers {
     wake_();
   }
 
-  std::optional<std::string> next_url() {
+  std::optional<Order> next_order() {
     std::unique_lock lock{mutex_};
-    has_work_.wait(lock, [&] { return stopping_ || !urls_.empty(); });
+    has_work_.wait(lock, [&] { return stopping_ || !orders_.empty(); });
     if (stopping_) return std::nullopt;
-    auto url = std::move(urls_.front());
-    urls_.pop_front();
-    return url;
+    auto order = std::move(orders_.front());
+    orders_.pop_front();
+    return order;
   }
 
   Rendering render(std::optional<PageDriver>& tab, std::shared_ptr<Traffic>& browser,
-                   const std::string& url) {
+                   const Order& order) {
+    const auto& [url, purpose] = order;
     for (int attempt = 1;; ++attempt) {
       std::string cause;
       try {
         if (!tab) tab.emplace(browser = running_browser(), options_, login_storage());
-        auto rendering = options_.login ? sign_in_at(*tab, url) : render_page(*tab, url);
+        auto rendering = options_.login ? sign_in_at(*tab, url) : render_page(*tab, url, purpose);
         rendering.attempts = attempt;
         return rendering;
       } catch (const BrowserError& error) {
@@ -145,9 +153,9 @@ class TabPool::Workers {
       std::shared_ptr<Traffic> browser;
       std::optional<PageDriver> tab;
       std::string storage;
-      for (std::size_t pages = 1; const auto url = next_url(); ++pages) {
+      for (std::size_t pages = 1; const auto order = next_order(); ++pages) {
         if (const auto now = login_storage(); std::exchange(storage, now) != now) tab.reset();
-        emit(render(tab, browser, *url));
+        emit(render(tab, browser, *order));
         constexpr std::size_t kPagesPerTab = 100;  // Its process grows with each.
         if (pages % kPagesPerTab == 0) tab.reset();
       }
@@ -164,7 +172,7 @@ class TabPool::Workers {
 
   std::mutex mutex_;
   std::condition_variable has_work_;
-  std::deque<std::string> urls_;
+  std::deque<Order> orders_;
   std::deque<Event> events_;
   std::exception_ptr error_;
   bool stopping_ = false;  ///< Set under both locks.
@@ -182,13 +190,17 @@ TabPool::TabPool(Options options, std::string user_agent, std::function<void()> 
 
 TabPool::~TabPool() = default;
 
-void TabPool::render(std::string url) { workers_->add(std::move(url), ++under_way_); }
+void TabPool::render(std::string url, Purpose purpose) {
+  workers_->add({std::move(url), purpose}, ++under_way_);
+}
 
 std::optional<TabPool::Event> TabPool::next() {
   auto event = workers_->next();
   if (event && std::holds_alternative<Rendering>(*event)) --under_way_;
   return event;
 }
+
+bool TabPool::has_sandbox() { return workers_->has_sandbox(); }
 
 void TabPool::set_cookies(const std::vector<Cookie>& cookies) { workers_->set_cookies(cookies); }
 

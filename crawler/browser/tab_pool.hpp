@@ -25,12 +25,14 @@ class TabPool {
   ~TabPool();
 
   /// One Rendering will come of it, after the page's requests.
-  void render(std::string url);
+  void render(std::string url, Purpose purpose = Purpose::keep);
   /// The pages that went in and have not come out.
   [[nodiscard]] std::size_t size() const { return under_way_; }
 
   /// Does not wait. Throws what the constructor does, if the browser cannot be started again.
   [[nodiscard]] std::optional<Event> next();
+
+  [[nodiscard]] bool has_sandbox();
 
   /// What scripts find in document.cookie, beside the cookies that they set themselves.
   void set_cookies(const std::vector<Cookie>& cookies);

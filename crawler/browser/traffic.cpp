@@ -1,12 +1,9 @@
 #include "crawler/browser/traffic.hpp"
 
-#include <unistd.h>
-
 #include <utility>
 
 #include "common/base/base64.hpp"
 #include "common/base/digest.hpp"
-#include "common/base/error.hpp"
 
 namespace sitekeep::browser {
 namespace {
@@ -82,34 +79,29 @@ void PageTraffic::note(const std::function<void()>& step) {
 }
 
 Traffic::Traffic(const std::filesystem::path& program, const std::string& user_agent,
-                 std::function<void(Request)> on_request)
+                 Sandbox sandbox, std::function<void(Request)> on_request)
     : on_request_{std::move(on_request)},
-      process_{browser_command(program, user_agent)},
-      devtools_{process_.socket(), [this](const auto& session, const auto& event, auto& details) {
+      chromium_{program, user_agent, sandbox,
+                [this](const auto& session, const auto& event, auto& details) {
                   on_event(session, event, details);
                 }} {
-  try {
-    devtools_.post("", "Browser.setDownloadBehavior", {{"behavior", "deny"}});
-    // What no tab's own interception catches, as a shared worker's requests.
-    devtools_.call("", "Fetch.enable", Json::object(), Clock::now() + std::chrono::minutes{1});
-  } catch (const BrowserError& error) {
-    const auto said = process_.last_words();
-    throw StorageError{program, std::string{"cannot be run as a headless Chromium: "} +
-                                    error.what() + (said.empty() ? "" : ". It said: " + said)};
-  }
+  devtools().post("", "Browser.setDownloadBehavior", {{"behavior", "deny"}});
+  // What no tab's own interception catches, as a shared worker's requests.
+  devtools().post("", "Fetch.enable");
 }
 
 void Traffic::watch(const std::string& session) {
-  devtools_.post(session, "Fetch.enable");
+  devtools().post(session, "Fetch.enable");
   follow_workers(session);
 }
 
 void Traffic::follow_workers(const std::string& session) {
   // The browser need keep no bodies for us.
-  devtools_.post(session, "Network.enable",
-                 {{"maxTotalBufferSize", 1}, {"maxResourceBufferSize", 1}, {"maxPostDataSize", 1}});
-  devtools_.post(session, "Target.setAutoAttach",
-                 {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
+  devtools().post(
+      session, "Network.enable",
+      {{"maxTotalBufferSize", 1}, {"maxResourceBufferSize", 1}, {"maxPostDataSize", 1}});
+  devtools().post(session, "Target.setAutoAttach",
+                  {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
 }
 
 void Traffic::assign(const std::string& session, std::shared_ptr<PageTraffic> page) {
@@ -122,7 +114,7 @@ void Traffic::assign(const std::string& session, std::shared_ptr<PageTraffic> pa
 }
 
 void Traffic::close() {
-  devtools_.close();
+  devtools().close();
   const std::scoped_lock lock{mutex_};
   for (const auto& each : pages_) {
     each.second->note([&] { each.second->loss_ = "the browser ended"; });
@@ -141,8 +133,8 @@ void Traffic::on_event(const std::string& session, const std::string& event, Jso
   if (event == "Fetch.requestPaused") {
     on_paused(session, details);
   } else if (event == "Page.javascriptDialogOpening") {
-    devtools_.post(session, "Page.handleJavaScriptDialog",
-                   {{"accept", details["type"] == "beforeunload"}});
+    devtools().post(session, "Page.handleJavaScriptDialog",
+                    {{"accept", details["type"] == "beforeunload"}});
   } else if (event == "Target.attachedToTarget" && !session.empty()) {
     const std::string worker = details["sessionId"];
     {
@@ -150,7 +142,7 @@ void Traffic::on_event(const std::string& session, const std::string& event, Jso
       parents_[worker] = session;
     }
     follow_workers(worker);
-    devtools_.post(worker, "Runtime.runIfWaitingForDebugger");
+    devtools().post(worker, "Runtime.runIfWaitingForDebugger");
   } else if (event == "Target.detachedFromTarget") {
     const std::scoped_lock lock{mutex_};
     parents_.erase(details.value("sessionId", ""));
@@ -158,8 +150,7 @@ void Traffic::on_event(const std::string& session, const std::string& event, Jso
     return;
   } else if (event == "Network.requestWillBeSent") {
     page->note([&] { page->announced_[details["requestId"]] = Clock::now(); });
-  } else if (event == "Network.responseReceived" || event == "Network.loadingFinished" ||
-             event == "Network.loadingFailed") {
+  } else if (event == "Network.loadingFinished" || event == "Network.loadingFailed") {
     page->note([&] { page->announced_.erase(details["requestId"].get<std::string>()); });
   } else if (event == "Network.webSocketCreated" || event == "Network.webTransportCreated") {
     on_request_({.page = page->url,
@@ -194,7 +185,7 @@ void Traffic::on_paused(const std::string& session, Json& details) {
     });
   }
   if (refused) {
-    answer_request(devtools_, session, id, nullptr);
+    answer_request(devtools(), session, id, nullptr);
     return;
   }
   request.page = page->url;
@@ -205,7 +196,8 @@ void Traffic::on_paused(const std::string& session, Json& details) {
     request.headers.fields.push_back({field.key(), field.value()});
   }
   request.answer = [self = weak_from_this(), session, id, page](const Response* response) {
-    if (const auto traffic = self.lock()) answer_request(traffic->devtools_, session, id, response);
+    if (const auto traffic = self.lock())
+      answer_request(traffic->devtools(), session, id, response);
     page->note([&] { --page->unanswered_; });
   };
   on_request_(std::move(request));

@@ -6,8 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "crawler/browser/chromium_process.hpp"
-#include "crawler/browser/devtools.hpp"
+#include "crawler/browser/chromium.hpp"
 #include "crawler/browser/rendering.hpp"
 
 namespace sitekeep::browser {
@@ -41,7 +40,7 @@ class PageTraffic {
   std::condition_variable changed_;
   std::uint64_t activity_ = 0;
   int unanswered_ = 0;
-  /// Requests that the page has announced, and whose response has not reached it yet.
+  /// Requests that the page has announced, and whose body has not reached it yet.
   std::map<std::string, Clock::time_point> announced_;
   bool arrived_ = false;
   std::atomic<bool> clicked_ = false;
@@ -55,10 +54,11 @@ class PageTraffic {
 class Traffic : public std::enable_shared_from_this<Traffic> {
  public:
   /// Throws StorageError if the browser cannot be started, with what it said.
-  Traffic(const std::filesystem::path& program, const std::string& user_agent,
+  Traffic(const std::filesystem::path& program, const std::string& user_agent, Sandbox sandbox,
           std::function<void(Request)> on_request);
 
-  [[nodiscard]] DevTools& devtools() { return devtools_; }
+  [[nodiscard]] DevTools& devtools() { return chromium_.devtools(); }
+  [[nodiscard]] bool has_sandbox() const { return chromium_.has_sandbox(); }
 
   /// Has the tab's requests, and those of its frames and workers, intercepted.
   void watch(const std::string& session);
@@ -80,8 +80,7 @@ class Traffic : public std::enable_shared_from_this<Traffic> {
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<PageTraffic>> pages_;  ///< By a tab's session.
   std::map<std::string, std::string> parents_;                 ///< By a worker's session.
-  ChromiumProcess process_;
-  DevTools devtools_;
+  Chromium chromium_;
 };
 
 }  // namespace sitekeep::browser

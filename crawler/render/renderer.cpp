@@ -54,6 +54,10 @@ Renderer::Renderer(const CrawlParts& crawl, const Examiner& examiner, LinkFollow
       requests_{crawl_, rows_, tabs_, [this](const std::string& page, std::string sentence) {
                   warn(page, std::move(sentence));
                 }} {
+  if (!tabs_.has_sandbox()) {
+    crawl_.capture.warn(
+        "The browser ran without its sandbox, since none could be had on this machine.");
+  }
   crawl_.dispatcher.prepare_jobs_with([this](Job& job) { prepare(job); });
 }
 

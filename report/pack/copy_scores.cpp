@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/scratch_folder.hpp"
+#include "crawler/browser/browser_user.hpp"
 #include "crawler/browser/page_printer.hpp"
 #include "report/changes/pixel_diff.hpp"
 #include "report/contents/layout.hpp"
@@ -32,7 +33,7 @@ std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
   const auto entries = lines_with_assets(snapshot, capture, pages);
   const BagResolver site{entries, [&](const auto& entry) { return read_content(snapshot, entry); },
                          "en"};
-  const ScratchFolder folder;
+  const ScratchFolder folder{browser::temporary_folder()};
   const auto write = [&](std::string_view path, std::string_view bytes) {
     make_folders((folder.path() / path).parent_path());
     File::create(folder.path() / path).write(bytes);
@@ -49,7 +50,7 @@ std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
     make_viewing_copies(site, entry, bytes, {}, write);
   }
 
-  browser::PagePrinter printer{browser};
+  browser::PagePrinter printer{browser, browser::Sandbox::if_possible, folder.path()};
   std::vector<CopyScore> scores;
   for (const auto& url : pages) {
     progress.begin(fmt::format("Scoring page {} of {}", scores.size() + 1, pages.size()));

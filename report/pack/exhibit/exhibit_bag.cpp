@@ -5,6 +5,7 @@
 #include "common/base/json.hpp"
 #include "common/base/scratch_folder.hpp"
 #include "common/content/documents/document_file.hpp"
+#include "crawler/browser/browser_user.hpp"
 #include "crawler/browser/page_printer.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/contents/layout.hpp"
@@ -139,7 +140,7 @@ class ExhibitFiller {
     using Look = browser::PagePrinter::Look;
     constexpr std::string_view kLargerMargins =
         "@page{@top-left{font-size:10pt}@bottom-left{font-size:10pt}@bottom-right{font-size:12pt}}";
-    browser::PagePrinter printer{browser};
+    browser::PagePrinter printer{browser, browser::Sandbox::if_possible, folder_.path()};
     std::vector<std::string> sheets(opened_.size(),
                                     sheet_number(exhibit_, 0) + " – " + sheet_number(exhibit_, 0));
     std::vector<std::string> parts;
@@ -170,7 +171,7 @@ class ExhibitFiller {
 
   const PageWriter& writer_;
   const Exhibit& exhibit_;
-  ScratchFolder folder_;
+  ScratchFolder folder_{browser::temporary_folder()};
   std::vector<std::string> opened_{exhibit_.items.size()};
   std::string headers_;
 };

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "crawler/browser/chromium_process.hpp"
+#include "crawler/browser/devtools.hpp"
+#include "crawler/browser/rendering.hpp"
+
+namespace sitekeep::browser {
+
+/// A browser that answers, with the flags that keep it off the network and its pictures repeatable.
+class Chromium {
+ public:
+  /// Throws StorageError if the browser cannot be started, with what it said.
+  Chromium(const std::filesystem::path& program, const std::string& user_agent, Sandbox sandbox,
+           const DevTools::OnEvent& on_event);
+
+  [[nodiscard]] DevTools& devtools() { return *devtools_; }
+  [[nodiscard]] bool has_sandbox() const { return has_sandbox_; }
+
+ private:
+  std::optional<ChromiumProcess> process_;
+  std::optional<DevTools> devtools_;
+  bool has_sandbox_ = true;
+};
+
+}  // namespace sitekeep::browser
