@@ -92,7 +92,9 @@ room(common/content
   USES base formats web
   LINKS PkgConfig::gumbo PkgConfig::libolecf PkgConfig::libqpdf PkgConfig::libturbojpeg
         PkgConfig::libwebp PkgConfig::spng)
-room(common/net USES base formats web LINKS PkgConfig::expat PkgConfig::libcurl PkgConfig::libssl)
+room(common/net
+  USES base formats web content
+  LINKS PkgConfig::expat PkgConfig::libcurl PkgConfig::libssl)
 
 room(storage/record USES base formats web content)
 room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
@@ -110,7 +112,8 @@ room(crawler/response USES base formats web content net record catalog writer ru
 room(crawler/cache USES base formats web record LINKS ${CSV_LIBRARY})
 room(crawler/stages USES base formats web content net record derived writer rules response cache)
 room(crawler/render USES base web net record writer browser rules response stages)
-room(crawler/crawl USES base web net record writer browser rules response cache stages render)
+room(crawler/crawl
+  USES base web content net record writer browser rules response cache stages render)
 room(crawler/import USES base formats web net record catalog writer custody rules response cache)
 
 room(report/changes USES base web content net record writer)
@@ -149,8 +152,8 @@ embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
 room(cli/jobs
-  USES base formats web net record catalog writer checks custody replica rules crawl changes
-       contents words search verify pack send input options output)
+  USES base formats web net record catalog writer checks custody replica rules stages crawl
+       changes contents words search verify pack send input options output)
 room(cli/commands
   USES base web content record catalog writer checks custody browser rules import changes words
        search verify pack server input options output help jobs)

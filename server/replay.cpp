@@ -106,7 +106,7 @@ Response no_version(const ScreenContext& context, const std::string& url,
                     const std::optional<storage::ManifestEntry>& line) {
   const auto* erasure = context.site->snapshot.erasure_of_url(url);
   auto why = context.words.say("room_not_captured_then");
-  if (line && is_erased(*line)) {
+  if (line && is_erased_or_withheld(*line)) {
     why = line->message;
   } else if (erasure != nullptr) {
     why = fmt::format("It was erased {}.", when_and_by(*erasure));
@@ -118,6 +118,7 @@ Response no_version(const ScreenContext& context, const std::string& url,
   more.push_back({{"href", context.address("versions", {{"url", url}})},
                   {"label", context.words.say("room_versions")},
                   {"address", report::readable_url(url)}});
+  if (line && is_withheld(*line)) return context.notice(403, why, more);
   return context.notice(erasure != nullptr || (line && is_erased(*line)) ? 410 : 404, why, more);
 }
 

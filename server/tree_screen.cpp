@@ -17,7 +17,7 @@ bool is_in_tree(const storage::ManifestEntry& entry) {
   const auto kind = report::kind_of(entry);
   return is_own_line(entry) && !entry.offsite && !entry.url.ends_with("/robots.txt") &&
          (kind == "page" || kind == "document") &&
-         (entry.state == storage::State::stored || entry.gap || is_erased(entry));
+         (entry.state == storage::State::stored || entry.gap || is_erased_or_withheld(entry));
 }
 
 /// The folder directly below `parent` that holds the URL, or an empty text.
@@ -61,15 +61,16 @@ Fields branch_fields(const ScreenContext& context, const storage::CaptureInfo& c
   for (const auto& entry : branch.pages) {
     const auto path =
         report::readable_url(entry.url.substr(parent.empty() ? 0 : parent.size() - 1));
-    const auto tag = is_erased(entry) ? context.words.say("state_erased")
-                                      : context.words.reason(entry.reason, entry.status);
+    const auto tag = is_erased_or_withheld(entry)
+                         ? context.words.say("state_" + report::state_key(entry))
+                         : context.words.reason(entry.reason, entry.status);
     pages
         .emplace_back(Fields{{"name", entry.title.empty() ? path : entry.title},
                              {"path", entry.title.empty() ? "" : path},
                              {"url", entry.url},
                              {"href", copy_address(*context.site, capture.id, entry.url)},
                              {"versions", context.address("versions", {{"url", entry.url}})},
-                             {"tag", entry.gap || is_erased(entry) ? tag : ""}})
+                             {"tag", entry.gap || is_erased_or_withheld(entry) ? tag : ""}})
         .flag("stored", entry.state == storage::State::stored);
   }
   Fields fields{

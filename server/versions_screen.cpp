@@ -13,7 +13,7 @@ namespace sitekeep::server {
 namespace {
 
 std::string state_in_words(const Words& words, const storage::ManifestEntry& entry) {
-  if (entry.reason == Reason::erased) return entry.message;
+  if (is_removed_or_redacted(entry)) return entry.message;
   if (entry.state == storage::State::redirect)
     return words.say("row_leads_to", {{"url", report::readable_url(entry.location)}});
   return entry.state == storage::State::stored ? "" : words.reason(entry.reason, entry.status);

@@ -11,6 +11,7 @@
 #include "cli/options/history_choice.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/digest.hpp"
+#include "common/base/error.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
@@ -82,19 +83,45 @@ void print_version_json(const storage::Snapshot& snapshot, const ChosenVersion& 
   print_json(json);
 }
 
+ChosenVersion chosen_version(const CatArguments& arguments, const storage::Snapshot& snapshot,
+                             const storage::CaptureInfo* capture, const std::string& url) {
+  const auto moment = arguments.at.empty() ? "" : moment_of(arguments.at);
+  if (!arguments.variant.empty())
+    return variant_by(snapshot, capture, moment, url, to_lower(arguments.variant));
+  return capture ? version_in(snapshot, *capture, url) : version_by(snapshot, moment, url);
+}
+
+/// An address that is shown redacted may have had another secret on each night.
+ChosenVersion exact_version(const CatArguments& arguments, const storage::Snapshot& snapshot,
+                            const storage::CaptureInfo* capture) {
+  const auto url = known_exact_url(snapshot, arguments.url);
+  auto urls = addresses_with_secret(snapshot, url);
+  if (urls.empty()) urls.push_back(url);
+  for (auto next = urls.begin();; ++next) {
+    try {
+      return chosen_version(arguments, snapshot.exact(), capture, *next);
+    } catch (const StorageError&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      if (next + 1 == urls.end()) throw std::runtime_error{replace_all(error.what(), *next, url)};
+    }
+  }
+}
+
 Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
   const storage::Snapshot snapshot{existing_archive(common)};
-  const auto moment = arguments.at.empty() ? "" : moment_of(arguments.at);
   const auto* capture =
       arguments.capture.empty() ? nullptr : &capture_by(snapshot, arguments.capture, arguments.at);
-  const auto url = known_url(snapshot, arguments.url);
-  auto chosen = [&] {
-    if (!arguments.variant.empty())
-      return variant_by(snapshot, capture, moment, url, to_lower(arguments.variant));
-    return capture ? version_in(snapshot, *capture, url) : version_by(snapshot, moment, url);
-  }();
+  const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
+  auto chosen =
+      is_terminal ? chosen_version(arguments, snapshot, capture, known_url(snapshot, arguments.url))
+                  : exact_version(arguments, snapshot, capture);
   const auto& entry = chosen.sighting.entry;
   if (is_redacted(entry)) chosen.notes.push_back(entry.message);
+  if (entry.reason == Reason::secret)
+    chosen.notes.emplace_back("For the exact bytes, send them to a file, with > FILE.");
+  if (body_holds_secret(entry))
+    chosen.notes.emplace_back("This is not redacted, and holds a password, token or cookie.");
   if (storage::is_from_cache(entry)) {
     chosen.notes.emplace_back("These bytes were taken from a cache, not fetched by the capture.");
   }
@@ -106,7 +133,7 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
     print_version_json(snapshot, chosen, arguments.text);
   } else if (arguments.text) {
     print_readable(text_of(snapshot, entry));
-  } else if (::isatty(STDOUT_FILENO) != 0) {
+  } else if (is_terminal) {
     print_on_terminal(snapshot, entry);
   } else {
     // Twice, so that no byte leaves before all have been checked, however many there are.

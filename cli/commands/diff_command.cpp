@@ -147,7 +147,7 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
     }
   }
   if (const auto line = range.url.empty() ? std::nullopt : snapshot.find(*range.to, range.url);
-      line && shown.empty() && line->reason == Reason::erased)
+      line && shown.empty() && is_removed_or_redacted(*line))
     print_notes({line->message});
   print_notes(damage_notes(snapshot));
   return Exit::done;

@@ -35,8 +35,18 @@ storage::ErasureRequest request_of(const EraseArguments& arguments,
                                   .except_held = arguments.except_held};
   // An address that is gone from the lists is known to the ledger, so that the same command can
   // finish its erasure.
-  for (const auto& text : arguments.urls)
-    request.urls.emplace(storage::served_url(known_url(snapshot, text, true)));
+  for (const auto& text : arguments.urls) {
+    std::vector urls{known_exact_url(snapshot, text, true)};
+    if (auto exact = addresses_with_secret(snapshot, urls.front()); !exact.empty()) {
+      if (!arguments.address_too) {
+        throw std::invalid_argument{
+            "that address holds a password, token or cookie, and the ledger would keep it for "
+            "good; add --address-too"};
+      }
+      urls = std::move(exact);
+    }
+    for (const auto& url : urls) request.urls.emplace(storage::served_url(url));
+  }
   if (!arguments.words.empty()) request.phrase.emplace(arguments.words);
   return request;
 }

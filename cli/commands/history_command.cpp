@@ -29,7 +29,7 @@ nlohmann::ordered_json period_json(const Period& period) {
     return sighting->time.empty() ? nlohmann::ordered_json{}
                                   : nlohmann::ordered_json(sighting->time);
   };
-  nlohmann::ordered_json json{{"state", is_erased(entry) ? "erased" : to_string(entry.state)},
+  nlohmann::ordered_json json{{"state", state_in_words(entry)},
                               {"first_seen", time_of(period.first)},
                               {"last_seen", time_of(period.last)},
                               {"first_capture", period.first->capture->id},
@@ -37,7 +37,7 @@ nlohmann::ordered_json period_json(const Period& period) {
                               {"captures", period.captures},
                               {"cosmetic", period.cosmetic},
                               {"imported", period.last->capture->imported.has_value()}};
-  if (entry.reason == Reason::erased) json["message"] = entry.message;
+  if (is_removed_or_redacted(entry)) json["message"] = entry.message;
   if (entry.state == storage::State::stored) {
     json.update({{"sha256", entry.sha256},
                  {"size", entry.size},

@@ -102,10 +102,11 @@ void list_urls(const storage::Snapshot& snapshot, const storage::CaptureInfo& in
       urls.push_back(nlohmann::ordered_json::parse(storage::to_json_line(entry)));
     } else {
       const bool stored = entry.state == storage::State::stored;
-      print_line(fmt::format("{:<11}{:>10}  {}{}",
-                             is_erased(entry) ? "erased" : to_string(entry.state),
+      print_line(fmt::format("{:<11}{:>10}  {}{}", state_in_words(entry),
                              stored ? format_size(entry.size) : "", entry.url,
-                             stored ? "" : "  " + describe_absence(entry)));
+                             !stored              ? "  " + describe_absence(entry)
+                             : is_redacted(entry) ? "  (a redacted copy)"
+                                                  : ""));
     }
   });
   if (!json) return;

@@ -42,6 +42,13 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
 
   std::vector<std::string> warnings;
   if (!packed.stamp_failure.empty()) warnings.push_back(stamp_warning(packed));
+  if (has_bare_secret_warning(info)) {
+    warnings.emplace_back(
+        "An earlier release made this capture, and found a secret in it. Those files are withheld, "
+        "but a title or an address in manifest.jsonl may hold the secret too. Look before you "
+        "share "
+        "the report.");
+  }
   for (const auto& warning : warnings) ProgressLine{false}.note("Warning: " + warning);
   if (common.json) {
     print_json({{"report", packed.path.string()},
@@ -55,7 +62,7 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
     print_line("Capture digest: " + info.digest);
     print_line("Send the seal separately from the file, so that its reader can compare them.");
   }
-  return warnings.empty() ? Exit::done : Exit::gaps;
+  return packed.stamp_failure.empty() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

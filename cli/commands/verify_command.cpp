@@ -61,8 +61,13 @@ void print_verdict(const report::Verdict& verdict, const std::vector<std::string
   }
   print_line(fmt::format("OK: {} ({}) match their manifests.", files, format_size(verdict.bytes)));
   for (const auto& path : verdict.unavailable) {
-    print_line("Left out, as damaged in the archive when the report was packed: " + path);
+    print_line("Left out, as damaged in the archive or as holding a secret: " + path);
   }
+  constexpr std::string_view kWhy = ", which holds a password, token or cookie";
+  for (const auto& url : verdict.redacted)
+    print_line(fmt::format("Redacted copy:  {}{}", url, kWhy));
+  for (const auto& url : verdict.withheld)
+    print_line(fmt::format("Withheld:       {}{}", url, kWhy));
   for (const auto& phrase : verdict.removed) print_line("Removed:        " + phrase);
   print_line(fmt::format("Capture:        {} of {}", verdict.capture_id, verdict.site));
   if (!verdict.capture_digest.empty()) print_line("Capture digest: " + verdict.capture_digest);
@@ -87,6 +92,8 @@ nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
           {"bytes", verdict.bytes},
           {"unavailable", verdict.unavailable},
           {"removed", verdict.removed},
+          {"redacted", verdict.redacted},
+          {"withheld", verdict.withheld},
           {"problems", problems_json(verdict.problems)}};
 }
 

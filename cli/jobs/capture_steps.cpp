@@ -11,6 +11,7 @@
 #include "common/formats/warc_writer.hpp"
 #include "crawler/crawl/crawl.hpp"
 #include "crawler/crawl/listing.hpp"
+#include "crawler/stages/client_options.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/compare_step.hpp"
 #include "report/pack/old_reports.hpp"
@@ -105,8 +106,9 @@ class CaptureSteps {
     const bool crawled = capture.is_closed() || capture.run().listed;
     if (!crawled) {
       crawl::write_manifest(
-          capture, crawl::EarlyEnd{Reason::interrupted,
-                                   "the crawl was interrupted, and the next run " + obstacle});
+          capture, crawl::make_redactor(arguments_.crawl),
+          crawl::EarlyEnd{Reason::interrupted,
+                          "the crawl was interrupted, and the next run " + obstacle});
     }
     const auto id = capture.run().info.id;
     CaptureResult result;
@@ -161,7 +163,8 @@ class CaptureSteps {
   CaptureResult complete(storage::OpenCapture& capture, report::CompareStep& comparing,
                          bool crawled) {
     const bool was_closed = capture.is_closed();
-    if (!was_closed) comparing.write_changes(progress_.watch());
+    if (!was_closed)
+      comparing.write_changes(crawl::make_redactor(arguments_.crawl), progress_.watch());
     CaptureResult result{capture.close()};
     const storage::Snapshot snapshot{archive_};
     if (wants_report(snapshot, result.info, crawled)) {

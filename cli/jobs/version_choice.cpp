@@ -72,7 +72,7 @@ ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& m
             : fmt::format("{} was first seen at {}, after {}", url, first->time, moment)};
   }
   const auto& last = *found;
-  if (is_erased(last.entry))
+  if (is_erased_or_withheld(last.entry))
     throw std::runtime_error{fmt::format("the version of {} from {} was {}", url, last.time,
                                          describe_absence(last.entry))};
   if (last.entry.state != storage::State::stored) {

@@ -189,8 +189,40 @@ std::string time_or_unknown(std::string_view time) {
   return std::string{time.empty() ? "unknown date" : time};
 }
 
+std::string_view state_in_words(const storage::ManifestEntry& entry) {
+  if (is_withheld(entry)) return "withheld";
+  return is_erased(entry) ? "erased" : to_string(entry.state);
+}
+
+std::vector<std::string> addresses_with_secret(const storage::Snapshot& snapshot,
+                                               const std::string& url) {
+  std::vector<std::string> found;
+  const auto exact = snapshot.exact();
+  for (const auto& capture : snapshot.captures() | std::views::reverse) {
+    // A line with such an address is in only one of the two manifests.
+    if (!capture.files.contains(std::string{storage::kShownManifest}) ||
+        snapshot.seems_to_list(capture, url) == exact.seems_to_list(capture, url))
+      continue;
+    exact.each_entry(capture, [&](const storage::ManifestEntry& entry) {
+      if (entry.secret && (entry.secret->shown_url == url || entry.url == url) &&
+          std::ranges::count(found, entry.url) == 0)
+        found.push_back(entry.url);
+    });
+  }
+  return found;
+}
+
+std::string known_exact_url(const storage::Snapshot& snapshot, std::string_view typed,
+                            bool erased_too) {
+  try {
+    return known_url(snapshot, typed, erased_too);
+  } catch (const std::runtime_error&) {
+    return known_url(snapshot.exact(), typed, erased_too);
+  }
+}
+
 std::string describe_absence(const storage::ManifestEntry& entry) {
-  if (is_erased(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
+  if (is_erased_or_withheld(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
   if (entry.state == storage::State::redirect) return "redirected to " + entry.location;
   if (!storage::shows_absence(entry)) {
     return fmt::format("not read ({})", trim(entry.message, " ."));

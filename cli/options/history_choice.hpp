@@ -32,6 +32,17 @@ void refuse_expired_by(const storage::Snapshot& snapshot, const storage::Capture
                                                      std::string_view id,
                                                      std::string_view typed_date);
 
+/// The line's state, or "erased" or "withheld".
+[[nodiscard]] std::string_view state_in_words(const storage::ManifestEntry& entry);
+
+/// The addresses with a secret that are shown as `url` or are `url`, the newest capture's first.
+[[nodiscard]] std::vector<std::string> addresses_with_secret(const storage::Snapshot& snapshot,
+                                                             const std::string& url);
+
+/// As known_url() below, but `typed` may also be an address with its secret.
+[[nodiscard]] std::string known_exact_url(const storage::Snapshot& snapshot, std::string_view typed,
+                                          bool erased_too = false);
+
 /// The URL in the manifests that `typed` means. It may lack its scheme, or be a path on the site.
 /// Throws std::runtime_error if no capture met it; or, unless `erased_too`, if its address was
 /// erased.

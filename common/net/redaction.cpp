@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
+#include "common/base/codec.hpp"
+#include "common/content/secret_files.hpp"
 #include "common/net/request_headers.hpp"
 #include "common/net/secrets.hpp"
 #include "common/web/text/ascii.hpp"
@@ -11,7 +14,10 @@ namespace sitekeep::net {
 
 namespace {
 
-constexpr std::string_view kRedacted = "[redacted]";
+constexpr std::string_view kRedacted = content::kHiddenSecret;
+// These bound the search that a server can cause by setting cookies.
+constexpr std::size_t kMostSeenTokens = 64;
+constexpr std::size_t kMostHeldTokens = 256;
 
 /// Linear, unlike string_view::find.
 std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size_t from = 0) {
@@ -111,11 +117,52 @@ std::string hide_in_field(std::string_view name, std::string_view value, bool is
   return hide_secrets(value, secrets);
 }
 
+/// As much of the body as can be decoded, up to the size that is searched as one file.
+std::string decoded_start(const Spool& body, const std::string& coding) {
+  std::string decoded;
+  try {
+    ContentDecoder decoder{coding, [&](std::string_view piece) {
+                             if (decoded.append(piece).size() > content::kLargestRedacted)
+                               throw DecodeError{"too large"};
+                           }};
+    body.read_all([&](std::string_view piece) { decoder.write(piece); });
+    decoder.finish();
+  } catch (const DecodeError&) {
+    return decoded;
+  }
+  return decoded;
+}
+
+bool body_holds(const content::SecretSearch& secrets, const Spool& body,
+                const std::string& coding) {
+  if (secrets.empty()) return false;
+  if (!coding.empty() && file_holds_secret(secrets, decoded_start(body, coding))) return true;
+  if (const auto whole = body.in_memory()) return file_holds_secret(secrets, *whole);
+  if (body.size() <= content::kLargestRedacted)
+    return file_holds_secret(secrets, body.read(0, body.size()));
+  constexpr std::size_t kWindow = 1U << 20U;
+  constexpr std::size_t kOverlap = 1U << 15U;
+  for (std::uint64_t offset = 0; offset < body.size(); offset += kWindow) {
+    if (!secrets.find_in(body.read(offset, kWindow + kOverlap)).empty()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-Redactor::Redactor(const Credentials& credentials, const std::vector<std::string>& other_secrets)
-    : secrets_{secrets_in(credentials)} {
+struct Redactor::Tokens {
+  std::mutex mutex;
+  content::SecretSearch seen;  ///< In a head.
+  content::SecretSearch held;  ///< Sent with a body that held a secret, or held by an earlier one.
+};
+
+Redactor::Redactor(const Credentials& credentials, const std::vector<std::string>& other_secrets,
+                   std::string_view site_names)
+    : secrets_{secrets_in(credentials)}, tokens_{std::make_shared<Tokens>()} {
   for (const auto& secret : other_secrets) add_secret(secrets_, secret);
+  for (const auto& secret : secrets_) {
+    if (site_names.find(secret) == std::string_view::npos) search_.add(secret);
+  }
   for (const auto& line : credentials.headers) {
     own_fields_.push_back(web::ascii::lowered(split_header_line(line).name));
   }
@@ -138,7 +185,7 @@ RedactedHead Redactor::redact(std::string_view head, std::string_view request_he
     const bool is_users =
         std::ranges::any_of(own_fields_, is_named) && !(is_response && is_ordinary_field(name));
 
-    const auto hidden = hide_in_field(name, value, is_users, secrets);
+    const auto hidden = search_.hide(hide_in_field(name, value, is_users, secrets));
     result.head.append(label).append(hidden);
     if (hidden != value && std::ranges::none_of(result.fields, is_named)) {
       result.fields.emplace_back(name);
@@ -148,28 +195,37 @@ RedactedHead Redactor::redact(std::string_view head, std::string_view request_he
 }
 
 std::string Redactor::redact_text(std::string_view text) const {
-  return hide_secrets(text, secrets_);
+  return search_.hide(hide_secrets(text, secrets_));
 }
 
 bool Redactor::finds_secret(const Spool& body, std::string_view request_head,
-                            std::string_view response_head) const {
-  auto secrets = secrets_;
-  add_cookie_tokens(secrets, request_head);
-  add_cookie_tokens(secrets, response_head);
-  if (secrets.empty()) return false;
-  const auto holds_one = [&](std::string_view text) {
-    return std::ranges::any_of(secrets, [&](const auto& secret) {
-      return find_bytes(text, secret) != std::string_view::npos;
-    });
-  };
-  if (const auto whole = body.in_memory()) return holds_one(*whole);
+                            std::string_view response_head, const std::string& coding) const {
+  std::vector<std::string> tokens;
+  add_cookie_tokens(tokens, request_head);
+  add_cookie_tokens(tokens, response_head);
+  auto secrets = known_secrets();
+  for (const auto& token : tokens) secrets.add(token);
+  const bool holds = body_holds(secrets, body, coding);
 
-  constexpr std::size_t kWindow = 1U << 20U;
-  const auto overlap = std::ranges::max(secrets, {}, &std::string::size).size();
-  for (std::uint64_t offset = 0; offset < body.size(); offset += kWindow) {
-    if (holds_one(body.read(offset, kWindow + overlap))) return true;
-  }
-  return false;
+  const std::scoped_lock lock{tokens_->mutex};
+  auto& kept = holds ? tokens_->held : tokens_->seen;
+  for (const auto& token : tokens) kept.add(token);
+  kept.keep_newest(holds ? kMostHeldTokens : kMostSeenTokens);
+  return holds;
+}
+
+content::SecretSearch Redactor::known_secrets() const {
+  auto secrets = search_;
+  const std::scoped_lock lock{tokens_->mutex};
+  secrets.add_all(tokens_->seen);
+  secrets.add_all(tokens_->held);
+  return secrets;
+}
+
+void Redactor::remember(std::string_view secret) const {
+  const std::scoped_lock lock{tokens_->mutex};
+  tokens_->held.add(secret);
+  tokens_->held.keep_newest(kMostHeldTokens);
 }
 
 }  // namespace sitekeep::net

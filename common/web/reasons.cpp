@@ -93,6 +93,7 @@ constexpr auto kReasons = std::to_array<ReasonRow>({
      "It redirects to a page outside the seed's folder"},
     {Reason::tls_outdated, "tls_outdated", true, "The server's encryption is outdated"},
     {Reason::erased, "erased", false, "It was erased from the archive"},
+    {Reason::secret, "secret", false, "It holds a password, token or cookie of the crawl"},
     {Reason::post_not_followed, "post_not_followed", true,
      "A click leads there by a POST, which was not sent"},
     {Reason::not_the_file, "not_the_file", true, "The site gave a page in place of the file"},

@@ -16,7 +16,7 @@ enum class Reason {
   not_reached, not_scanned, bad_sitemap, render_failed, render_incomplete, not_capturable,
   missing, outside, fingerprinted, bad_record, shared, ambiguous, unlisted, mismatch, rewritten,
   no_original, not_get, no_address, other_version, unused, view, duplicate, not_sampled,
-  notice, script_links, leaves_scope, tls_outdated, erased, post_not_followed,
+  notice, script_links, leaves_scope, tls_outdated, erased, secret, post_not_followed,
   not_the_file, bot_challenge, wall, viewer, empty_shell, forwards, unknown,
   // clang-format on
 };

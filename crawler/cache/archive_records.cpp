@@ -66,7 +66,7 @@ std::map<std::string, CacheRecord> read_archive_records(const std::filesystem::p
   std::map<std::string, CacheRecord> records;
   for (const auto& info : infos) {
     unless_damaged(info.id, [&] {
-      snapshot.each_entry(info, [&](storage::ManifestEntry entry) {
+      snapshot.exact().each_entry(info, [&](storage::ManifestEntry entry) {
         if (entry.reason != Reason::erased) note_manifest_entry(records, info.id, std::move(entry));
       });
     });

@@ -39,9 +39,14 @@ struct Tally {
 /// The writer's loop, which wires the stages together.
 class Crawl {
  public:
-  Crawl(const Settings& settings, storage::OpenCapture& capture, const ingest::ReusableCache* cache,
-        storage::KnownVersions& known, const Progress& progress)
-      : settings_{settings}, capture_{capture}, cache_{cache}, known_{known}, progress_{progress} {}
+  Crawl(const Settings& settings, storage::OpenCapture& capture, const net::Redactor& redactor,
+        const ingest::ReusableCache* cache, storage::KnownVersions& known, const Progress& progress)
+      : settings_{settings},
+        capture_{capture},
+        cache_{cache},
+        known_{known},
+        progress_{progress},
+        redactor_{redactor} {}
 
   /// Returns why it ended early, if it did.
   std::optional<EarlyEnd> run(const std::function<void(const FinishedCrawl&)>& before_manifest) {
@@ -248,7 +253,7 @@ class Crawl {
   storage::KnownVersions& known_;
   const Progress& progress_;
   const RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
-  const net::Redactor redactor_ = make_redactor(settings_);
+  const net::Redactor& redactor_;
   const Examiner examiner_{settings_, capture_.snapshot(), redactor_, cache_, known_};
   Scope scope_{settings_.scope, settings_.signed_in()};
   Pipeline pipeline_{client_options(settings_, scope_, capture_.archive().tmp()), settings_,
@@ -308,14 +313,16 @@ void run_crawl(Settings settings, storage::OpenCapture& capture, const Progress&
   }
   storage::KnownVersions known{storage::Writer::derived(capture.snapshot()),
                                settings.scope.keep_session_ids};
+  const auto redactor = make_redactor(settings);
   const auto early_end =
-      Crawl{settings, capture, cache ? &*cache : nullptr, known, progress}.run(before_manifest);
+      Crawl{settings, capture, redactor, cache ? &*cache : nullptr, known, progress}.run(
+          before_manifest);
   if (cache) {
     list_cache(capture, *cache,
                std::filesystem::equivalent(settings.reuse_cache, capture.archive().root()),
-               progress);
+               redactor, progress);
   }
-  write_manifest(capture, early_end);
+  write_manifest(capture, redactor, early_end);
   known.save();
 }
 

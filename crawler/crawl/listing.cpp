@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "crawler/crawl/secret_lines.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/examiner.hpp"
@@ -42,6 +43,12 @@ std::optional<storage::ManifestEntry> reused_entry(storage::OpenCapture& capture
   return entry;
 }
 
+/// legacy.jsonl goes into reports, where a file's digest would be a test for a guess at its secret.
+void forget_measures(storage::LegacyEntry& file) {
+  file.sha256.clear();
+  file.size = 0;
+}
+
 }  // namespace
 
 void each_final_entry(storage::OpenCapture& capture,
@@ -50,14 +57,18 @@ void each_final_entry(storage::OpenCapture& capture,
       [&](const storage::FrontierItem& item, std::string_view) { visit(final_entry(item, {})); });
 }
 
-void write_manifest(storage::OpenCapture& capture, const std::optional<EarlyEnd>& early_end) {
+void write_manifest(storage::OpenCapture& capture, const net::Redactor& redactor,
+                    const std::optional<EarlyEnd>& early_end) {
   const auto end = early_end.value_or(EarlyEnd{});
   capture.run().info.incomplete_reason = as_sentence(end.phrase);
-  capture.write_manifest([&](const storage::FrontierItem& item) { return final_entry(item, end); });
+  SecretLines secrets{capture, redactor};
+  capture.write_manifest(
+      [&](const storage::FrontierItem& item) { return secrets.finish(final_entry(item, end)); },
+      [&](std::string_view text) { return secrets.hide(text); });
 }
 
 void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cache, bool same_folder,
-                const Progress& progress) {
+                const net::Redactor& redactor, const Progress& progress) {
   std::set<std::string> fetched;  // In the archive itself, these are not the cache's files.
   if (same_folder) {
     capture.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
@@ -72,11 +83,14 @@ void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cach
     const auto page = reused_entry(capture, url) ? cache.find(url) : std::nullopt;
     return page && page->cache_path == path;
   });
+  const auto secrets = redactor.known_secrets();
   capture.write_lines("legacy.jsonl", [&](const ByteSink& write) {
     for (auto& [file, entry] : files) {
       progress.advance();
       if (entry.adopted) {
-        entry.record = reused_entry(capture, entry.url)->content_record();
+        const auto reused = reused_entry(capture, entry.url).value();
+        entry.record = reused.content_record();
+        if (body_holds_secret(reused)) forget_measures(entry);
       } else if (fetched.contains(entry.path)) {
         continue;
       } else {
@@ -87,7 +101,15 @@ void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cach
         record_resource("urn:sha256:" + entry.sha256, "application/octet-stream", bytes,
                         entry.sha256, record);
         entry.record = capture.append(record);
+        if (redactor.finds_secret(bytes, {}, {})) {
+          entry.report_path.clear();
+          entry.reason = Reason::secret;
+          entry.message = "it was withheld, since it holds a password, token or cookie";
+          forget_measures(entry);
+        }
       }
+      for (auto* text : {&entry.url, &entry.path, &entry.report_path, &entry.message})
+        *text = secrets.hide(*text);
       write(storage::to_json_line(entry));
     }
     capture.commit();

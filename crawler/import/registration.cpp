@@ -249,7 +249,7 @@ std::vector<std::string> captures_holding(const storage::Snapshot& snapshot,
     if (!overlaps || wanted.empty()) continue;
     const auto before = wanted.size();
     try {
-      snapshot.each_entry(capture, [&](const auto& entry) {
+      snapshot.exact().each_entry(capture, [&](const auto& entry) {
         wanted.erase(answer_key(entry));
         wanted.erase(entry.sha256);
       });

@@ -28,7 +28,13 @@ net::Redactor make_redactor(const Settings& settings) {
   std::vector<std::string> secrets{settings.login.password};
   for (const auto& field : settings.login.fields)
     secrets.push_back(field.substr(field.find('=') + 1));
-  return {settings.credentials, secrets};
+  std::string hosts;
+  auto credentials = settings.credentials;
+  for (const auto& seed : settings.scope.seeds) {
+    hosts.append(seed.hostname()) += ' ';
+    credentials.origins.push_back(seed.origin());  // Its cookies are secrets.
+  }
+  return {credentials, secrets, hosts};
 }
 
 }  // namespace sitekeep::crawl

@@ -92,7 +92,9 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchang
     describe_miss(outcome.entry, url, exchange, settings_.scope.keep_session_ids);
     if (exchange.status == 204) outcome.entry.gap = outcome.job->previous.has_value();
     outcome.cautions.holds_secret =
-        settings_.signed_in() && redactor_.finds_secret(exchange.body, exchange.request_head, {});
+        settings_.signed_in() &&
+        redactor_.finds_secret(exchange.body, exchange.request_head, exchange.response_head,
+                               exchange.headers.joined("Content-Encoding"));
     if (is_worth_retrying(exchange, current_time())) outcome.kind = Outcome::Kind::transient;
   }
   if (outcome.job->body) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/base/json.hpp"
+#include "crawler/stages/secret_copies.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::crawl {
@@ -13,6 +14,7 @@ void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor
   if (outcome.writes.records.size() > 0) {
     entry.record = capture.append(outcome.writes.records);
     entry.record->offset += outcome.writes.main_record_offset;
+    record_redacted_copy(capture, redactor, outcome);
   }
   if (!outcome.exchange.address.empty()) {
     capture.frontier().note_host(outcome.job->url.origin(), outcome.exchange.address,
@@ -33,20 +35,14 @@ void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor
         "Some pages look like empty shells that a script fills. To capture what a visitor sees, "
         "add --render.");
   }
-  for (const auto* address : {&entry.url, &entry.location}) {
-    if (redactor.redact_text(*address) != *address) warn_of_secret(capture, redactor, *address);
-  }
-  if (!outcome.cautions.holds_secret) return;
-  add_warning(entry, "The body holds a secret of this crawl, and is stored as it came.");
-  warn_of_secret(capture, redactor, entry.url);
 }
 
 void warn_of_secret(storage::OpenCapture& capture, const net::Redactor& redactor,
                     const std::string& url) {
   capture.warn(fmt::format(
-      "{} holds a password, token or cookie of this crawl. Bodies and addresses are stored as they "
-      "came, so mind who gets the archive and the report.",
-      redactor.redact_text(url)));
+      "{} holds a password, token or cookie of this crawl. The archive keeps the exact bytes, but "
+      "reports and screens do not get the secret.",
+      redactor.known_secrets().hide(url)));
 }
 
 std::string dead_letter_line(const Job& job) {

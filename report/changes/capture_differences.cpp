@@ -51,7 +51,8 @@ Difference CaptureDifferences::of(const Change& change) const {
       storage::find_stored(entries_, change.url, change.rendered ? storage::kDomVariant : "");
   if (!change.before || !entry) {
     const auto* line = line_for(entries_, change.url);
-    const auto& why = line != nullptr && is_erased(*line) ? line->message : change.message;
+    const auto& why =
+        line != nullptr && is_erased_or_withheld(*line) ? line->message : change.message;
     return {.notes = {why.empty() ? "There are no two versions to compare." : why}};
   }
   if (change.kind == ChangeKind::cosmetic && change.before->sha256 == entry->sha256)

@@ -114,7 +114,7 @@ CaptureChanges changes_between(const storage::Snapshot& snapshot, const storage:
       const auto line =
           std::ranges::lower_bound(result.entries, change.url, {}, &storage::ManifestEntry::url);
       if (change.message.empty() && line != result.entries.end() && line->url == change.url &&
-          line->reason == Reason::erased)
+          is_removed_or_redacted(*line))
         change.message = line->message;
     }
     return result;
@@ -133,7 +133,7 @@ CaptureChanges changes_between(const storage::Snapshot& snapshot, const storage:
   for (auto& change : result.changes) {
     const auto then =
         change.kind == ChangeKind::added ? snapshot.find(*from, change.url) : std::nullopt;
-    if (then && is_erased(*then))
+    if (then && is_erased_or_withheld(*then))
       change = {.url = change.url,
                 .since = from->id,
                 .kind = ChangeKind::unchecked,
@@ -141,7 +141,7 @@ CaptureChanges changes_between(const storage::Snapshot& snapshot, const storage:
   }
   // Where both versions are erased, nothing shows that they were the same.
   for (const auto& entry : result.entries) {
-    if (is_erased(entry) && entry.variant.empty() && !entry.fetched_at.empty() &&
+    if (is_erased_or_withheld(entry) && entry.variant.empty() && !entry.fetched_at.empty() &&
         !known.contains(entry.url))
       result.changes.push_back({.url = entry.url,
                                 .since = from->id,

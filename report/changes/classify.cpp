@@ -12,11 +12,6 @@ ChangeKind kind_of_absence(const storage::ManifestEntry& entry) {
                                                     : ChangeKind::removed;
 }
 
-/// Without folders, so that it is no longer than the stored path, which Windows can unpack.
-std::string before_path_of(const storage::ManifestEntry& entry) {
-  return "before/" + entry.path.substr(entry.path.rfind('/') + 1);
-}
-
 Change change_from(const storage::Latest& known, ChangeKind kind) {
   return {.url = known.entry.url,
           .since = known.capture,
@@ -68,6 +63,10 @@ std::optional<Change> classify_stored(const storage::Latest& known,
 }
 
 }  // namespace
+
+std::string before_path_of(const storage::ManifestEntry& entry) {
+  return "before/" + entry.path.substr(entry.path.rfind('/') + 1);
+}
 
 std::optional<Change> classify(const std::optional<storage::Latest>& known,
                                const storage::ManifestEntry& now) {

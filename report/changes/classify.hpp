@@ -23,4 +23,8 @@ void as_cosmetic(Change& change, const storage::Latest& known);
 /// The line for a stored URL that a capture never met.
 [[nodiscard]] Change not_met(const storage::Latest& known);
 
+/// Where an earlier version lies in a report. It has no folders, so that it is no longer than the
+/// stored path, which Windows can unpack.
+[[nodiscard]] std::string before_path_of(const storage::ManifestEntry& entry);
+
 }  // namespace sitekeep::report

@@ -7,9 +7,11 @@
 #include <set>
 
 #include "common/base/error.hpp"
+#include "common/base/sorted_spool.hpp"
 #include "common/base/text.hpp"
 #include "report/changes/change_finder.hpp"
 #include "report/changes/noise/proposals.hpp"
+#include "report/changes/secret_changes.hpp"
 #include "storage/record/snapshot.hpp"
 #include "storage/record/variants.hpp"
 
@@ -128,7 +130,7 @@ void CompareStep::ask_twice(const Listing& listing, const AskAgain& ask, const P
                                         varying, progress);
 }
 
-void CompareStep::write_changes(const Progress& progress) {
+void CompareStep::write_changes(const net::Redactor& redactor, const Progress& progress) {
   constexpr std::size_t kMostReported = 3000;
   progress.begin("Comparing with the earlier versions");
   auto& info = capture_.run().info;
@@ -136,31 +138,38 @@ void CompareStep::write_changes(const Progress& progress) {
   const storage::VaryingPlaces varying{info.varying.seen, past.reported_places()};
   // A site that has had so many has changed its templates, so its places are reported anew.
   info.varying.reported = varying.reported.size() < kMostReported ? varying.reported : PlaceKeys{};
+  SecretChanges secrets{capture_.snapshot(), redactor};
+  if (info.files.contains(std::string{storage::kShownManifest}))
+    capture_.each_entry([&](const storage::ManifestEntry& entry) { secrets.note(entry); });
   ChangeFinder finder{
       capture_.snapshot(),
       rules_,
       varying,
-      past.baseline(),
+      secrets.watch(past.baseline()),
       {[&](const auto& visit) { capture_.each_entry(visit); }, info.incomplete_reason.empty()},
       std::move(known_cosmetic_)};
   std::map<std::string, std::uint64_t> totals;
   std::uint64_t damaged = 0;
   NoiseFinder noise{capture_.snapshot(), [&] { return past.last_changes(); }};
+  SortedSpool lines{capture_.archive().tmp()};  // A redacted address sorts elsewhere.
+  finder.run(
+      [&](const ChangeFinder::Found& found) {
+        if (past.was_mentioned(found.change)) return;
+        auto change = found.change;
+        // A proposal quotes the page.
+        if (!secrets.clean(change) && change.kind == ChangeKind::changed && found.after &&
+            !found.damaged && !change.varies)
+          noise.add(change, *found.after);
+        for (const auto& place : found.reported_places) {
+          if (info.varying.reported.size() < kMostReported) info.varying.reported.insert(place);
+        }
+        ++totals[std::string{to_string(change.kind)}];
+        if (found.damaged) ++damaged;
+        lines.add(change.url, to_json_line(change));
+      },
+      progress);
   capture_.write_lines("changes.jsonl", [&](const ByteSink& write) {
-    finder.run(
-        [&](const ChangeFinder::Found& found) {
-          if (past.was_mentioned(found.change)) return;
-          if (found.change.kind == ChangeKind::changed && found.after && !found.damaged &&
-              !found.change.varies)
-            noise.add(found.change, *found.after);
-          for (const auto& place : found.reported_places) {
-            if (info.varying.reported.size() < kMostReported) info.varying.reported.insert(place);
-          }
-          ++totals[std::string{to_string(found.change.kind)}];
-          if (found.damaged) ++damaged;
-          write(to_json_line(found.change));
-        },
-        progress);
+    lines.visit([&](std::string_view, std::string_view line) { write(line); });
   });
   for (const auto& sentence : noise.proposals(rules_)) capture_.warn(sentence);
   info.changes = std::move(totals);

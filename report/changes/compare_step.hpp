@@ -2,6 +2,7 @@
 
 #include "common/base/progress.hpp"
 #include "common/content/ignore_rules.hpp"
+#include "common/net/redaction.hpp"
 #include "report/changes/noise/ask_twice.hpp"
 #include "storage/writer/open_capture.hpp"
 
@@ -20,7 +21,7 @@ class CompareStep {
 
   /// Writes changes.jsonl for a capture whose manifest is written and that is not closed, and puts
   /// the totals and the rules in its info. After an interruption it starts afresh.
-  void write_changes(const Progress& progress);
+  void write_changes(const net::Redactor& redactor, const Progress& progress);
 
  private:
   storage::OpenCapture& capture_;

@@ -52,10 +52,18 @@ void EarlierFiles::add_to(BagWriter& bag, const storage::Snapshot& snapshot,
       });
     });
   });
-  if (damaged_.empty()) return;
-  std::string text = "These earlier versions were damaged in the archive, and are left out:\n";
+  std::string text;
+  if (!damaged_.empty())
+    text = "These earlier versions were damaged in the archive, and are left out:\n";
   for (const auto& path : damaged_) text += path_in_bag(path) + "\n";
-  bag.add_text(kUnavailableFile, text);
+  std::string withheld;
+  for (const auto& change : changes) {
+    for (const auto& path : change.withheld_paths) withheld += path_in_bag(path) + "\n";
+  }
+  if (!withheld.empty())
+    text +=
+        "These earlier versions hold a password, token or cookie, and are left out:\n" + withheld;
+  if (!text.empty()) bag.add_text(kUnavailableFile, text);
 }
 
 storage::ManifestEntry earlier_entry(const Change& change) {

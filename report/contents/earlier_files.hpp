@@ -12,8 +12,8 @@
 
 namespace sitekeep::report {
 
-/// The earlier versions that a report holds under data/before. One that is damaged in the archive
-/// is left out, and named in data/before/unavailable.txt.
+/// The earlier versions that a report holds under data/before. One that is damaged in the archive,
+/// or that the Snapshot withholds, is left out, and named in data/before/unavailable.txt.
 class EarlierFiles {
  public:
   EarlierFiles() = default;

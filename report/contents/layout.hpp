@@ -33,9 +33,4 @@ inline constexpr std::array kExhibitFiles{kIndexPage, kVerifyPage, kReadme, kHea
   return std::string{"data/"}.append(path);
 }
 
-/// Whether a report holds this file of the capture's folder. The WARCs stay in the archive.
-[[nodiscard]] inline bool travels_in_report(std::string_view name) {
-  return !name.ends_with(".warc.gz");
-}
-
 }  // namespace sitekeep::report

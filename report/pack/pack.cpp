@@ -88,11 +88,9 @@ class BagFiller {
       if (entry->removes())
         bag_.add_text(payload_path(storage::ledger_path(entry->sequence)), entry->text);
     }
-    auto files = contents_.info.files;
+    auto files = shown_lists(contents_.info);
     files["capture.json"] = contents_.info.digest;
     for (const auto& [name, sha256] : files) {
-      if (!travels_in_report(name)) continue;
-
       bag_.add(payload_path(name), sha256,
                [&](const ByteSink& sink) { snapshot_.copy_list(contents_.info, name, sink); });
     }

@@ -13,7 +13,6 @@
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/tokens.hpp"
-#include "report/contents/layout.hpp"
 #include "report/wacz/cdxj.hpp"
 #include "report/wacz/post_query.hpp"
 #include "report/wacz/wacz_layout.hpp"
@@ -41,16 +40,20 @@ class WaczWriter {
         progress_.advance(entry.size);
       }
     });
+    if (std::ranges::any_of(entries, storage::hides_secret)) {
+      description_ +=
+          " What held a password, token or cookie is redacted or left out; sitekeep/manifest.jsonl "
+          "marks each such URL.";
+    }
     std::ranges::sort(index_);
     add_lines(kWaczIndex, index_);
     add_lines(kWaczPages, pages_);
   }
 
   void add_capture_files() {
-    auto files = info_.files;
+    auto files = shown_lists(info_);
     files["capture.json"] = info_.digest;
     for (const auto& file : files) {
-      if (!travels_in_report(file.first)) continue;
       add(std::string{kWaczCaptureFolder} + file.first, ZipMethod::smaller,
           [&](const ByteSink& sink) { snapshot_.copy_list(info_, file.first, sink); });
     }
@@ -113,6 +116,7 @@ class WaczWriter {
 
   /// Returns the record of the capture's own exchange.
   WarcRecord add_records_of(const storage::ManifestEntry& entry, const ByteSink& sink) {
+    if (hides_secret(entry)) return add_redacted(entry, sink);
     if (!entry.original) return copy_record(entry, *entry.record, sink);
     if (web::masked_address(entry.url) != entry.url) {
       auto revisit = read_record(snapshot_, *entry.record);
@@ -124,6 +128,21 @@ class WaczWriter {
     }
     copy_record(entry, *entry.original, sink);
     return copy_record(entry, *entry.record, sink);
+  }
+
+  /// Writes a redacted copy, or a file under its redacted address, so that replay shows it.
+  WarcRecord add_redacted(const storage::ManifestEntry& entry, const ByteSink& sink) {
+    const auto own = read_record(snapshot_, *entry.record).warc;
+    const auto content = read_record(snapshot_, entry.content_record());
+    WarcRecord record{
+        {.fields = {{"WARC-Target-URI", entry.url},
+                    {"Content-Type", std::string{content.warc.first("Content-Type")}}}},
+        content.http};
+    for (const char* name : {"WARC-Record-ID", "WARC-Date"})
+      record.warc.fields.push_back({name, std::string{own.first(name)}});
+    add_response(entry, record, {{"Sitekeep-Redacted", is_redacted(entry) ? "body" : "address"}},
+                 sink);
+    return record;
   }
 
   WarcRecord copy_record(const storage::ManifestEntry& entry, const storage::RecordLocation& listed,
@@ -164,13 +183,14 @@ class WaczWriter {
         name.insert(0, "X-Sitekeep-");
     }
     const auto field = [&](const char* name) { return std::string{packed.warc.first(name)}; };
-    const RecordDraft draft{.type = "response",
+    const bool is_resource = head.start_line.empty();  // A reused page has no head.
+    const RecordDraft draft{.type = is_resource ? "resource" : "response",
                             .id = "<urn:sha256:" + sha256_hex(field("WARC-Record-ID")) + ">",
                             .date = field("WARC-Date"),
                             .target = field("WARC-Target-URI"),
                             .content_type = field("Content-Type"),
                             .fields = std::move(fields),
-                            .head = head.serialize(),
+                            .head = is_resource ? "" : head.serialize(),
                             .payload = &body};
     Spool encoded{zip_.spool_folder()};
     encode_record(draft, encoded);

@@ -82,7 +82,7 @@ void describe_change(Item& item, const Change& change, const storage::ManifestEn
     item.text = words.say("row_leads_to", {{"url", readable_url(change.location)}});
   } else if (!change.same_as.empty()) {
     item.text = words.say("changes_same_as", {{"url", readable_url(change.same_as)}});
-  } else if (entry.reason == Reason::erased) {
+  } else if (is_removed_or_redacted(entry)) {
     item.text = entry.message;
   } else if (entry.reason != Reason::none) {
     item.text = words.reason(entry.reason, entry.status) + ".";

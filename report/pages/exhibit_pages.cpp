@@ -85,7 +85,7 @@ Fields ExhibitFront::item_fields(std::size_t index, const std::vector<std::strin
       {"capture_digest", item.shown.capture->digest},
       {"sheets", sheets.empty() ? "" : sheets[index]}};
   auto notes = item.notes;
-  if (entry.reason == Reason::erased) notes.push_back(entry.message);
+  if (is_removed_or_redacted(entry)) notes.push_back(entry.message);
   fields.texts("notes", notes);
   const bool prints_text = sheets.empty() && is_version(item);
   const auto document =
@@ -102,12 +102,13 @@ std::string ExhibitFront::page(const std::vector<std::string>& sheets) const {
   std::vector<Fields> items;
   std::vector<std::string> foreign;
   std::vector<std::string> redacted;
+  std::vector<std::string> secret;
   for (std::size_t index = 0; index < exhibit_.items.size(); ++index) {
     items.push_back(item_fields(index, sheets));
     if (!was_fetched_by_us(exhibit_.items[index].shown))
       foreign.push_back(std::to_string(index + 1));
-    if (is_redacted(exhibit_.items[index].shown.entry))
-      redacted.push_back(std::to_string(index + 1));
+    if (const auto& entry = exhibit_.items[index].shown.entry; is_redacted(entry))
+      (is_redacted_for_secret(entry) ? secret : redacted).push_back(std::to_string(index + 1));
   }
   const auto bound = [](const std::string& time) {
     return time.empty() ? "…" : readable_time(time);
@@ -118,6 +119,7 @@ std::string ExhibitFront::page(const std::vector<std::string>& sheets) const {
                                        : ""},
       {"count", format_count(items.size())},
       {"foreign", fmt::to_string(fmt::join(foreign, ", "))},
+      {"secret", fmt::to_string(fmt::join(secret, ", "))},
       {"redacted", fmt::to_string(fmt::join(redacted, ", "))}};
   fields.flag("has_pdf", !sheets.empty())
       .list("items", items)

@@ -54,6 +54,9 @@ std::vector<Fields> notices_of(const Contents& contents, const Words& words) {
     return std::holds_alternative<storage::action::Erase>(entry->action);
   };
   if (std::ranges::any_of(contents.ledger, is_erasure)) add("notice_erased", 0);
+  if (const auto hidden = std::ranges::count_if(contents.entries, storage::hides_secret);
+      hidden > 0)
+    add("notice_secret", static_cast<std::uint64_t>(hidden));
   if (info.counts.reused > 0) add("notice_reused", info.counts.reused);
   for (const auto& [name, value] : json_members(info.settings_json)) {
     if (name == "ignore-robots" && value == "true") add("notice_robots", 0);

@@ -132,7 +132,7 @@ Json UrlRows::row_of(std::size_t number) const {
     put("path", payload_path(entry.path));
     put("open", link_to(opening_path(entry)));
   }
-  if (entry.reason != Reason::none && !is_redacted(entry))
+  if (entry.reason != Reason::none && (!is_redacted(entry) || is_redacted_for_secret(entry)))
     put("reason", writer_.words.reason(entry.reason, entry.status));
   if (const auto change = changes_.find(entry.url); change != changes_.end()) {
     put("change", to_string(change->second));
@@ -140,7 +140,7 @@ Json UrlRows::row_of(std::size_t number) const {
   put_if_set(row, "status", entry.status);
   if (entry.gap) row["gap"] = 1;
   auto notes = entry.warnings;
-  if (entry.gap || entry.reason == Reason::erased) notes.push_back(entry.message);
+  if (entry.gap || is_removed_or_redacted(entry)) notes.push_back(entry.message);
   if (const auto unread = scan_.unread.find(number); unread != scan_.unread.end()) {
     const auto& [why, is_partly] = unread->second;
     notes.push_back(

@@ -17,6 +17,7 @@
 #include "report/verify/wacz_check.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/view/viewing_copies.hpp"
+#include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -46,14 +47,20 @@ void allow_viewing_copies(Audit& audit, const storage::ManifestEntry& entry) {
 /// Makes the promises of capture.json and of the manifests that it covers. Returns whether all of
 /// them could be read.
 bool audit_capture(Audit& audit, const storage::CaptureInfo& info,
-                   const storage::Removals& removals) {
-  for (const auto& [name, sha256] : info.files) {
-    if (travels_in_report(name)) audit.promise(payload_path(name), kCaptureFile, sha256);
-  }
+                   const storage::Removals& removals, Verdict& verdict) {
+  for (const auto& [name, sha256] : shown_lists(info))
+    audit.promise(payload_path(name), kCaptureFile, sha256);
+  storage::PagesWithSecrets warned;  // Only an earlier release's manifest has such lines.
   const bool manifest_whole = audit.read_lines(kManifestFile, [&](std::string_view line) {
     auto entry = storage::parse_manifest_line(line);
     removals.apply(entry);
+    verdict.note_secret(entry);
+    const bool may_be_withheld = warned.cover(entry);
     if (entry.state != storage::State::stored) return;
+    if (may_be_withheld && !audit.has(payload_path(entry.path))) {
+      verdict.withheld.push_back(entry_key(entry));
+      return;
+    }
     allow_viewing_copies(audit, entry);
     audit.promise(payload_path(entry.path), kManifestFile, entry.sha256, entry.size);
   });
@@ -70,11 +77,11 @@ bool audit_capture(Audit& audit, const storage::CaptureInfo& info,
 /// The same for one of an exhibit's captures, of which it holds only some files. `urls` gains each
 /// one's address, by its path.
 bool audit_exhibited_capture(Audit& audit, const std::string& id, const storage::Removals& removals,
-                             std::map<std::string, std::string>& urls) {
+                             std::map<std::string, std::string>& urls, Verdict& verdict) {
   const auto manifest = payload_path(id + "/manifest.jsonl");
   const auto info = read_bagged_info(audit, payload_path(id + "/capture.json"), removals);
   if (!info) return false;
-  audit.promise(manifest, kCaptureFile, info->files.at("manifest.jsonl"));
+  audit.promise(manifest, kCaptureFile, shown_lists(*info).at("manifest.jsonl"));
   return audit.read_lines(manifest, [&](std::string_view line) {
     auto listed = storage::parse_manifest_line(line);
     removals.apply(listed);
@@ -84,6 +91,7 @@ bool audit_exhibited_capture(Audit& audit, const std::string& id, const storage:
     allow_viewing_copies(audit, entry);
     audit.promise(path, kManifestFile, entry.sha256, entry.size);
     urls[path] = entry.url;
+    verdict.note_secret(entry);
   });
 }
 
@@ -97,7 +105,7 @@ bool audit_exhibit(Audit& audit, const storage::Removals& removals, Verdict& ver
     std::map<std::string, std::string> urls;
     for (const auto& [id, digest] : captures) {
       audit.promise(payload_path(id + "/capture.json"), kExhibitFile, digest);
-      whole &= audit_exhibited_capture(audit, id, removals, urls);
+      whole &= audit_exhibited_capture(audit, id, removals, urls, verdict);
       verdict.capture_id += (verdict.capture_id.empty() ? "" : ", ") + id;
     }
     verdict.site = exhibit.at("site");
@@ -162,7 +170,7 @@ Verdict verify_bag(const FileSet& files, const std::string& root, const Progress
     whole = !info->files.contains("changes.jsonl") ||
             audit_earlier_files(audit, removals, verdict.unavailable,
                                 [&](const auto& earlier) { allow_viewing_copies(audit, earlier); });
-    whole &= audit_capture(audit, *info, removals);
+    whole &= audit_capture(audit, *info, removals, verdict);
   }
   if (whole) note_strangers(audit);
   verdict.attestations = check_attestations(audit, trust);
@@ -174,6 +182,11 @@ Verdict verify_bag(const FileSet& files, const std::string& root, const Progress
 }
 
 }  // namespace
+
+void Verdict::note_secret(const storage::ManifestEntry& entry) {
+  if (is_redacted_for_secret(entry)) redacted.push_back(entry_key(entry));
+  if (is_withheld(entry)) withheld.push_back(entry_key(entry));
+}
 
 std::unique_ptr<FileSet> open_report(const std::filesystem::path& path) {
   std::error_code error;

@@ -9,6 +9,7 @@
 #include "common/base/progress.hpp"
 #include "common/formats/file_set.hpp"
 #include "report/signing/attestation_check.hpp"
+#include "storage/record/manifest.hpp"
 
 namespace sitekeep::report {
 
@@ -22,11 +23,17 @@ struct Verdict {
   Attestations attestations;
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
-  /// Earlier versions that the report says were damaged in the archive, and does not hold.
+  /// Earlier versions that the report says were damaged in the archive or hold a secret, and lacks.
   std::vector<std::string> unavailable;
   /// A phrase for each ledger entry by which it lacks something. No capture digest vouches for
   /// those.
   std::vector<std::string> removed;
+  /// The URLs, with any variant, that hold a secret: those with a redacted copy, and the others.
+  std::vector<std::string> redacted;
+  std::vector<std::string> withheld;
+
+  /// Adds a manifest's line to one of those two, if it belongs there.
+  void note_secret(const storage::ManifestEntry& entry);
 };
 
 /// Checks a report's ZIP, its unpacked bag, or the folder that holds just that bag: the bag's

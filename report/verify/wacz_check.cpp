@@ -5,7 +5,6 @@
 #include "common/base/error.hpp"
 #include "common/base/json.hpp"
 #include "report/contents/bagged_ledger.hpp"
-#include "report/contents/layout.hpp"
 #include "report/verify/wacz_records.hpp"
 #include "report/wacz/wacz_layout.hpp"
 #include "storage/record/capture_info.hpp"
@@ -82,10 +81,8 @@ void audit_packaged_capture(Audit& audit, const storage::CaptureInfo& info) {
   constexpr std::array kFixed{kWaczPackage, kWaczPackageDigest, kWaczWarc,
                               kWaczIndex,   kWaczPages,         kWaczCapture};
   for (const auto path : kFixed) audit.require(path);
-  for (const auto& [name, sha256] : info.files) {
-    if (travels_in_report(name))
-      audit.promise(std::string{kWaczCaptureFolder} + name, kWaczCapture, sha256);
-  }
+  for (const auto& [name, sha256] : shown_lists(info))
+    audit.promise(std::string{kWaczCaptureFolder} + name, kWaczCapture, sha256);
   audit.each_path([&](std::string_view path) {
     if (std::ranges::count(kFixed, path) == 0 && !path.starts_with("sitekeep/ledger/") &&
         !audit.is_promised(path, kWaczCapture)) {
@@ -95,10 +92,16 @@ void audit_packaged_capture(Audit& audit, const storage::CaptureInfo& info) {
 }
 
 void audit_packaged_warc(Audit& audit, const FileSet& files, const storage::Removals& removals,
-                         const Progress& progress) {
+                         Verdict& verdict, const Progress& progress) {
   std::vector<storage::ManifestEntry> entries;
   const bool whole = audit.read_lines(kWaczManifest, [&](std::string_view line) {
     removals.apply(entries.emplace_back(storage::parse_manifest_line(line)));
+    const auto& entry = entries.back();
+    if (is_redacted_for_secret(entry) && !is_replayed(entry)) {
+      verdict.withheld.push_back(entry_key(entry));
+    } else {
+      verdict.note_secret(entry);
+    }
   });
   const auto members = files.members();
   const auto warc = std::ranges::find(members, kWaczWarc, &FileSet::Member::name);
@@ -109,7 +112,8 @@ void audit_packaged_warc(Audit& audit, const FileSet& files, const storage::Remo
       progress.advance(piece.size());
     });
   };
-  audit_wacz_records(audit, source, entries);
+  std::ranges::move(audit_wacz_records(audit, source, entries),
+                    std::back_inserter(verdict.withheld));
 }
 
 }  // namespace
@@ -128,7 +132,7 @@ Verdict verify_wacz(const FileSet& files, const Progress& progress) {
     verdict.capture_id = info->id;
     verdict.site = info->site;
     audit_packaged_capture(audit, *info);
-    audit_packaged_warc(audit, files, removals, progress);
+    audit_packaged_warc(audit, files, removals, verdict, progress);
   }
   verdict.seal = audit.digest(kWaczPackage);
   verdict.capture_digest = audit.digest(kWaczCapture);

@@ -63,11 +63,13 @@ class PayloadDigests {
 class RecordCheck {
  public:
   RecordCheck(Audit& audit, const std::vector<storage::ManifestEntry>& entries) : audit_{audit} {
+    storage::PagesWithSecrets warned;  // Only an earlier release's manifest has such lines.
     for (const auto& entry : entries) {
+      const bool may_be_withheld = warned.cover(entry);
       if (is_replayed(entry)) {
         expected_.emplace(storage::is_post(entry.variant) ? storage::entry_key(entry)
                                                           : storage::record_target(entry),
-                          Expected{&entry});
+                          Expected{&entry, may_be_withheld});
       }
     }
   }
@@ -100,8 +102,19 @@ class RecordCheck {
         });
     if (answer_) note(Kind::changed, key_of(answer_->first), "is not followed by its request");
     for (const auto& [url, expected] : expected_) {
-      if (!expected.content_id) note(Kind::missing, url, "has no record in the WARC");
+      if (!expected.content_id && !expected.may_be_withheld)
+        note(Kind::missing, url, "has no record in the WARC");
     }
+  }
+
+  [[nodiscard]] std::vector<std::string> withheld() const {
+    std::vector<std::string> keys;
+    for (const auto& [url, expected] : expected_) {
+      if (!expected.content_id && expected.may_be_withheld)
+        keys.push_back(entry_key(*expected.entry));
+    }
+    std::ranges::sort(keys);
+    return keys;
   }
 
   void compare_index() {
@@ -122,6 +135,7 @@ class RecordCheck {
  private:
   struct Expected {
     const storage::ManifestEntry* entry;
+    bool may_be_withheld = false;
     std::optional<std::string> content_id;  ///< Of the record with the payload, once met.
     std::string payload_digest;
   };
@@ -208,8 +222,8 @@ class RecordCheck {
 
 }  // namespace
 
-void audit_wacz_records(Audit& audit, const ByteSource& warc,
-                        const std::vector<storage::ManifestEntry>& entries) {
+std::vector<std::string> audit_wacz_records(Audit& audit, const ByteSource& warc,
+                                            const std::vector<storage::ManifestEntry>& entries) {
   RecordCheck check{audit, entries};
   try {
     check.read(warc);
@@ -219,6 +233,7 @@ void audit_wacz_records(Audit& audit, const ByteSource& warc,
   } catch (const BadMember& error) {
     audit.note(error.kind, kWaczWarc, error.what());
   }
+  return check.withheld();
 }
 
 }  // namespace sitekeep::report

@@ -21,6 +21,7 @@ constexpr std::string_view kPolicy =
     R"(object-src 'self' file: data:; form-action 'none'; base-uri 'none'"/>)";
 
 std::string_view origin_key(const storage::ManifestEntry& entry) {
+  if (is_redacted_for_secret(entry)) return "view_secret";
   if (is_redacted(entry)) return "view_redacted";
   if (entry.path.starts_with("before/")) return "view_earlier";
   switch (entry.source) {

@@ -3,7 +3,8 @@
 #include <string_view>
 
 #include "common/formats/warc_reader.hpp"
-#include "storage/record/manifest.hpp"
+#include "storage/record/removals.hpp"
+#include "storage/record/variants.hpp"
 
 /// The names in a WACZ 1.1.1, for those who write it and those who check it.
 namespace sitekeep::report {
@@ -20,6 +21,9 @@ inline constexpr std::string_view kWaczManifest = "sitekeep/manifest.jsonl";
 
 /// Whether a WACZ holds the entry's record. A replay would pass a cut response off as a whole one.
 [[nodiscard]] inline bool is_replayed(const storage::ManifestEntry& entry) {
+  // A redacted copy is written anew, and only as the answer to a GET.
+  if (hides_secret(entry) && (!entry.variant.empty() || storage::is_posted(entry.url)))
+    return false;
   return entry.record && entry.state != storage::State::failed &&
          entry.state != storage::State::skipped && entry.reason != Reason::erased;
 }

@@ -43,6 +43,7 @@ std::string readable_time(std::string_view time) {
 std::string state_key(const storage::ManifestEntry& entry) {
   if (is_redacted(entry)) return "redacted";
   if (is_erased(entry)) return "erased";
+  if (is_withheld(entry)) return "withheld";
   if (storage::is_from_cache(entry)) return "reused";
   const bool stored = entry.state == storage::State::stored;
   return std::string{stored ? to_string(entry.source) : to_string(entry.state)};

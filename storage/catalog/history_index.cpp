@@ -58,7 +58,7 @@ void HistoryIndex::index_afresh() {
 bool HistoryIndex::index(const CaptureInfo& capture) {
   if (snapshot_.expiry_of(capture.id)) return true;
   try {
-    snapshot_.check_file(capture, "manifest.jsonl");
+    snapshot_.exact().check_file(capture, "manifest.jsonl");
   } catch (const DamageError&) {
     return false;
   }

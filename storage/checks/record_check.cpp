@@ -85,7 +85,7 @@ std::set<std::string> RecordCheck::check_files(const CaptureInfo& capture) {
       continue;
     }
     try {
-      snapshot_.check_file(capture, name);
+      snapshot_.exact().check_file(capture, name);
       sound.insert(name);
     } catch (const DamageError&) {
       continue;  // check() says what is wrong with it.
@@ -98,9 +98,11 @@ std::vector<RecordCheck::Use> RecordCheck::read_uses(const CaptureInfo& capture,
                                                      const std::set<std::string>& sound) const {
   std::vector<Use> uses;
   if (sound.contains("manifest.jsonl")) {
-    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+    snapshot_.exact().each_entry(capture, [&](const ManifestEntry& entry) {
       const bool stored = entry.state == State::stored;
       if (stored) uses.push_back({entry.content_record(), entry.url, entry.sha256});
+      if (const auto copy = entry.secret ? entry.secret->copy : std::nullopt)
+        uses.push_back({copy->record, "the redacted copy of " + entry.url, copy->sha256});
       if (entry.record && (!stored || entry.original)) uses.push_back({*entry.record, entry.url});
     });
   }

@@ -16,11 +16,6 @@
 namespace sitekeep::storage {
 namespace {
 
-bool shows_page(const ManifestEntry& entry) {
-  return entry.variant == kScreenshotVariant || entry.variant == kPdfVariant ||
-         entry.variant == kUnclickedVariant;
-}
-
 class ErasurePlanner {
  public:
   ErasurePlanner(const Snapshot& snapshot, const ErasureRequest& request, const Progress& progress)
@@ -70,7 +65,7 @@ class ErasurePlanner {
     const auto has_token = [](const std::string& url) { return web::masked_address(url) != url; };
     if (std::ranges::none_of(request_.urls, has_token)) return request;
     for (const auto& capture : snapshot_.captures()) {
-      snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+      snapshot_.exact().each_entry(capture, [&](const ManifestEntry& entry) {
         if (entry.original && request_.covers(entry.url))
           request.urls.emplace(
               url_of_target(record_target(read_record(snapshot_, *entry.original).warc)));
@@ -125,10 +120,10 @@ class ErasurePlanner {
       further_.emplace(to_string(record), url);
     };
     std::string last_gone;
-    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+    snapshot_.exact().each_entry(capture, [&](const ManifestEntry& entry) {
       if (!entry.record) return;
       if (goes(entry.content_record())) last_gone = entry.url;
-      if (entry.state == State::stored && entry.url == last_gone && shows_page(entry))
+      if (entry.state == State::stored && entry.url == last_gone && is_page_picture(entry.variant))
         add(entry.content_record(), entry.url);
     });
     for (const auto& file : snapshot_.legacy_files(capture)) {
@@ -176,7 +171,7 @@ class ErasurePlanner {
 
   void list_versions_of(const CaptureInfo& capture) {
     const bool searches_all = request_.phrase && request_.urls.empty();
-    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+    snapshot_.exact().each_entry(capture, [&](const ManifestEntry& entry) {
       if (!entry.record) return;
       const bool gone = goes(entry.content_record());
       const bool touched = gone || goes(*entry.record);
@@ -187,9 +182,11 @@ class ErasurePlanner {
       if (touched) plan_.captures.insert(capture.id);
       if (is_twin) plan_.same_bytes.insert(entry.url);
       if (!gone) return;
+      if (entry.secret && !entry.secret->shown_url.empty())
+        shown_urls_.insert(entry.secret->shown_url);
       auto& versions = plan_.versions[entry.url];
       if (entry.state != State::stored) return;
-      if (request_.phrase && !shows_page(entry)) {
+      if (request_.phrase && !is_page_picture(entry.variant)) {
         plan_.copies.emplace(to_string(entry.content_record()), entry);
         awaiting_copy_.emplace(to_string(entry.content_record()), entry.url);
       } else {
@@ -208,8 +205,9 @@ class ErasurePlanner {
   /// A capture's report holds the earlier version of each page that it found changed.
   void note_if_quoting(const CaptureInfo& capture) {
     bool quotes = false;
-    snapshot_.each_change(capture, [&](const Change& change) {
-      quotes |= plan_.versions.contains(change.url) || plan_.versions.contains(change.same_as);
+    snapshot_.exact().each_change(capture, [&](const Change& change) {
+      for (const auto* url : {&change.url, &change.same_as})
+        quotes |= plan_.versions.contains(*url) || shown_urls_.contains(*url);
     });
     const std::scoped_lock lock{mutex_};
     if (quotes) plan_.captures.insert(capture.id);
@@ -261,6 +259,7 @@ class ErasurePlanner {
   std::mutex mutex_;
   ErasurePlan plan_;
   KnownContents contents_;
+  std::set<std::string> shown_urls_;  ///< Of the versions that go, where an address is redacted.
   // These three go by what the manifests call a record. The last two give its URL.
   std::map<std::string, FoundRecord> found_;
   std::map<std::string, std::string> further_;

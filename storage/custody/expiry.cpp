@@ -87,7 +87,7 @@ class ExpiryPlanner {
         needs_[folder][{place.file, place.offset}] = to_string(record);
     };
     progress_.advance();
-    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+    snapshot_.exact().each_entry(capture, [&](const ManifestEntry& entry) {
       if (entry.record) need(*entry.record);
       if (entry.original) need(*entry.original);
     });

@@ -23,7 +23,7 @@ HoldReach reach_of(const Snapshot& snapshot, const LedgerEntry& hold) {
     std::vector<std::string> found;
     bool is_read = true;
     try {
-      snapshot.each_entry(captures[index], [&](ManifestEntry entry) {
+      snapshot.exact().each_entry(captures[index], [&](ManifestEntry entry) {
         if (entry.record && held.contains(entry.url)) found.push_back(std::move(entry.url));
       });
     } catch (const DamageError&) {

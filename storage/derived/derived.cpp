@@ -38,7 +38,7 @@ void keep_rows_of_newest_crawl(const Derived& derived) {
   const auto crawl =
       std::ranges::find_if(newest_first, [](const auto* capture) { return !capture->imported; });
   if (crawl != newest_first.end()) {
-    snapshot.each_entry(**crawl, [&](const ManifestEntry& entry) {
+    snapshot.exact().each_entry(**crawl, [&](const ManifestEntry& entry) {
       if (entry.state != State::stored) return;
       links.keep(Subject::version(entry));
       texts.keep(Subject::bytes(entry));

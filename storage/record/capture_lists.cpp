@@ -7,6 +7,7 @@
 #include "common/base/error.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/snapshot.hpp"
+#include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
 
@@ -22,25 +23,39 @@ void read_list(const std::filesystem::path& path, const ByteSink& visit) {
   });
 }
 
+std::string Snapshot::file_for(const CaptureInfo& capture, const std::string& name) const {
+  if (is_exact_ || name != "manifest.jsonl") return name;
+  const std::string shown{kShownManifest};
+  return capture.files.contains(shown) ? shown : name;
+}
+
+void Snapshot::apply(const CaptureInfo& capture, ManifestEntry& entry) const {
+  removals_of(*this).apply(entry);
+  if (is_exact_) return;
+  if (is_page_picture(entry.variant) && warns_of_secret(capture, entry.url))
+    note_secret(entry).in_body = true;
+  if (entry.secret || !entry.warnings.empty()) entry = as_shown(std::move(entry));
+}
+
 void Snapshot::each_line(const CaptureInfo& capture, const std::string& name,
                          const ByteSink& visit) const {
   const bool is_optional = name != "manifest.jsonl" && !capture.digest.empty();
   if (is_optional && !capture.files.contains(name)) return;
   check_file(capture, name);
-  read_list(archive().capture(capture.id) / name, visit);
+  read_list(archive().capture(capture.id) / file_for(capture, name), visit);
 }
 
 void Snapshot::copy_list(const CaptureInfo& capture, const std::string& name,
                          const ByteSink& sink) const {
   if (name != "capture.json") check_file(capture, name);
-  File::open_to_read(archive().capture(capture.id) / name).read_all(sink);
+  File::open_to_read(archive().capture(capture.id) / file_for(capture, name)).read_all(sink);
 }
 
 void Snapshot::each_entry(const CaptureInfo& capture,
                           const std::function<void(ManifestEntry)>& visit) const {
   each_line(capture, "manifest.jsonl", [&](std::string_view line) {
     auto entry = parse_manifest_line(line);
-    removals_of(*this).apply(entry);
+    apply(capture, entry);
     visit(std::move(entry));
   });
 }
@@ -68,6 +83,10 @@ void Snapshot::each_change(const CaptureInfo& capture,
   each_line(capture, "changes.jsonl", [&](std::string_view line) {
     auto change = parse_change_line(line);
     removals_of(*this).apply(change);
+    const bool has_earlier = !is_exact_ && (change.before || change.screenshot);
+    if (const auto* then = has_earlier ? this->capture(change.since) : nullptr;
+        then && (warns_of_secret(*then, change.url) || warns_of_secret(*then, change.same_as)))
+      withhold_earlier(change);
     visit(std::move(change));
   });
 }

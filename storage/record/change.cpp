@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "common/base/file.hpp"
 #include "common/base/json.hpp"
@@ -81,6 +82,16 @@ bool has_real_change(const std::map<std::string, std::uint64_t>& totals) {
 Version version_of(const ManifestEntry& entry) {
   return {entry.sha256,  entry.size,       entry.media_type,
           entry.charset, entry.fetched_at, entry.content_record()};
+}
+
+void withhold_earlier(Change& change) {
+  for (auto* path : {&change.before_path, &change.screenshot_path}) {
+    if (!path->empty()) change.withheld_paths.push_back(std::exchange(*path, {}));
+  }
+  change.before.reset();
+  change.screenshot.reset();
+  change.message.append(change.message.empty() ? "" : " ")
+      .append("The earlier version is withheld, since it holds a password, token or cookie.");
 }
 
 std::string to_json_line(const Change& change) {

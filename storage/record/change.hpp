@@ -87,6 +87,8 @@ struct Change {
   int edit_line = 0;
   /// Where in the page's template it differs, as hashes. Empty if that is in many places.
   std::vector<std::string> edit_places;
+  /// Not stored: the paths that the line gives to versions that a Snapshot withholds.
+  std::vector<std::string> withheld_paths;
   bool varies = false;  ///< It differs only in places that vary by themselves.
 
   /// Whether it is cosmetic, and has two versions whose noise can be shown.
@@ -94,6 +96,9 @@ struct Change {
     return kind == ChangeKind::cosmetic && before && (same_as.empty() || !unlinked);
   }
 };
+
+/// Takes the earlier version and its screenshot out of the line, and says that they hold a secret.
+void withhold_earlier(Change& change);
 
 /// One line of JSON, without the newline.
 [[nodiscard]] std::string to_json_line(const Change& change);

@@ -12,6 +12,7 @@
 #include "common/base/file.hpp"
 #include "common/base/json.hpp"
 #include "storage/record/flat_line.hpp"
+#include "storage/record/held_secret.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -103,6 +104,7 @@ ManifestEntry manifest_entry_of(const nlohmann::json& json) {
   get("source", written.source);
   get("record", written.record);
   get("original", written.original);
+  if (json.contains("secret")) entry.secret = parse_held_secret(json["secret"]);
   return completed(std::move(entry), written);
 }
 
@@ -172,7 +174,8 @@ void mark_failed(ManifestEntry& entry, Reason reason, std::string_view phrase) {
            .reason = reason,
            .message = as_sentence(phrase),
            .gap = true,
-           .record = entry.record};
+           .record = entry.record,
+           .secret = entry.secret};
 }
 
 std::string to_json_line(const ManifestEntry& entry) {
@@ -197,6 +200,7 @@ std::string to_json_line(const ManifestEntry& entry) {
   if (stored && entry.fetched_at.empty()) line.put_raw("fetched_at", "null");
   if (entry.record) line.put("record", to_string(*entry.record));
   if (entry.original) line.put("original", to_string(*entry.original));
+  if (entry.secret) line.put_raw("secret", to_json_text(*entry.secret));
   return std::move(line).finish();
 }
 

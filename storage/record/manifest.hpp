@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct RecordLocation {
 [[nodiscard]] std::string to_string(const RecordLocation& location);
 /// Refuses a file outside a capture's folder.
 [[nodiscard]] std::optional<RecordLocation> parse_location(std::string_view text);
+
+struct HeldSecret;  // In held_secret.hpp.
 
 /// One line of manifest.jsonl; docs/archive-format.md describes each field.
 /// An empty string or a zero means that the field does not apply.
@@ -71,6 +74,8 @@ struct ManifestEntry {
   std::optional<RecordLocation> record;
   /// The record that holds the bytes, where `record` is a revisit.
   std::optional<RecordLocation> original;
+  /// Set if the body or the address holds a secret. Only Snapshot::exact() gives such a line.
+  std::shared_ptr<const HeldSecret> secret;
 
   /// The record to read a stored entry's bytes from.
   [[nodiscard]] const RecordLocation& content_record() const {

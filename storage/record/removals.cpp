@@ -56,6 +56,14 @@ ManifestEntry redacted_line(const ManifestEntry& entry, const LedgerEntry& erasu
                                    copy.offset}};
 }
 
+/// An erasure's copy still holds any secret, though in other places.
+ManifestEntry with_secret_of(const ManifestEntry& original, ManifestEntry copy) {
+  copy.secret = original.secret;
+  if (copy.secret) note_secret(copy).places.clear();
+  if (has_bare_secret_warning(original)) add_warning(copy, std::string{kBareSecretWarning});
+  return copy;
+}
+
 }  // namespace
 
 Removals::Removals(Ledger ledger, const std::filesystem::path& captures)
@@ -87,6 +95,8 @@ void Removals::read_moved(const std::filesystem::path& captures, const std::stri
 }
 
 void Removals::apply(ManifestEntry& entry) const {
+  if (entry.secret && entry.secret->copy && erasure_of(entry.secret->copy->record))
+    note_secret(entry).copy.reset();
   // A redacted copy may have been erased in its turn, by a later entry.
   for (std::uint64_t last = 0; entry.record && !erased_.empty();) {
     const auto content = entry.content_record();
@@ -100,7 +110,7 @@ void Removals::apply(ManifestEntry& entry) const {
     const auto copy = redacted.find(to_string(content));
     if (entry.state == State::stored && copy != redacted.end() && erasure->sequence > last) {
       last = erasure->sequence;
-      entry = redacted_line(entry, *erasure, copy->second);
+      entry = with_secret_of(entry, redacted_line(entry, *erasure, copy->second));
     } else if (entry.state == State::stored || erasure_of_url(entry.url)) {
       entry = erased_line(entry, *erasure);
     } else {
@@ -198,6 +208,10 @@ std::map<std::string, std::string> Removals::kept_files() const {
 
 bool is_redacted(const ManifestEntry& entry) {
   return std::string_view{entry.path}.substr(0, entry.path.rfind('.')).ends_with(".redacted");
+}
+
+bool is_redacted_for_secret(const ManifestEntry& entry) {
+  return is_redacted(entry) && entry.record && !entry.record->file.starts_with("entry-");
 }
 
 std::string redacted_path(const std::string& path, bool is_extracted) {

@@ -8,6 +8,7 @@
 
 #include "storage/record/capture_info.hpp"
 #include "storage/record/change.hpp"
+#include "storage/record/held_secret.hpp"
 #include "storage/record/ledger.hpp"
 #include "storage/record/manifest.hpp"
 
@@ -73,7 +74,21 @@ class Removals {
 [[nodiscard]] inline bool is_erased(const ManifestEntry& entry) {
   return entry.reason == Reason::erased && entry.state != State::stored;
 }
+/// Whether the line stands for a version of which nothing may be shown.
+[[nodiscard]] inline bool is_erased_or_withheld(const ManifestEntry& entry) {
+  return is_erased(entry) || is_withheld(entry);
+}
 [[nodiscard]] bool is_redacted(const ManifestEntry& entry);
+/// Whether the copy was made at the capture, and not by an erasure.
+[[nodiscard]] bool is_redacted_for_secret(const ManifestEntry& entry);
+/// Whether the line is shown otherwise than it was captured, because of a secret.
+[[nodiscard]] inline bool hides_secret(const ManifestEntry& entry) {
+  return is_redacted_for_secret(entry) || is_withheld(entry) || has_redacted_address(entry);
+}
+/// Whether the line's `message` tells why it does not give what the site sent.
+[[nodiscard]] inline bool is_removed_or_redacted(const ManifestEntry& entry) {
+  return is_erased_or_withheld(entry) || is_redacted(entry);
+}
 /// Where the redacted copy of the file at `path` lies: ".redacted" comes before the extension,
 /// which is ".txt" for the text of a document.
 [[nodiscard]] std::string redacted_path(const std::string& path, bool is_extracted);

@@ -53,10 +53,17 @@ bool precedes(const File& manifest, std::uint64_t& offset, std::string_view url)
   return std::string_view{line}.substr(kStart.size(), end - kStart.size()) < url;
 }
 
-/// Snapshot::each_from(), before any digest is checked.
-void search_manifest(const Snapshot& snapshot, const CaptureInfo& capture, std::string_view url,
-                     const std::function<bool(const ManifestEntry&)>& visit) {
-  const auto path = snapshot.archive().manifest(capture.id);
+bool is_sighting(const ManifestEntry& entry) {
+  // A later crawl lists an erased address too, but has not asked for it.
+  return entry.state == State::stored || shows_absence(entry) ||
+         (is_erased_or_withheld(entry) && !entry.fetched_at.empty());
+}
+
+}  // namespace
+
+void Snapshot::search_manifest(const CaptureInfo& capture, std::string_view url,
+                               const std::function<bool(const ManifestEntry&)>& visit) const {
+  const auto path = archive().capture(capture.id) / file_for(capture, "manifest.jsonl");
   if (!exists(path)) throw DamageError{path, "is missing from its capture"};
   const auto manifest = File::open_to_read(path);
   std::uint64_t low = 0;  // Always the start of a line.
@@ -70,44 +77,36 @@ void search_manifest(const Snapshot& snapshot, const CaptureInfo& capture, std::
     }
   }
   while (auto entry = take_entry(manifest, low)) {
-    removals_of(snapshot).apply(*entry);
+    apply(capture, *entry);
     if (!visit(*entry)) return;
   }
 }
 
-std::optional<ManifestEntry> own_line(const Snapshot& snapshot, const CaptureInfo& capture,
-                                      std::string_view url) {
+std::optional<ManifestEntry> Snapshot::own_line(const CaptureInfo& capture,
+                                                std::string_view url) const {
   std::optional<ManifestEntry> found;
-  search_manifest(snapshot, capture, url, [&](const ManifestEntry& entry) {
+  search_manifest(capture, url, [&](const ManifestEntry& entry) {
     if (entry.url == url && is_own_line(entry)) found = entry;
     return !found && entry.url == url;
   });
   return found;
 }
 
-bool is_sighting(const ManifestEntry& entry) {
-  // A later crawl lists an erased address too, but has not asked for it.
-  return entry.state == State::stored || shows_absence(entry) ||
-         (is_erased(entry) && !entry.fetched_at.empty());
-}
-
-}  // namespace
-
 void Snapshot::each_from(const CaptureInfo& capture, std::string_view url,
                          const std::function<bool(const ManifestEntry&)>& visit) const {
   check_file(capture, "manifest.jsonl");
-  search_manifest(*this, capture, url, visit);
+  search_manifest(capture, url, visit);
 }
 
 std::optional<ManifestEntry> Snapshot::find(const CaptureInfo& capture,
                                             std::string_view url) const {
   check_file(capture, "manifest.jsonl");
-  return own_line(*this, capture, url);
+  return own_line(capture, url);
 }
 
 bool Snapshot::seems_to_list(const CaptureInfo& capture, std::string_view url) const {
   bool found = false;
-  search_manifest(*this, capture, url, [&](const ManifestEntry& entry) {
+  search_manifest(capture, url, [&](const ManifestEntry& entry) {
     found = entry.url == url;
     return false;
   });
@@ -130,7 +129,7 @@ std::vector<Sighting> Snapshot::sightings(std::string_view url) const {
   std::string last_answer;
   for (const auto* capture : chain()) {
     try {
-      auto entry = own_line(*this, *capture, url);
+      auto entry = own_line(*capture, url);
       auto answer = entry ? content_key(*entry) : "";
       if (answer != last_answer || capture->digest.empty() || capture == &captures().back()) {
         check_file(*capture, "manifest.jsonl");
@@ -157,7 +156,7 @@ std::optional<Sighting> Snapshot::last_sighting(std::string_view url,
                                                 const CaptureInfo& until) const {
   check_file(until, "manifest.jsonl");
   for (const auto& capture : std::span{captures().data(), &until + 1} | std::views::reverse) {
-    auto entry = own_line(*this, capture, url);
+    auto entry = own_line(capture, url);
     if (!entry || !is_sighting(*entry)) continue;
     check_file(capture, "manifest.jsonl");
     auto time =
@@ -187,7 +186,7 @@ std::optional<Sighting> Snapshot::last_sighting(std::string_view url,
 std::optional<Latest> Snapshot::last_fetched(std::string_view url) const {
   for (const auto& capture : captures() | std::views::reverse) {
     try {
-      auto entry = own_line(*this, capture, url);
+      auto entry = own_line(capture, url);
       if (!entry || !is_sighting(*entry) || is_from_cache(*entry)) continue;
       check_file(capture, "manifest.jsonl");
       if (entry->state != State::stored) break;

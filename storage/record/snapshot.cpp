@@ -45,14 +45,21 @@ struct Snapshot::Shared {
   Removals removals{Ledger::read(archive.root()), archive.captures()};
   std::mutex chain_mutex;
   std::unique_ptr<const Chain> chain;  ///< Read when it is first asked for.
-  std::mutex mutex;                    ///< For the next two.
+  std::mutex mutex;                    ///< For the rest.
   std::set<std::string> checked;
   std::set<std::string> damaged;
+  std::map<std::string, std::set<std::string>> warned_urls;  ///< By capture.
 };
 
 Snapshot::Snapshot(Archive archive) : state_{std::make_shared<Shared>(std::move(archive))} {}
 
 const Removals& removals_of(const Snapshot& snapshot) { return snapshot.state_->removals; }
+
+Snapshot Snapshot::exact() const {
+  auto copy = *this;
+  copy.is_exact_ = true;
+  return copy;
+}
 
 const Archive& Snapshot::archive() const { return state_->archive; }
 
@@ -163,6 +170,7 @@ std::string Snapshot::superseded_by(const CaptureInfo& capture) const {
 
 void Snapshot::check_file(const CaptureInfo& capture, const std::string& name,
                           const Progress& progress) const {
+  if (const auto shown = file_for(capture, name); shown != name) check_file(capture, shown);
   const auto key = capture_path(capture.id, name);
   if (const std::scoped_lock lock{state_->mutex}; state_->checked.contains(key)) return;
   const auto folder = archive().capture(capture.id);
@@ -179,6 +187,25 @@ void Snapshot::check_file(const CaptureInfo& capture, const std::string& name,
     throw DamageError{folder / name, "is damaged: it does not match its SHA-256 in capture.json"};
   const std::scoped_lock lock{state_->mutex};
   state_->checked.insert(key);
+}
+
+bool Snapshot::warns_of_secret(const CaptureInfo& capture, const std::string& url) const {
+  const bool may_warn =
+      has_bare_secret_warning(capture) || std::ranges::count(capture.warnings, kMoreWarnings) > 0;
+  if (!may_warn) return false;
+  if (const std::scoped_lock lock{state_->mutex}; state_->warned_urls.contains(capture.id))
+    return state_->warned_urls[capture.id].contains(url);
+  std::set<std::string> urls;
+  try {
+    exact().each_line(capture, "manifest.jsonl", [&](std::string_view line) {
+      if (line.find(kBareSecretWarning) != std::string_view::npos)
+        urls.insert(parse_manifest_line(line).url);
+    });
+  } catch (const DamageError&) {
+    return true;
+  }
+  const std::scoped_lock lock{state_->mutex};
+  return state_->warned_urls.emplace(capture.id, std::move(urls)).first->second.contains(url);
 }
 
 std::set<std::string> Snapshot::damaged() const {

@@ -38,6 +38,8 @@ struct Sighting {
 
 /// An archive as it was at one moment, and the only way to read one. Every list that it gives has
 /// matched its digest, and has the ledger's removals applied. stored_bytes.hpp reads the records.
+/// It gives no line that leads to a secret of the crawl (see held_secret.hpp), unless it is
+/// exact().
 ///
 /// It needs only captures/ and ledger/, takes no lock, and writes nothing. Copies share one state,
 /// and any thread may call. Whatever reads a file throws DamageError if that is damaged.
@@ -45,6 +47,10 @@ class Snapshot {
  public:
   /// Reads the ledger, and notes which captures have begun. Throws StorageError.
   explicit Snapshot(Archive archive);
+
+  /// The same moment with the lines as they were written, which may lead to secrets. It is for the
+  /// crawler, for the care of the records, and for the operator's own `cat`.
+  [[nodiscard]] Snapshot exact() const;
 
   [[nodiscard]] const Archive& archive() const;
   /// Whether no capture has begun or ended since, and the ledger has not grown.
@@ -85,7 +91,7 @@ class Snapshot {
   /// Compares a file with its digest in capture.json, once for each snapshot.
   void check_file(const CaptureInfo& capture, const std::string& name,
                   const Progress& progress = {}) const;
-  /// The bytes of capture.json or of a list beside it, for a report to carry as evidence.
+  /// The bytes of capture.json or of one of shown_lists(), for a report to carry as evidence.
   void copy_list(const CaptureInfo& capture, const std::string& name, const ByteSink& sink) const;
   void each_entry(const CaptureInfo& capture,
                   const std::function<void(ManifestEntry)>& visit) const;
@@ -147,7 +153,20 @@ class Snapshot {
   void each_line(const CaptureInfo& capture, const std::string& name, const ByteSink& visit) const;
   void note_damaged(const CaptureInfo& capture) const;
 
+  /// The file that this snapshot reads for the list with that name.
+  [[nodiscard]] std::string file_for(const CaptureInfo& capture, const std::string& name) const;
+  /// Makes a line as it was written into the one that this snapshot gives.
+  void apply(const CaptureInfo& capture, ManifestEntry& entry) const;
+  /// Whether a line of the URL has the bare warning of an earlier release.
+  [[nodiscard]] bool warns_of_secret(const CaptureInfo& capture, const std::string& url) const;
+  /// each_from(), before any digest is checked.
+  void search_manifest(const CaptureInfo& capture, std::string_view url,
+                       const std::function<bool(const ManifestEntry&)>& visit) const;
+  [[nodiscard]] std::optional<ManifestEntry> own_line(const CaptureInfo& capture,
+                                                      std::string_view url) const;
+
   std::shared_ptr<Shared> state_;
+  bool is_exact_ = false;
 };
 
 }  // namespace sitekeep::storage

@@ -42,6 +42,11 @@ inline constexpr std::string_view kPostedField = "Sitekeep-Page";
 /// Whether a browser made it, so that no server ever sent these bytes.
 [[nodiscard]] bool is_rendered(std::string_view variant);
 
+/// Whether it shows how a rendered page looked: a screenshot or a PDF.
+[[nodiscard]] inline bool is_page_picture(std::string_view variant) {
+  return variant == kScreenshotVariant || variant == kPdfVariant || variant == kUnclickedVariant;
+}
+
 /// Whether the entry stands for its URL: a plain line, or the DOM of a route in a fragment.
 [[nodiscard]] bool is_own_line(const ManifestEntry& entry);
 

@@ -26,7 +26,7 @@ void note_needs_of(const Snapshot& snapshot, const InForce& in_force, const Capt
     const auto file = removals_of(snapshot).place_of(record).file;
     if (!file.empty()) groups.insert(file.substr(0, file.find('/')));
   };
-  snapshot.each_entry(capture, [&](const ManifestEntry& entry) {
+  snapshot.exact().each_entry(capture, [&](const ManifestEntry& entry) {
     if (entry.record) rests_on(*entry.record);
     if (entry.original) rests_on(*entry.original);
     is_held = is_held || std::ranges::any_of(

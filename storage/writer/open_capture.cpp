@@ -7,9 +7,11 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
+#include "common/base/sorted_spool.hpp"
 #include "common/base/text.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/stored_bytes.hpp"
+#include "storage/record/variants.hpp"
 #include "storage/writer/archive_lock.hpp"
 
 namespace sitekeep::storage {
@@ -88,7 +90,7 @@ void OpenCapture::warn(std::string sentence) {
   if (warnings.size() > kMaxWarnings || std::ranges::find(warnings, sentence) != warnings.end()) {
     return;
   }
-  warnings.push_back(warnings.size() < kMaxWarnings ? sentence : "Further warnings are left out.");
+  warnings.push_back(warnings.size() < kMaxWarnings ? sentence : std::string{kMoreWarnings});
 }
 
 RecordLocation OpenCapture::append(const Spool& records) {
@@ -158,30 +160,52 @@ void OpenCapture::write_lines(std::string_view name,
   file.commit();
 }
 
-void OpenCapture::write_manifest(
-    const std::function<ManifestEntry(const FrontierItem&)>& entry_of) {
+void OpenCapture::write_manifest(const std::function<ManifestEntry(const FrontierItem&)>& entry_of,
+                                 const std::function<std::string(std::string_view)>& hide_secrets) {
   commit();
   // The disk can take the captured files meanwhile, which leaves little for close() to wait for.
   flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
   warc_digest_ =
       std::async(std::launch::async, sha256_of_file, archive_.capture(run_.info.id) / kWarcName);
   Counts counts;
+  bool holds_secret = false;
   write_lines("dead-letters.jsonl", [&](const ByteSink& dead_letters) {
     write_lines("manifest.jsonl", [&](const ByteSink& manifest) {
       frontier_.each_sorted([&](const FrontierItem& item, std::string_view dead_letter) {
         const auto entry = entry_of(item);
         counts.add(entry);
+        holds_secret |= entry.secret != nullptr;
         manifest(to_json_line(entry));
         if (dead_letter.empty()) return;
         ++counts.dead_letters;
-        dead_letters(dead_letter);
+        // Only the line knows the address of an earlier secret.
+        const bool is_redacted_url = entry.secret && !entry.secret->shown_url.empty();
+        dead_letters(hide_secrets(is_redacted_url
+                                      ? replace_all(dead_letter, entry.url, entry.secret->shown_url)
+                                      : dead_letter));
       });
     });
   });
+  run_.info.files.erase(std::string{kShownManifest});
+  std::filesystem::remove(archive_.capture(run_.info.id) / kShownManifest);
+  if (holds_secret) write_shown_manifest();
   list_hosts();
   run_.info.counts = counts;
   run_.listed = true;
   save_run();
+}
+
+void OpenCapture::write_shown_manifest() {
+  SortedSpool lines{archive_.tmp()};
+  each_entry([&](ManifestEntry entry) {
+    const auto shown = as_shown(std::move(entry));
+    lines.add(entry_key(shown), to_json_line(shown));
+  });
+  write_lines(kShownManifest, [&](const ByteSink& write) {
+    lines.visit([&](std::string_view, std::string_view line) { write(line); });
+  });
+  run_.info.files[std::string{kShownManifest}] =
+      sha256_of_file(archive_.capture(run_.info.id) / kShownManifest);
 }
 
 void OpenCapture::each_entry(const std::function<void(ManifestEntry)>& visit) const {

@@ -53,8 +53,10 @@ class OpenCapture {
   void write_lines(std::string_view name, const std::function<void(const ByteSink&)>& lines);
 
   /// Writes manifest.jsonl and dead-letters.jsonl, with the entry that `entry_of` gives for each
-  /// URL, and counts them. Nothing can be appended afterwards.
-  void write_manifest(const std::function<ManifestEntry(const FrontierItem&)>& entry_of);
+  /// URL, and counts them; and kShownManifest, if an entry holds a secret. Each dead letter passes
+  /// through `hide_secrets`. Nothing can be appended afterwards.
+  void write_manifest(const std::function<ManifestEntry(const FrontierItem&)>& entry_of,
+                      const std::function<std::string(std::string_view)>& hide_secrets);
 
   /// Reads that manifest back.
   void each_entry(const std::function<void(ManifestEntry)>& visit) const;
@@ -70,12 +72,13 @@ class OpenCapture {
  private:
   void recover();
   void list_hosts();
+  void write_shown_manifest();
   void publish_staged();
   void save_run();
 
   const Writer& writer_;
   const Archive& archive_ = writer_.archive();
-  Snapshot snapshot_{archive_};
+  Snapshot snapshot_ = Snapshot{archive_}.exact();
   Database& catalog_;
   Run run_;
   Frontier frontier_;

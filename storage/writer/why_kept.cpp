@@ -61,7 +61,7 @@ class Keepers {
       bool covers = hold->as<action::Hold>()->url.empty() || capture.files.empty();
       const auto& urls = held_urls_.at(hold);
       if (!covers)
-        snapshot_.each_entry(
+        snapshot_.exact().each_entry(
             capture, [&](const auto& entry) { covers = covers || urls.contains(entry.url); });
       if (covers) return held_by(*hold, capture.id);
     }
@@ -169,7 +169,7 @@ class Gate {
       if (const auto listed = to_string(record); unwanted_.records.contains(listed))
         keep(listed, keepers_.of_url(capture, url));
     };
-    snapshot_.each_entry(capture, [&](const ManifestEntry& entry) {
+    snapshot_.exact().each_entry(capture, [&](const ManifestEntry& entry) {
       if (entry.record) rests_on(*entry.record, entry.url);
       if (entry.original) rests_on(*entry.original, entry.url);
     });

@@ -231,6 +231,7 @@ std::vector<storage::ManifestEntry> read_own_capture(Input& input, const std::st
 
   std::vector<storage::ManifestEntry> entries;
   const storage::Removals removals{ledger_in(input, folder)};
+  storage::PagesWithSecrets pages;
   each_line_of(input, folder + "manifest.jsonl", [&](std::string_view line) {
     auto& entry = entries.emplace_back(storage::parse_manifest_line(line));
     removals.apply(entry);
@@ -240,6 +241,14 @@ std::vector<storage::ManifestEntry> read_own_capture(Input& input, const std::st
                .variant = entry.variant,
                .reason = Reason::erased,
                .message = "It was erased from the archive that this came from."};
+    // An earlier release passed the exact bytes on, and a later one withholds them.
+    const bool may_be_withheld = pages.cover(entry) && !input.has(folder + entry.path);
+    if (entry.state == storage::State::stored && (is_redacted(entry) || may_be_withheld))
+      entry = {.url = entry.url,
+               .variant = entry.variant,
+               .reason = Reason::secret,
+               .message = "It was withheld by the archive that this came from."};
+    entry.secret.reset();
     const auto url = web::Url::parse(entry.url);
     if (!url || url->href() != entry.url) throw std::invalid_argument{"it lists a malformed URL"};
     entry.fetched_at = collector.date(parse_time(entry.fetched_at));

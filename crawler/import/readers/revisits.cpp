@@ -106,7 +106,7 @@ std::optional<Revisits::Original> Revisits::last_before(const Revisit& revisit) 
 }
 
 std::optional<Revisits::Original> Revisits::find_in_archive(const Revisit& revisit) {
-  const auto sightings = snapshot_.sightings(revisit.original_url);
+  const auto sightings = snapshot_.exact().sightings(revisit.original_url);
   std::optional<storage::RecordLocation> tried;
   for (const auto& sighting : sightings | std::views::reverse) {
     const auto& entry = sighting.entry;

@@ -92,8 +92,9 @@ class ExhibitFiller {
     const auto& snapshot = writer_.snapshot;
     auto entries = lines_with_assets(snapshot, capture, std::move(urls));
     for (auto& entry : entries) entry = in_exhibit(std::move(entry), capture.id);
-    for (const auto& [name, sha256] : {std::pair{"capture.json", capture.digest},
-                                       {"manifest.jsonl", capture.files.at("manifest.jsonl")}}) {
+    for (const auto& [name, sha256] :
+         {std::pair{"capture.json", capture.digest},
+          {"manifest.jsonl", shown_lists(capture).at("manifest.jsonl")}}) {
       writer_.bag.add(payload_path(capture.id + '/' + name), sha256,
                       [&](const ByteSink& sink) { snapshot.copy_list(capture, name, sink); });
     }

@@ -1,9 +1,12 @@
-// What the ledger's entries in a bag have taken from it: see storage/record/removals.hpp.
+// What the ledger's entries, and the care for secrets, have taken from a bag: see removals.hpp and
+// held_secret.hpp in storage/record.
 
 /* global say */
 /* exported Removals */
 
 /** @typedef {{path?: string, sha256: string, record?: string, original?: string}} ListedFile */
+
+const BARE_SECRET_WARNING = "The body holds a secret of this crawl, and is stored as it came.";
 
 class Removals {
   constructor() {
@@ -11,6 +14,25 @@ class Removals {
     this.entries = [];
     /** @type {Map<string, any>} The entry that erased each record. */
     this.erased = new Map();
+    this.secrets = 0;
+    this.warnedUrl = "";
+  }
+
+  /**
+   * Takes the manifest's lines in order, and counts those that hold a secret.
+   * @param {any} line
+   * @param {BagAudit} audit
+   * @returns {boolean} Whether the bag lacks its file, in which an earlier release found a secret.
+   */
+  withholds(line, audit) {
+    const isWarned = (line.warnings || []).includes(BARE_SECRET_WARNING);
+    if (isWarned) this.warnedUrl = line.url;
+    const isPicture = ["screenshot", "pdf", "unclicked"].includes(line.variant);
+    const isWithheld =
+      (isWarned || (isPicture && line.url === this.warnedUrl)) &&
+      !audit.files.has(`data/${this.apply(line).path}`);
+    if (isWithheld || line.reason === "secret") this.secrets += 1;
+    return isWithheld;
   }
 
   /** @param {BagAudit} audit */

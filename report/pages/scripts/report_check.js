@@ -19,6 +19,7 @@
  * @property {number} files
  * @property {number} unavailable Earlier versions that the report admits to lack.
  * @property {number} removals Ledger entries by which it lacks something.
+ * @property {number} secrets Files that are redacted or withheld because of a secret.
  * @property {Map<string, Attestor | undefined>} attestors By file; none if we cannot tell.
  * @property {string} seal
  * @property {string} digest
@@ -33,6 +34,7 @@ const PAYLOAD_MANIFEST = "manifest-sha256.txt";
 const BAG_FILES = ["bagit.txt", "bag-info.txt", PAYLOAD_MANIFEST, TAG_MANIFEST];
 const CAPTURE_FILE = "data/capture.json";
 const EXHIBIT_FILE = "data/exhibit.json";
+const SHOWN_MANIFEST = "manifest.redacted.jsonl"; // See storage/record/held_secret.hpp.
 const UNAVAILABLE_FILE = "data/before/unavailable.txt";
 
 /**
@@ -100,7 +102,10 @@ async function readCaptureFiles(audit, path, removals) {
   if (!json) return undefined;
   const now = (/** @type {string} */ name) =>
     removals.digestNow(`${json.id}/${name}`, json.files[name]);
-  return Object.fromEntries(Object.keys(json.files).map((name) => [name, now(name)]));
+  const files = Object.fromEntries(Object.keys(json.files).map((name) => [name, now(name)]));
+  if (SHOWN_MANIFEST in files) files["manifest.jsonl"] = files[SHOWN_MANIFEST];
+  delete files[SHOWN_MANIFEST];
+  return files;
 }
 
 /**
@@ -128,6 +133,7 @@ async function auditExhibit(audit, removals, onStored) {
       if (line.state !== "stored" || !audit.files.has(`data/${path}`)) return;
       audit.promise(`data/${path}`, manifest, file.sha256);
       urls.set(`data/${path}`, line.url);
+      if (line.reason === "secret") removals.secrets += 1;
       onStored({ ...line, path });
     });
     whole = whole && read && Boolean(files);
@@ -163,7 +169,8 @@ async function auditCapture(audit, unavailable, removals, onStored) {
 
   /** @type {Record<string, (line: any) => ListedFile[]>} */
   const promiseOf = {
-    "manifest.jsonl": (line) => (line.state === "stored" ? [line] : []),
+    "manifest.jsonl": (line) =>
+      !removals.withholds(line, audit) && line.state === "stored" ? [line] : [],
     "legacy.jsonl": (line) => [
       { ...line, path: line.report_path === "legacy" ? "legacy/unnamed" : line.report_path },
     ],
@@ -294,6 +301,7 @@ async function checkReport(picked, root, progress) {
     files: audit.files.size,
     unavailable: unavailable.size,
     removals: removals.entries.length,
+    secrets: removals.secrets,
     attestors,
     seal: digestOf(TAG_MANIFEST),
     digest: digestOf(isExhibit && infos.length === 1 ? infos[0] : CAPTURE_FILE),

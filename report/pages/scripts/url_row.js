@@ -9,7 +9,7 @@
  */
 function toneOf(row) {
   if (row.gap) return "bad";
-  if (["reused", "redacted", "erased"].includes(row.state)) return "note";
+  if (["reused", "redacted", "erased", "withheld"].includes(row.state)) return "note";
   return row.path ? "good" : "";
 }
 

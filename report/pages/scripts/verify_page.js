@@ -71,13 +71,14 @@ function showMoreProblems() {
 }
 
 /** @param {Verdict} found */
-function showOutcome({ problems, files, digest, unavailable, removals, attestors }) {
+function showOutcome({ problems, files, digest, unavailable, removals, secrets, attestors }) {
   outcome.append(
     problems.length > 0
       ? notice("bad", "check_problems", { n: problems.length })
       : notice("good", "check_clean", { n: files })
   );
   if (digest !== layout.digest) outcome.append(make("p", "notice", say("check_other_capture")));
+  if (secrets > 0) outcome.append(make("p", "notice", say("check_secret", { n: secrets })));
   if (unavailable > 0) {
     outcome.append(make("p", "notice", say("check_unavailable", { n: unavailable })));
   }
