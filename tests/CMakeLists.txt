@@ -79,6 +79,10 @@ add_dependencies(import_tests sitekeep fault_shim)
 sitekeep_tests(custody_tests end_to_end/custody)
 add_dependencies(custody_tests sitekeep fault_shim)
 
+sitekeep_tests(secrets_tests end_to_end/secrets common_content)
+target_sources(secrets_tests PRIVATE end_to_end/capture/captured.cpp end_to_end/staged_capture.cpp)
+add_dependencies(secrets_tests sitekeep)
+
 sitekeep_tests(replica_tests end_to_end/replica)
 target_sources(replica_tests PRIVATE report/send/servers.cpp)
 add_dependencies(replica_tests sitekeep fault_shim)
