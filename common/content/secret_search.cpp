@@ -35,7 +35,7 @@ void add_base64_spellings(std::string_view secret, std::set<std::string>& spelli
 }
 
 std::vector<std::string> spellings_of_secret(const std::string& secret) {
-  std::set<std::string> spellings{secret, replace_all(secret, " ", "+")};
+  std::set<std::string> spellings{secret};
   // What looks like an escape in the secret is taken off together with the real ones.
   for (const auto backslashes : {Backslashes::unicode, Backslashes::all}) {
     auto plain = secret;
@@ -50,6 +50,7 @@ std::vector<std::string> spellings_of_secret(const std::string& secret) {
       if (web::decode_text(bytes, charset) == secret) spellings.insert(bytes);
     }
   }
+  for (const auto& each : std::set{spellings}) spellings.insert(replace_all(each, " ", "+"));
   add_base64_spellings(secret, spellings);
   std::erase_if(spellings, [](const auto& each) { return each.size() < 4; });
   return {spellings.begin(), spellings.end()};

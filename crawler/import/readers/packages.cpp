@@ -246,6 +246,7 @@ std::vector<storage::ManifestEntry> read_own_capture(Input& input, const std::st
     if (entry.state == storage::State::stored && (is_redacted(entry) || may_be_withheld))
       entry = {.url = entry.url,
                .variant = entry.variant,
+               .fetched_at = entry.fetched_at,
                .reason = Reason::secret,
                .message = "It was withheld by the archive that this came from."};
     entry.secret.reset();

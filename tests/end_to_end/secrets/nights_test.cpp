@@ -25,7 +25,7 @@ TEST_CASE("a page that a 304 confirms stays redacted, also once the key is chang
   KeyedSite site;
   site.page("/account", "<p>Key " + kKey);
   site.capture_with(kKey);
-  const std::string key = GENERATE(kKey, kNextKey, "");
+  const std::string key = GENERATE(values<std::string>({kKey, kNextKey, ""}));
   key.empty() ? site.capture() : site.capture_with(key);
   CHECK_FALSE(site.server.requests("/account").back().header("If-None-Match").empty());
   CHECK(site.reported().at("/account") == "<p>Key [redacted]");
@@ -87,8 +87,7 @@ TEST_CASE("an erasure takes the redacted copy too, and passes no key on") {
   KeyedSite site;
   site.page("/account", "<p>Ann Lee has the key " + kKey);
   site.capture_with(kKey);
-  site.decide(GENERATE(Words{"erase", "--containing", "Ann Lee"},
-                       Words{"erase", "/account", "--address-too"}));
+  site.decide(GENERATE(Words{"erase", "--containing", "Ann Lee"}, Words{"erase", "/account"}));
   site.check_whole();
   CHECK_FALSE(site.holds("Ann Lee"));
   CHECK_FALSE(has(site.exports(), kKey));

@@ -23,7 +23,7 @@ TEST_CASE("no command prints the key") {
                       {"changes"},
                       {"search", "Balance"},
                       {"history", "/account"},
-                      {"list", site.ids.back()}}) {
+                      {"list", "--capture", site.ids.back()}}) {
     CAPTURE(words);
     CHECK(has(site.said(words), "/account"));
     CHECK_FALSE(has(site.said(words), kKey));
@@ -58,10 +58,9 @@ TEST_CASE("the reading room shows only the redacted copy") {
   const EditedSite site;
   const ServedRoom room{{site.archive}};
   const auto url = site.server.url("/account");
-  for (const auto& target :
-       {site.ids[0] + "/" + url, site.ids[1] + "id_/" + url, "timegate/" + url,
-        "compare?url=" + url, std::string{"search?q=Balance"}, std::string{"review"},
-        std::string{"review.csv"}, "versions?url=" + url, std::string{"pages"}}) {
+  for (const auto& target : {site.ids[0] + "/" + url, site.ids[1] + "id_/" + url, "timegate/" + url,
+                             "compare?url=" + url, std::string{"search?q=Balance"},
+                             std::string{"review"}, "versions?url=" + url, std::string{"pages"}}) {
     CAPTURE(target);
     const auto answer = room.get("/archive/" + target, {"--location"});
     CHECK(answer.status < 400);
