@@ -169,17 +169,6 @@ class Crawl {
     }
   }
 
-  void conclude(Outcome& sample, bool kept) {
-    if (kept) {
-      follower_.follow(sample);
-    } else {
-      storage::discard_file(sample.writes.file);
-      sample.writes.file = {};
-      sample.entry = Views::duplicate_entry(sample.entry.url, true);
-    }
-    settle(sample);
-  }
-
   bool retry(const Outcome& outcome) {
     auto& job = *outcome.job;
     const auto& entry = outcome.entry;
@@ -260,7 +249,7 @@ class Crawl {
                      examiner_, [this] { tick(); }};
   RobotsGate robots_{settings_, capture_, pipeline_};
   Dispatcher dispatcher_{settings_, capture_, pipeline_, robots_, cache_};
-  Views views_{settings_, scope_};
+  const Views views_{settings_, scope_};
   Admission admission_{settings_,
                        scope_,
                        views_,
@@ -271,8 +260,18 @@ class Crawl {
   VisitorCookies cookies_{capture_.frontier(), pipeline_, examiner_};
   LinkFollower follower_{settings_, scope_, capture_, admission_, cookies_};
   ViewTrials trials_{
-      views_,     scope_,    capture_.frontier(),
-      admission_, examiner_, [this](Outcome& sample, bool kept) { conclude(sample, kept); }};
+      views_,
+      scope_,
+      capture_,
+      admission_,
+      examiner_,
+      {.follow = [this](Outcome& sample) { follower_.follow(sample); },
+       .settle = [this](Outcome& sample) { settle(sample); },
+       .fetch = [this](std::shared_ptr<Job> job) { pipeline_.fetch(std::move(job)); },
+       .is_drawn =
+           [this](const Outcome& page) {
+             return settings_.render && scope_.may_render(page.job->url);
+           }}};
   Sweeps sweeps_{settings_, scope_, views_, capture_, admission_, examiner_};
   OutageWatch outage_{scope_, pipeline_, capture_.frontier()};
   Login login_{settings_, scope_, pipeline_, {settings_, capture_, pipeline_, redactor_}};

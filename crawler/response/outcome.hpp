@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ struct ExchangeFacts {
 /// What the body says that steers the crawl.
 struct BodyFindings {
   std::vector<web::Link> links;
-  bool are_links_as_scanned = false;  ///< web::scan() gives just these.
+  bool are_links_as_scanned = false;        ///< web::scan() gives just these.
+  std::set<std::string> second_hand_links;  ///< Set by ViewTrials; see FrontierItem.
   web::IndexHints hints;
   bool is_sitemap = false;  ///< By its content, whatever its type.
   std::string robots_text;

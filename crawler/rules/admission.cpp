@@ -91,17 +91,24 @@ void Admission::offer(const web::Link& link, const Lead& lead, unsigned wants) {
     instead = std::move(ruling->instead);
     return std::move(ruling->entry);
   };
-  enter(link.url, wants, lead, refusal, wants == want::kPage && link.kind == web::LinkKind::page);
+  const bool is_page = wants == want::kPage && link.kind == web::LinkKind::page;
+  // A redirect's target may be signed, and expire.
+  const bool needs_trial = lead.hops == 0 && views_.is_doubtful(link.url) &&
+                           (is_page ? lead.second_hand || !looks_like_document(link.url)
+                                    : lead.second_hand && link.kind != web::LinkKind::sitemap);
+  enter(link.url, wants, lead, refusal, needs_trial || (is_page && lead.has_own_cookies));
   if (instead) offer({*instead}, lead);
 }
 
-void Admission::release(const storage::FrontierItem& item, unsigned wants) {
+void Admission::release(const storage::FrontierItem& item, unsigned further_wants) {
   const Lead lead{.via = item.via,
                   .depth = item.depth,
                   .hops = item.hops,
                   .setter = item.setter,
-                  .nofollow = item.nofollow};
-  want_url(web::Url::parse(item.url).value(), wants, lead);
+                  .second_hand = item.second_hand};
+  const auto url = web::Url::parse(item.url).value();
+  const bool is_probe = scope_.check({url}, item.depth) == Verdict::probe;
+  want_url(url, (is_probe ? want::kProbe : want::kPage) | further_wants, lead);
 }
 
 void Admission::want_url(const web::Url& url, unsigned wants, const Lead& lead) {
@@ -118,11 +125,14 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, con
   const auto via = lead.via == url.href() ? std::string_view{} : std::string_view{lead.via};
   if (const auto known = known_.find(url.href()); known != known_.end()) {
     const auto& was = known->second;
-    if ((wants & ~was.wants) == 0 && lead.depth >= was.depth && !is_better_via(via, was.via))
+    if ((wants & ~was.wants) == 0 && lead.depth >= was.depth && !is_better_via(via, was.via) &&
+        (lead.second_hand || !was.second_hand))
       return;
   }
   const auto before = frontier_.find(url.href());
   const bool was_wanted = before && before->wants != 0;
+  // Which views are tried changes from night to night, so they leave no mark on other lines.
+  if (was_wanted && lead.second_hand) return;
   auto refused = was_wanted ? std::nullopt : std::optional<storage::ManifestEntry>{refusal()};
   if (const auto* erasure = snapshot_.erasure_of_url(url.href()); erasure && !was_wanted)
     refused = storage::skipped_entry(url.href(), Reason::erased,
@@ -132,17 +142,15 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, con
                                                     .depth = lead.depth,
                                                     .hops = lead.hops,
                                                     .referrer_charset = lead.charset});
-  // A redirect's target may be signed, and expire.
-  const bool held = may_hold && !was_wanted && !refused &&
-                    (lead.has_own_cookies || (lead.hops == 0 && views_.is_doubtful(url)));
+  const bool held = may_hold && !was_wanted && !refused;
   const bool admitted = !refused && !held;
   if ((item.wants & want::kContent) == 0 && admitted && (wants & want::kContent) != 0) ++wanted_;
   if (admitted) item.wants |= wants;
   if (!was_wanted && !refused) {
     const bool has_way = before && before->held();
     if (!has_way || !lead.has_own_cookies) item.setter = lead.setter;
-    item.nofollow = lead.nofollow && (!has_way || item.nofollow);
   }
+  if (!refused) item.second_hand = lead.second_hand && (!before || before->second_hand);
   item.depth = std::min(item.depth, lead.depth);
   if (is_better_via(via, item.via)) item.via = via;
 
@@ -150,7 +158,7 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, con
     frontier_.add(item);
     if (admitted) on_pending_(item.origin);
   } else if (held || item.wants != before->wants || item.depth != before->depth ||
-             item.via != before->via) {
+             item.via != before->via || item.second_hand != before->second_hand) {
     frontier_.update(item);
     if (!item.pending()) revisit_if_needed(*before, item);
   }
@@ -162,7 +170,7 @@ void Admission::enter(const web::Url& url, unsigned wants, const Lead& lead, con
 
   if (known_.size() == kKnownUrls) known_.clear();
   if (item.url.size() + item.via.size() < kLongestKnownUrl) {
-    known_.insert_or_assign(item.url, Known{item.via, item.wants, item.depth});
+    known_.insert_or_assign(item.url, Known{item.via, item.wants, item.depth, item.second_hand});
   }
 }
 
@@ -175,15 +183,17 @@ void Admission::settle(const storage::FrontierItem& item, const storage::Settlem
 void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::FrontierItem& now) {
   const auto added = now.wants & ~done.wants;
   const bool nearer = settings_.scope.depth >= 0 && now.depth < done.depth && now.wants != 0;
-  if (added == 0 && !nearer) return;
+  // A stored page links to it after all, so it is judged anew.
+  const bool is_promoted = done.second_hand && !now.second_hand && now.wants != 0;
+  if (added == 0 && !nearer && !is_promoted) return;
   const auto entry =
       done.wants == 0 ? storage::ManifestEntry{} : storage::parse_manifest_line(now.line);
-  if (done.wants == 0 ||
-      (added != 0 && (entry.reason == Reason::outside_folder || entry.reason == Reason::duplicate ||
-                      entry.reason == Reason::not_sampled))) {
+  if (done.wants == 0 || (added != 0 && entry.reason == Reason::outside_folder) ||
+      ((added != 0 || is_promoted) && entry.reason == Reason::duplicate)) {
     fetch_again(now);
     return;
   }
+  if (added == 0 && !nearer) return;
   const bool reads_more = nearer || (added & (want::kSitemap | want::kGuess)) != 0 ||
                           (settings_.render && (added & (want::kSeed | want::kPage)) != 0) ||
                           (done.wants & ~want::kRobots) == want::kStoredBefore;

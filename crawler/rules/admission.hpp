@@ -31,7 +31,7 @@ class Admission {
     std::span<const web::Link> beside;  ///< All links of `via`.
     std::string setter;                 ///< See FrontierItem.
     bool has_own_cookies = false;       ///< The way to it has set others than a seed does.
-    bool nofollow = false;
+    bool second_hand = false;           ///< See FrontierItem.
   };
 
   /// `on_pending` is told the origin of each URL that becomes pending, and `on_withdrawn` gets each
@@ -53,8 +53,8 @@ class Admission {
   /// Settles a URL. If it has become wanted for more since `item` was read, it is pending again.
   void settle(const storage::FrontierItem& item, const storage::Settlement& settlement);
 
-  /// Makes a held URL pending, as the limits allow.
-  void release(const storage::FrontierItem& item, unsigned wants);
+  /// Makes a held URL pending, as the limits allow, with any `further_wants`.
+  void release(const storage::FrontierItem& item, unsigned further_wants);
 
   /// Has a settled URL fetched again.
   void fetch_again(storage::FrontierItem item);
@@ -64,6 +64,7 @@ class Admission {
     std::string via;
     unsigned wants;
     int depth;
+    bool second_hand;
   };
 
   /// `refusal` gives the entry that says why the URL is not fetched, or nothing.

@@ -4,6 +4,8 @@
 #include <re2/re2.h>
 #include <re2/set.h>
 
+#include <map>
+
 #include "common/base/text.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/parameters.hpp"
@@ -16,15 +18,6 @@ bool is_verb(const web::Parameter& parameter) {
   return web::ascii::is_one_of(parameter.name, {"a", "act", "action", "cmd", "do", "format", "func",
                                                 "mode", "op", "tab", "task", "view"}) &&
          web::ascii::kDigits.find(parameter.value) == parameter.value.size();
-}
-
-bool applies(std::string_view when, const web::Link& link, std::span<const web::Link> beside) {
-  if (when == "asset" || when == "keep") return true;
-  if (link.kind == web::LinkKind::asset) return false;
-  if (when == "marked") return link.nofollow;
-  return when == "link" || std::ranges::any_of(beside, [&](const web::Link& other) {
-           return other.url.path().find(when) != std::string_view::npos;
-         });
 }
 
 }  // namespace
@@ -54,13 +47,29 @@ struct Views::Rules {
   Rules() {
     for (const auto line : split(embedded::kViewsTxt, '\n')) {
       if (line.empty() || line.starts_with('#')) continue;
-      if (all.Add(std::string{fields.emplace_back(split(line, '\t')).at(2)}, nullptr) < 0) {
-        throw std::logic_error{"views.txt has a faulty rule"};
-      }
+      const auto rule = split(line, '\t');
+      const std::string expression{rule.at(2)};
+      const bool is_sound = rule[0] == "sign"
+                                ? signs.try_emplace(rule[1], expression).first->second.ok()
+                                : all.Add(expression, nullptr) >= 0;
+      if (!is_sound) throw std::logic_error{"views.txt has a faulty rule"};
+      if (rule[0] != "sign") fields.push_back(rule);
     }
     if (!all.Compile()) throw std::bad_alloc{};
   }
 
+  [[nodiscard]] bool applies(std::string_view when, const web::Link& link,
+                             std::span<const web::Link> beside) const {
+    if (when == "asset") return true;
+    if (link.kind == web::LinkKind::asset) return false;
+    if (when == "marked") return link.nofollow;
+    return when == "link" || std::ranges::any_of(beside, [&](const web::Link& other) {
+             return other.kind == web::LinkKind::asset &&
+                    RE2::PartialMatch(other.url.href(), signs.at(when));
+           });
+  }
+
+  std::map<std::string_view, RE2> signs;  ///< By platform.
   std::vector<std::vector<std::string_view>> fields;
   RE2::Set all{RE2::Options{}, RE2::UNANCHORED};
 };
@@ -90,7 +99,7 @@ std::optional<Views::Ruling> Views::leaves_out(const web::Link& link,
   for (const int match : matches) {
     const auto& rule = rules_->fields.at(static_cast<std::size_t>(match));
     if (rule[0] == "keep") return std::nullopt;
-    if (!applies(rule[0], link, beside)) continue;
+    if (!rules_->applies(rule[0], link, beside)) continue;
     Ruling ruling{storage::skipped_entry(url.href(), Reason::view)};
     ruling.entry.pattern = rule[1];
     if (auto address = url.href();
@@ -99,24 +108,11 @@ std::optional<Views::Ruling> Views::leaves_out(const web::Link& link,
     }
     return ruling;
   }
-  if (link.kind != web::LinkKind::page || url.query().empty()) return std::nullopt;
-  const auto verdict = verdicts_.find(pattern_of(url.href()));
-  if (verdict == verdicts_.end() || verdict->second) return std::nullopt;
-  return Ruling{duplicate_entry(url.href(), false)};
+  return std::nullopt;
 }
 
 bool Views::is_doubtful(const web::Url& url) const {
-  // What a script makes of a parameter does not show in the page as it is served.
-  return !url.query().empty() && !settings_.render && !is_exempt(url) &&
-         !looks_like_document(url) && !verdicts_.contains(pattern_of(url.href()));
-}
-
-storage::ManifestEntry Views::duplicate_entry(const std::string& url, bool tried) {
-  auto entry = storage::skipped_entry(
-      url, tried ? Reason::duplicate : Reason::not_sampled,
-      tried ? "" : "the URLs of its pattern that were tried add no content and no links");
-  entry.pattern = shown_pattern(pattern_of(url));
-  return entry;
+  return !url.query().empty() && !is_exempt(url);
 }
 
 }  // namespace sitekeep::crawl

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,8 +17,7 @@ namespace sitekeep::crawl {
 /// The same without the origin, for a person.
 [[nodiscard]] std::string shown_pattern(std::string_view pattern);
 
-/// Knows which URLs are only another view of what a capture holds anyway: by the rules in
-/// views.txt, and by what trials have shown of their pattern. No I/O.
+/// Knows by the rules in views.txt which URLs are a view or a tool of the site's software. No I/O.
 class Views {
  public:
   struct Ruling {
@@ -34,13 +32,8 @@ class Views {
   /// Why a link is left out, if it is. `beside` are the links of its page.
   [[nodiscard]] std::optional<Ruling> leaves_out(const web::Link& link,
                                                  std::span<const web::Link> beside) const;
-  /// Whether only a trial can tell what a link to a page adds.
+  /// Whether only a trial can tell what a link adds.
   [[nodiscard]] bool is_doubtful(const web::Url& url) const;
-
-  void note_content(const std::string& pattern) { verdicts_[pattern] = true; }
-  void note_duplicates(const std::string& pattern) { verdicts_[pattern] = false; }
-  /// The line for a URL whose parameters add nothing. It says whether this very one was `tried`.
-  [[nodiscard]] static storage::ManifestEntry duplicate_entry(const std::string& url, bool tried);
 
  private:
   struct Rules;
@@ -49,7 +42,6 @@ class Views {
   const Settings& settings_;
   const Scope& scope_;
   std::unique_ptr<const Rules> rules_;
-  std::map<std::string, bool> verdicts_;  ///< By pattern: whether it has content.
 };
 
 }  // namespace sitekeep::crawl

@@ -292,10 +292,16 @@ Examiner::Original Examiner::read_stored(const storage::ManifestEntry& entry, Sp
   }
 }
 
-content::Document Examiner::read_words(const storage::ManifestEntry& entry) const {
+std::string Examiner::read_bytes(const storage::ManifestEntry& entry) const {
   Spool body{snapshot_.archive().tmp()};
   if (entry.size > content::kMaxDocumentBytes || !read_stored(entry, &body)) return {};
-  return content::read_words({entry.media_type, entry.charset}, body.read(0, body.size()));
+  return body.read(0, body.size());
+}
+
+content::Document Examiner::read_words(const storage::ManifestEntry& entry) const {
+  const auto bytes = read_bytes(entry);
+  if (bytes.empty()) return {};
+  return content::read_words({entry.media_type, entry.charset}, bytes);
 }
 
 void Examiner::store(Outcome& outcome, const HeaderFields& headers, const Spool& body) const {

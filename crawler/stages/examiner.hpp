@@ -40,6 +40,7 @@ class Examiner {
   /// Checks a stored entry's bytes, and gives them to any `body`. Nothing if they are damaged.
   Original read_stored(const storage::ManifestEntry& entry, Spool* body) const;
   /// Empty if the entry is too large or damaged.
+  [[nodiscard]] std::string read_bytes(const storage::ManifestEntry& entry) const;
   [[nodiscard]] content::Document read_words(const storage::ManifestEntry& entry) const;
 
  private:

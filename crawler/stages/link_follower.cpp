@@ -62,7 +62,7 @@ void LinkFollower::follow_links(const Outcome& outcome) {
     if (unlinked) continue;  // Its links would make its neighbours look linked.
     if (scope_.leads_away(link)) continue;
     if (inside || link.kind == web::LinkKind::sitemap || scope_.is_inside(link.url)) {
-      further.nofollow = link.nofollow;
+      further.second_hand = outcome.body.second_hand_links.contains(link.url.href());
       admission_.offer(link, further);
     }
   }

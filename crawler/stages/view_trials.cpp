@@ -1,182 +1,219 @@
 #include "crawler/stages/view_trials.hpp"
 
+#include <fmt/format.h>
+
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "common/web/url/parameters.hpp"
 #include "crawler/rules/wants.hpp"
 
 namespace sitekeep::crawl {
-namespace {
-
-constexpr std::size_t kFirstSamples = 3;
-/// A pattern that gives this many copies or parts, and nothing else, is given up.
-constexpr std::size_t kMostTried = 100;
-constexpr std::size_t kLaterSamples = 25;
-// These two bound the memory of one round.
-constexpr std::int64_t kHeldInRound = 5000;
-constexpr std::size_t kSamplesInRound = 300;
-constexpr std::int64_t kListPagesRead = 200;
-
-bool has_same_path(std::string_view a, std::string_view b) {
-  return web::without_query(a) == web::without_query(b);
-}
-
-}  // namespace
 
 bool ViewTrials::keep(Outcome& outcome) {
-  const auto& job = *outcome.job;
-  if ((job.item.wants & want::kTrial) == 0 || !job.item.line.empty() ||
-      !views_.is_doubtful(job.url))
-    return false;
-  const auto pattern = pattern_of(job.item.url);
-  if (outcome.entry.state == storage::State::stored) {
-    samples_[pattern].push_back(std::move(outcome));
+  const auto& item = outcome.job->item;
+  if (!item.line.empty()) return false;
+  if ((item.wants & want::kTrial) != 0 && (round_.take_evidence(outcome) || take_sample(outcome)))
     return true;
-  }
-  samples_.try_emplace(pattern);
+  held_.note(outcome.entry);
   return false;
 }
 
-bool ViewTrials::next() {
-  if (samples_.empty()) return release_held();
-  for (auto& [pattern, outcomes] : std::exchange(samples_, {})) judge(pattern, outcomes);
+bool ViewTrials::take_sample(Outcome& outcome) {
+  const auto& job = *outcome.job;
+  const auto& entry = outcome.entry;
+  const auto wants = job.item.wants & ~want::kTrial;
+  if (wants != want::kPage && wants != want::kProbe) return false;
+  if (entry.state == storage::State::redirect) {
+    take_redirect(outcome);
+    return false;
+  }
+  if (entry.state != storage::State::stored ||
+      (entry.gap && entry.reason != Reason::script_links)) {
+    note(job, false);
+    return false;
+  }
+  // A file is a part of the stored page that links to it, even if another page has the same one.
+  if (web::is_html(entry.media_type) ? hooks_.is_drawn(outcome) : !job.item.second_hand) {
+    note(job, true);
+    return false;
+  }
+  // A rule that asks for nofollow takes noindex too.
+  if (auto ruling = outcome.body.hints.noindex
+                        ? views_.leaves_out({job.url, web::LinkKind::page, true}, {})
+                        : std::nullopt) {
+    note(job, false);
+    mark_duplicate(outcome);
+    outcome.entry = std::move(ruling->entry);
+    return false;
+  }
+  const auto drawn = drawn_.find(job.item.url);
+  const bool is_derived = drawn == drawn_.end() ? job.item.second_hand : drawn->second.is_derived;
+  const bool was_left_out = left_out_before(job.item.url).has_value();
+  round_.add(
+      {.outcome = std::move(outcome), .is_derived = is_derived, .was_left_out = was_left_out});
   return true;
 }
 
-void ViewTrials::judge(const std::string& pattern, std::vector<Outcome>& outcomes) {
-  std::ranges::sort(outcomes, {}, [](const Outcome& outcome) { return outcome.entry.url; });
-  std::vector<Sample> samples(outcomes.size());
-  std::ranges::transform(outcomes, samples.begin(),
-                         [&](const Outcome& outcome) { return sample_of(outcome); });
-  wordings_.clear();
-  auto judged = judge_samples(samples);
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    // A rule that asks for nofollow takes noindex too.
-    if (outcomes[i].body.hints.noindex &&
-        views_.leaves_out({outcomes[i].job->url, web::LinkKind::page, true}, {}))
-      judged[i] = Likeness::view;
-  }
-  const auto count = [&](Likeness likeness) {
-    return static_cast<std::size_t>(std::ranges::count(judged, likeness));
-  };
-  const bool has_content = judged.empty() || count(Likeness::news) > 0;
-  if (has_content) {
-    views_.note_content(pattern);
-  } else if ((count(Likeness::view) == judged.size() && tried_[pattern] >= kFirstSamples) ||
-             tried_[pattern] >= kMostTried) {
-    views_.note_duplicates(pattern);
-  }
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    conclude_(outcomes[i], has_content || judged[i] == Likeness::part);
+void ViewTrials::take_redirect(const Outcome& outcome) {
+  const auto& item = outcome.job->item;
+  const auto target = frontier_url(outcome.entry.location);
+  const auto known = frontier_.find(target.href());
+  const bool is_new = !known || (known->wants == 0 && views_.is_doubtful(target));
+  const auto drawn = drawn_.find(item.url);
+  if (!is_new || views_.leaves_out({target}, {}) || looks_like_login(target)) {
+    note(*outcome.job, false);
+  } else if (drawn != drawn_.end() && views_.is_doubtful(target) &&
+             scope_.check({target}, item.depth) == Verdict::page &&
+             !capture_.index().latest(target.href())) {
+    drawn_.emplace(target.href(), drawn->second);
+    admission_.want_url(target, want::kPage | want::kTrial,
+                        {.via = item.url,
+                         .depth = item.depth,
+                         .hops = item.hops + 1,
+                         .setter = item.setter,
+                         .second_hand = item.second_hand});
+  } else {
+    note(*outcome.job, true);
   }
 }
 
-bool ViewTrials::release_held() {
-  auto held = frontier_.held(kHeldInRound);
-  std::map<std::string, std::vector<storage::FrontierItem>> doubtful;
-  std::map<std::string, std::size_t, std::less<>> fewest;  // Parameters, by path.
-  bool released = false;
-  for (auto& item : held) {
-    const auto url = frontier_url(item.url);
-    if (const auto ruling = views_.leaves_out({url}, {})) {
-      frontier_.settle(item, {ruling->entry});
-    } else if (!views_.is_doubtful(url)) {
-      admission_.release(item, want::kPage);
-      released = true;
-    } else {
-      const auto count = web::parameters_of(item.url).size();
-      auto& least =
-          fewest.try_emplace(std::string{web::without_query(item.url)}, count).first->second;
-      least = std::min(least, count);
-      doubtful[pattern_of(item.url)].push_back(item);
-    }
+void ViewTrials::conclude(Sample& sample, const SampleJudge::Finding& finding) {
+  auto& outcome = sample.outcome;
+  const auto& page = outcome.job->url;
+  auto& links = outcome.body.links;
+  const bool is_kept = finding.news > 0;
+  if (is_kept) {
+    held_.holdings().add(sample.blocks.value(), false);
+    held_.holdings().add_bytes(outcome.entry.sha256);
+  } else {  // Its further views may still add something, as the second page of a filter does.
+    const auto beside = links;
+    std::erase_if(links, [&](const web::Link& link) {
+      return link.kind == web::LinkKind::asset || !views_.is_doubtful(link.url) ||
+             views_.leaves_out(link, beside);
+    });
   }
-  // A sample is judged against all that simpler addresses lead to.
-  if (released) return true;
-  std::size_t room = kSamplesInRound;
-  for (const auto& [pattern, items] : doubtful) {
-    if (web::parameters_of(pattern).size() > fewest.find(web::without_query(pattern))->second)
+  for (const auto& link : links) {
+    if (!is_kept || (finding.has_only_captions && link.url.path() == page.path()))
+      outcome.body.second_hand_links.insert(link.url.href());
+  }
+  note(*outcome.job, is_kept);
+  hooks_.follow(outcome);
+  if (!is_kept) mark_duplicate(outcome);
+  hooks_.settle(outcome);
+}
+
+void ViewTrials::note(const Job& job, bool added_something) {
+  const auto& item = job.item;
+  const auto drawn = drawn_.find(item.url);
+  sampling_.note(
+      drawn == drawn_.end() ? Sampling::Candidate{item.url, item.second_hand} : drawn->second,
+      added_something);
+  if (added_something) keep_way_to(item.url);
+}
+
+/// The pages through which alone content was found are stored after all. So a reader can get
+/// there, and the next capture finds it linked.
+void ViewTrials::keep_way_to(const std::string& url) {
+  std::set<std::string> passed;
+  for (auto item = frontier_.find(url);
+       item && item->second_hand && passed.insert(item->via).second;) {
+    item = frontier_.find(item->via);
+    if (!item || item->pending() || item->line.empty() ||
+        storage::parse_manifest_line(item->line).reason != Reason::duplicate)
       continue;
-    const auto before = tried_[pattern];
-    release_some(pattern, items);
-    room -= std::min(room, tried_[pattern] - before);
-    if (room == 0) break;
+    item->wants &= ~want::kTrial;
+    frontier_.update(*item);
+    admission_.fetch_again(*item);
+    sampling_.note({item->url, item->second_hand}, true);
   }
-  return !held.empty();
 }
 
-void ViewTrials::release_some(const std::string& pattern,
-                              const std::vector<storage::FrontierItem>& items) {
-  auto& tried = tried_[pattern];
-  const auto count = std::min(items.size(), tried == 0 ? kFirstSamples : kLaterSamples);
-  for (std::size_t i = 0; i < count; ++i) {  // From the first to the last, evenly.
-    admission_.release(items[i * (items.size() - 1) / std::max<std::size_t>(count - 1, 1)],
-                       want::kPage | want::kTrial);
+bool ViewTrials::next() {
+  if (round_.is_open()) {
+    round_.advance([this](Sample& sample, const auto& finding) { conclude(sample, finding); });
+    return true;
   }
-  tried += count;
+  // A sample is judged against all that is fetched without a trial.
+  if (take_in_held() || release_round()) return true;
+  list_rest();
+  return false;
 }
 
-Sample ViewTrials::sample_of(const Outcome& outcome) {
-  const auto& url = outcome.entry.url;
-  Sample sample{.own = wording_of(outcome.entry),
-                .marked = outcome.body.hints.noindex || outcome.job->item.nofollow};
-  sample.has_new_links =
-      !web::is_html(outcome.entry.media_type) || outcome.entry.gap || has_new_links(outcome);
-  const auto add_base = [&](const std::string& other) {
-    const auto& wording = stored_wording(other);
-    if (sample.base.words.empty()) sample.base = wording;
-    sample.known.add(wording);
-    return !wording.words.empty();
-  };
-  const auto& canonical = outcome.body.hints.canonical;
-  sample.calls_other_canonical = !canonical.empty() && canonical != url && add_base(canonical);
-  std::size_t simpler = 0;
-  const auto parameters = web::parameters_of(url);
-  for (const auto& dropped : parameters) {
-    const auto other = web::without_parameters(
-        url, [&](const auto& each) { return each.written.data() == dropped.written.data(); });
-    add_base(other);
-    simpler += tried_.count(pattern_of(other));
-  }
-  const std::string bare{web::without_query(url)};
-  add_base(bare);
-  sample.combines_known = simpler >= 2;
-  sample.offers_more = std::ranges::any_of(outcome.body.links, [&](const web::Link& link) {
-    return link.url.href() != url && !link.url.query().empty() &&
-           has_same_path(link.url.href(), url);
-  });
-  if (sample.combines_known) {
-    for (const auto& other : frontier_.stored_at(bare, kListPagesRead))
-      sample.known.add(stored_wording(other.url));
-  }
-  return sample;
-}
-
-bool ViewTrials::has_new_links(const Outcome& outcome) const {
-  const auto& own = outcome.job->url;
-  return std::ranges::any_of(outcome.body.links, [&](const web::Link& link) {
-    const auto path = link.url.path();
-    // Each view has its own links to further views, its own way back, and perhaps its own style.
-    if (has_same_path(link.url.href(), own.href()) || path.ends_with(".css") ||
-        path.ends_with(".js") ||
-        web::percent_decode(link.url.query()).find(web::percent_decode(own.query())) !=
-            std::string::npos) {
-      return false;
+bool ViewTrials::take_in_held() {
+  constexpr std::int64_t kAtOnce = 2000;
+  const auto items = frontier_.take_held(kAtOnce);
+  for (const auto& item : items) {
+    const auto url = frontier_url(item.url);
+    // What was stored once is watched, since it is a change if it loses what it had.
+    if (!views_.is_doubtful(url) || (!item.second_hand && looks_like_document(url)) ||
+        capture_.index().latest(item.url)) {
+      admission_.release(item, 0);
+    } else {
+      sampling_.add({item.url, item.second_hand || is_combination(item.url)},
+                    left_out_before(item.url).value_or(""));
     }
-    return !scope_.leads_away(link) && !frontier_.find(link.url.href()) &&
-           !views_.leaves_out(link, outcome.body.links);
+  }
+  return !items.empty();
+}
+
+bool ViewTrials::release_round() {
+  drawn_.clear();
+  const auto candidates = sampling_.draw();
+  for (const auto& candidate : candidates) {
+    const auto item = frontier_.find(candidate.url);
+    if (!item || !item->held()) continue;
+    drawn_.emplace(candidate.url, candidate);
+    admission_.release(*item, want::kTrial);
+  }
+  return !candidates.empty();
+}
+
+void ViewTrials::list_rest() {
+  sampling_.give_up([&](const std::string& url, std::size_t run) {
+    auto item = frontier_.find(url);
+    if (!item || !item->held()) return;
+    auto entry = storage::skipped_entry(
+        url, Reason::not_sampled,
+        fmt::format("it was not fetched, since a sample of {} like it added nothing",
+                    format_count(run, "URL")));
+    entry.pattern = shown_pattern(pattern_of(url));
+    entry.downloaded_at = left_out_before(url).value_or("");
+    frontier_.settle(*item, {entry});
   });
 }
 
-Wording ViewTrials::wording_of(const storage::ManifestEntry& entry) const {
-  if (entry.state != storage::State::stored || !web::is_html(entry.media_type)) return {};
-  return Wording{examiner_.read_words(entry)};
+/// Whether two of its parameters are each known without the other, as two filters are.
+bool ViewTrials::is_combination(const std::string& url) {
+  constexpr std::size_t kMostParameters = 20;
+  const auto parameters = web::parameters_of(url);
+  if (parameters.size() < 2 || parameters.size() > kMostParameters) return false;
+  return std::ranges::count_if(parameters, [&](const web::Parameter& dropped) {
+           const auto is_it = [&](const web::Parameter& each) {
+             return each.written.data() == dropped.written.data();
+           };
+           return frontier_.find(web::without_parameters(url, is_it)).has_value();
+         }) >= 2;
 }
 
-const Wording& ViewTrials::stored_wording(const std::string& url) {
-  const auto [known, is_new] = wordings_.try_emplace(url);
-  const auto item = is_new ? frontier_.find(url) : std::nullopt;
-  if (item && !item->line.empty())
-    known->second = wording_of(storage::parse_manifest_line(item->line));
-  return known->second;
+std::optional<std::string> ViewTrials::left_out_before(const std::string& url) {
+  if (!left_out_before_) {
+    auto& times = left_out_before_.emplace();
+    const auto* last = capture_.snapshot().capture(capture_.index().last_crawl());
+    try {
+      if (last == nullptr) return std::nullopt;
+      capture_.snapshot().each_entry(*last, [&](const storage::ManifestEntry& entry) {
+        if (entry.reason == Reason::not_sampled) {
+          times.emplace(entry.url, entry.downloaded_at);
+        } else if (entry.state != storage::State::stored && entry.url.find('?') != entry.url.npos) {
+          times.emplace(entry.url, entry.fetched_at.empty() ? "" : last->started_at);
+        }
+      });
+    } catch (const DamageError&) {
+      times.clear();  // The turns begin anew.
+    }
+  }
+  const auto known = left_out_before_->find(url);
+  return known == left_out_before_->end() ? std::nullopt : std::optional{known->second};
 }
 
 }  // namespace sitekeep::crawl

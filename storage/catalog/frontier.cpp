@@ -28,7 +28,7 @@ FrontierItem read_item(const Row& row) {
           .sets_cookie = row.integer(9) != 0,
           .line = std::string{checked_line(row.text(10))},
           .setter = std::string{row.text(12)},
-          .nofollow = row.integer(13) != 0};
+          .second_hand = row.integer(13) != 0};
 }
 
 }  // namespace
@@ -51,14 +51,14 @@ void Frontier::add(FrontierItem& item) {
       "nofollow) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {item.url, item.origin, item.via, item.wants, item.depth, item.hops, item.referrer_charset,
-       item.turn, item.setter, std::int64_t{item.nofollow}});
+       item.turn, item.setter, std::int64_t{item.second_hand}});
   item.id = catalog_.integer("SELECT last_insert_rowid()");
 }
 
 void Frontier::update(const FrontierItem& item) {
   catalog_.change(
       "UPDATE frontier SET via = ?, wants = ?, depth = ?, setter = ?, nofollow = ? WHERE id = ?",
-      {item.via, item.wants, item.depth, item.setter, std::int64_t{item.nofollow}, item.id});
+      {item.via, item.wants, item.depth, item.setter, std::int64_t{item.second_hand}, item.id});
 }
 
 void Frontier::requeue(FrontierItem& item) {
@@ -97,10 +97,15 @@ void Frontier::hold(const FrontierItem& item) {
   catalog_.change("UPDATE frontier SET turn = 0, state = -2, line = '' WHERE id = ?", {item.id});
 }
 
-std::vector<FrontierItem> Frontier::held(std::int64_t count) {
+std::vector<FrontierItem> Frontier::take_held(std::int64_t count) {
+  // A held URL has the state -2, and -3 once it is taken.
+  if (!std::exchange(has_taken_held_, true))
+    catalog_.change("UPDATE frontier SET state = -2 WHERE state = -3");
   std::vector<FrontierItem> items;
   catalog_.query(SELECT_ITEM "INDEXED BY held WHERE state = -2 ORDER BY url LIMIT ?", {count},
                  [&](const Row& row) { items.push_back(read_item(row)); });
+  for (const auto& item : items)
+    catalog_.change("UPDATE frontier SET state = -3 WHERE id = ?", {item.id});
   return items;
 }
 

@@ -28,8 +28,9 @@ struct FrontierItem {
   bool sets_cookie = false;
   /// Its manifest line. A pending item has one if only its links are to be read again.
   std::string line;
-  std::string setter;     ///< The last URL on the way to it that changed the visitor's cookies.
-  bool nofollow = false;  ///< Every link to it says so.
+  std::string setter;  ///< The last URL on the way to it that changed the visitor's cookies.
+  /// Every link to it stands on a page that added nothing. Its column is named `nofollow`.
+  bool second_hand = false;
 
   [[nodiscard]] bool pending() const { return turn > 0; }
   /// It waits until nothing is pending.
@@ -56,7 +57,7 @@ class Frontier {
 
   /// Adds a URL as pending, and sets its `id` and `turn`.
   void add(FrontierItem& item);
-  /// Saves `via`, `wants`, `depth`, `setter` and `nofollow`.
+  /// Saves `via`, `wants`, `depth`, `setter` and `second_hand`.
   void update(const FrontierItem& item);
   /// Makes a URL pending again, behind all others, with the `hops`, `line` and `setter` that it now
   /// has.
@@ -68,8 +69,9 @@ class Frontier {
   /// The first `count` pending URLs of an origin that have a later turn than `after`.
   [[nodiscard]] std::vector<FrontierItem> pending(std::string_view origin, std::int64_t after,
                                                   std::int64_t count);
-  /// The first `count` held URLs, in their bytewise order.
-  [[nodiscard]] std::vector<FrontierItem> held(std::int64_t count);
+  /// The first `count` URLs, in their bytewise order, that were held since they were last taken
+  /// from this object. They stay held.
+  [[nodiscard]] std::vector<FrontierItem> take_held(std::int64_t count);
   /// The first `count` stored URLs that are `bare`, or that with a query.
   [[nodiscard]] std::vector<FrontierItem> stored_at(const std::string& bare, std::int64_t count);
   [[nodiscard]] std::vector<std::string> pending_origins();
@@ -110,6 +112,7 @@ class Frontier {
  private:
   Database& catalog_;
   std::int64_t last_turn_;
+  bool has_taken_held_ = false;
   std::string last_noted_host_;
 };
 

@@ -2,57 +2,12 @@
 #include <catch2/catch.hpp>
 
 #include <ctime>
-#include <sstream>
 
-#include "tests/end_to_end/capture/captured.hpp"
+#include "tests/end_to_end/capture/listing_sites.hpp"
 
 namespace sitekeep::test {
 
 namespace {
-
-std::map<std::string, std::string> parameters_in(const Request& request) {
-  std::map<std::string, std::string> found;
-  std::istringstream query{
-      request.target.substr(std::min(request.path.size() + 1, request.target.size()))};
-  for (std::string pair; std::getline(query, pair, '&');)
-    found[pair.substr(0, pair.find('='))] = pair.substr(pair.find('=') + 1);
-  return found;
-}
-
-/// Twelve items, four to a page, with filters and orders that combine freely.
-Reply shop_list(const Request& request) {
-  const auto chosen = parameters_in(request);
-  const auto number = [&](const char* name) {
-    return chosen.contains(name) ? std::stoi(chosen.at(name)) : 0;
-  };
-  const auto link_with = [&](const char* name, int value) {
-    auto changed = chosen;
-    changed.erase("page");
-    changed[name] = std::to_string(value);
-    std::string target = "/shop";
-    for (const auto& [key, text] : changed)
-      target += fmt::format("{}{}={}", target.size() == 5 ? '?' : '&', key, text);
-    return fmt::format("<a href='{}'>{} {}</a> ", target, name, value);
-  };
-  std::vector<int> items;
-  for (int item = 1; item <= 12; ++item) {
-    if ((number("colour") == 0 || item % 6 + 1 == number("colour")) &&
-        (number("size") == 0 || item % 5 + 1 == number("size")))
-      items.push_back(item);
-  }
-  std::ranges::sort(items, {}, [&](int item) { return item * (number("sort") + 1) % 13; });
-  std::string page = "<title>Shop</title><p>";
-  for (const auto* name : {"colour", "size", "sort", "brand"}) {
-    for (int value = 1; value <= 6; ++value) page += link_with(name, value);
-  }
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const auto sheet = static_cast<int>(i / 4) + 1;
-    if (sheet == std::max(number("page"), 1))
-      page += fmt::format("<p><a href=/item/{0}>Jacket {0}</a>", items[i]);
-    if (i % 4 == 0 && sheet > 1) page += "<p>" + link_with("page", sheet);
-  }
-  return html(page);
-}
 
 /// Articles whose links to a reply form, under a parameter that no rule knows, give them again.
 void serve_blog(FixtureServer& site) {
@@ -75,12 +30,11 @@ TEST_CASE("views of a page are left out by their pattern, and each flag brings t
   const auto run = capture(site.url(), dir / "plain");
 
   CHECK(run.exit() == 0);
-  CHECK(run.stored(site) == std::set<std::string>{"/", "/post"});
-  CHECK(site.count("/post") == 4);
-  CHECK(run.field(site.url("/post?answer=7"), "reason") == "not_sampled");
+  CHECK(run.stored(site) == std::set<std::string>{"/", "/post", "/post?answer=1"});
+  CHECK(run.field(site.url("/post?answer=7"), "reason") == "duplicate");
   const auto& pattern = run.summary.at("left_out").at(0);
   CHECK(pattern.at("pattern") == "/post?answer=*");
-  CHECK(pattern.at("count") == 7);
+  CHECK(pattern.at("count") == 9);
   CHECK(capture(site.url(), dir / "included", {"--include", "answer="}).stored(site).size() == 12);
   CHECK(capture(site.url(), dir / "all", {"--keep-views"}).stored(site).size() == 12);
 }
@@ -102,11 +56,7 @@ TEST_CASE(
     "a shop's filters give every item and the plain list, in few requests, and always alike") {
   const TempDir dir;
   FixtureServer site;
-  site.serve("/", links({"/shop"}));
-  site.handle("/shop", shop_list);
-  site.fallback([](const Request& request) {
-    return request.path.starts_with("/item/") ? html("All about " + request.path) : Reply{404};
-  });
+  serve_shop(site);
 
   const auto run = capture(site.url(), dir / "fast", {"--concurrency", "8"});
 
