@@ -142,6 +142,17 @@ Blocks blocks_of(const storage::ManifestEntry& entry, std::string_view bytes) {
   return blocks;
 }
 
+std::string without_dates(std::string_view line) {
+  static const RE2 kDate{
+      R"((?i)(\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?()"
+      R"(\b[12]\d{3}[-/.]\d\d?[-/.]\d\d?\b|\b[12]\d{3}[-/]\d\d?\b|\b\d\d?[./]\d\d?[./][12]\d{3}\b|)"
+      R"(\b(\d\d?\.? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (\d\d?, )?[12]\d{3}\b|)"
+      R"([12]\d{3}년( ?\d\d?월)?( ?\d\d?일)?))"};
+  std::string masked{line};
+  RE2::GlobalReplace(&masked, kDate, "\n");
+  return masked;
+}
+
 std::vector<std::string_view> words_in(std::string_view line) {
   std::vector<std::string_view> words;
   for (const auto written : split(line, ' ')) {

@@ -20,6 +20,9 @@ struct Blocks {
 /// Reads a stored entry's bytes, in linear time. There are no lines if it has no text.
 [[nodiscard]] Blocks blocks_of(const storage::ManifestEntry& entry, std::string_view bytes);
 
+/// The line with a mark in place of each date that has a year.
+[[nodiscard]] std::string without_dates(std::string_view line);
+
 /// A line's words, without the punctuation around them.
 [[nodiscard]] std::vector<std::string_view> words_in(std::string_view line);
 

@@ -45,6 +45,7 @@ void Holdings::add(const Blocks& blocks, bool has_plain_address) {
     const auto ageless = without_ages(line);
     if (!lines_.insert(kHash(ageless)).second) continue;
     if (has_plain_address) lines_.insert(kHash(without_present_time(ageless, blocks.minute)));
+    if (has_digit(line)) lines_.insert(kHash(without_dates(line)));
     for (const auto word : words_in(line)) words_.insert(kHash(web::ascii::lowered(word)));
   }
   wholes_.insert(print_of(blocks));
@@ -91,6 +92,8 @@ std::vector<std::string_view> Holdings::news_in(const Blocks& blocks) const {
   return news;
 }
 
+bool Holdings::has_undated(const std::string& line) const { return lines_.contains(kHash(line)); }
+
 bool Holdings::has_as_a_whole(const Blocks& blocks) const {
   return wholes_.contains(print_of(blocks));
 }
@@ -114,7 +117,7 @@ bool Holdings::are_captions(const std::vector<std::string_view>& lines,
 }
 
 bool Holdings::are_retold(const std::vector<std::string_view>& lines) const {
-  static const RE2 kAddressOrTime{R"((https?|tag|urn):.*|[\d:TZ+-]{8,}|\d\d?)"};
+  static const RE2 kAddressOrTime{R"((https?:|tag:|urn:|/).*|[\d:TZ+-]{8,}|\d\d?)"};
   return std::ranges::all_of(lines, [&](std::string_view line) {
     return std::ranges::all_of(words_in(line), [&](std::string_view word) {
       return has_word(word) || RE2::FullMatch(std::string{word}, kAddressOrTime);

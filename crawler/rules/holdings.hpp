@@ -27,6 +27,8 @@ class Holdings {
   [[nodiscard]] bool has_bytes(const std::string& sha256) const;
   /// The lines that no stored answer has.
   [[nodiscard]] std::vector<std::string_view> news_in(const Blocks& blocks) const;
+  /// Whether a stored answer has this line with other dates.
+  [[nodiscard]] bool has_undated(const std::string& line) const;
   /// Whether one stored answer has just these lines, in any order.
   [[nodiscard]] bool has_as_a_whole(const Blocks& blocks) const;
   /// Whether new lines only say which part of a list is shown, as "7 results" or "Sorted by name"

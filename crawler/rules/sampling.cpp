@@ -25,6 +25,8 @@ constexpr std::size_t kFirstOfPattern = 25;
 constexpr std::size_t kOfDerivedPattern = 2;
 constexpr std::size_t kOfPath = 10;
 
+constexpr std::size_t kFindsInTurn = 200;
+
 /// "/fare/7/change" and "/fare/8/change" are one kind of page.
 std::string numberless_pattern(std::string_view url) {
   static const RE2 kNumber{R"(\d+)"};
@@ -94,11 +96,13 @@ void Sampling::end_round() {
 void Sampling::queue(Lot& lot) {
   if (lot.is_queued || lot.waiting.empty() || lot.run.length >= kRunOfPattern) return;
   lot.is_queued = true;
-  // The derived patterns take turns, within a night and from night to night.
-  queue_.emplace(Place{lot.is_derived, lot.is_derived ? lot.run.length : 0,
-                       lot.is_derived ? std::get<0>(*lot.waiting.begin()) : "",
-                       complexity_of(lot.pattern), lot.pattern},
-                 &lot);
+  // The derived patterns take turns, within a night and from night to night. Any other steps back
+  // once it has had many finds, so that an endless one does not hold up the rest.
+  queue_.emplace(
+      Place{lot.is_derived, lot.is_derived ? lot.run.length : lot.run.finds / kFindsInTurn,
+            lot.is_derived ? std::get<0>(*lot.waiting.begin()) : "", complexity_of(lot.pattern),
+            lot.pattern},
+      &lot);
 }
 
 std::size_t Sampling::allowance_of(const Path& path) const {

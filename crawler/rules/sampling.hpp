@@ -55,7 +55,7 @@ class Sampling {
     Run run;
     bool is_queued = false;
   };
-  /// Whether it is derived, its turn among those, its complexity, and its pattern.
+  /// Whether it is derived, its turn, its longest wait, its complexity, and its pattern.
   using Place = std::tuple<bool, std::size_t, std::string, std::size_t, std::string>;
 
   Lot& lot_of(const Candidate& candidate);

@@ -1,5 +1,7 @@
 #include "crawler/stages/sample_judge.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "common/base/parallel.hpp"
@@ -25,6 +27,30 @@ void SampleJudge::read(const std::vector<Sample*>& samples) {
   for_each_parallel(unread.size(), [&](std::size_t i) {
     unread[i]->blocks = held_.read(unread[i]->outcome.entry);
   });
+  for (const auto* sample : unread) note_dated_lines(*sample);
+}
+
+void SampleJudge::note_dated_lines(const Sample& sample) {
+  const auto [common, is_first] = dated_lines_.try_emplace(kind_of(sample));
+  if (!is_first && common->second.empty()) return;
+  std::set<std::string> dated;
+  for (const auto& line : sample.blocks.value().lines) {
+    auto undated = without_dates(line);
+    if (undated != line && (is_first || common->second.contains(undated)))
+      dated.insert(std::move(undated));
+  }
+  common->second = std::move(dated);
+}
+
+bool SampleJudge::is_empty_calendar(const Sample& sample,
+                                    const std::vector<std::string_view>& lines) {
+  static const RE2 kYear{R"(=(19|2\d)\d\d([-/.]?\d\d?){0,2}([&;]|$))"};
+  const auto& common = dated_lines_[kind_of(sample)];
+  return !lines.empty() && RE2::PartialMatch(sample.outcome.entry.url, kYear) &&
+         std::ranges::all_of(lines, [&](std::string_view line) {
+           const auto undated = without_dates(line);
+           return common.contains(undated) && held_.holdings().has_undated(undated);
+         });
 }
 
 SampleJudge::Finding SampleJudge::judge(const Sample& sample) {
@@ -32,19 +58,21 @@ SampleJudge::Finding SampleJudge::judge(const Sample& sample) {
   const auto& holdings = held_.holdings();
   const auto& blocks = sample.blocks.value();
   const bool is_page = web::is_html(entry.media_type);
+  const bool is_copy = holdings.has_bytes(entry.sha256);
+  const auto lines = is_copy ? std::vector<std::string_view>{} : holdings.news_in(blocks);
+  const bool is_calendar = is_page && is_empty_calendar(sample, lines);
+  if (lines.size() > kMostNoise && is_page && !is_calendar) return {lines.size()};
   // The same bytes may lead elsewhere under another address.
   const auto others = count_new_links(sample) + (sample.has_new_picture ? 1 : 0);
-  if (holdings.has_bytes(entry.sha256)) return {others};
-  if (blocks.lines.empty()) return {others + 1};
+  if (is_copy || others > 0) return {others + lines.size()};
+  if (blocks.lines.empty()) return {1};
 
-  const auto lines = holdings.news_in(blocks);
   const CarriedQuery query{sample.outcome.job->url};
-  if (others > 0) return {others + lines.size()};
   const bool is_feed =
       !is_page && web::is_xml(entry.media_type) && !sample.outcome.body.links.empty();
   if (is_feed && holdings.are_retold(lines)) return {};
-  if (!is_page || query.is_state_of(sample.outcome.body.links)) {
-    if (!holdings.are_captions(lines, query)) return {lines.size()};
+  if (!is_page || is_calendar || query.is_state_of(sample.outcome.body.links)) {
+    if (!is_calendar && !holdings.are_captions(lines, query)) return {lines.size()};
     // Counters move on, so a view that added nothing last night would seem to add one tonight.
     return {sample.is_derived || sample.was_left_out ? 0 : lines.size(), true};
   }
@@ -56,7 +84,6 @@ SampleJudge::Finding SampleJudge::judge(const Sample& sample) {
 
 bool SampleJudge::needs_second_answer(const Sample& sample) {
   constexpr std::size_t kAskedOfPattern = 3;
-  constexpr std::size_t kMostNoise = 12;
   if (sample.is_asked_again || !came_from_network(sample.outcome.entry)) return false;
   auto& [asked, varies] = steadiness_[kind_of(sample)];
   if (asked >= kAskedOfPattern && !varies) return false;
@@ -93,8 +120,9 @@ std::size_t SampleJudge::count_new_links(const Sample& sample) const {
   const auto& links = sample.outcome.body.links;
   const CarriedQuery query{sample.outcome.job->url};
   return static_cast<std::size_t>(std::ranges::count_if(links, [&](const web::Link& link) {
-    const bool has_own_trial = link.kind == web::LinkKind::asset ? !link.url.query().empty()
-                                                                 : query.is_varied_by(link.url);
+    const bool has_own_trial = link.kind == web::LinkKind::asset
+                                   ? !link.url.query().empty()
+                                   : query.is_varied_by(link.url) && views_.is_doubtful(link.url);
     return !has_own_trial && !scope_.leads_away(link) &&
            !sample.passing_links.contains(link.url.href()) && !frontier_.find(link.url.href()) &&
            !views_.leaves_out(link, links);

@@ -16,6 +16,7 @@ struct Sample {
   Outcome outcome;
   bool is_derived = false;    ///< See Sampling.
   bool was_left_out = false;  ///< By the capture before.
+  bool is_drawn = false;      ///< By a browser.
   std::optional<Blocks> blocks;
   bool is_asked_again = false;
   std::set<std::string> passing_links;  ///< Those that a second answer did not have.
@@ -26,9 +27,12 @@ struct Sample {
 /// worse than a stored copy.
 class SampleJudge {
  public:
+  /// A sample with more news than this needs no further evidence.
+  static constexpr std::size_t kMostNoise = 12;
+
   struct Finding {
     std::size_t news = 0;  ///< How many lines, links and pictures it alone has.
-    /// It is a list in some state, and all its news are captions of that state.
+    /// It is a list or a calendar in some state, and all its news are captions of that state.
     bool has_only_captions = false;
   };
 
@@ -50,6 +54,10 @@ class SampleJudge {
   [[nodiscard]] std::vector<web::Url> unknown_pictures(const Sample& sample) const;
 
  private:
+  void note_dated_lines(const Sample& sample);
+  /// Whether the new lines only give the date, in the places where each page of the pattern does.
+  [[nodiscard]] bool is_empty_calendar(const Sample& sample,
+                                       const std::vector<std::string_view>& lines);
   [[nodiscard]] std::size_t count_new_links(const Sample& sample) const;
 
   struct Steadiness {
@@ -62,6 +70,8 @@ class SampleJudge {
   storage::Frontier& frontier_;
   HeldContent& held_;
   std::map<std::string, Steadiness> steadiness_;  ///< By pattern.
+  /// By pattern: the lines with a date that all its samples have, without their dates.
+  std::map<std::string, std::set<std::string>> dated_lines_;
 };
 
 }  // namespace sitekeep::crawl

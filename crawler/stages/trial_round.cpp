@@ -91,12 +91,11 @@ bool TrialRound::ask_again(const std::vector<Sample*>& samples) {
 
 bool TrialRound::ask_for_pictures(const std::vector<Sample*>& samples) {
   constexpr std::size_t kMostFetched = 5;
-  constexpr std::size_t kEnoughNews = 12;
   bool has_asked = false;
   for (auto* sample : samples) {
     const auto& item = sample->outcome.job->item;
     const auto [pictures, is_new] = pictures_of_.try_emplace(item.url);
-    if (!is_new || judge_.judge(*sample).news > kEnoughNews) continue;
+    if (!is_new || judge_.judge(*sample).news > SampleJudge::kMostNoise) continue;
     pictures->second = judge_.unknown_pictures(*sample);
     const auto count = std::min(pictures->second.size(), kMostFetched);
     for (std::size_t i = 0; i < count; ++i) {

@@ -32,8 +32,16 @@ bool ViewTrials::take_sample(Outcome& outcome) {
     note(job, false);
     return false;
   }
+  const auto released = released_.find(job.item.url);
+  const bool is_derived =
+      released == released_.end() ? job.item.second_hand : released->second.is_derived;
+  const bool is_page = web::is_html(entry.media_type);
+  const bool is_drawn = is_page && hooks_.is_drawn(outcome);
+  // The server's own sorting and filtering have no end, so not all of that can be rendered.
+  const bool is_far_view = is_drawn && (is_derived || is_view_of_view(job.item)) &&
+                           CarriedQuery{job.url}.is_state_of(outcome.body.links);
   // A file is a part of the stored page that links to it, even if another page has the same one.
-  if (web::is_html(entry.media_type) ? hooks_.is_drawn(outcome) : !job.item.second_hand) {
+  if (is_page ? is_drawn && !is_far_view : !job.item.second_hand) {
     note(job, true);
     return false;
   }
@@ -46,11 +54,11 @@ bool ViewTrials::take_sample(Outcome& outcome) {
     outcome.entry = std::move(ruling->entry);
     return false;
   }
-  const auto drawn = drawn_.find(job.item.url);
-  const bool is_derived = drawn == drawn_.end() ? job.item.second_hand : drawn->second.is_derived;
   const bool was_left_out = left_out_before(job.item.url).has_value();
-  round_.add(
-      {.outcome = std::move(outcome), .is_derived = is_derived, .was_left_out = was_left_out});
+  round_.add({.outcome = std::move(outcome),
+              .is_derived = is_derived,
+              .was_left_out = was_left_out,
+              .is_drawn = is_drawn});
   return true;
 }
 
@@ -59,13 +67,13 @@ void ViewTrials::take_redirect(const Outcome& outcome) {
   const auto target = frontier_url(outcome.entry.location);
   const auto known = frontier_.find(target.href());
   const bool is_new = !known || (known->wants == 0 && views_.is_doubtful(target));
-  const auto drawn = drawn_.find(item.url);
+  const auto released = released_.find(item.url);
   if (!is_new || views_.leaves_out({target}, {}) || looks_like_login(target)) {
     note(*outcome.job, false);
-  } else if (drawn != drawn_.end() && views_.is_doubtful(target) &&
+  } else if (released != released_.end() && views_.is_doubtful(target) &&
              scope_.check({target}, item.depth) == Verdict::page &&
              !capture_.index().latest(target.href())) {
-    drawn_.emplace(target.href(), drawn->second);
+    released_.emplace(target.href(), released->second);
     admission_.want_url(target, want::kPage | want::kTrial,
                         {.via = item.url,
                          .depth = item.depth,
@@ -99,15 +107,21 @@ void ViewTrials::conclude(Sample& sample, const SampleJudge::Finding& finding) {
   note(*outcome.job, is_kept);
   hooks_.follow(outcome);
   if (!is_kept) mark_duplicate(outcome);
+  if (!is_kept && sample.is_drawn) {
+    outcome.entry.reason = Reason::not_sampled;
+    outcome.entry.message =
+        "It was not rendered, since as served it only sorts or filters a list that was.";
+    outcome.entry.downloaded_at = capture_.run().info.started_at;
+  }
   hooks_.settle(outcome);
 }
 
 void ViewTrials::note(const Job& job, bool added_something) {
   const auto& item = job.item;
-  const auto drawn = drawn_.find(item.url);
-  sampling_.note(
-      drawn == drawn_.end() ? Sampling::Candidate{item.url, item.second_hand} : drawn->second,
-      added_something);
+  const auto released = released_.find(item.url);
+  sampling_.note(released == released_.end() ? Sampling::Candidate{item.url, item.second_hand}
+                                             : released->second,
+                 added_something);
   if (added_something) keep_way_to(item.url);
 }
 
@@ -157,12 +171,12 @@ bool ViewTrials::take_in_held() {
 }
 
 bool ViewTrials::release_round() {
-  drawn_.clear();
+  released_.clear();
   const auto candidates = sampling_.draw();
   for (const auto& candidate : candidates) {
     const auto item = frontier_.find(candidate.url);
     if (!item || !item->held()) continue;
-    drawn_.emplace(candidate.url, candidate);
+    released_.emplace(candidate.url, candidate);
     admission_.release(*item, want::kTrial);
   }
   return !candidates.empty();
@@ -193,6 +207,13 @@ bool ViewTrials::is_combination(const std::string& url) {
            };
            return frontier_.find(web::without_parameters(url, is_it)).has_value();
          }) >= 2;
+}
+
+/// Whether the two pages before it on its way have its path, and a query too.
+bool ViewTrials::is_view_of_view(const storage::FrontierItem& item) {
+  const auto start = std::string{web::without_query(item.url)} + '?';
+  const auto before = item.via.starts_with(start) ? frontier_.find(item.via) : std::nullopt;
+  return before && before->via.starts_with(start);
 }
 
 std::optional<std::string> ViewTrials::left_out_before(const std::string& url) {

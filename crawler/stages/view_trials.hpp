@@ -54,6 +54,7 @@ class ViewTrials {
   [[nodiscard]] bool release_round();
   void list_rest();
   [[nodiscard]] bool is_combination(const std::string& url);
+  [[nodiscard]] bool is_view_of_view(const storage::FrontierItem& item);
   /// When an earlier capture last fetched a URL that the last one left out, which may be never.
   [[nodiscard]] std::optional<std::string> left_out_before(const std::string& url);
 
@@ -68,7 +69,7 @@ class ViewTrials {
   TrialRound round_{judge_, held_, frontier_, admission_, hooks_.fetch, hooks_.settle};
   Sampling sampling_;
   /// By the URL that answers for it, which a redirect may have changed.
-  std::map<std::string, Sampling::Candidate> drawn_;
+  std::map<std::string, Sampling::Candidate> released_;
   std::optional<std::unordered_map<std::string, std::string>> left_out_before_;
 };
 

@@ -271,7 +271,7 @@ TEST_CASE("an endless series is stopped and named as a trap") {
         [](const Request& request) {
           const auto digits = request.target.substr(request.target.find('=') + 1);
           if (request.path != "/cal") return Reply{404};
-          return html(links({"?month=" + std::to_string(std::stoi(digits) + 1)}));
+          return html(links({"?month=" + std::to_string(std::stoi(digits) + 1)}) + digits);
         },
         "/cal?month=1");
   }

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <thread>
 
+#include "common/base/timestamp.hpp"
 #include "tests/end_to_end/capture/listing_sites.hpp"
 
 namespace sitekeep::test {
@@ -220,6 +221,30 @@ TEST_CASE("a view that is reached by a redirect is tried like any other", "[tria
 
   CHECK(capture(site.url(), dir.path()).stored(site) == std::set<std::string>{"/"});
   CHECK(site.count("/") < 120);
+}
+
+TEST_CASE("a calendar ends after a long run of empty days, with its events", "[trials]") {
+  const TempDir dir;
+  FixtureServer site;
+  site.serve("/", links({"/day?date=2026-06-15"}));
+  site.handle("/day", [](const Request& request) {
+    const auto date = parameters_in(request)["date"];
+    const auto step = [&](int days) {
+      const auto time = parse_time(date + "T00:00:00Z").value() + std::chrono::days{days};
+      return "?date=" + format_time(time).substr(0, 10);
+    };
+    const bool has_event = date == "2026-06-01" || date == "2026-06-25";
+    return html(fmt::format("<h1>Events on {}</h1><a href={}>Before</a> <a href={}>After</a><p>{}",
+                            date, step(-1), step(1), has_event ? "Concert " + date : ""));
+  });
+
+  const auto run = capture(site.url(), dir.path());
+
+  CHECK(run.exit() == 0);
+  CHECK(has(run.bytes(site.url("/day?date=2026-06-01")), "Concert"));
+  CHECK(has(run.bytes(site.url("/day?date=2026-06-25")), "Concert"));
+  CHECK(run.stored(site).size() < 30);
+  CHECK(capture(site.url(), dir.path()).summary.at("changes").empty());
 }
 
 TEST_CASE("six facets in any order cost few requests, on every night", "[trials]") {

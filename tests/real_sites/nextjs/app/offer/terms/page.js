@@ -1,0 +1,3 @@
+export default function Page() {
+  return <p>One for each customer. MARK-terms</p>;
+}

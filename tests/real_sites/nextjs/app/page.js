@@ -1,0 +1,3 @@
+export default function Page() {
+  return <p>We sell books, new and used. MARK-home</p>;
+}

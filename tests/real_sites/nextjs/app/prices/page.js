@@ -1,0 +1,3 @@
+export default function Page() {
+  return <p>A paperback costs EUR 12.00. MARK-prices</p>;
+}
