@@ -158,10 +158,12 @@ struct Redactor::Tokens {
 
 Redactor::Redactor(const Credentials& credentials, const std::vector<std::string>& other_secrets,
                    std::string_view site_names)
-    : secrets_{secrets_in(credentials)}, tokens_{std::make_shared<Tokens>()} {
+    : secrets_{secrets_in(credentials)},
+      site_names_{site_names},
+      tokens_{std::make_shared<Tokens>()} {
   for (const auto& secret : other_secrets) add_secret(secrets_, secret);
   for (const auto& secret : secrets_) {
-    if (site_names.find(secret) == std::string_view::npos) search_.add(secret);
+    if (!names_site(secret)) search_.add(secret);
   }
   for (const auto& line : credentials.headers) {
     own_fields_.push_back(web::ascii::lowered(split_header_line(line).name));
@@ -203,6 +205,7 @@ bool Redactor::finds_secret(const Spool& body, std::string_view request_head,
   std::vector<std::string> tokens;
   add_cookie_tokens(tokens, request_head);
   add_cookie_tokens(tokens, response_head);
+  std::erase_if(tokens, [&](const auto& token) { return names_site(token); });
   auto secrets = known_secrets();
   for (const auto& token : tokens) secrets.add(token);
   const bool holds = body_holds(secrets, body, coding);

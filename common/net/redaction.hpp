@@ -52,7 +52,12 @@ class Redactor {
  private:
   struct Tokens;
 
+  [[nodiscard]] bool names_site(std::string_view text) const {
+    return site_names_.find(text) != std::string::npos;
+  }
+
   std::vector<std::string> secrets_;
+  std::string site_names_;
   content::SecretSearch search_;  ///< For `secrets_`.
   std::shared_ptr<Tokens> tokens_;
   std::vector<std::string> own_fields_;  ///< The names of the user's headers, in lower case.

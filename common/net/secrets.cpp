@@ -59,10 +59,11 @@ void add_if_token(std::vector<std::string>& secrets, std::string_view value) {
   const bool mixed = std::ranges::any_of(value, web::ascii::is_digit) &&
                      std::ranges::any_of(value, web::ascii::is_alpha);
   // Sites keep the page to return to in a cookie.
-  const bool address = value.starts_with('/') || value.find("://") != std::string_view::npos;
+  const auto decoded = web::percent_decode(value);
+  const bool address = decoded.starts_with('/') || decoded.find("://") != std::string::npos;
   if (address || value.size() < (mixed ? 8 : 12)) return;
   add_secret(secrets, value);
-  add_secret(secrets, web::percent_decode(value));
+  add_secret(secrets, decoded);
 }
 
 std::string_view cookie_pair_value(std::string_view pair) {

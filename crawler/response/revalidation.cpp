@@ -3,6 +3,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
 #include "common/net/retry_hints.hpp"
+#include "common/net/secrets.hpp"
 #include "common/web/text/ascii.hpp"
 
 namespace sitekeep::crawl {
@@ -20,7 +21,8 @@ std::string vary_key(std::string_view vary, const std::string& request_head) {
     const auto name = web::ascii::lowered(trim(word));
     if (name.empty() || name == "accept-encoding") continue;  // We store the decoded bytes.
     const auto value = HeaderFields::parse(request_head).joined(name);
-    if (name == "*" || (!value.empty() && (name == "cookie" || name == "authorization"))) {
+    if (name == "*" ||
+        (!value.empty() && !net::is_ordinary_field(name) && !name.starts_with("sec-"))) {
       return std::string{kNeverTheSame};
     }
     fields.append(name).append(": ").append(value) += '\n';

@@ -31,7 +31,7 @@ net::Redactor make_redactor(const Settings& settings) {
   std::string hosts;
   auto credentials = settings.credentials;
   for (const auto& seed : settings.scope.seeds) {
-    hosts.append(seed.hostname()) += ' ';
+    hosts.append(seed.origin()) += ' ';
     credentials.origins.push_back(seed.origin());  // Its cookies are secrets.
   }
   return {credentials, secrets, hosts};

@@ -120,7 +120,7 @@ class Indexer {
     std::set<std::string> gaps;
     snapshot_.each_entry(capture, [&](const storage::ManifestEntry& entry) {
       progress_.advance();
-      if (is_erased_or_withheld(entry))
+      if (is_erased(entry) || (is_withheld(entry) && !storage::is_page_picture(entry.variant)))
         index_.add_unreadable(entry.url, std::string{trim(entry.message, ".")}.replace(0, 1, "i"));
       if (entry.gap && gaps.size() < kMostGapsNamed) gaps.insert(entry.url);
       const bool is_text = has_searched_text(entry);

@@ -114,6 +114,16 @@ TEST_CASE("a login's password and its session are redacted") {
   CHECK(site.reported().at("/debug") == "[redacted] [redacted]");
 }
 
+TEST_CASE("a cookie that names the site or one of its pages is no secret") {
+  KeyedSite site;
+  site.page("/account/orders", "<p>Orders");
+  const auto home = links({site.server.url("/account/orders")});
+  site.server.serve("/", html(home, {"Set-Cookie: next=%2Faccount%2Forders",
+                                     "Set-Cookie: site=" + site.server.origin().substr(7)}));
+  site.capture_with(kKey);
+  CHECK(site.reported().at("/") == home);
+}
+
 TEST_CASE("a document with the key gives its redacted text, and a container is withheld") {
   KeyedSite site;
   site.server.serve("/letter.pdf", pdf_saying("Key " + kKey), "application/pdf");

@@ -1,3 +1,4 @@
+#include "common/base/digest.hpp"
 #include "tests/end_to_end/secrets/keyed_site.hpp"
 #include "tests/report/pages/captured_site.hpp"
 
@@ -71,6 +72,39 @@ TEST_CASE("addresses with the last key and the new one are both shown without") 
   const auto shown = site.exports() + site.said({"changes"}) + site.said({"diff"});
   CHECK_FALSE((has(shown, kKey) || has(shown, kNextKey)));
   CHECK(site.reported().at("/feed?key=[redacted]") == "<p>News 1");
+}
+
+TEST_CASE("a withheld file that is edited is reported as changed, without either version") {
+  KeyedSite site;
+  for (const auto* rows : {"one ", "two "}) {
+    site.server.serve("/dump.gz", gzipped(rows + kKey), "application/gzip");
+    site.link("/dump.gz");
+    site.capture_with(kKey);
+  }
+  CHECK(last_changes(site).at(0).at("change") == "changed");
+  CHECK_FALSE(has(site.exports(), gzipped("one " + kKey)));
+  CHECK_THAT(site.said({"diff", "/dump.gz"}), Contains("withheld"));
+  CHECK_THAT(site.packed({"exhibit", "/dump.gz", "--from", "2000"}), Contains("It was withheld"));
+}
+
+TEST_CASE("a rendered page that is edited passes on neither screenshot") {
+  NEED_BROWSER();
+  KeyedSite site;
+  for (const std::string balance : {"10", "20"}) {
+    site.page("/app", "<p id=p></p><script>p.textContent = 'Zq7-hun' + 'ter-4471 has " + balance +
+                          "'</script>");
+    site.capture_with(kKey, {"--render-matching", "app"});
+  }
+  const auto shown = site.exports();
+  CHECK_FALSE((has(shown, kKey) || has(shown, "\x89PNG")));
+  CHECK_THAT(site.said({"diff", "/app"}), Contains("[redacted] has") && !Contains(kKey));
+}
+
+TEST_CASE("a response that varies by the key leaves no digest of the key") {
+  KeyedSite site;
+  site.server.serve("/", html("<p>Members", {"ETag: \"1\"", "Vary: X-Key"}));
+  site.capture_with(kKey);
+  CHECK_FALSE(has(site.exports(), sha256_hex("x-key: " + kKey + "\n").substr(0, 12)));
 }
 
 TEST_CASE("a redacted copy outlives the expiry of the capture with its original") {
