@@ -170,6 +170,10 @@ Redactor::Redactor(const Credentials& credentials, const std::vector<std::string
   }
 }
 
+bool Redactor::names_site(std::string_view text) const {
+  return site_names_.find(web::percent_decode(text)) != std::string::npos;
+}
+
 RedactedHead Redactor::redact(std::string_view head, std::string_view request_head) const {
   auto secrets = secrets_;
   add_cookie_tokens(secrets, head);

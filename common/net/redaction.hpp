@@ -52,9 +52,7 @@ class Redactor {
  private:
   struct Tokens;
 
-  [[nodiscard]] bool names_site(std::string_view text) const {
-    return site_names_.find(text) != std::string::npos;
-  }
+  [[nodiscard]] bool names_site(std::string_view text) const;
 
   std::vector<std::string> secrets_;
   std::string site_names_;
