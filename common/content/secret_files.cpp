@@ -44,7 +44,8 @@ class NestedSearch {
   bool finds_in(std::string_view bytes, int depth = 0) {
     constexpr int kDeepest = 5;
     // A small file can unpack to any size.
-    if (depth > kDeepest || (searched_ += bytes.size()) > 4 * kLargestUnpacked) return false;
+    searched_ += bytes.size();
+    if (depth > kDeepest || searched_ > 4 * kLargestUnpacked) return false;
     if (const auto text = narrowed(bytes); text && finds_in(*text, depth + 1)) return true;
     if (stands_in(bytes)) return true;
     if (bytes.find('\0') != std::string_view::npos) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/end_to_end/reading/served_room.hpp"
 #include "tests/end_to_end/secrets/keyed_site.hpp"
 
@@ -8,7 +10,7 @@ namespace {
 struct EditedSite : KeyedSite {
   explicit EditedSite(const Words& words = {}) {
     for (const auto* balance : {"10", "20"}) {
-      page("/account", "<title>" + kKey + "</title><p>Balance " + balance + " for " + kKey);
+      page("/account", fmt::format("<title>{0}</title><p>Balance {1} for {0}", kKey, balance));
       capture_with(kKey, words);
     }
   }
