@@ -36,7 +36,7 @@ void SecretChanges::note_earlier(const storage::ManifestEntry& entry) {
     shown_urls_.try_emplace(entry.url, entry.secret->shown_url);
 }
 
-Baseline SecretChanges::watch(Baseline baseline) {
+Baseline SecretChanges::watch(const Baseline& baseline) {
   return {baseline.capture,
           [this, find = baseline.find](const std::string& key) {
             auto known = find(key);

@@ -21,7 +21,7 @@ class SecretChanges {
   /// Takes in a line of the new capture.
   void note(const storage::ManifestEntry& now);
   /// The same baseline, of which this takes in each version that is asked for.
-  [[nodiscard]] Baseline watch(Baseline baseline);
+  [[nodiscard]] Baseline watch(const Baseline& baseline);
 
   /// Returns whether the line touched on a secret.
   bool clean(Change& change);
