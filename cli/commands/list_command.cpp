@@ -102,11 +102,10 @@ void list_urls(const storage::Snapshot& snapshot, const storage::CaptureInfo& in
       urls.push_back(nlohmann::ordered_json::parse(storage::to_json_line(entry)));
     } else {
       const bool stored = entry.state == storage::State::stored;
+      const auto* remark = is_redacted(entry) ? "  (a redacted copy)" : "";
       print_line(fmt::format("{:<11}{:>10}  {}{}", state_in_words(entry),
                              stored ? format_size(entry.size) : "", entry.url,
-                             !stored              ? "  " + describe_absence(entry)
-                             : is_redacted(entry) ? "  (a redacted copy)"
-                                                  : ""));
+                             stored ? remark : "  " + describe_absence(entry)));
     }
   });
   if (!json) return;
