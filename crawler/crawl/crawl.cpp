@@ -17,6 +17,7 @@
 #include "crawler/stages/dispatcher.hpp"
 #include "crawler/stages/link_follower.hpp"
 #include "crawler/stages/recorder.hpp"
+#include "crawler/stages/stand_ins.hpp"
 #include "crawler/stages/variant_rows.hpp"
 #include "crawler/stages/view_trials.hpp"
 #include "storage/record/variants.hpp"
@@ -108,8 +109,10 @@ class Crawl {
     storage::discard_file(outcome->writes.file);
     record_outcome(capture_, redactor_, *outcome);
     commit();
-    const bool is_sound = outcome->entry.state == storage::State::stored && !outcome->entry.gap &&
-                          !outcome->body.lacks_logged_in_text;
+    const bool is_sound =
+        outcome->entry.state == storage::State::stored && !outcome->entry.gap &&
+        !outcome->body.lacks_logged_in_text &&
+        outcome->entry.media_type == storage::parse_manifest_line(job->item.line).media_type;
     return is_sound ? std::optional{version_of(outcome->entry)} : std::nullopt;
   }
 
@@ -157,6 +160,10 @@ class Crawl {
       pipeline_.fetch(outcome.job);
       return;
     }
+    if (auto again = stand_ins_.judge(outcome)) {
+      take(*again);
+      return;
+    }
     cookies_.take(outcome);
     if (trials_.keep(outcome)) {
       dispatcher_.release(job);
@@ -188,6 +195,11 @@ class Crawl {
     auto& job = *outcome.job;
     auto& entry = outcome.entry;
     entry.offsite = !scope_.is_site_host(job.url);
+    if (entry.offsite && entry.reason == Reason::outside_folder)  // A probe met a page.
+      entry = {.url = entry.url,
+               .reason = Reason::other_host,
+               .message = as_sentence(meaning_of(Reason::other_host)),
+               .offsite = true};
     const bool content = (job.item.wants & want::kContent) != 0;
     const bool dead = outcome.kind == Outcome::Kind::transient && content;
     dispatcher_.release(job);
@@ -258,6 +270,7 @@ class Crawl {
                        [this](const std::string& origin) { dispatcher_.note_pending(origin); },
                        [this](const storage::FrontierItem& item) { capture_.withdraw_file(item); }};
   VisitorCookies cookies_{capture_.frontier(), pipeline_, examiner_};
+  StandIns stand_ins_{settings_, scope_, capture_, examiner_, pipeline_, robots_, cookies_};
   LinkFollower follower_{settings_, scope_, capture_, admission_, cookies_};
   ViewTrials trials_{
       views_,

@@ -10,6 +10,7 @@
 #include "crawler/rules/admission.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/stored_bytes.hpp"
+#include "storage/record/variants.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -68,26 +69,16 @@ void mark_notice(storage::OpenCapture& capture, const Chorus& chorus) {
                   chorus.title.empty() ? "" : fmt::format(", \"{}\",", cut_text(chorus.title, 100)),
                   format_count(chorus.urls.size(), "URL"));
   for (const auto& url : chorus.urls) {
-    auto item = capture.frontier().find(url).value();
-    auto entry = storage::parse_manifest_line(item.line);
-    take_back_file(capture, entry);
-    mark_failed(entry, Reason::notice, phrase);
-    capture.frontier().settle(item, {entry, capture.warc_size()});
+    take_back(capture, url, Reason::notice, phrase);
   }
   capture.warn(
       as_sentence(phrase) +
       " Their last versions stand. If the site really is so now, capture it once with --refetch.");
 }
 
-/// Where a redirect ends, after any further ones.
-std::optional<ManifestEntry> end_of(storage::Frontier& frontier, ManifestEntry entry) {
-  for (int hop = 0; hop < kMaxRedirects; ++hop) {
-    const auto item = frontier.find(entry.location);
-    if (!item || item->line.empty()) return ManifestEntry{.url = entry.location};
-    entry = storage::parse_manifest_line(item->line);
-    if (entry.state != storage::State::redirect) return entry;
-  }
-  return std::nullopt;
+bool looks_like_gate(const web::Url& url) {
+  static const RE2 kGate{R"((?i)\b(consent|cookie-?wall|age-?(gate|check|verification))\b)"};
+  return RE2::PartialMatch(std::string{web::without_query(url.href())}, kGate);
 }
 
 bool is_login_page(const ManifestEntry& entry, const Examiner& examiner) {
@@ -100,6 +91,39 @@ bool is_login_page(const ManifestEntry& entry, const Examiner& examiner) {
 }
 
 }  // namespace
+
+std::optional<ManifestEntry> end_of(storage::Frontier& frontier, ManifestEntry entry) {
+  for (int hop = 0; hop < kMaxRedirects; ++hop) {
+    const auto item = frontier.find(entry.location);
+    if (!item || item->line.empty()) return ManifestEntry{.url = entry.location};
+    entry = storage::parse_manifest_line(item->line);
+    if (entry.state != storage::State::redirect) return entry;
+  }
+  return std::nullopt;
+}
+
+void take_back(storage::OpenCapture& capture, const std::string& url, Reason reason,
+               std::string_view phrase) {
+  auto& frontier = capture.frontier();
+  auto item = frontier.find(url).value();
+  auto entry = storage::parse_manifest_line(item.line);
+  const bool offsite = entry.offsite;
+  take_back_file(capture, entry);
+  mark_failed(entry, reason, phrase);
+  entry.offsite = offsite;
+  frontier.settle(item, {entry, capture.warc_size()});
+  for (const auto variant :
+       {storage::kDomVariant, storage::kScreenshotVariant, storage::kPdfVariant,
+        storage::kUnclickedVariant, storage::kClicksVariant}) {
+    auto row = frontier.find(storage::entry_key(url, variant));
+    if (!row || row->line.empty()) continue;
+    capture.withdraw_file(*row);
+    auto rendering = storage::skipped_entry(url, reason, phrase);
+    rendering.variant = variant;
+    rendering.gap = false;
+    frontier.settle(*row, {rendering, capture.warc_size()});
+  }
+}
 
 bool mark_notices(storage::OpenCapture& capture, const Examiner& examiner) {
   constexpr std::size_t kEnoughGists = 3;
@@ -167,6 +191,11 @@ void mark_dead_end_redirects(storage::OpenCapture& capture, const Scope& scope,
       entry.message =
           "It lies behind a login. To capture it, sign in with --login-url, --login-user and "
           "--login-password, or with --cookies.";
+    } else if (end->state != storage::State::stored && !end->gap &&
+               looks_like_gate(frontier_url(end->url))) {
+      entry.reason = Reason::wall;
+      entry.message = fmt::format("It redirects to a question of consent or age, at {}.",
+                                  cut_text(end->url, 200));
     } else if (end->reason == Reason::outside_folder) {
       entry.reason = Reason::leaves_scope;
       entry.message = fmt::format(

@@ -6,9 +6,12 @@
 #include <array>
 #include <utility>
 
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "crawler/crawl/expired_addresses.hpp"
 #include "crawler/crawl/false_answers.hpp"
+#include "crawler/crawl/wrapped_content.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/robots_gate.hpp"
 #include "storage/record/manifest.hpp"
@@ -17,11 +20,14 @@
 namespace sitekeep::crawl {
 
 bool Sweeps::next() {
-  constexpr std::array kSweeps{&Sweeps::add_sitemaps, &Sweeps::pass_gates_again,
-                               &Sweeps::list_hidden, &Sweeps::ask_once_more,
-                               &Sweeps::mark_false_answers};
+  constexpr std::array kSweeps{&Sweeps::add_sitemaps,       &Sweeps::pass_gates_again,
+                               &Sweeps::list_hidden,        &Sweeps::ask_once_more,
+                               &Sweeps::mark_false_answers, &Sweeps::explain_new_documents};
   auto& made = capture_.run().sweeps;
-  if (std::cmp_greater_equal(made, kSweeps.size())) return false;
+  if (std::cmp_greater_equal(made, kSweeps.size())) {
+    settle_stand_ins(settings_, scope_, capture_, examiner_);  // A rendering may have come since.
+    return false;
+  }
   (this->*kSweeps.at(static_cast<std::size_t>(made)))();
   ++made;
   return true;
@@ -133,7 +139,36 @@ void Sweeps::ask_once_more() {
   });
 }
 
+void Sweeps::explain_new_documents() {
+  const auto last_crawl = capture_.index().last_crawl();
+  if (last_crawl.empty()) return;
+  std::set<std::string> first_stored;
+  capture_.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
+    if ((item.wants & (want::kFile | want::kProbe)) != 0 &&
+        !scope_.is_site_host(frontier_url(item.url)) && !capture_.index().latest(item.url))
+      first_stored.insert(item.url);
+  });
+  std::uint64_t linked_before = 0;
+  for (const auto* capture : capture_.snapshot().chain()) {
+    if (first_stored.empty() || capture->id != last_crawl) continue;
+    try {
+      capture_.snapshot().each_entry(*capture, [&](const storage::ManifestEntry& entry) {
+        if (entry.reason == Reason::other_host) linked_before += first_stored.count(entry.url);
+      });
+    } catch (const DamageError&) {
+      return;  // The comparison says so.
+    }
+  }
+  if (linked_before == 0) return;
+  capture_.warn(fmt::format(
+      "Among the added URLs, {} on other hosts had been linked before. Earlier captures left such "
+      "files out, so their being added is no change to the site.",
+      format_count(linked_before, "document")));
+}
+
 void Sweeps::mark_false_answers() {
+  settle_stand_ins(settings_, scope_, capture_, examiner_);
+  mark_redirected_files(settings_, scope_, capture_, examiner_);
   mark_dead_end_redirects(capture_, scope_, examiner_, settings_.signed_in());
   if (!settings_.refetch && mark_notices(capture_, examiner_)) list_hidden();
 }

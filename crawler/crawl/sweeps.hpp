@@ -33,6 +33,8 @@ class Sweeps {
   void ask_once_more();
   /// Marks what only looks as if it were captured; see false_answers.hpp.
   void mark_false_answers();
+  /// Says which documents on other hosts are new to the archive, but not to the site.
+  void explain_new_documents();
 
   const Settings& settings_;
   const Scope& scope_;

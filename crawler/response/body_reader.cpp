@@ -15,6 +15,7 @@
 #include "common/web/site/sitemap.hpp"
 #include "common/web/text/ascii.hpp"
 #include "common/web/url/parameters.hpp"
+#include "crawler/response/challenges.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/names.hpp"
@@ -114,6 +115,29 @@ void drop_clocks(Outcome& outcome, const HeaderFields& headers) {
   }
 }
 
+std::optional<web::PageShape> shape_of(const web::MediaType& type, std::string_view page) {
+  constexpr std::size_t kLargestStandIn = 2'000'000;
+  if (!web::is_html(type.essence) || page.size() > kLargestStandIn) return std::nullopt;
+  return web::find_charset(type, page) == "UTF-8"
+             ? web::read_shape(page)
+             : web::read_shape(web::decode_body(type, page).text);
+}
+
+void read_stand_in(Outcome& outcome, const HeaderFields& headers, const web::MediaType& type,
+                   std::string_view page) {
+  auto& body = outcome.body;
+  const auto shape = shape_of(type, page);
+  if (auto sentences = find_challenge(headers, shape ? &*shape : nullptr)) {
+    body.stand_in = {Reason::bot_challenge, *std::move(sentences)};
+  } else if (shape) {
+    body.stand_in = find_stand_in(outcome.job->url, *shape, !outcome.job->variant.empty());
+  }
+  if (shape && is_bare_refusal(*shape)) outcome.cautions.is_script_shell = false;
+  if (!body.stand_in || body.stand_in->wrapped.empty()) return;
+  std::ranges::copy(body.stand_in->wrapped, std::back_inserter(body.links));
+  body.are_links_as_scanned = false;
+}
+
 HeaderFields with_date(HeaderFields head, std::optional<Timestamp> asked_at) {
   if (!asked_at || net::parse_http_date(head.first("Date"))) return head;
   const auto time = fmt::gmtime(asked_at->time_since_epoch().count());
@@ -140,6 +164,25 @@ bool page_shows(const web::MediaType& type, std::string_view page, std::string_v
 bool shows_login_form(const web::Url& url, const web::MediaType& type, std::string_view page) {
   const auto form = web::find_login_form(url, type, page);
   return form && !form->user_field.empty() && !form->sets_password;
+}
+
+std::optional<std::string> challenge_in(const net::Exchange& exchange) {
+  constexpr std::size_t kLargest = 1'000'000;
+  std::string page;
+  try {
+    ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
+                           [&](std::string_view piece) {
+                             if (page.append(piece).size() > kLargest) throw DecodeError{"large"};
+                           }};
+    exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
+    decoder.finish();
+  } catch (const DecodeError&) {
+    page.clear();
+  }
+  const auto type = web::compute_media_type(exchange.headers.joined("Content-Type"),
+                                            page.substr(0, web::kSniffBytes));
+  const auto shape = shape_of(type, page);
+  return find_challenge(exchange.headers, shape ? &*shape : nullptr);
 }
 
 void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
@@ -190,6 +233,7 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
   outcome.cautions.is_script_shell =
       page && !settings.render && (job.item.wants & want::kAsset) == 0 &&
       outcome.body.links.size() <= kMostLinksOfShell && web::looks_like_script_shell(bytes);
+  if (page) read_stand_in(outcome, headers, type, bytes);
   const auto& text = settings.login.logged_in_text;
   outcome.body.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
                                       !(settings.render && web::looks_like_script_shell(bytes));

@@ -13,6 +13,9 @@ namespace sitekeep::crawl {
 void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
                const Settings& settings);
 
+/// As find_challenge(), for an exchange that brought nothing to store.
+[[nodiscard]] std::optional<std::string> challenge_in(const net::Exchange& exchange);
+
 /// The head to read a body with. A time in a link counts as a clock only if it is near the head's
 /// Date, so bytes that come again must be read with the head of their record. A head without a
 /// valid Date gets the time of its request.

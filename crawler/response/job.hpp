@@ -36,7 +36,12 @@ struct Job {
   std::string variant;               ///< Empty for the plain GET.
   std::vector<std::string> cookies;  ///< See net::Request.
   bool withholds_session = false;    ///< See VisitorCookies.
-  bool is_clicked = false;           ///< If it is a page, the browser will click in it.
+  // Where a file was refused, and is asked for again; see StandIns.
+  bool is_visitor = false;
+  std::string referer;
+  std::optional<web::Url> signed_anew;  ///< The same link, as its page gives it to this session.
+
+  bool is_clicked = false;  ///< If it is a page, the browser will click in it.
   // Where a page in the browser waits for the answer: what it sent with its request.
   bool urgent = false;
   std::vector<std::string> headers;

@@ -10,6 +10,7 @@
 #include "common/web/links/link.hpp"
 #include "common/web/links/scan.hpp"
 #include "crawler/response/job.hpp"
+#include "crawler/response/stand_in.hpp"
 #include "crawler/rules/politeness.hpp"
 #include "storage/writer/latest_files.hpp"
 
@@ -35,6 +36,8 @@ struct BodyFindings {
   std::set<std::string> second_hand_links;  ///< Set by ViewTrials; see FrontierItem.
   web::IndexHints hints;
   bool is_sitemap = false;  ///< By its content, whatever its type.
+  std::optional<StandIn> stand_in;
+  std::vector<web::Link> ways_to_file;  ///< Of a page in place of a file; kept if they are files.
   std::string robots_text;
   bool shows_login_form = false;
   bool lacks_logged_in_text = false;

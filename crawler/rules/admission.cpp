@@ -7,6 +7,7 @@
 
 #include "common/base/text.hpp"
 #include "common/base/timestamp.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "crawler/rules/traps.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/manifest.hpp"
@@ -57,7 +58,9 @@ storage::ManifestEntry trap_entry(const web::Url& url, std::string_view sign,
 
 }  // namespace
 
-Reason reason_for(Verdict refusal) { return meaning_of(refusal).second; }
+Reason reason_for(Verdict refusal) {
+  return refusal == Verdict::asset ? Reason::other_host : meaning_of(refusal).second;
+}
 
 Admission::Admission(const Settings& settings, const Scope& scope, const Views& views,
                      const storage::Snapshot& snapshot, storage::Frontier& frontier,
@@ -188,7 +191,11 @@ void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::Fr
   if (added == 0 && !nearer && !is_promoted) return;
   const auto entry =
       done.wants == 0 ? storage::ManifestEntry{} : storage::parse_manifest_line(now.line);
-  if (done.wants == 0 || (added != 0 && entry.reason == Reason::outside_folder) ||
+  // A page is judged by what its links promise.
+  const bool is_judged_anew =
+      ((added & want::kFile) != 0 && web::is_html(entry.media_type)) ||
+      ((added & (want::kSeed | want::kPage)) != 0 && entry.reason == Reason::not_the_file);
+  if (done.wants == 0 || is_judged_anew || (added != 0 && entry.reason == Reason::outside_folder) ||
       ((added != 0 || is_promoted) && entry.reason == Reason::duplicate)) {
     fetch_again(now);
     return;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include "common/web/links/file_names.hpp"
 
 namespace sitekeep::crawl {
 namespace {
@@ -45,14 +46,31 @@ bool is_logout(const web::Url& url) {
   return RE2::PartialMatch(path_and_query(url), pattern);
 }
 
+/// Recordings and releases of software may be any number of gigabytes, and are seldom the site's.
+bool is_taken_from_any_host(const web::Link& link) {
+  using enum web::FileKind;
+  const auto kind = web::file_kind(link.url.path());
+  if (kind == recording || kind == archive) return false;
+  return kind == document || kind == text || kind == picture || promises_file(link);
+}
+
 }  // namespace
 
 bool looks_like_document(const web::Url& url) {
+  const auto kind = web::file_kind(url.path());
+  return kind != web::FileKind::unknown && kind != web::FileKind::code;
+}
+
+bool looks_like_download(const web::Url& url) {
   static const RE2 pattern{
-      R"((?i)\.(pdf|docx?|docm|xlsx?|xlsm|pptx?|ppsx?|od[tspg]|rtf|hwpx?|txt|csv|tsv|md|epub|mobi)"
-      R"(|ps|eps|tex|ics|vcf|xml|json|zip|t?gz|bz2|xz|zst|7z|rar|tar|png|jpe?g|gif|svg|webp|avif)"
-      R"(|tiff?|bmp|mp[34]|m4[av]|og[gv]|webm|wav|flac|mov|avi|eml|msg|dwg|xps)$)"};
-  return RE2::PartialMatch(std::string{url.path()}, pattern);
+      R"((?i)/(\w*download|\w*file_?down|down|getfile)(_?file)?(\.(php|do|jsp|as[ph]x?|cgi))?)"
+      R"(\?(.*&)?\w*(id|no|idx|seq|sn|num|file|name)=[^&])"};
+  return !url.query().empty() && RE2::PartialMatch(path_and_query(url), pattern);
+}
+
+bool promises_file(const web::Link& link) {
+  return link.kind == web::LinkKind::download ||
+         (link.kind == web::LinkKind::page && looks_like_download(link.url));
 }
 
 std::string www_twin(std::string_view hostname) {
@@ -98,9 +116,11 @@ Verdict Scope::check(const web::Link& link, int depth) const {
   if (link.kind == web::LinkKind::asset) {
     return settings_.no_offsite_assets && !is_site_host(url) ? Verdict::other_host : Verdict::asset;
   }
-  if (!is_site_host(url)) return Verdict::other_host;
   auto verdict = Verdict::page;
-  if (!is_inside(url) && link.kind != web::LinkKind::download && !looks_like_document(url)) {
+  if (!is_site_host(url)) {
+    if (settings_.no_offsite_assets || !is_taken_from_any_host(link)) return Verdict::other_host;
+    verdict = Verdict::asset;
+  } else if (!is_inside(url) && !promises_file(link) && !looks_like_document(url)) {
     if (!may_be_document(url, signed_in_)) return Verdict::outside_folder;
     verdict = Verdict::probe;
   }
@@ -162,7 +182,7 @@ bool Scope::follow_seed(const web::Url& from, const web::Url& to) {
 
 bool Scope::leads_away(const web::Link& link) const {
   return link.kind == web::LinkKind::page && !named_hosts_.contains(link.url.hostname()) &&
-         !looks_like_document(link.url);
+         !looks_like_document(link.url) && !promises_file(link);
 }
 
 bool may_be_document(const web::Url& url, bool signed_in) {

@@ -18,7 +18,7 @@ namespace sitekeep::crawl {
 enum class Verdict {
   page,   ///< Or a document.
   probe,  ///< Outside the folder, but it may turn out to be a document.
-  asset,
+  asset,  ///< Or a document on another host.
   sitemap,
   excluded,
   logout,
@@ -82,6 +82,12 @@ class Scope {
 
 /// Whether the path ends as a PDF, an office file, an archive, an image or the like does.
 [[nodiscard]] bool looks_like_document(const web::Url& url);
+
+/// As /download.php?no=7: a script that is named for it, with the number or the name of a file.
+[[nodiscard]] bool looks_like_download(const web::Url& url);
+
+/// Whether the link says that it leads to a file, in another way than by the file's ending.
+[[nodiscard]] bool promises_file(const web::Link& link);
 
 /// "www.example.com" for "example.com", and the other way round.
 [[nodiscard]] std::string www_twin(std::string_view hostname);

@@ -15,6 +15,7 @@ inline constexpr unsigned kStoredBefore = 1U << 7U;  ///< An earlier capture sto
 inline constexpr unsigned kVariant = 1U << 8U;       ///< The row is for a variant of its URL.
 inline constexpr unsigned kScripted = 1U << 9U;      ///< A script asked, with fields of its own.
 inline constexpr unsigned kTrial = 1U << 10U;        ///< It may turn out to be a duplicate.
+inline constexpr unsigned kFile = 1U << 15U;         ///< A link promises a file, and no page.
 
 /// The reasons that make a URL part of the site, so that missing it is a gap.
 inline constexpr unsigned kContent = kSeed | kPage | kAsset | kProbe | kSitemap | kStoredBefore;

@@ -57,6 +57,20 @@ bool is_same_response(const WarcRecord& original, const net::Exchange& exchange)
          });
 }
 
+/// A challenge says nothing of the URL, and comes again however often we ask. robots.txt goes by
+/// its status alone.
+void note_challenge(Outcome& outcome, const net::Exchange& exchange) {
+  const bool is_refusal = outcome.entry.gap && exchange.status != 0 && !exchange.failure;
+  const auto sentences = is_refusal ? challenge_in(exchange) : std::nullopt;
+  if (!sentences) return;
+  if (outcome.job->robots_hops) {
+    outcome.entry.message = *sentences;
+    return;
+  }
+  mark_failed(outcome.entry, Reason::bot_challenge, *sentences);
+  if (!outcome.exchange.pause) outcome.kind = Outcome::Kind::final;
+}
+
 ExchangeFacts facts_of(const net::Exchange& exchange) {
   return {.error = exchange.failure ? std::optional{exchange.failure->kind} : std::nullopt,
           .pause = requested_pause(exchange),
@@ -96,6 +110,11 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchang
         redactor_.finds_secret(exchange.body, exchange.request_head, exchange.response_head,
                                exchange.headers.joined("Content-Encoding"));
     if (is_worth_retrying(exchange, current_time())) outcome.kind = Outcome::Kind::transient;
+    note_challenge(outcome, exchange);
+  }
+  if (outcome.job->signed_anew) {
+    add_warning(outcome.entry,
+                "Its token was made for another session, so it was asked for with a new one.");
   }
   if (outcome.job->body) {
     outcome.entry.variant = outcome.job->variant;
@@ -128,7 +147,8 @@ std::string Examiner::context_of(const Job& job) const {
 void Examiner::make_notes(Outcome& outcome, WarcRecord record) const {
   VersionNotes notes{context_of(*outcome.job), std::move(record)};
   if (notes.context.empty() || outcome.entry.state != storage::State::stored || outcome.entry.gap ||
-      !outcome.cautions.warnings.empty() || outcome.cautions.is_script_shell)
+      !outcome.cautions.warnings.empty() || outcome.cautions.is_script_shell ||
+      outcome.body.stand_in)
     return;
   notes.hints = outcome.body.hints;
   notes.is_sitemap = outcome.body.is_sitemap;
@@ -256,7 +276,7 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
   WarcRecord resource{.warc = {.fields = storage::inherited_fields(page->headers)}};
   resource.warc.fields.push_back({"Content-Type", page->content_type});
   store(outcome, storage::content_headers(resource), body);
-  if (outcome.body.shows_login_form ||
+  if (outcome.entry.state != storage::State::stored || outcome.body.shows_login_form ||
       outcome.body.lacks_logged_in_text) {  // It was cached signed out.
     storage::discard_file(outcome.writes.file);
     outcome.kind = Outcome::Kind::refetch;
@@ -310,6 +330,12 @@ void Examiner::store(Outcome& outcome, const HeaderFields& headers, const Spool&
   entry.state = storage::State::stored;
   entry.size = body.size();
   read_body(outcome, headers, body, settings_);
+  if (const auto& found = outcome.body.stand_in;
+      found && found->reason == Reason::bot_challenge && !job.robots_hops) {
+    mark_failed(entry, found->reason, found->message);
+    outcome.cautions = {};
+    return;
+  }
   entry.path = storage::variant_path(entry.url, entry.media_type, job.variant);
   if (job.robots_hops) outcome.body.robots_text = body.read(0, web::Robots::kMaxBytes + 1);
   if (job.robots_hops > 0) return;  // Where robots.txt redirects to has no line of its own.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/web/mime/media_type.hpp"
+#include "crawler/response/stand_in.hpp"
 #include "crawler/rules/traps.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/manifest.hpp"
@@ -33,7 +34,7 @@ bool LinkFollower::follow(Outcome& outcome) {
 
 void LinkFollower::follow_links(const Outcome& outcome) {
   const auto& item = outcome.job->item;
-  if (outcome.body.links.empty()) return;
+  if (outcome.body.links.empty() && outcome.body.ways_to_file.empty()) return;
   const bool sitemap = (item.wants & (want::kSitemap | want::kGuess)) != 0 &&
                        (outcome.body.is_sitemap || !web::is_html(outcome.entry.media_type));
   if (!sitemap && (item.wants & want::kContent) == 0) return;  // A page in place of a sitemap.
@@ -51,6 +52,10 @@ void LinkFollower::follow_links(const Outcome& outcome) {
   auto beside = further;
   if ((item.wants & want::kAsset) == 0) beside.depth = item.depth;
 
+  for (const auto& way : outcome.body.ways_to_file)
+    admission_.offer({way.url, web::LinkKind::download}, beside, want::kProbe);
+  const bool lists_all = (item.wants & want::kSeed) != 0 && leads_only_away(outcome);
+
   // A sitemap may cover the whole host, and lists each page's images after it.
   bool assets_wanted = true;
   for (const auto& link : outcome.body.links) {
@@ -60,12 +65,30 @@ void LinkFollower::follow_links(const Outcome& outcome) {
     }
     if (sitemap) assets_wanted = scope_.is_inside(link.url);
     if (unlinked) continue;  // Its links would make its neighbours look linked.
-    if (scope_.leads_away(link)) continue;
+    if (const auto file = inside ? file_in_viewer_address(link.url) : std::nullopt;
+        file && !scope_.is_inside(link.url))
+      offer_link({*file, web::LinkKind::download}, further);
+    if (scope_.leads_away(link) && !lists_all) continue;
     if (inside || link.kind == web::LinkKind::sitemap || scope_.is_inside(link.url)) {
       further.second_hand = outcome.body.second_hand_links.contains(link.url.href());
-      admission_.offer(link, further);
+      offer_link(link, further);
     }
   }
+}
+
+void LinkFollower::offer_link(const web::Link& link, const Admission::Lead& lead) {
+  if (link.kind != web::LinkKind::sitemap && !scope_.is_site_host(link.url)) {
+    admission_.offer(link, lead, want::kAsset | want::kFile);  // The scope lets only documents by.
+  } else {
+    admission_.offer(link, lead, promises_file(link) ? want::kPage | want::kFile : 0);
+  }
+}
+
+bool LinkFollower::leads_only_away(const Outcome& outcome) const {
+  return std::ranges::none_of(outcome.body.links, [&](const web::Link& link) {
+    return link.kind != web::LinkKind::asset && link.url != outcome.job->url &&
+           scope_.is_site_host(link.url);
+  });
 }
 
 bool LinkFollower::follow_redirect(Outcome& outcome) {
@@ -96,7 +119,10 @@ bool LinkFollower::follow_redirect(Outcome& outcome) {
     if (follow_seed(job.url, target)) reconsider_skipped();
     admission_.want_url(target, want::kSeed, lead);
   }
-  if ((wants & want::kAsset) != 0) admission_.offer({target, web::LinkKind::asset}, lead);
+  // A document on another host is wanted as an asset, but a page behind it is not.
+  const bool is_foreign_file = (wants & want::kFile) != 0 && !scope_.is_site_host(job.url);
+  if ((wants & want::kAsset) != 0 && !is_foreign_file)
+    admission_.offer({target, web::LinkKind::asset}, lead);
   if ((wants & want::kSitemap) != 0) admission_.offer({target, web::LinkKind::sitemap}, lead);
   if ((wants & want::kGuess) != 0 && scope_.is_site_host(target) &&
       target.path().find("sitemap") != std::string_view::npos) {
@@ -107,13 +133,17 @@ bool LinkFollower::follow_redirect(Outcome& outcome) {
     // A download link may lead to an address that gives no hint of its own.
     admission_.want_url(target, want::kProbe, lead);
   }
-  if ((wants & (want::kPage | want::kProbe | want::kStoredBefore)) != 0) {
-    const bool document = looks_like_document(job.url);
-    if (document && !scope_.is_site_host(target)) {
-      capture_.warn(fmt::format(
-          "Documents that redirect to {0} are not captured without --host {0}.", target.host()));
+  if ((wants & (want::kPage | want::kProbe | want::kStoredBefore | want::kFile)) != 0) {
+    const bool document = looks_like_document(job.url) || (wants & want::kFile) != 0;
+    if (scope_.is_site_host(target)) {
+      admission_.offer({target, document ? web::LinkKind::download : web::LinkKind::page}, lead);
+    } else if (!looks_like_document(target) &&
+               (document || may_be_document(job.url, true) || !scope_.is_site_host(job.url))) {
+      // A file host's address need give no hint. What it sends is kept unless it is a page.
+      admission_.offer({target, web::LinkKind::download}, lead, want::kProbe);
+    } else {
+      offer_link({target}, lead);
     }
-    admission_.offer({target, document ? web::LinkKind::download : web::LinkKind::page}, lead);
   }
   return false;
 }

@@ -31,6 +31,9 @@ class LinkFollower {
 
  private:
   void follow_links(const Outcome& outcome);
+  /// Offers a link that is no asset, with what it promises.
+  void offer_link(const web::Link& link, const Admission::Lead& lead);
+  [[nodiscard]] bool leads_only_away(const Outcome& outcome) const;
   bool follow_redirect(Outcome& outcome);
   /// Returns whether the scope grew.
   bool follow_seed(const web::Url& from, const web::Url& to);

@@ -11,6 +11,7 @@ namespace {
 /// A browser would name the page that it came from, which depends on the order of fetching. So each
 /// request names the seed, or to another site its origin.
 std::string referer_for(const Job& job, const std::vector<web::Url>& seeds) {
+  if (!job.referer.empty()) return job.referer;
   if (job.robots_hops || (job.item.wants & (want::kSeed | want::kSitemap | want::kGuess)) != 0)
     return {};
   for (const auto& seed : seeds) {
@@ -21,7 +22,7 @@ std::string referer_for(const Job& job, const std::vector<web::Url>& seeds) {
 }
 
 net::Request request_for(const Job& job, const std::vector<web::Url>& seeds) {
-  net::Request request{.url = job.url,
+  net::Request request{.url = job.signed_anew.value_or(job.url),
                        .method = job.body ? net::Method::post : net::Method::get,
                        .headers = job.headers,
                        .body = job.body.value_or(""),
@@ -103,6 +104,11 @@ std::optional<Outcome> Pipeline::next(std::chrono::milliseconds patience) {
 
 net::Exchange Pipeline::fetch_now(net::Request request) {
   return fetcher_.fetch_now(std::move(request), [this] { tick(); });
+}
+
+Outcome Pipeline::fetch_now(const std::shared_ptr<Job>& job) {
+  job->login = logins_;
+  return examiner_.examine(job, fetch_now(request_for(*job, seeds_)));
 }
 
 void Pipeline::wait(Clock::duration duration) {

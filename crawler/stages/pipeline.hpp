@@ -35,6 +35,7 @@ class Pipeline {
 
   /// One request ahead of all jobs, for the writer's own use.
   [[nodiscard]] net::Exchange fetch_now(net::Request request);
+  [[nodiscard]] Outcome fetch_now(const std::shared_ptr<Job>& job);
   void wait(Clock::duration duration);
   void slow_down(const web::Url& url, Clock::duration delay) { fetcher_.slow_down(url, delay); }
 

@@ -55,7 +55,9 @@ bool VisitorCookies::needs_session(const Outcome& outcome) {
   static const RE2 kComplaint{"(?i)cookie|session|쿠키|세션"};
   auto& job = *outcome.job;
   const auto& entry = outcome.entry;
-  if (!job.withholds_session || entry.status == 0 || !job.item.line.empty()) return false;
+  if (!job.withholds_session || entry.status == 0 || !job.item.line.empty() ||
+      entry.reason == Reason::bot_challenge)
+    return false;
   if (entry.state == storage::State::stored) {
     if (!web::is_html(entry.media_type)) return false;
     const auto text = examiner_.read_words(entry).text;
@@ -64,10 +66,15 @@ bool VisitorCookies::needs_session(const Outcome& outcome) {
       return false;
   }
   job.withholds_session = false;
-  job.cookies.clear();
-  for (const auto& [key, cookie] : jar_of(job.item.setter).cookies)
-    job.cookies.push_back(cookie.line);
+  job.cookies = all_from(job.item.setter);
   return true;
+}
+
+std::vector<std::string> VisitorCookies::all_from(const std::string& setter) {
+  std::vector<std::string> lines;
+  for (const auto& [key, cookie] : jar_of(setter.empty() ? seed_setter_ : setter).cookies)
+    lines.push_back(cookie.line);
+  return lines;
 }
 
 VisitorCookies::Jar VisitorCookies::jar_after(const Job& job, const std::vector<std::string>& lines,

@@ -30,6 +30,9 @@ class VisitorCookies {
   /// Whether the job is to be fetched again, now with its session.
   [[nodiscard]] bool needs_session(const Outcome& outcome);
 
+  /// The cookies of a visitor who came by `setter`, with the session.
+  [[nodiscard]] std::vector<std::string> all_from(const std::string& setter);
+
   /// Takes in the cookies that a response has set. The job's `setter` is then that of its links.
   void take(const Outcome& outcome);
 

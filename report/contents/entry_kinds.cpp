@@ -3,7 +3,9 @@
 #include <re2/re2.h>
 
 #include "common/content/documents/document_file.hpp"
+#include "common/web/links/file_names.hpp"
 #include "common/web/mime/media_type.hpp"
+#include "common/web/url/url.hpp"
 
 namespace sitekeep::report {
 
@@ -25,7 +27,9 @@ std::string_view kind_of(const storage::ManifestEntry& entry) {
   }
   if (RE2::PartialMatch(entry.url, kDocument)) return "document";
   if (RE2::PartialMatch(entry.url, kImage)) return "image";
-  return RE2::PartialMatch(entry.url, kOther) ? "other" : "page";
+  const auto kind = web::file_kind(web::without_query(entry.url));
+  const bool is_bulky = kind == web::FileKind::recording || kind == web::FileKind::archive;
+  return is_bulky || RE2::PartialMatch(entry.url, kOther) ? "other" : "page";
 }
 
 std::string_view unsearched_kind(const storage::ManifestEntry& entry) {

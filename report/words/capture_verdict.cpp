@@ -20,10 +20,9 @@ void VerdictFacts::add(const storage::ManifestEntry& entry) {
     return;
   if (!entry.offsite) {
     ++kept_out;
-  } else if (const auto kind = kind_of(entry); kind == "document") {
-    ++documents_elsewhere;
-  } else if (kind == "page" && entry.reason == Reason::other_host) {
-    ++pages_elsewhere;
+  } else if (const auto kind = kind_of(entry);
+             kind == "document" || entry.reason == Reason::other_host) {
+    ++(kind == "page" ? pages_elsewhere : files_elsewhere);
   }
 }
 
@@ -42,10 +41,11 @@ CaptureVerdict judge_capture(const storage::CaptureInfo& info, const VerdictFact
   const bool is_bad = !all.empty();
   if (!info.imported) {
     if (facts.own_pages == 0 && facts.foreign_pages > 0) say("moved");
-    if (facts.own_pages <= info.seeds.size()) count("elsewhere", facts.pages_elsewhere);
+    if (facts.own_pages <= info.seeds.size() && facts.kept_out == 0)
+      count("elsewhere", facts.pages_elsewhere);
     count("not_sampled", facts.not_sampled);
     count("limited", facts.kept_out);
-    count("documents_elsewhere", facts.documents_elsewhere);
+    count("files_elsewhere", facts.files_elsewhere);
   }
   count("offsite", info.counts.offsite_gaps);
   if (info.imported) say("imported");

@@ -13,11 +13,11 @@ namespace sitekeep::report {
 /// What a verdict must know of a manifest, beyond its counts.
 struct VerdictFacts {
   std::uint64_t not_sampled = 0;
-  std::uint64_t kept_out = 0;             ///< By a rule, and not by the site's own answers.
-  std::uint64_t documents_elsewhere = 0;  ///< On other hosts, and kept out by a rule.
-  std::uint64_t pages_elsewhere = 0;      ///< Listed, and not captured.
-  std::uint64_t own_pages = 0;            ///< Stored pages and documents on the site's hosts.
-  std::uint64_t foreign_pages = 0;        ///< Stored pages on other hosts.
+  std::uint64_t kept_out = 0;         ///< By a rule, and not by the site's own answers.
+  std::uint64_t files_elsewhere = 0;  ///< On other hosts, and kept out by a rule.
+  std::uint64_t pages_elsewhere = 0;  ///< Listed, and not captured.
+  std::uint64_t own_pages = 0;        ///< Stored pages and documents on the site's hosts.
+  std::uint64_t foreign_pages = 0;    ///< Stored pages on other hosts.
 
   void add(const storage::ManifestEntry& entry);
 };

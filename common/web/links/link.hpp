@@ -9,7 +9,7 @@ inline constexpr std::size_t kMaxLinks = 1'000'000;
 
 enum class LinkKind {
   page,      ///< A reader may go there: an anchor, a refresh, a feed and its items.
-  download,  ///< The same, with a `download` attribute or a `type` that is no page.
+  download,  ///< The same, whose `download`, `type` or text promises a file.
   asset,     ///< Needed to show the document: image, style, script, font, frame, manifest.
   sitemap,   ///< An entry of a sitemap index.
 };

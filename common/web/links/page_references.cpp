@@ -5,6 +5,7 @@
 #include "common/web/html/html_tokenizer.hpp"
 #include "common/web/links/attribute_references.hpp"
 #include "common/web/links/css_references.hpp"
+#include "common/web/links/file_names.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "common/web/text/ascii.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 // Each level of srcdoc is read once more, and each base is copied: these keep the cost linear.
 constexpr unsigned kMaxSrcdocDepth = 8;
 constexpr std::size_t kMaxBaseElementBytes = std::size_t{1} << 24U;
+constexpr std::size_t kLongestLinkText = 1000;
 
 struct NestedDocument {
   std::size_t parent = 0;
@@ -38,15 +40,20 @@ class DocumentReader {
       if (token->kind == TokenKind::start_tag) {
         const auto first = page_.references.size();
         read_attributes(*token);
+        if (token->name == "a") open_anchor(first);
         if (!token->attributes.empty()) read_relations(*token, first);
         open_element(*token);
       } else if (token->kind == TokenKind::end_tag) {
         content_ = Content::other;
+        if (anchor_ && token->name == "a") close_anchor();
         if (template_depth_ > 0 && token->name == "template") --template_depth_;
       } else if (token->kind == TokenKind::instruction) {
         read_instruction(token->content);
       } else if (content_ != Content::other && token->kind != TokenKind::comment) {
         read_content(*token);
+      } else if (anchor_ && token->kind == TokenKind::text &&
+                 anchor_text_.size() + token->content.size() < kLongestLinkText) {
+        anchor_text_ += token->content;
       }
     }
   }
@@ -97,6 +104,25 @@ class DocumentReader {
       reference.nofollow = ascii::has_word(rel->value, "nofollow");
     if (depth_ == 0 && ascii::has_word(rel->value, "canonical"))
       page_.canonical = tag.value("href");
+  }
+
+  void open_anchor(std::size_t first) {
+    close_anchor();
+    for (auto at = first; at < page_.references.size() && !anchor_; ++at) {
+      const auto& reference = page_.references[at];
+      if (reference.role == Role::page && !is_page_address(reference.text)) anchor_ = at;
+    }
+  }
+
+  /// A link whose text is a file's name is a download.
+  [[gnu::noinline]] void close_anchor() {
+    if (anchor_ && anchor_text_.find_first_of(".([") != std::string::npos) {
+      std::string text;
+      append_unescaped(text, anchor_text_, EscapeContext::attribute);
+      if (!file_named_by(text).empty()) page_.references[*anchor_].role = Role::download;
+    }
+    anchor_.reset();
+    anchor_text_.clear();
   }
 
   void read_srcdoc(std::string_view html) {
@@ -172,6 +198,8 @@ class DocumentReader {
   Content content_ = Content::other;
   std::size_t template_depth_ = 0;
   bool has_title_ = false;
+  std::optional<std::size_t> anchor_;  ///< The reference of the link that is open.
+  std::string anchor_text_;
   std::vector<const UrlAttribute*> seen_;  ///< In the current tag.
 };
 

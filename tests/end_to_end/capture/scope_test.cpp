@@ -33,7 +33,7 @@ TEST_CASE("the scope is the seed's folder, its documents on that host, and asset
     CHECK(run.field(site.url("/get?id=2"), "reason") == "outside_folder");
     CHECK(run.field(other.url("/page"), "reason") == "other_host");
     CHECK(run.field(site.url("/docs/a.html"), "via") == site.url("/docs/"));
-    CHECK(site.count("/blog/") + other.count("/page") + other.count("/y.pdf") == 0);
+    CHECK(site.count("/blog/") + other.count("/page") == 0);
   }
   SECTION("behind the redirects of download links") {
     site.redirect("/get?id=1", "/store/8f3a");
@@ -65,14 +65,14 @@ TEST_CASE("the scope is the seed's folder, its documents on that host, and asset
   }
 }
 
-TEST_CASE("of the links to unrelated sites, only those to documents are listed") {
+TEST_CASE("of the links to unrelated sites, only those to files are listed") {
   const TempDir dir;
   FixtureServer site;
   FixtureServer other{{.address = "127.0.0.2"}};
-  site.serve("/", links({other.url("/page"), other.url("/a.pdf")}));
+  site.serve("/", links({"/about", other.url("/page"), other.url("/a.tar.gz")}));
   const auto run = capture(site.url(), dir.path(), {"--allow-private"});
   CHECK(run.field(other.url("/page"), "state") == "unlisted");
-  CHECK(run.field(other.url("/a.pdf"), "reason") == "other_host");
+  CHECK(run.field(other.url("/a.tar.gz"), "reason") == "other_host");
   CHECK(other.requests().empty());
 }
 
