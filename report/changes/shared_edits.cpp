@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "common/web/mime/media_type.hpp"
@@ -44,6 +45,46 @@ class Rarity {
   std::map<std::string_view, std::size_t> pages_;
 };
 
+/// The edited pages that have gained a revision, as a wiki's do: a new page right beneath their
+/// address, with their own title.
+class Revisions {
+ public:
+  Revisions(const std::vector<ChangeEntry>& shown,
+            const std::vector<storage::ManifestEntry>& entries) {
+    const auto title_of = [&](std::string_view url) {
+      const auto* page = storage::find_stored(entries, std::string{url}, "");
+      return page == nullptr ? std::string_view{} : std::string_view{page->title};
+    };
+    std::set<std::string_view> edited;
+    for (const auto& entry : shown) {
+      if (entry.change->kind == ChangeKind::changed) edited.insert(entry.change->url);
+    }
+    std::map<std::string_view, std::size_t> pages_with_title;
+    for (const auto& entry : entries) {
+      if (entry.variant.empty() && !entry.title.empty()) ++pages_with_title[entry.title];
+    }
+    for (const auto& entry : shown) {
+      const std::string_view url = entry.change->url;
+      const auto page = url.substr(0, url.rfind('/'));
+      // Some sites give all their pages one title.
+      if (entry.change->kind == ChangeKind::added && edited.contains(page) &&
+          title_of(url) == title_of(page) && pages_with_title[title_of(page)] == 2)
+        pages_.insert(page);
+    }
+  }
+
+  [[nodiscard]] bool is_revised(std::string_view url) const { return pages_.contains(url); }
+  [[nodiscard]] bool lies_beneath_revised(std::string_view url) const {
+    for (auto end = url.find('/'); end != std::string_view::npos; end = url.find('/', end + 1)) {
+      if (is_revised(url.substr(0, end))) return true;
+    }
+    return false;
+  }
+
+ private:
+  std::set<std::string_view> pages_;
+};
+
 void sort_by_weight(std::vector<ChangeEntry>& shown, const Rarity& rarity,
                     const std::vector<storage::ManifestEntry>& entries) {
   constexpr int kMostAboveEdits = 5;
@@ -53,6 +94,7 @@ void sort_by_weight(std::vector<ChangeEntry>& shown, const Rarity& rarity,
                                    kind != ChangeKind::unlinked &&
                                    is_read_by_people(*entry.change, entries);
                           }) > kMostAboveEdits;
+  const Revisions revisions{shown, entries};
   std::ranges::stable_sort(shown, {}, [&](const ChangeEntry& entry) {
     const auto& change = *entry.change;
     // An edit right below a page's own heading is that page's, however many lists quote it.
@@ -67,9 +109,11 @@ void sort_by_weight(std::vector<ChangeEntry>& shown, const Rarity& rarity,
                       change.varies,
                       !is_read_by_people(change, entries),
                       change.kind == ChangeKind::unlinked,
+                      revisions.lies_beneath_revised(change.url),
                       (change.kind == ChangeKind::changed) != edits_lead,
                       change.kind == ChangeKind::added && edits_lead,
                       change.kind,
+                      !revisions.is_revised(change.url),
                       !is_own,
                       pages,
                       change.edit_places.empty() && !is_file,

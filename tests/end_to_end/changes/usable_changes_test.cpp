@@ -32,6 +32,25 @@ TEST_CASE("a new post comes first, then a rare edit, then the sidebar once") {
   CHECK(site.ask({"diff"}).at("changes").size() == 7);
 }
 
+TEST_CASE("an edited page comes before its new revision and its history") {
+  WatchedSite site;
+  const auto publish = [&](int revision, const std::string& fee) {
+    const auto address = fmt::format("/fees/{}", revision);
+    site.server.serve("/", "<title>Wiki</title>" + links_to({"/fees", "/fees/1", "/fees/history"}));
+    site.server.serve("/fees/history", "<title>History</title>" + links_to({address}));
+    for (const auto& path : Words{"/fees", address})
+      site.server.serve(path, "<title>Fees</title>The fee is " + fee);
+  };
+  publish(1, "4");
+  site.capture();
+  publish(2, "5");
+  site.server.serve("/fees/1", "<title>Revision 1</title>The fee is 4");
+  site.capture();
+
+  const auto shown = site.run({"diff"}).out;
+  CHECK(shown.find("/fees\n") < shown.find("/fees/"));
+}
+
 TEST_CASE("history folds the nights on which only a nonce changed") {
   WatchedSite site;
   int night = 0;
