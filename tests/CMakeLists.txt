@@ -62,7 +62,7 @@ sitekeep_tests(capture_tests end_to_end/capture)
 add_dependencies(capture_tests sitekeep fault_shim)
 
 sitekeep_tests(render_tests end_to_end/render report_view)
-target_sources(render_tests PRIVATE end_to_end/capture/captured.cpp)
+target_sources(render_tests PRIVATE end_to_end/capture/captured.cpp end_to_end/capture/listing_sites.cpp)
 add_dependencies(render_tests sitekeep)
 
 sitekeep_tests(changes_tests end_to_end/changes cli_commands)

@@ -136,7 +136,7 @@ Blocks blocks_of(const storage::ManifestEntry& entry, std::string_view bytes) {
     if (!line.empty()) blocks.lines.emplace_back(line);
   }
   std::ranges::sort(blocks.lines);
-  blocks.lines.erase(std::unique(blocks.lines.begin(), blocks.lines.end()), blocks.lines.end());
+  blocks.lines.erase(std::ranges::unique(blocks.lines).begin(), blocks.lines.end());
   static const RE2 kTime{R"(:(\d\d):)"};
   RE2::PartialMatch(entry.fetched_at, kTime, &blocks.minute);
   return blocks;

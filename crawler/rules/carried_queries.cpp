@@ -20,7 +20,7 @@ std::vector<std::string> query_tokens(std::string_view text) {
   }
   if (tokens.back().empty()) tokens.pop_back();
   std::ranges::sort(tokens);
-  tokens.erase(std::unique(tokens.begin(), tokens.end()), tokens.end());
+  tokens.erase(std::ranges::unique(tokens).begin(), tokens.end());
   return tokens;
 }
 
@@ -50,8 +50,9 @@ bool CarriedQuery::is_state_of(std::span<const web::Link> links) const {
 
 bool CarriedQuery::is_echoed_by(std::string_view text) const {
   constexpr std::size_t kLongestAddress = 2000;
-  const bool may_be_address = text.size() < kLongestAddress && text.find(' ') == text.npos &&
-                              text.find_first_of("=%") != text.npos;
+  const bool may_be_address = text.size() < kLongestAddress &&
+                              text.find(' ') == std::string_view::npos &&
+                              text.find_first_of("=%") != std::string_view::npos;
   return values_.contains(text) || (may_be_address && is_within(text));
 }
 

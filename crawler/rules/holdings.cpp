@@ -18,7 +18,7 @@ bool has_digit(std::string_view text) { return web::ascii::kDigits.find(text) < 
 std::string without_ages(std::string line) {
   static const RE2 kAge{R"((?i)(less than |about )?\b(\d+|an?) )"
                         R"((sec|second|min|minute|hour)s? ago|\d+ ?(초|분|시간) 전)"};
-  if (line.find(" ago") != line.npos || line.find(" 전") != line.npos)
+  if (line.find(" ago") != std::string::npos || line.find(" 전") != std::string::npos)
     RE2::GlobalReplace(&line, kAge, "(age)");
   return line;
 }
@@ -27,8 +27,8 @@ std::string without_ages(std::string line) {
 std::string without_present_time(std::string line, int minute) {
   static const RE2 kTime{R"(\d?\d:(\d\d)(?::\d\d)?)"};
   int shown = 0;
-  if (minute >= 0 && line.find(':') != line.npos && RE2::PartialMatch(line, kTime, &shown) &&
-      (shown - minute + 61) % 30 <= 2)
+  if (minute >= 0 && line.find(':') != std::string::npos &&
+      RE2::PartialMatch(line, kTime, &shown) && (shown - minute + 61) % 30 <= 2)
     RE2::Replace(&line, kTime, "(now)");
   return line;
 }

@@ -27,7 +27,7 @@ class Holdings {
   [[nodiscard]] bool has_bytes(const std::string& sha256) const;
   /// The lines that no stored answer has.
   [[nodiscard]] std::vector<std::string_view> news_in(const Blocks& blocks) const;
-  /// Whether a stored answer has this line with other dates.
+  /// Whether a stored answer has a line of which without_dates() makes this one.
   [[nodiscard]] bool has_undated(const std::string& line) const;
   /// Whether one stored answer has just these lines, in any order.
   [[nodiscard]] bool has_as_a_whole(const Blocks& blocks) const;

@@ -225,7 +225,8 @@ std::optional<std::string> ViewTrials::left_out_before(const std::string& url) {
       capture_.snapshot().each_entry(*last, [&](const storage::ManifestEntry& entry) {
         if (entry.reason == Reason::not_sampled) {
           times.emplace(entry.url, entry.downloaded_at);
-        } else if (entry.state != storage::State::stored && entry.url.find('?') != entry.url.npos) {
+        } else if (entry.state != storage::State::stored &&
+                   entry.url.find('?') != std::string::npos) {
           times.emplace(entry.url, entry.fetched_at.empty() ? "" : last->started_at);
         }
       });

@@ -27,7 +27,7 @@ real_changes() { jq '.changes | del(.cosmetic) | add // 0' summary.json; }
 first_entry() { "$program" diff --archive "archive-$1" | awk 'NR == 2 { print $1, $2 }' | sed "s|${!1}||"; }
 mentions() { "$program" diff --archive "archive-$1" | grep -cF "$2"; }
 first_entry_mentions() {
-  "$program" diff --archive "archive-$1" | awk 'NR > 2 && /^[a-z]/ { exit } 1' | grep -cF "$2"
+  "$program" diff --archive "archive-$1" | awk 'NR > 2 && /^[a-z]/ { later = 1 } !later' | grep -cF "$2"
 }
 marks() { grep -rhoE 'MARK-[a-z]+(-[0-9]+)?' "archive-$1"/{pages,assets} | sort -u | wc -l; }
 
