@@ -75,7 +75,7 @@ Reply facet_list(const Request& request) {
 
 Reply board_page(const Request& request, std::array<std::atomic<int>, 41>& readers) {
   auto chosen = parameters_in(request);
-  const int sheet = std::max(std::atoi(chosen["page"].c_str()), 1);
+  const int sheet = std::max(std::stoi("0" + chosen["page"]), 1);
   const auto order = chosen["sst"].empty()
                          ? std::string{}
                          : fmt::format("&sst={}&sod={}&sfl=&stx=", chosen["sst"], chosen["sod"]);
@@ -87,7 +87,7 @@ Reply board_page(const Request& request, std::array<std::atomic<int>, 41>& reade
                 fmt::format("공지 {}", post));
   };
   std::string page = "<meta charset=utf-8><title>자유게시판</title>";
-  if (const int post = std::atoi(chosen["wr_id"].c_str()); post > 0) {
+  if (const int post = std::stoi("0" + chosen["wr_id"]); post > 0) {
     page += fmt::format("<h1>공지 {0}</h1><p>조회 {1}회<p>MARK-post-{0}.", post,
                         ++readers.at(static_cast<std::size_t>(post)));
     page += "<p>" + post_link(post % 40 + 1) + "<p>" + post_link((post + 38) % 40 + 1);

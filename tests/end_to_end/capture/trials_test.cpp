@@ -18,7 +18,7 @@ void serve_ids(FixtureServer& site, const std::string& path, int count,
   for (int id = 1; id <= count; ++id) list += fmt::format("<a href='{}?id={}'>Open</a> ", path, id);
   site.serve("/", list);
   site.handle(path, [page](const Request& request) {
-    return html(page(std::atoi(parameters_in(request)["id"].c_str())));
+    return html(page(std::stoi("0" + parameters_in(request)["id"])));
   });
 }
 
@@ -47,6 +47,7 @@ TEST_CASE("each page with a price of its own is stored", "[trials]") {
   const TempDir dir;
   FixtureServer site;
   std::vector<std::string> fares;
+  fares.reserve(25);
   for (int i = 0; i < 25; ++i) fares.push_back(fmt::format("/fare?from={}&to={}", i / 5, i % 5));
   site.serve("/", links(fares));
   std::atomic<int> timer = 1000;
@@ -199,7 +200,7 @@ TEST_CASE("content behind a view that adds nothing is found, and the way to it k
   FixtureServer site;
   site.handle("/", [](const Request& request) {
     if (request.target == "/?topic=2&page=2") return html("<p>An old notice");
-    const auto more = request.target == "/?topic=2" ? "?topic=2&page=2" : "?topic=1";
+    const auto* const more = request.target == "/?topic=2" ? "?topic=2&page=2" : "?topic=1";
     return html(
         fmt::format("<p>A new notice<p><a href=?topic=2>Boats</a> <a href={}>More</a>", more));
   });
