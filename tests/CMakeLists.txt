@@ -65,6 +65,10 @@ sitekeep_tests(render_tests end_to_end/render report_view)
 target_sources(render_tests PRIVATE end_to_end/capture/captured.cpp end_to_end/capture/listing_sites.cpp)
 add_dependencies(render_tests sitekeep)
 
+sitekeep_tests(check_tests end_to_end/check report_view)
+target_sources(check_tests PRIVATE end_to_end/capture/captured.cpp)
+add_dependencies(check_tests sitekeep)
+
 sitekeep_tests(changes_tests end_to_end/changes cli_commands)
 add_dependencies(changes_tests sitekeep fault_shim)
 

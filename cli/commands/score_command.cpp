@@ -28,8 +28,9 @@ Exit run_score(ScoreArguments arguments, const CommonOptions& common) {
   for (auto& url : arguments.urls) url = known_url(snapshot, url);
   defer_interrupts();
   const auto scores =
-      report::score_copies(snapshot, capture, arguments.urls,
-                           browser::find_browser(arguments.browser), ProgressLine{true}.watch());
+      report::score_copies(snapshot, report::lines_in(snapshot, capture),
+                           report::rendered_pages(snapshot, capture, arguments.urls),
+                           {browser::find_browser(arguments.browser)}, ProgressLine{true}.watch());
   if (scores.empty()) {
     throw std::runtime_error{fmt::format(
         "capture {} has no screenshot to score against; capture with --render", capture.id)};

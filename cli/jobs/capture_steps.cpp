@@ -14,6 +14,7 @@
 #include "crawler/stages/client_options.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/compare_step.hpp"
+#include "report/pack/copy_scores.hpp"
 #include "report/pack/old_reports.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/record/names.hpp"
@@ -146,6 +147,10 @@ class CaptureSteps {
       crawl::run_crawl(
           arguments_.crawl, capture, progress_.watch(), [&](const crawl::FinishedCrawl& crawl) {
             comparing.ask_twice({crawl.each_entry}, crawl.ask_again, progress_.watch());
+            for (auto& sentence : report::name_wrong_copies(
+                     capture.snapshot(), crawl.lines_of, crawl.sample_screenshots,
+                     arguments_.crawl.browser, progress_.watch()))
+              capture.warn(std::move(sentence));
           });
     } catch (const StorageError&) {
       throw;  // Nothing more is written after our own machine has failed.

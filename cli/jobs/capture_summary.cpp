@@ -13,7 +13,6 @@
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "report/words/capture_verdict.hpp"
-#include "storage/record/variants.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -86,14 +85,12 @@ std::string nonzero_counts(const std::vector<std::pair<std::uint64_t, std::strin
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-/// Empty for a capture without --render.
-std::string rendered_pages(const storage::Snapshot& snapshot, const storage::CaptureInfo& info) {
-  if (!nlohmann::ordered_json::parse(info.settings_json).contains("render")) return {};
-  std::uint64_t pages = 0;
-  snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) {
-    if (entry.variant == storage::kDomVariant && entry.state == storage::State::stored) ++pages;
-  });
-  return format_count(pages, "page");
+Json browser_check_json(const std::optional<storage::BrowserCheck>& check) {
+  if (!check || !check->was_possible()) return {};
+  return {{"checked", check->checked},
+          {"rendered", check->rendered},
+          {"kinds", check->kinds},
+          {"unchecked", check->unchecked}};
 }
 
 std::vector<UrlPattern> left_out(const storage::Snapshot& snapshot,
@@ -165,6 +162,7 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
           {"complete", info.incomplete_reason.empty()},
           {"verdict", capture_verdict_json(verdict_of(snapshot, info))},
           {"counts", Json::parse(storage::to_json(info.counts))},
+          {"browser_check", browser_check_json(info.browser_check)},
           {"changes", info.changes},
           {"alerts", alerts},
           {"left_out", patterns_json(left_out(snapshot, info))},
@@ -182,7 +180,7 @@ void print_summary(const storage::Snapshot& snapshot, const CaptureResult& resul
   print_capture_verdict(snapshot, info);
   print_field("Of the stored:", nonzero_counts({{counts.not_modified, "confirmed unchanged (304)"},
                                                 {counts.reused, "reused, not fetched"}}));
-  print_field("Rendered:", rendered_pages(snapshot, info));
+  print_field("Browser:", describe_browser_check(info, report::Words{"en"}));
   print_field("Also listed:", nonzero_counts({{counts.redirect, "redirected"},
                                               {counts.http_error, "with an HTTP error"},
                                               {counts.failed, "failed"},

@@ -9,7 +9,8 @@ namespace sitekeep::cli {
 std::vector<Option> render_options(crawl::Settings& settings) {
   auto& browser = settings.browser;
   return {
-      {"render", "", "Also keep each page as its scripts draw it", &settings.render},
+      {"render", "", "Render every page, not only those that scripts draw", &settings.render},
+      {"no-render", "", "Open no page in a browser", &settings.no_render},
       {"render-matching", "REGEX", "Render only the matching pages",
        &settings.scope.render_patterns},
       {"browser", "FILE", "Chromium or Chrome, if it is not in PATH", &browser.program},
@@ -20,25 +21,29 @@ std::vector<Option> render_options(crawl::Settings& settings) {
        Number{&browser.scrolls, 0, 100'000}},
       {"render-pdf", "", "Also print each page as a PDF", &browser.pdf},
       {"click", "SELECTOR", "Also click what this CSS selector matches", &browser.clicks},
-      {"follow-post", "REGEX", "Send the POSTs that clicks make to matching addresses",
+      {"follow-post", "REGEX", "Send these POSTs of clicks, and of pages while signed in",
        &settings.scope.post_patterns}};
 }
 
 void prepare_rendering(crawl::Settings& settings) {
   auto& browser = settings.browser;
   if (!settings.scope.render_patterns.empty()) settings.render = true;
-  if (!settings.render) {
-    if (!browser.clicks.empty() || !settings.scope.post_patterns.empty())
-      throw std::invalid_argument{"--click and --follow-post need --render"};
-    if (!browser.pdf && browser.wait_for.empty()) return;
+  if (settings.no_render && settings.render)
+    throw std::invalid_argument{"--no-render cannot go with --render or --render-matching"};
+  if (settings.no_render && (!browser.clicks.empty() || !settings.scope.post_patterns.empty()))
+    throw std::invalid_argument{"--click and --follow-post cannot go with --no-render"};
+  if (!settings.render && (browser.pdf || !browser.wait_for.empty()))
     throw std::invalid_argument{"--render-pdf and --render-wait-for need --render"};
-  }
   if (browser.timeout <= std::chrono::milliseconds::zero() ||
       browser.timeout > std::chrono::days{1}) {
     throw std::invalid_argument{"--render-timeout must be more than 0, and at most a day"};
   }
   browser.clicks_unasked = !settings.signed_in();
-  browser.program = browser::find_browser(browser.program);
+  browser.tells_sight = !settings.render;
+  // Only someone who has asked for rendering may do without the sandbox.
+  if (!settings.render) browser.sandbox = browser::Sandbox::required;
+  if (settings.render || (!settings.no_render && !browser.program.empty()))
+    browser.program = browser::find_browser(browser.program);
 }
 
 }  // namespace sitekeep::cli

@@ -63,21 +63,31 @@ std::vector<std::string> browser_environment(const std::filesystem::path& profil
   return lines;
 }
 
-}  // namespace
-
-std::filesystem::path find_browser(const std::filesystem::path& named) {
-  constexpr std::string_view kAdvice =
-      "Install one, as with `sudo apt-get install chromium`, or give its path with --browser";
+/// Empty if there is none.
+std::filesystem::path look_for_browser(const std::filesystem::path& named) {
   if (!named.empty()) {
     auto found = named.has_parent_path() ? absolute(named) : find_in_path(named);
-    if (is_program(found)) return found;
-    throw std::invalid_argument{
-        fmt::format("--browser: there is no program {}, and rendering needs Chromium or Chrome. {}",
-                    named.string(), kAdvice)};
+    return is_program(found) ? found : "";
   }
   for (const char* name : {"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
                            "chrome", "chromium-headless-shell", "chrome-headless-shell"}) {
     if (auto found = find_in_path(name); !found.empty()) return found;
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_installed(const std::filesystem::path& named) { return !look_for_browser(named).empty(); }
+
+std::filesystem::path find_browser(const std::filesystem::path& named) {
+  constexpr std::string_view kAdvice =
+      "Install one, as with `sudo apt-get install chromium`, or give its path with --browser";
+  if (auto found = look_for_browser(named); !found.empty()) return found;
+  if (!named.empty()) {
+    throw std::invalid_argument{
+        fmt::format("--browser: there is no program {}, and rendering needs Chromium or Chrome. {}",
+                    named.string(), kAdvice)};
   }
   throw std::invalid_argument{
       fmt::format("rendering needs Chromium or Chrome, and PATH has neither. {}", kAdvice)};

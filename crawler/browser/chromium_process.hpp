@@ -13,6 +13,9 @@ namespace sitekeep::browser {
 /// Chromium's usual names. Throws std::invalid_argument, saying how to install one.
 [[nodiscard]] std::filesystem::path find_browser(const std::filesystem::path& named);
 
+/// Whether find_browser() would find it.
+[[nodiscard]] bool is_installed(const std::filesystem::path& named);
+
 /// A headless Chromium with a fresh profile, which speaks the DevTools protocol on socket().
 /// A guardian process kills it and removes the profile when this object or our process ends, also
 /// by SIGKILL. It gets no variable of ours that could hold a secret and, where we may make one, a

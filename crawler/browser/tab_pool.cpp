@@ -19,10 +19,10 @@ class TabPool::Workers {
   };
 
   Workers(Options options, std::string user_agent, std::function<void()> wake)
-      : options_{std::move(options)},
-        program_{find_browser(options_.program)},
-        user_agent_{std::move(user_agent)},
-        wake_{std::move(wake)} {
+      : options_{std::move(options)}, user_agent_{std::move(user_agent)}, wake_{std::move(wake)} {}
+
+  void start() {
+    program_ = find_browser(options_.program);
     const auto browser = running_browser();
     const auto check = [&](std::string_view flag, const std::string& text) {
       if (!PageDriver{browser, options_, {}}.is_selector(text))
@@ -166,7 +166,7 @@ class TabPool::Workers {
   }
 
   const Options options_;
-  const std::filesystem::path program_;
+  std::filesystem::path program_;
   const std::string user_agent_;
   const std::function<void()> wake_;
 
@@ -189,6 +189,8 @@ TabPool::TabPool(Options options, std::string user_agent, std::function<void()> 
           std::make_unique<Workers>(std::move(options), std::move(user_agent), std::move(wake))} {}
 
 TabPool::~TabPool() = default;
+
+void TabPool::start() { workers_->start(); }
 
 void TabPool::render(std::string url, Purpose purpose) {
   workers_->add({std::move(url), purpose}, ++under_way_);

@@ -17,19 +17,21 @@ class TabPool {
  public:
   using Event = std::variant<Request, Rendering>;
 
-  /// Starts the browser. `wake` is called, from any thread, when next() has something. Throws
-  /// std::invalid_argument for a missing browser or a bad selector, and StorageError if the browser
-  /// does not run.
+  /// `wake` is called, from any thread, when next() has something.
   TabPool(Options options, std::string user_agent, std::function<void()> wake);
   /// Drops the work under way, ends the browser and removes its profile.
   ~TabPool();
+
+  /// Starts the browser, before any page is given. Throws std::invalid_argument for a missing
+  /// browser or a bad selector, and StorageError if the browser does not run.
+  void start();
 
   /// One Rendering will come of it, after the page's requests.
   void render(std::string url, Purpose purpose = Purpose::keep);
   /// The pages that went in and have not come out.
   [[nodiscard]] std::size_t size() const { return under_way_; }
 
-  /// Does not wait. Throws what the constructor does, if the browser cannot be started again.
+  /// Does not wait. Throws what start() does, if the browser cannot be started again.
   [[nodiscard]] std::optional<Event> next();
 
   [[nodiscard]] bool has_sandbox();

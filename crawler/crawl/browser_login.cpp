@@ -6,7 +6,6 @@
 
 #include "common/base/text.hpp"
 #include "crawler/browser/tab_pool.hpp"
-#include "crawler/crawl/page_opener.hpp"
 #include "crawler/render/browser_messages.hpp"
 
 namespace sitekeep::crawl {
@@ -29,6 +28,7 @@ class BrowserLogin {
       : settings_{settings}, scope_{scope}, pipeline_{pipeline} {}
 
   browser::Rendering run() {
+    tabs_.start();
     share_cookies();
     tabs_.render(settings_.login.url);
     while (true) {
@@ -81,11 +81,8 @@ class BrowserLogin {
          .headers = forwarded_headers(request, settings_.credentials, jar_names_),
          .body = *request.body});
     share_cookies();
-    browser::Response response{exchange.status, fields_for_browser(exchange.headers),
-                               readable_part(exchange, settings_.limits.max_scan_size)};
-    if (const auto location = exchange.headers.first("Location"); !location.empty())
-      response.headers.fields.push_back({"Location", std::string{location}});
-    request.answer(exchange.failure ? nullptr : &response);
+    const auto response = live_response(exchange);
+    request.answer(response ? &*response : nullptr);
   }
 
   const Settings& settings_;

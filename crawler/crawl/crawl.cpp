@@ -6,12 +6,12 @@
 
 #include "common/base/retry.hpp"
 #include "common/base/text.hpp"
+#include "crawler/check/browser_check.hpp"
 #include "crawler/crawl/listing.hpp"
 #include "crawler/crawl/login.hpp"
 #include "crawler/crawl/outage_watch.hpp"
 #include "crawler/crawl/stop.hpp"
 #include "crawler/crawl/sweeps.hpp"
-#include "crawler/render/renderer.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/client_options.hpp"
 #include "crawler/stages/dispatcher.hpp"
@@ -53,10 +53,13 @@ class Crawl {
   std::optional<EarlyEnd> run(const std::function<void(const FinishedCrawl&)>& before_manifest) {
     try {
       auto early_end = loop();
+      capture_.run().info.browser_check = check_->result();
       if (!early_end && before_manifest) {
         commit();
         before_manifest({[this](const auto& visit) { each_final_entry(capture_, visit); },
-                         [this](const std::string& url) { return ask_again(url); }});
+                         [this](const std::string& url) { return ask_again(url); },
+                         [this](const std::string& url) { return final_lines_of(capture_, url); },
+                         check_->screenshots()});
       }
       return early_end;
     } catch (const SiteUnavailable&) {
@@ -71,11 +74,13 @@ class Crawl {
  private:
   std::optional<EarlyEnd> loop() {
     for (const auto& sentence : pipeline_.warnings()) capture_.warn(sentence);
-    if (settings_.render) {
-      renderer_.emplace(CrawlParts{settings_, scope_, redactor_, capture_, pipeline_, dispatcher_,
-                                   admission_, login_.session()},
-                        examiner_, follower_, [this](Outcome& outcome) { settle(outcome); });
-    }
+    check_.emplace(CrawlParts{settings_, scope_, views_, redactor_, examiner_, capture_, pipeline_,
+                              robots_, dispatcher_, admission_, cookies_, login_.session()},
+                   follower_, [this](Outcome& outcome) { settle(outcome); });
+    dispatcher_.prepare_jobs_with([this](Job& job) {
+      if (!settings_.shares_cookies()) cookies_.prepare(job);
+      check_->renderer().prepare(job);
+    });
     follower_.add_seeds();
     outage_.keep_waits();
     login_.begin();
@@ -83,13 +88,12 @@ class Crawl {
       collect_cookies();
     } else {
       cookies_.resume(scope_.start_urls());
-      dispatcher_.prepare_jobs_with([this](Job& job) { cookies_.prepare(job); });
     }
     while (true) {
-      const bool rendering = renderer_ && renderer_->advance();
+      const bool rendering = check_->renderer().advance();
       const bool waiting = dispatcher_.fill(admission_, [&](Outcome outcome) { settle(outcome); });
       if (pipeline_.size() == 0 && !rendering) {
-        if (!waiting && !trials_.next() && !sweeps_.next()) return std::nullopt;
+        if (!waiting && !check_->next() && !trials_.next() && !sweeps_.next()) return std::nullopt;
         tick();
         continue;
       }
@@ -133,6 +137,7 @@ class Crawl {
   void take(Outcome& outcome) {
     auto& job = *outcome.job;
     tally_.bytes += outcome.exchange.transferred;
+    check_->examine(outcome);
     record_outcome(capture_, redactor_, outcome);
     if (!job.variant.empty()) {  // A page's POST is sent once, and leads nowhere.
       settle(outcome);
@@ -213,7 +218,7 @@ class Crawl {
     if (content && entry.state == storage::State::stored) worth_keeping_ = true;
     ++tally_.settled;
     if (content && entry.gap) ++tally_.gaps;
-    if (renderer_) renderer_->on_settled(outcome);
+    check_->on_settled(outcome);
   }
 
   [[nodiscard]] std::optional<EarlyEnd> limit_reached() const {
@@ -288,7 +293,7 @@ class Crawl {
   Sweeps sweeps_{settings_, scope_, views_, capture_, admission_, examiner_};
   OutageWatch outage_{scope_, pipeline_, capture_.frontier()};
   Login login_{settings_, scope_, pipeline_, {settings_, capture_, pipeline_, redactor_}};
-  std::optional<Renderer> renderer_;
+  std::optional<BrowserCheck> check_;
 
   Tally tally_;
   bool worth_keeping_ = capture_.run().warc_size > 0;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include <map>
+#include <vector>
 #include "common/base/progress.hpp"
 #include "crawler/rules/settings.hpp"
 #include "storage/writer/open_capture.hpp"
@@ -21,6 +23,10 @@ struct FinishedCrawl {
   /// Fetches a stored URL once more. The answer joins the WARC, and the manifest keeps the first.
   /// Nothing if that gives no version of the URL, or if the crawl has reached a limit.
   std::function<std::optional<storage::Version>(const std::string& url)> ask_again;
+  /// The lines of one URL that a viewing copy needs: its own, its DOM's and its screenshot's.
+  std::function<std::vector<storage::ManifestEntry>(const std::string& url)> lines_of;
+  /// See BrowserCheck::screenshots().
+  std::map<std::string, std::string> sample_screenshots;
 };
 
 /// Fetches what is pending and all that it leads to, then writes the manifest. If the site is

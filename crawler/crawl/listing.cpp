@@ -57,6 +57,17 @@ void each_final_entry(storage::OpenCapture& capture,
       [&](const storage::FrontierItem& item, std::string_view) { visit(final_entry(item, {})); });
 }
 
+std::vector<storage::ManifestEntry> final_lines_of(storage::OpenCapture& capture,
+                                                   const std::string& url) {
+  std::vector<storage::ManifestEntry> lines;
+  for (const auto variant :
+       {std::string_view{}, storage::kDomVariant, storage::kScreenshotVariant}) {
+    if (const auto item = capture.frontier().find(storage::entry_key(url, variant)))
+      lines.push_back(final_entry(*item, {}));
+  }
+  return lines;
+}
+
 void write_manifest(storage::OpenCapture& capture, const net::Redactor& redactor,
                     const std::optional<EarlyEnd>& early_end) {
   const auto end = early_end.value_or(EarlyEnd{});

@@ -31,4 +31,8 @@ void write_manifest(storage::OpenCapture& capture, const net::Redactor& redactor
 void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cache, bool same_folder,
                 const net::Redactor& redactor, const Progress& progress);
 
+/// See FinishedCrawl::lines_of.
+[[nodiscard]] std::vector<storage::ManifestEntry> final_lines_of(storage::OpenCapture& capture,
+                                                                 const std::string& url);
+
 }  // namespace sitekeep::crawl

@@ -142,7 +142,7 @@ std::optional<std::string> Login::sign_of_loss(const OpenedPage& page) const {
   if (!text.empty()) {
     // What a script draws is checked once it is rendered.
     if (page_shows(page.type, page.body, text) ||
-        (settings_.render && web::looks_like_script_shell(page.body))) {
+        (!settings_.no_render && web::looks_like_script_shell(page.body))) {
       return std::nullopt;
     }
     return fmt::format("{} does not show \"{}\"", address, text);

@@ -2,32 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "common/base/codec.hpp"
 #include "common/base/retry.hpp"
 #include "common/net/retry_hints.hpp"
 #include "crawler/crawl/stop.hpp"
+#include "crawler/render/browser_messages.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/response/unstored.hpp"
 #include "crawler/rules/admission.hpp"
 #include "crawler/stages/recorder.hpp"
 
 namespace sitekeep::crawl {
-
-std::string readable_part(const net::Exchange& exchange, std::uint64_t limit) {
-  std::string body;
-  try {
-    ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
-                           [&](std::string_view piece) {
-                             if (body.size() > limit) throw DecodeError{"limit"};
-                             body += piece;
-                           }};
-    exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
-    decoder.finish();
-  } catch (const DecodeError&) {
-    return body;
-  }
-  return body;
-}
 
 OpenedPage PageOpener::open(net::Request request) {
   request.url = request.url.canonical(true);

@@ -15,9 +15,6 @@ struct OpenedPage {
   std::string body;  ///< Decoded; empty unless it is HTML.
 };
 
-/// As much of the body as decodes within `limit`.
-[[nodiscard]] std::string readable_part(const net::Exchange& exchange, std::uint64_t limit);
-
 /// Opens a page as a browser would, outside the frontier: for signing in, and for checking that
 /// we still are. The exchanges go into the WARC, and into no manifest.
 class PageOpener {

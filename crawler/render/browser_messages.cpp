@@ -53,6 +53,14 @@ bool is_scripted(const browser::Request& request) {
   return request.kind == "XHR" || request.kind == "Fetch" || request.method != "GET";
 }
 
+bool is_prefetch(const browser::Request& request) {
+  return is_scripted(request) && std::ranges::any_of(request.headers.fields, [](const auto& field) {
+           const auto name = web::ascii::lowered(field.name);
+           return name.ends_with("-prefetch") ||
+                  (name.ends_with("purpose") && field.value.starts_with("prefetch"));
+         });
+}
+
 bool answers_preflight(const browser::Request& request) {
   const auto echo = [&](const char* name) { return std::string{request.headers.first(name)}; };
   if (request.method != "OPTIONS" || echo("Access-Control-Request-Method").empty()) return false;
@@ -113,6 +121,31 @@ std::vector<browser::Cookie> readable_cookies(const std::vector<std::string>& ja
     cookies.push_back({fields[0], fields[2], fields[5], fields[6], fields[3] == "TRUE"});
   }
   return cookies;
+}
+
+std::string readable_part(const net::Exchange& exchange, std::uint64_t limit) {
+  std::string body;
+  try {
+    ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
+                           [&](std::string_view piece) {
+                             if (body.size() > limit) throw DecodeError{"limit"};
+                             body += piece;
+                           }};
+    exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
+    decoder.finish();
+  } catch (const DecodeError&) {
+    return body;
+  }
+  return body;
+}
+
+std::optional<browser::Response> live_response(const net::Exchange& exchange) {
+  if (exchange.failure) return std::nullopt;
+  browser::Response response{exchange.status, fields_for_browser(exchange.headers),
+                             readable_part(exchange, kLargestForBrowser)};
+  if (const auto location = exchange.headers.first("Location"); !location.empty())
+    response.headers.fields.push_back({"Location", std::string{location}});
+  return response;
 }
 
 std::optional<browser::Response> recorded_response(const storage::Snapshot& snapshot,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/net/credentials.hpp"
+#include "common/net/transfer.hpp"
 #include "crawler/browser/rendering.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/snapshot.hpp"
@@ -16,6 +17,9 @@ namespace sitekeep::crawl {
 
 /// Whether a script made the request itself, and may have given it fields of its own.
 [[nodiscard]] bool is_scripted(const browser::Request& request);
+
+/// Whether a script asks ahead for another page, and says so. That page has its own address.
+[[nodiscard]] bool is_prefetch(const browser::Request& request);
 
 /// Lets the request that a preflight asks about go ahead, which our own rules then judge. Returns
 /// false if this is no preflight.
@@ -33,6 +37,12 @@ namespace sitekeep::crawl {
 /// Of the lines of a cookie jar, those that scripts may read. Adds every name to `names`.
 [[nodiscard]] std::vector<browser::Cookie> readable_cookies(const std::vector<std::string>& jar,
                                                             std::set<std::string>& names);
+
+/// As much of the body as decodes within `limit`.
+[[nodiscard]] std::string readable_part(const net::Exchange& exchange, std::uint64_t limit);
+
+/// The response of an exchange that is not recorded. Nothing if no whole one came.
+[[nodiscard]] std::optional<browser::Response> live_response(const net::Exchange& exchange);
 
 /// The response that a settled entry's record holds. Nothing if no whole one came, if it is too
 /// large for the browser's pipe, or if the record is damaged.

@@ -12,6 +12,7 @@
 #include "common/web/site/login_form.hpp"
 #include "common/web/text/encoding.hpp"
 #include "common/web/url/parameters.hpp"
+#include "crawler/render/request_rules.hpp"
 #include "crawler/render/stale_forms.hpp"
 #include "crawler/rules/wants.hpp"
 #include "storage/record/variants.hpp"
@@ -49,14 +50,6 @@ std::string with_goals(const std::string& dom, const std::map<int, std::string>&
 }
 
 }  // namespace
-
-storage::ManifestEntry unfollowed_post(const web::Url& url) {
-  return storage::skipped_entry(
-      url.href(), Reason::post_not_followed,
-      fmt::format("a click leads there by POST, which could change the site. If it only reads, add "
-                  "--follow-post '{}'; otherwise --exclude it",
-                  replace_all(url.path(), "'", ".")));
-}
 
 ClickFollower::ClickFollower(const CrawlParts& crawl) : crawl_{crawl} {
   if (crawl_.settings.scope.post_patterns.empty()) return;
@@ -135,7 +128,7 @@ void ClickFollower::post(const web::Url& url, const Form& form, const Admission:
     return;
   }
   if (!crawl_.scope.may_post(url)) {
-    crawl_.admission.list(url, unfollowed_post(url), from);
+    crawl_.admission.list(url, unfollowed_post(url, kClickedPost), from);
     return;
   }
   crawl_.admission.want_url(url, want::kPage, from);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "crawler/render/crawl_parts.hpp"
 #include "crawler/render/form_fields.hpp"
-#include "crawler/render/page_requests.hpp"
 
 namespace sitekeep::crawl {
 
@@ -48,8 +48,5 @@ class ClickFollower {
   std::map<std::string, Form, std::less<>> blanks_;
   std::set<std::string> redone_;
 };
-
-/// The line for a POST that a click would have sent.
-[[nodiscard]] storage::ManifestEntry unfollowed_post(const web::Url& url);
 
 }  // namespace sitekeep::crawl

@@ -1,55 +1,81 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 
-#include "crawler/render/click_follower.hpp"
 #include "crawler/render/page_requests.hpp"
-#include "crawler/stages/link_follower.hpp"
+#include "crawler/render/rendered_files.hpp"
+#include "crawler/render/sample_requests.hpp"
 
 namespace sitekeep::crawl {
 
-/// Has stored pages rendered, and stores what comes of it. A page that is to be rendered gets a
-/// pending row in the frontier, so an interrupted capture takes it up again. The writer calls it.
+/// Has stored pages opened in the browser: to be kept as they are rendered, or as samples. A page
+/// that is to be kept gets a pending row in the frontier, so an interrupted capture takes it up
+/// again. The writer calls it.
 class Renderer {
  public:
-  /// Starts the browser, and throws what TabPool does. The arguments must outlive the object.
-  Renderer(const CrawlParts& crawl, const Examiner& examiner, LinkFollower& follower,
-           VariantRows::Settle settle);
+  /// What came of opening a page.
+  struct Visit {
+    const browser::Rendering& rendering;
+    bool is_kept = false;
+    bool has_fetched_data = false;
+    std::vector<std::string> lacks;  ///< Sentences about what the page did not get.
+  };
+  /// Is called before the page's links are followed. Returns the DOM's `newly_drawn`.
+  using OnVisit = std::function<bool(const Visit&)>;
+
+  /// With --render it starts the browser, and throws what TabPool::start() does. The arguments must
+  /// outlive the object.
+  Renderer(const CrawlParts& crawl, LinkFollower& follower, VariantRows::Settle settle,
+           OnVisit on_visit);
+
+  /// Starts the browser, if it has not been tried. See obstacle().
+  [[nodiscard]] bool has_browser();
+  /// Why there is no browser, as a BrowserCheck's `cause`; or empty.
+  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+
+  // These two need has_browser().
+  void keep(const storage::FrontierItem& page);
+  void sample(const storage::FrontierItem& page) { samples_.push_back(page); }
 
   /// Serves the browser, and gives free tabs their next pages. Returns false if nothing is left
-  /// to render.
+  /// to open.
   bool advance();
 
+  /// To be called for each job before it starts.
+  void prepare(Job& job);
   /// To be told of each outcome, once it is settled.
   void on_settled(const Outcome& outcome);
 
  private:
   struct Page {
-    storage::FrontierItem row;
+    storage::FrontierItem row;  ///< The DOM's or, of a sample, the page's own.
+    bool is_sample = false;
+    bool has_fetched_data = false;
     std::vector<std::string> warnings;
+    std::optional<browser::Rendering> doubted;  ///< While it is rendered once more.
   };
 
-  void prepare(Job& job);
   void start_pages();
+  /// Returns false if the row has to wait.
+  bool start_page(const storage::FrontierItem& row);
   void warn(const std::string& address, std::string sentence);
   void take(browser::Request request);
   void take(browser::Rendering rendering);
-  void take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering);
-  /// Whether the DOM lacks --logged-in-text where it should have it.
-  [[nodiscard]] bool is_signed_out(const browser::Rendering& rendering);
-  /// Appends the bytes to the WARC, and stages their file.
-  [[nodiscard]] Outcome store(const storage::FrontierItem& row, const std::string& media_type,
-                              std::string_view bytes);
-  void follow(Outcome& dom, const std::vector<std::string>& routes);
 
   CrawlParts crawl_;
-  const Examiner& examiner_;
-  LinkFollower& follower_;
+  OnVisit on_visit_;
   VariantRows rows_;
   browser::TabPool tabs_;
+  BrowserCookies cookies_{crawl_, tabs_};
   PageRequests requests_;
+  SampleRequests sample_requests_;
   ClickFollower clicks_{crawl_};
+  RenderedFiles files_;
+  bool has_tried_browser_ = false;
+  std::string obstacle_;
+  std::deque<storage::FrontierItem> samples_;
   std::map<std::string, Page> open_pages_;  ///< By address.
   std::int64_t last_turn_ = 0;
   bool may_have_more_ = true;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fmt/chrono.h>
+#include <utility>
 #include "common/base/codec.hpp"
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
@@ -69,19 +70,6 @@ void read_header_links(Outcome& outcome, const HeaderFields& headers, bool keep_
       outcome.body.links.push_back({target->canonical(keep_session_ids)});
     }
   }
-}
-
-/// One such link may only open a dialogue. Several of a kind are a list.
-void note_hidden_links(Outcome& outcome, const std::vector<std::string>& calls) {
-  if (calls.empty()) return;
-  const auto cause = fmt::format("only a script knows the way of {}, as {}",
-                                 format_count(calls.size(), "link"), cut_text(calls.front(), 100));
-  if (calls.size() > 1 && !outcome.entry.gap) {
-    note_unread_links(outcome.entry, Reason::script_links, cause);
-    return;
-  }
-  add_warning(outcome.entry, as_sentence(cause));
-  outcome.cautions.warnings.emplace_back("A link that only a script knows was not followed.");
 }
 
 /// Stands in for a browser's locale, where a page or a text names no charset and needs one.
@@ -185,6 +173,20 @@ std::optional<std::string> challenge_in(const net::Exchange& exchange) {
   return find_challenge(exchange.headers, shape ? &*shape : nullptr);
 }
 
+void note_hidden_links(Outcome& outcome) {
+  const auto calls = std::exchange(outcome.body.hidden_links, {});
+  if (calls.empty()) return;
+  const auto cause = fmt::format("only a script knows the way of {}, as {}",
+                                 format_count(calls.size(), "link"), cut_text(calls.front(), 100));
+  // One such link may only open a dialogue. Several of a kind are a list.
+  if (calls.size() > 1 && !outcome.entry.gap) {
+    note_unread_links(outcome.entry, Reason::script_links, cause);
+    return;
+  }
+  add_warning(outcome.entry, as_sentence(cause));
+  outcome.cautions.warnings.emplace_back("A link that only a script knows was not followed.");
+}
+
 void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
                const Settings& settings) {
   const auto& job = *outcome.job;
@@ -222,7 +224,11 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
   std::ranges::move(scan.links, std::back_inserter(outcome.body.links));
   if (!scan.problem.empty() && !entry.gap)
     note_unread_links(entry, Reason::not_scanned, as_phrase(scan.problem));
-  if (page && !job.is_clicked) note_hidden_links(outcome, scan.hidden_links);
+  if (page) {
+    outcome.body.scripts = std::move(scan.scripts);
+    outcome.body.hidden_links = std::move(scan.hidden_links);
+  }
+  if (!job.is_clicked) note_hidden_links(outcome);
   if (!settings.scope.keep_views) drop_clocks(outcome, headers);
   outcome.body.hints = std::move(scan.hints);
   entry.title = std::move(scan.title);
@@ -231,12 +237,12 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
       scan.has_password_field && settings.signed_in() && shows_login_form(job.url, type, bytes);
   constexpr std::size_t kMostLinksOfShell = 60;  // Spares nearly all pages a second reading.
   outcome.cautions.is_script_shell =
-      page && !settings.render && (job.item.wants & want::kAsset) == 0 &&
+      page && settings.no_render && (job.item.wants & want::kAsset) == 0 &&
       outcome.body.links.size() <= kMostLinksOfShell && web::looks_like_script_shell(bytes);
   if (page) read_stand_in(outcome, headers, type, bytes);
   const auto& text = settings.login.logged_in_text;
   outcome.body.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
-                                      !(settings.render && web::looks_like_script_shell(bytes));
+                                      !(!settings.no_render && web::looks_like_script_shell(bytes));
 }
 
 }  // namespace sitekeep::crawl

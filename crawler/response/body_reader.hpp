@@ -30,4 +30,7 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
 [[nodiscard]] bool shows_login_form(const web::Url& url, const web::MediaType& type,
                                     std::string_view page);
 
+/// Says in the entry that its hidden links are not followed, and forgets them.
+void note_hidden_links(Outcome& outcome);
+
 }  // namespace sitekeep::crawl

@@ -35,6 +35,9 @@ struct BodyFindings {
   bool are_links_as_scanned = false;        ///< web::scan() gives just these.
   std::set<std::string> second_hand_links;  ///< Set by ViewTrials; see FrontierItem.
   web::IndexHints hints;
+  web::ScriptUse scripts;
+  /// See ScriptLinks::hidden(). Only with Job::is_clicked; otherwise the entry tells of them.
+  std::vector<std::string> hidden_links;
   bool is_sitemap = false;  ///< By its content, whatever its type.
   std::optional<StandIn> stand_in;
   std::vector<web::Link> ways_to_file;  ///< Of a page in place of a file; kept if they are files.

@@ -35,6 +35,9 @@ std::string encode_notes(const VersionNotes& notes) {
   for (const bool flag : {notes.hints.noindex, notes.is_sitemap, notes.are_links_as_scanned})
     out += flag ? '1' : '0';
   out.append(notes.hints.canonical) += '\n';
+  out += notes.scripts.kind;
+  for (const auto& slot : notes.scripts.slots) out += ' ' + slot;
+  out += '\n';
   // Each link names how much it shares with the one before.
   std::string_view last;
   for (const auto& [url, kind, nofollow] : notes.links) {
@@ -56,6 +59,9 @@ VersionNotes decode_notes(std::string_view bytes) {
   notes.hints = {line.at(0) == '1', std::string{line.substr(3)}};
   notes.is_sitemap = line.at(1) == '1';
   notes.are_links_as_scanned = line.at(2) == '1';
+  auto scripts = web::ascii::take_until(bytes, '\n');
+  notes.scripts.kind = web::ascii::take_until(scripts, ' ');
+  while (!scripts.empty()) notes.scripts.slots.emplace(web::ascii::take_until(scripts, ' '));
   notes.links.reserve(static_cast<std::size_t>(std::ranges::count(bytes, '\n')));
   for (std::string href; !bytes.empty();) {
     const int kind = static_cast<unsigned char>(bytes.at(0));

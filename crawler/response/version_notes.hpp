@@ -16,6 +16,7 @@ struct VersionNotes {
   WarcRecord record;
   std::vector<web::Link> links;
   web::IndexHints hints;
+  web::ScriptUse scripts;
   bool is_sitemap = false;
   bool are_links_as_scanned = false;  ///< web::scan() gives just these.
 };

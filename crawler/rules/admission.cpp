@@ -202,7 +202,7 @@ void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::Fr
   }
   if (added == 0 && !nearer) return;
   const bool reads_more = nearer || (added & (want::kSitemap | want::kGuess)) != 0 ||
-                          (settings_.render && (added & (want::kSeed | want::kPage)) != 0) ||
+                          (!settings_.no_render && (added & (want::kSeed | want::kPage)) != 0) ||
                           (done.wants & ~want::kRobots) == want::kStoredBefore;
   if (entry.state == storage::State::redirect ||
       (entry.state == storage::State::stored && reads_more)) {

@@ -46,15 +46,14 @@ Json deciding_settings(const Settings& settings) {
   put_if_set(json, "login-field", names_before(settings.login.fields, '='));
   put_if_set(json, "logged-in-text", settings.login.logged_in_text);
   put_if_set(json, "follow-traps", limits.follow_traps);
-  if (settings.render) {
-    json["render"] = true;
-    put_if_set(json, "render-matching", scope.render_patterns);
-    put_if_set(json, "render-wait-for", settings.browser.wait_for);
-    put_if_set(json, "render-pdf", settings.browser.pdf);
-    json["render-scrolls"] = settings.browser.scrolls;
-    put_if_set(json, "click", settings.browser.clicks);
-    put_if_set(json, "follow-post", scope.post_patterns);
-  }
+  put_if_set(json, "render", settings.render);
+  put_if_set(json, "no-render", settings.no_render);
+  put_if_set(json, "render-matching", scope.render_patterns);
+  put_if_set(json, "render-wait-for", settings.browser.wait_for);
+  put_if_set(json, "render-pdf", settings.browser.pdf);
+  if (settings.render) json["render-scrolls"] = settings.browser.scrolls;
+  put_if_set(json, "click", settings.browser.clicks);
+  put_if_set(json, "follow-post", scope.post_patterns);
   json["max-size"] = limits.max_size;
   json["max-decoded-size"] = limits.max_decoded_size;
   json["max-scan-size"] = limits.max_scan_size;

@@ -69,7 +69,8 @@ struct Settings {
   bool refetch = false;
   std::filesystem::path reuse_cache;
 
-  bool render = false;
+  bool render = false;     ///< Every page is rendered.
+  bool no_render = false;  ///< None is opened. With neither, a check decides for each kind of page.
   browser::Options browser;
 
   /// Whether all requests share one cookie jar, as those of one browser do.

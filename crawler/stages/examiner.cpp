@@ -148,9 +148,10 @@ void Examiner::make_notes(Outcome& outcome, WarcRecord record) const {
   VersionNotes notes{context_of(*outcome.job), std::move(record)};
   if (notes.context.empty() || outcome.entry.state != storage::State::stored || outcome.entry.gap ||
       !outcome.cautions.warnings.empty() || outcome.cautions.is_script_shell ||
-      outcome.body.stand_in)
+      outcome.body.stand_in || !outcome.body.hidden_links.empty())
     return;
   notes.hints = outcome.body.hints;
+  notes.scripts = outcome.body.scripts;
   notes.is_sitemap = outcome.body.is_sitemap;
   notes.are_links_as_scanned = outcome.body.are_links_as_scanned;
   notes.links = std::move(outcome.body.links);
@@ -177,6 +178,7 @@ Examiner::Original Examiner::take_known(Outcome& outcome,
   entry.original = previous.content_record();
   outcome.body.links = std::move(notes.links);
   outcome.body.hints = std::move(notes.hints);
+  outcome.body.scripts = std::move(notes.scripts);
   outcome.body.is_sitemap = notes.is_sitemap;
   outcome.writes.notes = std::move(bytes);
   outcome.writes.is_untouched = is_untouched;

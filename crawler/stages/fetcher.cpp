@@ -44,14 +44,22 @@ void Fetcher::submit(net::Request request, Deliver deliver, Clock::time_point no
   enqueue({std::move(request), std::move(deliver)}, not_before, urgent);
 }
 
-net::Exchange Fetcher::fetch_now(net::Request request, const std::function<void()>& tick) {
+std::future<net::Exchange> Fetcher::fetch_soon(net::Request request,
+                                               std::function<void()> on_done) {
   const auto promise = std::make_shared<std::promise<net::Exchange>>();
   auto answer = promise->get_future();
-  const auto deliver = [this, promise](net::Exchange exchange, std::size_t weight) {
+  const auto deliver = [this, promise, on_done = std::move(on_done)](net::Exchange exchange,
+                                                                     std::size_t weight) {
     release(weight);
     promise->set_value(std::move(exchange));
+    on_done();
   };
   enqueue({std::move(request), deliver}, {}, true);
+  return answer;
+}
+
+net::Exchange Fetcher::fetch_now(net::Request request, const std::function<void()>& tick) {
+  auto answer = fetch_soon(std::move(request), [] {});
   while (answer.wait_for(std::chrono::milliseconds{100}) != std::future_status::ready) tick();
   return answer.get();
 }

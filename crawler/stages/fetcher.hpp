@@ -8,6 +8,7 @@
 #include <thread>
 #include <unordered_map>
 
+#include <future>
 #include "common/net/client.hpp"
 #include "crawler/rules/politeness.hpp"
 
@@ -34,6 +35,9 @@ class Fetcher {
   /// An `urgent` request goes ahead of its host's queue.
   void submit(net::Request request, Deliver deliver, Clock::time_point not_before, bool urgent);
 
+  /// Fetches ahead of the queue. `on_done` is called on the fetcher's thread.
+  [[nodiscard]] std::future<net::Exchange> fetch_soon(net::Request request,
+                                                      std::function<void()> on_done);
   /// Fetches ahead of the queue, and waits. Calls `tick` meanwhile, which may throw.
   [[nodiscard]] net::Exchange fetch_now(net::Request request, const std::function<void()>& tick);
 

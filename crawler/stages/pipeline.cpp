@@ -47,7 +47,7 @@ Pipeline::Pipeline(net::ClientOptions options, const Settings& settings, const E
       on_tick_{std::move(on_tick)},
       fetcher_{std::move(options),
                Politeness{static_cast<int>(settings.concurrency), settings.delay},
-               settings.render || !settings.login.url.empty(),
+               settings.shares_cookies(),
                [this](const std::exception_ptr& error) { outcomes_.close(error); }} {
   const auto count = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
   for (unsigned i = 0; i < count; ++i) workers_.emplace_back([this] { work(); });

@@ -35,6 +35,10 @@ class Pipeline {
 
   /// One request ahead of all jobs, for the writer's own use.
   [[nodiscard]] net::Exchange fetch_now(net::Request request);
+  /// The same without waiting. Its end cuts the wait of next() short.
+  [[nodiscard]] std::future<net::Exchange> fetch_soon(net::Request request) {
+    return fetcher_.fetch_soon(std::move(request), [this] { wake(); });
+  }
   [[nodiscard]] Outcome fetch_now(const std::shared_ptr<Job>& job);
   void wait(Clock::duration duration);
   void slow_down(const web::Url& url, Clock::duration delay) { fetcher_.slow_down(url, delay); }

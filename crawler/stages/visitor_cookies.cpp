@@ -12,12 +12,6 @@ namespace {
 /// For a site that counts its pages in a cookie. Past this, a way keeps the cookies that it has.
 constexpr std::size_t kMostJars = 20'000;
 
-/// A line's fields are: domain, subdomains, path, secure, expiry, name and value.
-std::string cookie_key(std::string_view line) {
-  const auto fields = split(line, '\t');
-  return std::string{fields.at(0)}.append(fields.at(2)).append(" ").append(fields.at(5));
-}
-
 std::string_view cookie_value(std::string_view line) { return line.substr(line.rfind('\t') + 1); }
 
 bool looks_like_session(std::string_view line) {
@@ -28,6 +22,12 @@ bool looks_like_session(std::string_view line) {
 }
 
 }  // namespace
+
+/// A line's fields are: domain, subdomains, path, secure, expiry, name and value.
+std::string cookie_key(std::string_view line) {
+  const auto fields = split(line, '\t');
+  return std::string{fields.at(0)}.append(fields.at(2)).append(" ").append(fields.at(5));
+}
 
 void VisitorCookies::resume(const std::vector<web::Url>& seeds) {
   for (const auto& seed : seeds) {
@@ -109,6 +109,14 @@ void VisitorCookies::take(const Outcome& outcome) {
   jars_[job.item.url] = std::move(jar);
   job.item.setter = job.item.url;
   if ((job.item.wants & want::kSeed) != 0) seed_setter_ = job.item.url;
+}
+
+std::vector<std::string> VisitorCookies::after_reading(const storage::FrontierItem& page) {
+  const auto& way = page.setter.empty() ? seed_setter_ : page.setter;
+  std::vector<std::string> lines;
+  for (const auto& [key, cookie] : jar_of(page.sets_cookie ? page.url : way).cookies)
+    lines.push_back(cookie.line);
+  return lines;
 }
 
 bool VisitorCookies::are_own(const std::string& setter) const {

@@ -39,6 +39,9 @@ class VisitorCookies {
   /// Whether a visitor who came by `setter` sends other cookies than one who came from a seed.
   [[nodiscard]] bool are_own(const std::string& setter) const;
 
+  /// The lines of the jar of a visitor who has just read this page.
+  [[nodiscard]] std::vector<std::string> after_reading(const storage::FrontierItem& page);
+
  private:
   struct Cookie {
     std::string line;
@@ -60,5 +63,8 @@ class VisitorCookies {
   std::map<std::string, Jar> jars_{{"", {}}};  ///< By the URL that set them.
   std::string seed_setter_;  ///< For a URL that no link has led to, as from a sitemap.
 };
+
+/// The domain, path and name in a line of a jar.
+[[nodiscard]] std::string cookie_key(std::string_view line);
 
 }  // namespace sitekeep::crawl

@@ -6,6 +6,7 @@
 
 #include "common/base/parallel.hpp"
 #include "common/content/document.hpp"
+#include "common/content/documents/document_file.hpp"
 #include "common/web/mime/media_type.hpp"
 #include "report/changes/classify.hpp"
 #include "report/changes/pixel_diff.hpp"
@@ -25,6 +26,15 @@ bool counts_through_page(const Change& change, const storage::ManifestEntry& now
     return false;
   return now.scripted && is_real_change(change.kind) && !change.since.empty() &&
          content::is_text_type(type);
+}
+
+/// A page or a document that the browser has found is new to the archive, if not to the site.
+void note_first_rendering(Change& change, const storage::ManifestEntry& now) {
+  const bool is_read = !now.scripted && (web::is_html(now.media_type) ||
+                                         content::may_be_document_file(now.media_type));
+  if (!is_read) change.kind = ChangeKind::cosmetic;
+  change.message =
+      "A page that is rendered for the first time leads to it, so it may have been there before.";
 }
 
 }  // namespace
@@ -64,6 +74,8 @@ ChangeFinder::Pending ChangeFinder::pending_of(const PageLines& lines) const {
       change.before_path.clear();
       change.message = "A script asked for it, so it counts through the page that shows it.";
     }
+    if (change.kind == ChangeKind::added && survey_.found_by_browser.contains(served.url))
+      note_first_rendering(change, served);
     const auto after =
         change.kind == ChangeKind::changed ? std::optional{version_of(*page.now)} : std::nullopt;
     return Pending{{std::move(change), after}, std::move(page.known)};

@@ -47,6 +47,7 @@ std::vector<ComparedPage> compared_page(const Baseline& baseline,
     return {page};
   }
   auto known = baseline.find(storage::entry_key(*dom));
+  if (!known && dom->newly_drawn) known = page.known;  // As served, it showed all that it had.
   const bool bytes_differ = page.change && page.change->kind == ChangeKind::changed;
   const bool whole = is_whole(*dom);
   if (!known || storage::is_from_cache(served) || (!whole && page.change)) return {page};

@@ -54,6 +54,27 @@ void add_renames(const std::vector<storage::Latest>& gone,
                 [&](const Change& change) { return survey.new_addresses.contains(change.url); });
 }
 
+/// `rendered` are the known pages that have their first DOM.
+std::unordered_set<std::string> reached_through(std::vector<std::string> rendered,
+                                                const Baseline& baseline, const Listing& listing) {
+  std::unordered_set<std::string> reached;
+  if (rendered.empty()) return reached;
+  std::unordered_map<std::string, std::vector<std::string>> new_by_via;
+  listing.each([&](const storage::ManifestEntry& entry) {
+    if (!is_own_line(entry) || baseline.find(storage::entry_key(entry))) return;
+    if (entry.offsite && entry.url.ends_with("/robots.txt")) reached.insert(entry.url);
+    new_by_via[entry.via].push_back(entry.url);
+  });
+  while (!rendered.empty()) {
+    const auto further = new_by_via.extract(rendered.back());
+    rendered.pop_back();
+    if (!further) continue;
+    reached.insert(further.mapped().begin(), further.mapped().end());
+    rendered.insert(rendered.end(), further.mapped().begin(), further.mapped().end());
+  }
+  return reached;
+}
+
 }  // namespace
 
 Survey survey_of(const Baseline& baseline, const Listing& listing, const Progress& progress) {
@@ -61,14 +82,19 @@ Survey survey_of(const Baseline& baseline, const Listing& listing, const Progres
   if (baseline.capture.empty()) return survey;
   UrlPrints met;
   UrlPrints linked;  // Also those that failed tonight.
+  std::vector<std::string> first_rendered;
   listing.each([&](const storage::ManifestEntry& entry) {
     progress.advance();
+    if (entry.variant == storage::kDomVariant && !entry.newly_drawn &&
+        !baseline.find(storage::entry_key(entry)) && baseline.find(entry.url))
+      first_rendered.push_back(entry.url);
     if (!is_own_line(entry)) return;
     met.add(entry.url);
     if (!entry.unlinked) linked.add(entry.url);
     if (entry.state == storage::State::stored)
       survey.files.add(StoredFiles::after, entry.url, version_of(entry));
   });
+  survey.found_by_browser = reached_through(std::move(first_rendered), baseline, listing);
   met.seal();
   linked.seal();
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <unordered_set>
 #include "common/base/progress.hpp"
 #include "report/changes/stored_files.hpp"
 #include "storage/record/latest.hpp"
@@ -33,6 +34,8 @@ struct Survey {
   /// Of each renamed file: its last version by its new address, and its new address by its old one.
   std::unordered_map<std::string, storage::Latest> before_rename;
   std::unordered_map<std::string, std::string> new_addresses;
+  /// New URLs that only pages lead to which are rendered for the first time.
+  std::unordered_set<std::string> found_by_browser;
 };
 
 [[nodiscard]] Survey survey_of(const Baseline& baseline, const Listing& listing,

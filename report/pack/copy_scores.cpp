@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "common/base/scratch_folder.hpp"
 #include "crawler/browser/browser_user.hpp"
+#include "crawler/browser/chromium_process.hpp"
+#include "crawler/browser/devtools.hpp"
 #include "crawler/browser/page_printer.hpp"
 #include "report/changes/pixel_diff.hpp"
 #include "report/contents/layout.hpp"
@@ -18,19 +21,23 @@
 
 namespace sitekeep::report {
 
-std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
-                                    const storage::CaptureInfo& capture,
-                                    const std::vector<std::string>& urls,
-                                    const std::filesystem::path& browser,
-                                    const Progress& progress) {
-  std::vector<std::string> pages;
+LivePages rendered_pages(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
+                         const std::vector<std::string>& urls) {
+  LivePages pages;
   snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
     if (entry.variant == storage::kScreenshotVariant && entry.state == storage::State::stored &&
         (urls.empty() || std::ranges::count(urls, entry.url) > 0))
-      pages.push_back(entry.url);
+      pages.try_emplace(entry.url);
   });
+  return pages;
+}
+
+std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot, const LinesOf& lines_of,
+                                    const LivePages& pages, const browser::Options& browser,
+                                    const Progress& progress) {
   if (pages.empty()) return {};
-  const auto entries = lines_with_assets(snapshot, capture, pages);
+  const auto urls = std::views::keys(pages);
+  const auto entries = lines_with_assets(snapshot, lines_of, {urls.begin(), urls.end()});
   const BagResolver site{entries, [&](const auto& entry) { return read_content(snapshot, entry); },
                          "en"};
   const ScratchFolder folder{browser::temporary_folder()};
@@ -50,20 +57,43 @@ std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
     make_viewing_copies(site, entry, bytes, {}, write);
   }
 
-  browser::PagePrinter printer{browser, browser::Sandbox::if_possible, folder.path()};
+  browser::PagePrinter printer{browser::find_browser(browser.program), browser.sandbox,
+                               folder.path()};
   std::vector<CopyScore> scores;
-  for (const auto& url : pages) {
+  for (const auto& [url, screenshot] : pages) {
     progress.begin(fmt::format("Scoring page {} of {}", scores.size() + 1, pages.size()));
     auto& score = scores.emplace_back(CopyScore{url});
-    const auto* dom = site.variant(url, storage::kDomVariant);
-    if (dom == nullptr || dom->size > kMaxViewedBytes) continue;
-    const auto pixels =
-        diff_pixels("image/png", site.read(*site.variant(url, storage::kScreenshotVariant)),
-                    printer.screenshot(folder.path() / opening_path(*dom)));
+    const auto* page =
+        storage::find_stored(entries, url, screenshot.empty() ? storage::kDomVariant : "");
+    const auto* kept = site.variant(url, storage::kScreenshotVariant);
+    if (page == nullptr || page->size > kMaxViewedBytes || (screenshot.empty() && kept == nullptr))
+      continue;
+    const auto pixels = diff_pixels("image/png", screenshot.empty() ? site.read(*kept) : screenshot,
+                                    printer.screenshot(folder.path() / opening_path(*page)));
     if (pixels) score.percent = static_cast<int>(100 * pixels->likeness);
   }
   std::ranges::stable_sort(scores, {}, &CopyScore::percent);
   return scores;
+}
+
+std::vector<std::string> name_wrong_copies(const storage::Snapshot& snapshot,
+                                           const LinesOf& lines_of, const LivePages& pages,
+                                           const browser::Options& browser,
+                                           const Progress& progress) {
+  constexpr int kLowestGoodScore = 70;
+  std::vector<std::string> sentences;
+  try {
+    for (const auto& [url, percent] : score_copies(snapshot, lines_of, pages, browser, progress)) {
+      if (!percent || *percent >= kLowestGoodScore) continue;
+      sentences.push_back(fmt::format(
+          "The viewing copy of {} looks wrong: only {}% of it is as the browser showed the page.",
+          url, *percent));
+    }
+  } catch (const browser::BrowserError& error) {
+    sentences.push_back(
+        fmt::format("The samples' viewing copies were not scored: {}.", error.what()));
+  }
+  return sentences;
 }
 
 }  // namespace sitekeep::report

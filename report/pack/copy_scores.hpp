@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "common/base/progress.hpp"
+#include "crawler/browser/rendering.hpp"
+#include "report/pack/exhibit/exhibit_files.hpp"
 #include "storage/record/snapshot.hpp"
 
 namespace sitekeep::report {
@@ -16,12 +19,26 @@ struct CopyScore {
   std::optional<int> percent;
 };
 
-/// Opens the viewing copy of each of these rendered pages, or of all, in the browser, and compares
-/// it with the page's screenshot. The worst come first. Throws BrowserError or StorageError.
+/// By URL: a screenshot of the live page, or nothing for a page that has one in the capture.
+using LivePages = std::map<std::string, std::string>;
+
+/// These rendered pages of a capture, or all.
+[[nodiscard]] LivePages rendered_pages(const storage::Snapshot& snapshot,
+                                       const storage::CaptureInfo& capture,
+                                       const std::vector<std::string>& urls);
+
+/// Opens the viewing copy of each page in the browser, and compares it with the page's screenshot.
+/// The worst come first. Throws BrowserError or StorageError.
 [[nodiscard]] std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
-                                                  const storage::CaptureInfo& capture,
-                                                  const std::vector<std::string>& urls,
-                                                  const std::filesystem::path& browser,
+                                                  const LinesOf& lines_of, const LivePages& pages,
+                                                  const browser::Options& browser,
                                                   const Progress& progress);
+
+/// The same for the samples of a capture's check: a sentence for each copy that looks wrong.
+[[nodiscard]] std::vector<std::string> name_wrong_copies(const storage::Snapshot& snapshot,
+                                                         const LinesOf& lines_of,
+                                                         const LivePages& pages,
+                                                         const browser::Options& browser,
+                                                         const Progress& progress);
 
 }  // namespace sitekeep::report

@@ -62,6 +62,8 @@ std::vector<Fields> notices_of(const Contents& contents, const Words& words) {
     if (name == "ignore-robots" && value == "true") add("notice_robots", 0);
     if (name == "render" && value == "true") add("notice_rendered", 0);
   }
+  if (const auto text = describe_browser_check(info, words); !text.empty())
+    notices.push_back({{"label", words.say("notice_checked")}, {"text", text}});
   for (const auto& warning : info.warnings) {
     if (const auto text = without_advice(warning); !text.empty())
       notices.push_back({{"label", words.say("notice_warning")}, {"text", text}});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/web/mime/media_type.hpp"
 #include "report/contents/entry_kinds.hpp"
 
 namespace sitekeep::report {
@@ -10,6 +11,7 @@ void VerdictFacts::add(const storage::ManifestEntry& entry) {
   if (!entry.variant.empty() || entry.url.ends_with("/robots.txt")) return;
   if (entry.state == storage::State::stored) {
     const auto kind = kind_of(entry);
+    has_script_file |= web::is_javascript(entry.media_type);
     if (entry.offsite && kind == "page") ++foreign_pages;
     if (!entry.offsite && (kind == "page" || kind == "document")) ++own_pages;
     return;
@@ -24,6 +26,19 @@ void VerdictFacts::add(const storage::ManifestEntry& entry) {
              kind == "document" || entry.reason == Reason::other_host) {
     ++(kind == "page" ? pages_elsewhere : files_elsewhere);
   }
+}
+
+std::string describe_browser_check(const storage::CaptureInfo& info, const Words& words) {
+  const auto check = info.browser_check.value_or(storage::BrowserCheck{});
+  if (check.checked == 0) return {};
+  if (check.drawn.empty() && check.rendered > 0) return words.count("check_all", check.rendered);
+  const auto opened = words.count("check_opened", check.checked,
+                                  {{"kinds", words.count("check_kinds", check.kinds)}});
+  if (check.rendered == 0)
+    return check.unchecked > 0 ? opened : opened + ' ' + words.say("check_nothing_more");
+  return opened + ' ' +
+         words.count("check_drawn", check.rendered_kinds,
+                     {{"rendered", words.count("check_rendered", check.rendered)}});
 }
 
 CaptureVerdict judge_capture(const storage::CaptureInfo& info, const VerdictFacts& facts,
@@ -43,6 +58,13 @@ CaptureVerdict judge_capture(const storage::CaptureInfo& info, const VerdictFact
     if (facts.own_pages == 0 && facts.foreign_pages > 0) say("moved");
     if (facts.own_pages <= info.seeds.size() && facts.kept_out == 0)
       count("elsewhere", facts.pages_elsewhere);
+    if (const auto& check = info.browser_check; check && check->unchecked > 0) {
+      say("unchecked", check->unchecked);
+      all.back().text += ' ' + words.say("unchecked_" + check->cause);
+    } else if (!check && facts.has_script_file &&
+               info.settings_json.find(R"("render":true)") == std::string::npos) {
+      all.push_back({"unchecked", 0, words.say("unchecked_before")});
+    }
     count("not_sampled", facts.not_sampled);
     count("limited", facts.kept_out);
     count("files_elsewhere", facts.files_elsewhere);

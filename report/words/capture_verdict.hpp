@@ -18,6 +18,7 @@ struct VerdictFacts {
   std::uint64_t pages_elsewhere = 0;  ///< Listed, and not captured.
   std::uint64_t own_pages = 0;        ///< Stored pages and documents on the site's hosts.
   std::uint64_t foreign_pages = 0;    ///< Stored pages on other hosts.
+  bool has_script_file = false;
 
   void add(const storage::ManifestEntry& entry);
 };
@@ -36,6 +37,10 @@ struct CaptureVerdict {
   std::string headline;
   std::vector<Reservation> reservations;  ///< The gravest first.
 };
+
+/// What a browser has seen of the capture, in sentences. Empty if it has opened no page.
+[[nodiscard]] std::string describe_browser_check(const storage::CaptureInfo& info,
+                                                 const Words& words);
 
 [[nodiscard]] CaptureVerdict judge_capture(const storage::CaptureInfo& info,
                                            const VerdictFacts& facts, const Words& words);

@@ -44,6 +44,12 @@ std::optional<FrontierItem> Frontier::find(std::string_view url) {
   return item;
 }
 
+FrontierItem Frontier::at(std::int64_t id) {
+  FrontierItem item;
+  catalog_.query(SELECT_ITEM "WHERE id = ?", {id}, [&](const Row& row) { item = read_item(row); });
+  return item;
+}
+
 void Frontier::add(FrontierItem& item) {
   item.turn = ++last_turn_;
   catalog_.change(

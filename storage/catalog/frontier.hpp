@@ -55,6 +55,9 @@ class Frontier {
 
   [[nodiscard]] std::optional<FrontierItem> find(std::string_view url);
 
+  /// `id` must be that of an item.
+  [[nodiscard]] FrontierItem at(std::int64_t id);
+
   /// Adds a URL as pending, and sets its `id` and `turn`.
   void add(FrontierItem& item);
   /// Saves `via`, `wants`, `depth`, `setter` and `second_hand`.

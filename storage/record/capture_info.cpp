@@ -47,6 +47,17 @@ void each_import_fact(auto& facts, const auto& visit) {
   visit("supersedes", facts.supersedes);
 }
 
+void each_check_fact(auto& check, const auto& visit) {
+  visit("checked", check.checked);
+  visit("kinds", check.kinds);
+  visit("rendered", check.rendered);
+  visit("rendered_kinds", check.rendered_kinds);
+  visit("unchecked", check.unchecked);
+  visit("cause", check.cause);
+  visit("drawn", check.drawn);
+  visit("plain", check.plain);
+}
+
 void read_info_fields(const Json& json, CaptureInfo& info) {
   json.at("id").get_to(info.id);
   json.at("site").get_to(info.site);
@@ -69,6 +80,11 @@ void read_info_fields(const Json& json, CaptureInfo& info) {
   if (const auto varying = json.find("varying"); varying != json.end()) {
     info.varying = {varying->at("seen"), varying->at("reported")};
     info.has_explained_noise = true;
+  }
+  if (json.contains("browser_check")) {
+    each_check_fact(info.browser_check.emplace(), [&](const char* key, auto& value) {
+      get_if_set(json.at("browser_check"), key, value);
+    });
   }
   if (json.contains("imported")) {
     each_import_fact(info.imported.emplace(), [&](const char* key, auto& value) {
@@ -153,6 +169,11 @@ std::string to_json(const CaptureInfo& info) {
   put_if_set(json, "ledger", info.ledger);
   if (info.has_explained_noise || info.varying != VaryingPlaces{})
     json["varying"] = {{"seen", info.varying.seen}, {"reported", info.varying.reported}};
+  if (info.browser_check) {
+    each_check_fact(*info.browser_check, [&](const char* key, const auto& value) {
+      json["browser_check"][key] = value;
+    });
+  }
   if (info.imported) {
     each_import_fact(*info.imported,
                      [&](const char* key, const auto& value) { json["imported"][key] = value; });

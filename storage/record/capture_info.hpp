@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "storage/record/browser_check.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/varying_places.hpp"
 
@@ -79,6 +80,7 @@ struct CaptureInfo {
   Counts counts;
   std::map<std::string, std::uint64_t> changes;  ///< Lines of changes.jsonl by `change`.
   VaryingPlaces varying;
+  std::optional<BrowserCheck> browser_check;  ///< Nothing for an import, or an earlier release.
   /// False for a capture of an earlier release, which called cosmetic whatever it did not compare.
   bool has_explained_noise = false;
   std::map<std::string, HostFacts> hosts;  ///< By origin. Any more are in kMoreHostsFile.

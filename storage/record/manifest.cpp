@@ -66,6 +66,7 @@ void each_plain_field(auto& entry, auto& reason, const auto& visit) {
   visit("offsite", entry.offsite);
   visit("unlinked", entry.unlinked);
   visit("scripted", entry.scripted);
+  visit("newly_drawn", entry.newly_drawn);
   visit("warnings", entry.warnings);
 }
 

@@ -68,6 +68,8 @@ struct ManifestEntry {
   bool offsite = false;   ///< On a host outside the scope. Such a gap does not cause exit 3.
   bool unlinked = false;  ///< Asked for only because an earlier capture stored it.
   bool scripted = false;  ///< Asked for only by the script of a rendered page.
+  /// Of a first DOM: it shows more than earlier checks have found with the same scripts.
+  bool newly_drawn = false;
   std::vector<std::string> warnings;
 
   /// The last exchange's response, revisit or resource record.

@@ -37,6 +37,7 @@ class DocumentReader {
         page_.problem = "it has more than 1,000,000 scripts or frames; the rest was not read";
         return;
       }
+      page_.script_use.read(*token);
       if (token->kind == TokenKind::start_tag) {
         const auto first = page_.references.size();
         read_attributes(*token);
@@ -230,6 +231,7 @@ PageReferences find_page_references(const Url& url, std::string_view text, Marku
   std::vector<NestedDocument> documents(1);
   DocumentReader{text, syntax, page, documents, 0}.run();
   resolve_bases(url, documents, page);
+  for (const auto& script : page.scripts) page.script_use.read_code(script.text);
   return page;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/web/html/html_token.hpp"
+#include "common/web/html/script_use.hpp"
 #include "common/web/links/reference.hpp"
 #include "common/web/links/script_links.hpp"
 
@@ -31,6 +32,7 @@ struct PageReferences {
   bool noindex = false;
   std::string canonical;  ///< As written.
   ScriptLinks script_links;
+  ScriptUseReader script_use;
   /// A sentence, if a limit kept references from being found or resolved.
   std::string problem;
   std::string charset;

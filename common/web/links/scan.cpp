@@ -80,6 +80,7 @@ void scan_markup(const Url& url, const DecodedBody& body, MarkupSyntax syntax, L
   result.has_password_field = page.has_password_field;
   result.problem = page.problem;
   result.hidden_links = page.script_links.hidden();
+  result.scripts = page.script_use.result(*page.bases.front());
   result.hints.noindex = page.noindex;
   if (const auto canonical = Url::parse(page.canonical, page.bases.front().get(), page.charset);
       canonical && !page.canonical.empty()) {

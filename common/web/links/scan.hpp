@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/web/html/script_use.hpp"
 #include "common/web/links/link.hpp"
 #include "common/web/mime/media_type.hpp"
 
@@ -27,6 +28,7 @@ struct Scan {
   std::string charset;      ///< The Encoding Standard's name, for a page or style sheet.
   bool has_password_field = false;
   IndexHints hints;
+  ScriptUse scripts;
   std::vector<std::string> hidden_links;  ///< See ScriptLinks::hidden().
   /// A sentence, if links may be missing: a feed is broken, or the body passes a limit.
   std::string problem;

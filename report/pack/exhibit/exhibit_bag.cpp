@@ -90,7 +90,7 @@ class ExhibitFiller {
 
   void add_capture(const storage::CaptureInfo& capture, std::vector<std::string> urls) {
     const auto& snapshot = writer_.snapshot;
-    auto entries = lines_with_assets(snapshot, capture, std::move(urls));
+    auto entries = lines_with_assets(snapshot, lines_in(snapshot, capture), std::move(urls));
     for (auto& entry : entries) entry = in_exhibit(std::move(entry), capture.id);
     for (const auto& [name, sha256] :
          {std::pair{"capture.json", capture.digest},

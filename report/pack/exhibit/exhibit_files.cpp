@@ -29,20 +29,29 @@ void add_assets(const storage::Snapshot& snapshot, const storage::ManifestEntry&
 
 }  // namespace
 
-std::vector<storage::ManifestEntry> lines_with_assets(const storage::Snapshot& snapshot,
-                                                      const storage::CaptureInfo& capture,
-                                                      std::vector<std::string> pages) {
+LinesOf lines_in(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture) {
   snapshot.check_file(capture, "manifest.jsonl");
+  return [&](const std::string& url) {
+    std::vector<storage::ManifestEntry> lines;
+    snapshot.each_from(capture, url, [&](const storage::ManifestEntry& entry) {
+      if (entry.url == url) lines.push_back(entry);
+      return entry.url == url;
+    });
+    return lines;
+  };
+}
+
+std::vector<storage::ManifestEntry> lines_with_assets(const storage::Snapshot& snapshot,
+                                                      const LinesOf& lines_of,
+                                                      std::vector<std::string> pages) {
   std::vector<storage::ManifestEntry> lines;
   std::set<std::string> seen;
   for (auto wanted = std::move(pages); !wanted.empty();) {
     const auto url = std::move(wanted.back());
     wanted.pop_back();
     if (!seen.insert(url).second) continue;
-    snapshot.each_from(capture, url, [&](const storage::ManifestEntry& entry) {
-      if (entry.url == url) add_assets(snapshot, lines.emplace_back(entry), wanted);
-      return entry.url == url;
-    });
+    for (auto& entry : lines_of(url))
+      add_assets(snapshot, lines.emplace_back(std::move(entry)), wanted);
   }
   std::ranges::sort(lines, {},
                     [](const auto& entry) { return std::tie(entry.url, entry.variant); });

@@ -1,0 +1,308 @@
+#include "crawler/check/browser_check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "common/web/mime/media_type.hpp"
+#include "crawler/response/body_reader.hpp"
+#include "crawler/rules/wants.hpp"
+#include "storage/record/variants.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+constexpr std::size_t kFirstSamples = 3;
+constexpr std::size_t kMostSamplesOfKind = 10;
+// A night's limits.
+constexpr std::size_t kMostSamples = 150;
+constexpr std::size_t kSpotChecks = 4;
+constexpr std::size_t kMostLooks = 12;
+constexpr std::size_t kMostRemembered = 5000;
+
+/// The kind of the pages with a list of links that only a click can follow.
+constexpr std::string_view kClickedKind = "clicked";
+
+bool is_stored_page(const CrawlParts& crawl, const Outcome& outcome) {
+  const auto& job = *outcome.job;
+  return job.variant.empty() && outcome.entry.state == storage::State::stored &&
+         web::is_html(outcome.entry.media_type) && (job.item.wants & want::kContent) != 0 &&
+         ((job.item.wants & (want::kSeed | want::kPage)) != 0 ||
+          crawl.scope.is_site_host(job.url)) &&
+         job.item.wants != (want::kAsset | want::kScripted);
+}
+
+std::string kind_name(const Outcome& page) {
+  return page.body.hidden_links.size() > 1 ? std::string{kClickedKind} : page.body.scripts.kind;
+}
+
+storage::BrowserCheck last_check(const storage::Snapshot& snapshot) {
+  for (const auto* capture : snapshot.chain() | std::views::reverse) {
+    const auto& check = capture->browser_check;
+    if (check && (!check->drawn.empty() || !check->plain.empty())) return *check;
+  }
+  return {};
+}
+
+}  // namespace
+
+BrowserCheck::BrowserCheck(const CrawlParts& crawl, LinkFollower& follower,
+                           VariantRows::Settle settle)
+    : crawl_{crawl},
+      renderer_{crawl, follower, std::move(settle), std::bind_front(&BrowserCheck::take, this)},
+      past_{last_check(crawl.capture.snapshot())} {
+  past_.drawn.emplace(kClickedKind);
+  crawl_.capture.frontier().each_settled(
+      storage::State::stored, [&](const storage::FrontierItem& item) {
+        auto entry = storage::parse_manifest_line(item.line);
+        if (!entry.variant.empty() || !web::is_html(entry.media_type)) return;
+        const auto job = job_for(item);
+        job->is_clicked =
+            entry.reason != Reason::script_links && crawl_.settings.browser.clicks_unasked;
+        note_page(crawl_.examiner.reread(job, std::move(entry)));
+      });
+}
+
+void BrowserCheck::examine(Outcome& outcome) {
+  if (!outcome.body.hidden_links.empty() && !renderer_.has_browser()) note_hidden_links(outcome);
+}
+
+void BrowserCheck::on_settled(const Outcome& outcome) {
+  renderer_.on_settled(outcome);
+  note_page(outcome);
+}
+
+void BrowserCheck::note_page(const Outcome& outcome) {
+  if (!is_stored_page(crawl_, outcome)) return;
+  const auto& page = outcome.job->item;
+  const auto name = kind_name(outcome);
+  auto slots = outcome.body.scripts.slots;
+  if (!outcome.body.hidden_links.empty()) slots.emplace("(link)");
+  auto* kind =
+      name.empty() ? nullptr : &kinds_.try_emplace(name, Kind{PageKind{name}}).first->second;
+  if (kind != nullptr) kind->pages.add(page.id, page.url, slots);
+
+  if (crawl_.settings.render) {
+    const bool is_watched =
+        (page.wants & want::kStoredBefore) != 0 &&
+        crawl_.capture.index().latest(storage::entry_key(page.url, storage::kDomVariant));
+    if (((page.wants & (want::kSeed | want::kPage)) != 0 || is_watched) &&
+        crawl_.scope.may_render(outcome.job->url))
+      renderer_.keep(page);
+    return;
+  }
+  if (kind == nullptr || !renderer_.obstacle().empty()) return;
+  if (past_.drawn.contains(name)) kind->state = State::drawn;
+  const bool is_rendered =
+      kind->state == State::drawn || was_rendered_by_check(page.url) ||
+      crawl_.capture.frontier().find(storage::entry_key(page.url, storage::kDomVariant));
+  if (is_rendered && renderer_.has_browser()) keep(*kind, page);
+}
+
+bool BrowserCheck::was_rendered_by_check(const std::string& url) const {
+  const auto dom = crawl_.capture.index().latest(storage::entry_key(url, storage::kDomVariant));
+  const auto* capture = dom ? crawl_.capture.snapshot().capture(dom->capture) : nullptr;
+  // A capture with --render has judged no kind.
+  return capture != nullptr && capture->browser_check &&
+         (!capture->browser_check->drawn.empty() || !capture->browser_check->plain.empty());
+}
+
+bool BrowserCheck::may_be_drawn(const Outcome& outcome) {
+  if (crawl_.settings.render) return crawl_.scope.may_render(outcome.job->url);
+  const auto name = kind_name(outcome);
+  if (name.empty() || !renderer_.has_browser()) return false;
+  const auto kind = kinds_.find(name);
+  return past_.drawn.contains(name) || kind == kinds_.end() || kind->second.state == State::drawn;
+}
+
+void BrowserCheck::keep(const Kind& kind, const storage::FrontierItem& page) {
+  if (!past_.drawn.contains(kind.pages.name())) kind_of_open_[page.url] = kind.pages.name();
+  renderer_.keep(page);
+}
+
+bool BrowserCheck::take(const Renderer::Visit& visit) {
+  const auto& url = visit.rendering.url;
+  const auto name = kind_of_open_.extract(url);
+  const auto page = crawl_.capture.frontier().find(url);
+  if (!name || !page || page->line.empty()) return false;
+  auto& kind = kinds_.at(name.mapped());
+  auto additions = find_additions(crawl_, storage::parse_manifest_line(page->line), visit);
+  const bool is_news = !std::ranges::includes(old_items_, additions.items) &&
+                       past_.plain.contains(kind.pages.version()) && !was_rendered_by_check(url);
+  if (visit.is_kept && was_rendered_by_check(url) && old_items_.size() < kMostRemembered)
+    old_items_.insert(additions.items.begin(), additions.items.end());
+  const bool is_sample = !visit.is_kept || (kind.samples.size() < kMostSamplesOfKind &&
+                                            kind.opened.insert(page->id).second);
+  if (is_sample && kind.state != State::drawn)
+    note_sample(kind, std::move(additions), visit.rendering.screenshot);
+  return is_news;
+}
+
+void BrowserCheck::note_sample(Kind& kind, Additions additions, const std::string& screenshot) {
+  judge_.note(additions);
+  if (additions.is_kept) {
+    kept_items_.insert(additions.items.begin(), additions.items.end());
+  } else if (screenshots_.size() < kMostLooks) {
+    // With a banner it must look otherwise than its copy, unless it comes to be rendered.
+    screenshots_[additions.url] = additions.shows_more() ? "" : screenshot;
+  }
+  kind.samples.push_back(std::move(additions));
+}
+
+bool BrowserCheck::next() {
+  if (crawl_.settings.render || !renderer_.obstacle().empty()) return false;
+  std::vector<Kind*> waiting;
+  for (auto& [name, kind] : kinds_) {
+    if (kind.state == State::drawn || kind.judged == kind.pages.size() + kind.samples.size())
+      continue;
+    if (!renderer_.has_browser()) return false;
+    kind.pages.study(crawl_);
+    waiting.push_back(&kind);
+  }
+  if (!waiting.empty() && !std::exchange(has_shared_out_, true)) share_out_spot_checks();
+  // If there are too many kinds for one night, the largest go first.
+  std::ranges::stable_sort(waiting, std::greater{}, [](Kind* kind) { return kind->pages.size(); });
+  bool has_work = false;
+  for (auto* kind : waiting) has_work |= choose_samples(*kind);
+  // What is common to all pages shows only when each kind has had its samples.
+  if (has_work) return true;
+  for (auto* kind : waiting) has_work |= judge(*kind);
+  return has_work;
+}
+
+void BrowserCheck::share_out_spot_checks() {
+  std::vector<Kind*> known;
+  for (auto& [name, kind] : kinds_) {
+    if (kind.state != State::drawn && past_.plain.contains(kind.pages.version()))
+      known.push_back(&kind);
+  }
+  const auto first = kSpotChecks * crawl_.capture.snapshot().chain().size();
+  for (std::size_t turn = 0; turn < kSpotChecks && !known.empty(); ++turn) {
+    // Each kind gets one before any gets two.
+    ++known[(known.size() > kSpotChecks ? first + turn : turn) % known.size()]->spot_checks;
+  }
+}
+
+bool BrowserCheck::choose_samples(Kind& kind) {
+  const auto finding = judge_.judge(kind.samples);
+  const bool is_known = past_.plain.contains(kind.pages.version());
+  const auto kept =
+      static_cast<std::size_t>(std::ranges::count(kind.samples, true, &Additions::is_kept));
+  auto wanted = is_known ? kept + kind.spot_checks : kFirstSamples;
+  // A banner that is new tonight, or a button beside each listing, shows again on other pages.
+  if (finding == Finding::own) wanted = kFirstSamples;
+  if (finding == Finding::labels) wanted = kMostSamplesOfKind;
+
+  std::vector<std::int64_t> chosen;
+  auto taken = kind.opened;
+  const auto has_room = [&] {
+    return taken.size() < kMostSamplesOfKind && sampled_ + chosen.size() < kMostSamples;
+  };
+  for (const auto& [slot, id] : kind.pages.slots()) {
+    if (past_.plain.contains(slot) || taken.contains(id)) {
+      kind.covered_slots.insert(slot);
+    } else if (finding != Finding::own && has_room()) {
+      kind.covered_slots.insert(slot);
+      chosen.push_back(*taken.insert(id).first);
+    }
+  }
+  const auto night = crawl_.capture.snapshot().chain().size();
+  const auto start = is_known
+                         ? kFirstSamples + (night - 1) * std::max<std::size_t>(kind.spot_checks, 1)
+                         : night * kFirstSamples;
+  for (const auto id : kind.pages.in_turn(start, wanted - std::min(wanted, taken.size()), taken)) {
+    if (has_room()) chosen.push_back(*taken.insert(id).first);
+  }
+  kind.opened = std::move(taken);
+  sampled_ += chosen.size();
+  for (const auto id : chosen) {
+    const auto page = crawl_.capture.frontier().at(id);
+    kind_of_open_[page.url] = kind.pages.name();
+    renderer_.sample(page);
+  }
+  return !chosen.empty();
+}
+
+bool BrowserCheck::judge(Kind& kind) {
+  kind.judged = kind.pages.size() + kind.samples.size();
+  if (judge_.judge(kind.samples) > Finding::common) {
+    kind.state = State::drawn;
+    for (const auto id : kind.pages.ids()) keep(kind, crawl_.capture.frontier().at(id));
+    return true;
+  }
+  const auto doubted =
+      std::ranges::find_if(kind.samples, [](const Additions& each) { return !each.doubt.empty(); });
+  if (doubted != kind.samples.end()) {
+    kind.state = State::doubtful;
+    crawl_.capture.warn(crawl_.redactor.redact_text(
+        fmt::format("The browser could not check {}. {}", doubted->url, doubted->doubt)));
+  } else if (!kind.samples.empty() || past_.plain.contains(kind.pages.version())) {
+    kind.state = State::plain;
+  }
+  return keep_what_is_common(kind);
+}
+
+bool BrowserCheck::keep_what_is_common(Kind& kind) {
+  bool has_work = false;
+  std::ranges::sort(kind.samples, {}, &Additions::url);
+  for (const auto& sample : kind.samples) {
+    if (std::ranges::includes(kept_items_, sample.items)) continue;
+    kept_items_.insert(sample.items.begin(), sample.items.end());
+    keep(kind, crawl_.capture.frontier().find(sample.url).value());
+    has_work = true;
+  }
+  return has_work;
+}
+
+storage::BrowserCheck BrowserCheck::result() {
+  storage::BrowserCheck check{.cause = renderer_.obstacle()};
+  auto& frontier = crawl_.capture.frontier();
+  std::set<std::int64_t> with_dom;
+  frontier.each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
+    if (const auto [url, variant] = storage::split_key(item.url); variant == storage::kDomVariant)
+      with_dom.insert(frontier.find(url).value_or(item).id);
+  });
+  auto opened = with_dom;
+  for (const auto& [name, kind] : kinds_) {
+    const auto ids = kind.pages.ids();
+    const auto rendered = static_cast<std::uint64_t>(
+        std::ranges::count_if(ids, [&](std::int64_t id) { return with_dom.contains(id); }));
+    opened.insert(kind.opened.begin(), kind.opened.end());
+    if (rendered > 0 || !kind.opened.empty()) ++check.kinds;
+    if (kind.state == State::plain) {
+      if (check.plain.size() >= kMostRemembered) continue;
+      check.plain.insert(kind.pages.version());
+      check.plain.insert(kind.covered_slots.begin(), kind.covered_slots.end());
+      continue;
+    }
+    if (kind.state == State::drawn && rendered > 0) {
+      check.drawn.insert(name);
+      check.rendered += rendered;
+      ++check.rendered_kinds;
+    }
+    check.unchecked += ids.size() - rendered;
+    if (ids.size() > rendered && check.was_possible() && check.cause != "failed") {
+      check.cause = crawl_.settings.render && !crawl_.settings.scope.render_patterns.empty()
+                        ? "not_matching"
+                    : kind.state == State::unjudged && !crawl_.settings.render ? "later"
+                                                                               : "failed";
+    }
+  }
+  check.checked = opened.size();
+  if (crawl_.settings.render) check.rendered = with_dom.size();
+  return check;
+}
+
+std::map<std::string, std::string> BrowserCheck::screenshots() const {
+  std::map<std::string, std::string> all;
+  for (const auto& [url, screenshot] : screenshots_) {
+    const bool is_rendered =
+        crawl_.capture.frontier().find(storage::entry_key(url, storage::kDomVariant)).has_value();
+    if (is_rendered || !screenshot.empty()) all[url] = is_rendered ? "" : screenshot;
+  }
+  return all;
+}
+
+}  // namespace sitekeep::crawl

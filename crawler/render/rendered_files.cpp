@@ -1,0 +1,201 @@
+#include "crawler/render/rendered_files.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/base/digest.hpp"
+#include "common/base/text.hpp"
+#include "common/web/html/script_shell.hpp"
+#include "crawler/render/browser_messages.hpp"
+#include "crawler/response/body_reader.hpp"
+#include "crawler/response/exchange_records.hpp"
+#include "crawler/rules/wants.hpp"
+#include "crawler/stages/recorder.hpp"
+#include "storage/record/manifest.hpp"
+#include "storage/record/variants.hpp"
+
+namespace sitekeep::crawl {
+namespace {
+
+std::string served_address(std::string_view key) {
+  return std::string{storage::served_url(storage::split_key(key).first)};
+}
+
+/// Without digits, since a new price or time is no loss.
+std::set<std::string> wording_of(std::string text) {
+  static const RE2 kDigits{R"(\d+)"};
+  RE2::GlobalReplace(&text, kDigits, "0");
+  const auto lines = split(text, '\n');
+  return {lines.begin(), lines.end()};
+}
+
+}  // namespace
+
+bool is_route(std::string_view fragment) {
+  return (fragment.starts_with("#/") || fragment.starts_with("#!")) &&
+         fragment.find_first_not_of("#!/") != std::string_view::npos;
+}
+
+std::size_t RenderedFiles::count_losses(const browser::Rendering& rendering) const {
+  const auto last =
+      crawl_.capture.index().latest(storage::entry_key(rendering.url, storage::kDomVariant));
+  if (!last || last->entry.sha256 == sha256_hex(rendering.dom)) return 0;
+  const auto now =
+      wording_of(content::read_words({rendering.media_type, "utf-8"}, rendering.dom).text);
+  return static_cast<std::size_t>(
+      std::ranges::count_if(wording_of(crawl_.examiner.read_words(last->entry).text),
+                            [&](const std::string& line) { return !now.contains(line); }));
+}
+
+void RenderedFiles::follow_again(const storage::FrontierItem& row) {
+  auto dom = crawl_.examiner.reread(job_for(row), storage::parse_manifest_line(row.line));
+  follow(dom, {});
+}
+
+void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering rendering,
+                         const std::vector<std::string>& warnings, bool newly_drawn) {
+  if (!rendering.failure.empty()) {
+    take_failure(row, rendering);
+    return;
+  }
+  if (is_signed_out(rendering)) {
+    storage::ManifestEntry entry{.fetched_at = format_time(current_time())};
+    mark_failed(entry, Reason::login_required,
+                "rendered, it does not show --logged-in-text, so we seem to be signed out");
+    rows_.settle(row, std::move(entry));
+    return;
+  }
+  // The DOM comes last: once that is committed, the page counts as rendered.
+  const auto add = [&](std::string_view variant, const char* media_type, std::string_view bytes) {
+    if (bytes.empty()) return;
+    const auto own_row = rows_.enter(rendering.url, variant, kBrowserQueue, {});
+    crawl_.capture.withdraw_file(own_row);
+    auto outcome = store(own_row, media_type, bytes);
+    rows_.settle(outcome);
+  };
+  add(storage::kScreenshotVariant, "image/png", rendering.screenshot);
+  add(storage::kPdfVariant, "application/pdf", rendering.pdf);
+  add(storage::kUnclickedVariant, "image/png", rendering.unclicked);
+  add(storage::kClicksVariant, "application/json", clicks_.follow(rendering, row));
+
+  auto dom = store(row, rendering.media_type, rendering.dom);
+  auto& entry = dom.entry;
+  entry.attempts = rendering.attempts;
+  entry.newly_drawn = newly_drawn;
+  for (const auto* sentences : {&std::as_const(rendering.warnings), &warnings}) {
+    for (const auto& each : *sentences) add_warning(entry, crawl_.redactor.redact_text(each));
+  }
+  if (dom.body.shows_login_form) {
+    add_warning(entry, "The rendered page shows a login form, though the crawl was signed in.");
+    crawl_.capture.warn(fmt::format("Rendered, {} shows a login form.", entry.url));
+  }
+  if (rendering.lacks_awaited)
+    rendering.unfinished = "nothing in it matched --render-wait-for in time";
+  if (!rendering.unfinished.empty()) {
+    entry.gap = true;
+    entry.reason = Reason::render_incomplete;
+    entry.message = fmt::format("It is stored as it was, but {}.", rendering.unfinished);
+  }
+  follow(dom, rendering.routes);
+  rows_.settle(dom);
+}
+
+void RenderedFiles::take_failure(const storage::FrontierItem& row,
+                                 const browser::Rendering& rendering) {
+  storage::ManifestEntry entry{.fetched_at = format_time(current_time()),
+                               .attempts = rendering.attempts};
+  mark_failed(entry, Reason::render_failed, "it could not be rendered: " + rendering.failure);
+  // A route in the fragment of an address that turned out to be no page is not missed.
+  const auto page = crawl_.capture.frontier().find(served_address(rendering.url));
+  if (page && !page->line.empty()) {
+    const auto served = storage::parse_manifest_line(page->line);
+    entry.gap = served.state == storage::State::stored && web::is_html(served.media_type);
+  }
+  rows_.settle(row, std::move(entry));
+}
+
+bool RenderedFiles::is_signed_out(const browser::Rendering& rendering) {
+  const auto& text = crawl_.settings.login.logged_in_text;
+  const web::MediaType type{rendering.media_type, "utf-8"};
+  if (text.empty() || page_shows(type, rendering.dom, text)) return false;
+  const auto url = web::Url::parse(rendering.url).value();
+  if (url != crawl_.scope.start_urls().front()) {
+    return url.href() != crawl_.settings.login.url && shows_login_form(url, type, rendering.dom);
+  }
+  // Login has left the seed to us if it is an empty shell.
+  const auto seed = crawl_.capture.frontier().find(url.href()).value();
+  const auto served =
+      seed.line.empty()
+          ? std::nullopt
+          : recorded_response(crawl_.capture.snapshot(), storage::parse_manifest_line(seed.line));
+  return served && web::looks_like_script_shell(served->body);
+}
+
+Outcome RenderedFiles::store(const storage::FrontierItem& row, const std::string& media_type,
+                             std::string_view bytes) {
+  const auto& snapshot = crawl_.capture.snapshot();
+  Outcome outcome{.job = job_for(row), .writes = {.records = Spool{snapshot.archive().tmp()}}};
+  const auto& url = outcome.job->url.href();
+  const auto& variant = outcome.job->variant;
+  auto& entry = outcome.entry;
+  entry = {.url = url,
+           .variant = variant,
+           .state = storage::State::stored,
+           .media_type = media_type,
+           .fetched_at = format_time(current_time()),
+           .path = storage::variant_path(url, media_type, variant),
+           .sha256 = sha256_hex(bytes),
+           .size = bytes.size(),
+           .source = storage::Source::browser};
+  Spool body{snapshot.archive().tmp()};
+  body.append(bytes);
+  const auto type = variant == storage::kDomVariant ? media_type + "; charset=utf-8" : media_type;
+  if (variant == storage::kDomVariant) {
+    read_body(outcome, {.fields = {{"Content-Type", type}}}, body, crawl_.settings);
+    outcome.cautions.holds_secret =
+        crawl_.settings.signed_in() && crawl_.redactor.finds_secret(body, {}, {});
+  }
+  const auto previous = crawl_.capture.index().latest(row.url);
+  std::optional<WarcRecord> original;
+  if (previous && previous->entry.sha256 == entry.sha256 &&
+      previous->entry.source == entry.source) {
+    original = crawl_.examiner.read_stored(previous->entry, nullptr);
+    outcome.cautions.met_damage = !original;
+    if (original) entry.original = previous->entry.content_record();
+  }
+  record_resource(storage::record_target(entry), type, body, entry.sha256, outcome.writes.records,
+                  original ? &*original : nullptr);
+  outcome.writes.file = storage::stage_file(snapshot, entry, previous ? &previous->entry : nullptr,
+                                            [&](const ByteSink& sink) { sink(bytes); });
+  record_outcome(crawl_.capture, crawl_.redactor, outcome);
+  return outcome;
+}
+
+void RenderedFiles::follow(Outcome& dom, const std::vector<std::string>& routes) {
+  const auto& row = dom.job->item;
+  const auto address = served_address(row.url);
+  // The links count as those of the page that was served.
+  auto page = crawl_.capture.frontier().find(address).value();
+  if (!dom.job->url.fragment().empty()) page.depth = row.depth;
+  Outcome links{
+      .job = job_for(page), .entry = dom.entry, .body = {.links = std::move(dom.body.links)}};
+  const bool linked = (page.wants & want::kContent) != want::kStoredBefore;
+  for (const auto& text : routes) {
+    const auto route = web::Url::parse(text);
+    if (!route) continue;
+    const auto base = route->canonical(crawl_.settings.scope.keep_session_ids);
+    links.body.links.push_back({base});
+    if (linked && is_route(route->fragment()) && crawl_.scope.is_inside(base) &&
+        crawl_.scope.check({*route}, page.depth + 1) == Verdict::page &&
+        crawl_.scope.may_render(*route)) {
+      rows_.admit(base.href() + std::string{route->fragment()}, storage::kDomVariant, kBrowserQueue,
+                  {address, page.depth + 1});
+    }
+  }
+  follower_.follow(links);
+}
+
+}  // namespace sitekeep::crawl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crawler/render/click_follower.hpp"
+#include "crawler/stages/link_follower.hpp"
+#include "crawler/stages/variant_rows.hpp"
+
+namespace sitekeep::crawl {
+
+/// Stores what the browser has made of a page, and follows where that leads.
+class RenderedFiles {
+ public:
+  /// The arguments must outlive the object.
+  RenderedFiles(const CrawlParts& crawl, VariantRows& rows, ClickFollower& clicks,
+                LinkFollower& follower)
+      : crawl_{crawl}, rows_{rows}, clicks_{clicks}, follower_{follower} {}
+
+  /// Settles `row`, which is the DOM's. The last two arguments are for its line.
+  void take(const storage::FrontierItem& row, browser::Rendering rendering,
+            const std::vector<std::string>& warnings, bool newly_drawn);
+  /// Follows the links of a DOM that is stored.
+  void follow_again(const storage::FrontierItem& row);
+
+  /// How many blocks of text the page's last stored DOM has, and this one lacks.
+  [[nodiscard]] std::size_t count_losses(const browser::Rendering& rendering) const;
+
+ private:
+  void take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering);
+  /// Whether the DOM lacks --logged-in-text where it should have it.
+  [[nodiscard]] bool is_signed_out(const browser::Rendering& rendering);
+  /// Appends the bytes to the WARC, and stages their file.
+  [[nodiscard]] Outcome store(const storage::FrontierItem& row, const std::string& media_type,
+                              std::string_view bytes);
+  void follow(Outcome& dom, const std::vector<std::string>& routes);
+
+  CrawlParts crawl_;
+  VariantRows& rows_;
+  ClickFollower& clicks_;
+  LinkFollower& follower_;
+};
+
+/// As routers write them: "#/about" or "#!about". "#/" is the page itself.
+[[nodiscard]] bool is_route(std::string_view fragment);
+
+}  // namespace sitekeep::crawl

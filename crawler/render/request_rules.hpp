@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "crawler/render/crawl_parts.hpp"
+
+// Which of the browser's requests are sent, for a page that is kept and for a sample alike.
+
+namespace sitekeep::crawl {
+
+inline constexpr std::string_view kClickedPost = "a click leads there by POST";
+
+/// The line for a request that is not sent, or nothing.
+[[nodiscard]] std::optional<storage::ManifestEntry> refusal_of(const CrawlParts& crawl,
+                                                               const browser::Request& request,
+                                                               const web::Url& url);
+/// The variant under which such a request is listed.
+[[nodiscard]] std::string unsent_variant(const browser::Request& request);
+/// The line for a POST that --follow-post does not allow. `cause` is a phrase.
+[[nodiscard]] storage::ManifestEntry unfollowed_post(const web::Url& url, std::string_view cause);
+
+[[nodiscard]] bool comes_from_site(const Scope& scope, const browser::Request& request);
+/// Answers the request. Without a response it fails.
+void give_response(const Scope& scope, const browser::Request& request,
+                   std::optional<browser::Response>& response);
+/// `why` is a sentence, or empty.
+[[nodiscard]] std::string lack_sentence(std::string_view url, std::string_view why);
+
+}  // namespace sitekeep::crawl
