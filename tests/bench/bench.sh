@@ -28,7 +28,8 @@ server=$!
 trap 'kill "$server"; rm -rf "$work"' EXIT
 until [[ -s nginx.pid ]]; do sleep 0.1; done
 
-capture=("$program" capture --concurrency 16 --no-offsite-assets --quiet --archive archive)
+with_browser=("$program" capture --concurrency 16 --no-offsite-assets --quiet --archive archive)
+capture=("${with_browser[@]}" --no-render) # As the peers, which run no script.
 wget2=(wget2 -q -r -l 0 -p --max-threads=16 -P site)
 
 # timed NAME COMMAND... notes the wall time and the peak memory. Exit 8 is the wgets' word for a 404.
@@ -240,7 +241,7 @@ bench_render() {
   find /usr/share/doc/python3.11/html/ -name '*.html' -size -100k -printf 'http://127.0.0.1:18401/%P\n' |
     sort | sed -n 1,200p >"$pages"
   for _ in $(seq "$rounds"); do
-    fetching "render: capture" "${capture[@]}" --report never --seeds "$pages" --depth 0 \
+    fetching "render: capture" "${with_browser[@]}" --report never --seeds "$pages" --depth 0 \
       --render --render-tabs 4
     ours=$(find archive/assets -name '*.screenshot.png' | wc -l)
     fetching "render: Playwright" node "$here/playwright_peer.js" "$pages" 4

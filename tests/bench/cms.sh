@@ -66,11 +66,13 @@ night() {
 }
 
 mkdir times
-"${ours[@]}" --archive warming
+"${ours[@]}" --archive warming --no-render
 for round in $(seq "${ROUNDS:-5}"); do
   warcs=warcs-$round
   night "first capture" "archive-$round" "${ours[@]}" --archive "archive-$round"
   night "quiet capture" "archive-$round" "${ours[@]}" --archive "archive-$round"
+  night "first capture, no browser" "plain-$round" "${ours[@]}" --archive "plain-$round" --no-render
+  night "quiet capture, no browser" "plain-$round" "${ours[@]}" --archive "plain-$round" --no-render
   night "first wget --warc-file" "$warcs" "${theirs[@]}" --warc-file="$warcs/first" --warc-cdx
   night "quiet wget --warc-dedup" "$warcs" "${theirs[@]}" --warc-file="$warcs/quiet" --warc-dedup="$warcs/first.cdx"
 done
