@@ -83,12 +83,13 @@ class PageRendering {
   void keep_all_rows() {
     tab_.start_clock();
     // For a check it is enough that the rows below the first screens show.
-    bool has_all = tab_.run("collectRows") == true;
-    while (!has_all && purpose_ != Purpose::check && tab_.has_time())
-      has_all = tab_.run("collectRows") == true;
-    if (!has_all) {
-      page_.unfinished =
-          "a list in it shows only the rows in sight, and had more when --render-timeout was up";
+    auto state = tab_.run("collectRows");
+    while (state == "more" && purpose_ != Purpose::check && tab_.has_time())
+      state = tab_.run("collectRows");
+    if (state != "whole") {
+      page_.unfinished = fmt::format(
+          "a list in it shows only the rows in sight, and {}",
+          state == "more" ? "had more when --render-timeout was up" : "some may be missing");
     }
     tab_.start_clock();
     tab_.run("showAllRows");

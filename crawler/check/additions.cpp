@@ -71,13 +71,24 @@ bool has_lost_placeholder(const std::vector<std::string>& texts, const content::
          std::ranges::none_of(texts, is_placeholder);
 }
 
-bool is_new_link(const CrawlParts& crawl, const web::Link& link) {
-  const auto verdict = crawl.scope.check(link, 0);
-  if (verdict != Verdict::page && verdict != Verdict::asset) return false;
-  return !crawl.capture.frontier().find(link.url.href()) && !crawl.views.leaves_out(link, {});
-}
+/// Tells the links and files that the plain crawl has not met.
+struct Unmet {
+  const CrawlParts& crawl;
+  const std::set<std::string>& kept;
+  std::set<std::string>& items;
 
-void add_links(const CrawlParts& crawl, const browser::Rendering& rendering, Additions& additions) {
+  void add(const web::Link& link, std::string item) const {
+    const auto verdict = crawl.scope.check(link, 0);
+    if (items.size() >= 2 * kMostItems || (verdict != Verdict::page && verdict != Verdict::asset))
+      return;
+    if (kept.contains(item) ||
+        (!crawl.capture.frontier().find(link.url.href()) && !crawl.views.leaves_out(link, {})))
+      items.insert(std::move(item));
+  }
+};
+
+void add_links(const browser::Rendering& rendering, const Unmet& unmet) {
+  const auto& crawl = unmet.crawl;
   auto addresses = rendering.sight.links;
   addresses.insert(addresses.end(), rendering.routes.begin(), rendering.routes.end());
   for (const auto& click : rendering.clicks) {
@@ -86,38 +97,34 @@ void add_links(const CrawlParts& crawl, const browser::Rendering& rendering, Add
         addresses.push_back(lead.url);
       } else if (const auto action = web::Url::parse(lead.url);
                  action && crawl.scope.check({*action}, 0) == Verdict::page) {
-        additions.items.insert("l" + lead.url + ' ' + click.label);
+        unmet.items.insert("l" + lead.url + ' ' + click.label);
       }
     }
   }
   for (const auto& address : addresses) {
     const auto url = web::Url::parse(address);
-    if (!url || additions.items.size() >= 2 * kMostItems) continue;
+    if (!url) continue;
     const auto page = url->canonical(crawl.settings.scope.keep_session_ids);
     if (is_route(url->fragment()) && crawl.scope.is_inside(page)) {
-      additions.items.insert("l" + url->href());
-    } else if (is_new_link(crawl, {page})) {
-      additions.items.insert("l" + page.href());
+      unmet.items.insert("l" + url->href());
+    } else {
+      unmet.add({page}, "l" + page.href());
     }
   }
 }
 
-void add_files(const CrawlParts& crawl, const std::vector<std::string>& files,
-               Additions& additions) {
-  for (const auto& address : files) {
+void add_files(const browser::Rendering& rendering, const Unmet& unmet) {
+  for (const auto& address : rendering.sight.files) {
     const auto given = web::Url::parse(address);
     if (!given) {  // A script has drawn it.
-      additions.items.insert("f" + additions.url);
+      unmet.items.insert("f" + rendering.url);
       continue;
     }
-    const auto url = given->canonical(crawl.settings.scope.keep_session_ids);
-    if (additions.items.size() >= 3 * kMostItems ||
-        !is_new_link(crawl, {url, web::LinkKind::asset}))
-      continue;
+    const auto url = given->canonical(unmet.crawl.settings.scope.keep_session_ids);
     // An advertisement's frame has the page's address in its query.
-    additions.items.insert("f" + (crawl.scope.is_site_host(url)
-                                      ? url.href()
-                                      : std::string{web::without_query(url.href())}));
+    const std::string_view whole = url.href();
+    const auto name = unmet.crawl.scope.is_site_host(url) ? whole : web::without_query(whole);
+    unmet.add({url, web::LinkKind::asset}, std::string{"f"}.append(name));
   }
 }
 
@@ -133,7 +140,7 @@ bool is_label(const Additions& page, std::string_view item) {
 bool Additions::shows_more() const { return items.size() > items.count(std::string{kHasLoaded}); }
 
 Additions find_additions(const CrawlParts& crawl, const storage::ManifestEntry& page,
-                         const Renderer::Visit& visit) {
+                         const Renderer::Visit& visit, const std::set<std::string>& kept) {
   const auto& rendering = visit.rendering;
   const auto served = crawl.examiner.read_words(page);
   Additions additions{.url = page.url,
@@ -141,8 +148,8 @@ Additions find_additions(const CrawlParts& crawl, const storage::ManifestEntry& 
                       .has_fetched_data = visit.has_fetched_data,
                       .is_kept = visit.is_kept};
   add_texts(rendering.sight.texts, served, additions);
-  add_links(crawl, rendering, additions);
-  add_files(crawl, rendering.sight.files, additions);
+  add_links(rendering, {crawl, kept, additions.items});
+  add_files(rendering, {crawl, kept, additions.items});
   if (rendering.failure.empty() && has_lost_placeholder(rendering.sight.texts, served))
     additions.items.emplace(kHasLoaded);
   if (!rendering.failure.empty()) {

@@ -24,9 +24,11 @@ struct Additions {
   [[nodiscard]] bool shows_more() const;
 };
 
-/// `page` is the line of the server's bytes.
+/// `page` is the line of the server's bytes. `kept` are the items that only a stored DOM has
+/// brought into the capture: they count on every page.
 [[nodiscard]] Additions find_additions(const CrawlParts& crawl, const storage::ManifestEntry& page,
-                                       const Renderer::Visit& visit);
+                                       const Renderer::Visit& visit,
+                                       const std::set<std::string>& kept);
 
 enum class Finding {
   nothing,

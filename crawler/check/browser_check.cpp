@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include <re2/re2.h>
 #include "common/web/mime/media_type.hpp"
 #include "crawler/response/body_reader.hpp"
 #include "crawler/rules/wants.hpp"
@@ -80,8 +81,7 @@ void BrowserCheck::note_page(const Outcome& outcome) {
   const auto name = kind_name(outcome);
   auto slots = outcome.body.scripts.slots;
   if (!outcome.body.hidden_links.empty()) slots.emplace("(link)");
-  auto* kind =
-      name.empty() ? nullptr : &kinds_.try_emplace(name, Kind{PageKind{name}}).first->second;
+  auto* kind = name.empty() ? nullptr : &kind_named(name);
   if (kind != nullptr) kind->pages.add(page.id, page.url, slots);
 
   if (crawl_.settings.render) {
@@ -109,12 +109,54 @@ bool BrowserCheck::was_rendered_by_check(const std::string& url) const {
          (!capture->browser_check->drawn.empty() || !capture->browser_check->plain.empty());
 }
 
-bool BrowserCheck::may_be_drawn(const Outcome& outcome) {
-  if (crawl_.settings.render) return crawl_.scope.may_render(outcome.job->url);
-  const auto name = kind_name(outcome);
-  if (name.empty() || !renderer_.has_browser()) return false;
+BrowserCheck::Kind& BrowserCheck::kind_named(const std::string& name) {
+  return kinds_.try_emplace(name, Kind{PageKind{name}}).first->second;
+}
+
+void BrowserCheck::note_trial(const Outcome& outcome) {
+  static const RE2 kNumber{R"(\d+)"};
+  const auto& scripts = outcome.body.scripts;
+  if ((outcome.job->item.wants & want::kTrial) == 0 || scripts.kind.empty() ||
+      !is_stored_page(crawl_, outcome) || is_drawn(outcome) ||
+      (scripts.slots.empty() && kinds_.contains(scripts.kind)))
+    return;
+  std::string path{outcome.job->url.path()};
+  RE2::GlobalReplace(&path, kNumber, "");
+  const auto group =
+      short_digest(fmt::format("{} {} {}", scripts.kind, path, fmt::join(scripts.slots, " ")));
+  const auto [known, is_new] = trial_pages_.try_emplace(group);
+  auto& first = known->second;
+  if (!is_new && (!first || first->page.url < outcome.entry.url)) return;
+  first = {scripts.kind, outcome.job->item};
+  first->page.line = storage::to_json_line(outcome.entry);
+}
+
+bool BrowserCheck::open_trial_pages() {
+  bool has_work = false;
+  for (auto& [group, waiting] : trial_pages_) {
+    const auto trial = std::exchange(waiting, {});
+    if (!trial) continue;
+    auto& kind = kind_named(trial->kind);
+    const bool is_known = past_.plain.contains(group);
+    if (!is_known && (sampled_ >= kMostSamples || !renderer_.has_browser())) continue;
+    kind.covered_slots.insert(group);
+    if (is_known || kind.state == State::drawn || !kind.opened.insert(trial->page.id).second)
+      continue;
+    ++sampled_;
+    kind_of_open_[trial->page.url] = trial->kind;
+    renderer_.sample(trial->page);
+    has_work = true;
+  }
+  return has_work;
+}
+
+bool BrowserCheck::is_drawn(const Outcome& page) const {
+  if (crawl_.settings.render) return crawl_.scope.may_render(page.job->url);
+  const auto name = kind_name(page);
   const auto kind = kinds_.find(name);
-  return past_.drawn.contains(name) || kind == kinds_.end() || kind->second.state == State::drawn;
+  return renderer_.obstacle().empty() &&
+         (past_.drawn.contains(name) ||
+          (kind != kinds_.end() && kind->second.state == State::drawn));
 }
 
 void BrowserCheck::keep(const Kind& kind, const storage::FrontierItem& page) {
@@ -125,16 +167,17 @@ void BrowserCheck::keep(const Kind& kind, const storage::FrontierItem& page) {
 bool BrowserCheck::take(const Renderer::Visit& visit) {
   const auto& url = visit.rendering.url;
   const auto name = kind_of_open_.extract(url);
-  const auto page = crawl_.capture.frontier().find(url);
-  if (!name || !page || page->line.empty()) return false;
+  const auto& page = visit.page;
+  if (!name || page.line.empty()) return false;
   auto& kind = kinds_.at(name.mapped());
-  auto additions = find_additions(crawl_, storage::parse_manifest_line(page->line), visit);
+  auto additions =
+      find_additions(crawl_, storage::parse_manifest_line(page.line), visit, kept_items_);
   const bool is_news = !std::ranges::includes(old_items_, additions.items) &&
                        past_.plain.contains(kind.pages.version()) && !was_rendered_by_check(url);
   if (visit.is_kept && was_rendered_by_check(url) && old_items_.size() < kMostRemembered)
     old_items_.insert(additions.items.begin(), additions.items.end());
   const bool is_sample = !visit.is_kept || (kind.samples.size() < kMostSamplesOfKind &&
-                                            kind.opened.insert(page->id).second);
+                                            kind.opened.insert(page.id).second);
   if (is_sample && kind.state != State::drawn)
     note_sample(kind, std::move(additions), visit.rendering.screenshot);
   return is_news;
@@ -153,6 +196,7 @@ void BrowserCheck::note_sample(Kind& kind, Additions additions, const std::strin
 
 bool BrowserCheck::next() {
   if (crawl_.settings.render || !renderer_.obstacle().empty()) return false;
+  bool has_work = open_trial_pages();
   std::vector<Kind*> waiting;
   for (auto& [name, kind] : kinds_) {
     if (kind.state == State::drawn || kind.judged == kind.pages.size() + kind.samples.size())
@@ -164,7 +208,6 @@ bool BrowserCheck::next() {
   if (!waiting.empty() && !std::exchange(has_shared_out_, true)) share_out_spot_checks();
   // If there are too many kinds for one night, the largest go first.
   std::ranges::stable_sort(waiting, std::greater{}, [](Kind* kind) { return kind->pages.size(); });
-  bool has_work = false;
   for (auto* kind : waiting) has_work |= choose_samples(*kind);
   // What is common to all pages shows only when each kind has had its samples.
   if (has_work) return true;
@@ -248,9 +291,10 @@ bool BrowserCheck::keep_what_is_common(Kind& kind) {
   bool has_work = false;
   std::ranges::sort(kind.samples, {}, &Additions::url);
   for (const auto& sample : kind.samples) {
-    if (std::ranges::includes(kept_items_, sample.items)) continue;
+    const auto page = crawl_.capture.frontier().find(sample.url).value();
+    if (!kind.pages.has(page) || std::ranges::includes(kept_items_, sample.items)) continue;
     kept_items_.insert(sample.items.begin(), sample.items.end());
-    keep(kind, crawl_.capture.frontier().find(sample.url).value());
+    keep(kind, page);
     has_work = true;
   }
   return has_work;
@@ -271,9 +315,9 @@ storage::BrowserCheck BrowserCheck::result() {
         std::ranges::count_if(ids, [&](std::int64_t id) { return with_dom.contains(id); }));
     opened.insert(kind.opened.begin(), kind.opened.end());
     if (rendered > 0 || !kind.opened.empty()) ++check.kinds;
-    if (kind.state == State::plain) {
+    if (kind.state == State::plain || (ids.empty() && kind.samples.empty())) {
       if (check.plain.size() >= kMostRemembered) continue;
-      check.plain.insert(kind.pages.version());
+      if (!ids.empty()) check.plain.insert(kind.pages.version());
       check.plain.insert(kind.covered_slots.begin(), kind.covered_slots.end());
       continue;
     }

@@ -30,8 +30,10 @@ class BrowserCheck {
   /// that has left nothing to open.
   bool next();
 
-  /// Whether the page's kind is drawn by script, or is yet to be judged.
-  [[nodiscard]] bool may_be_drawn(const Outcome& outcome);
+  /// To be told of each answer that a trial may yet leave out. The browser opens one such page of
+  /// each path before they are judged, since only a script may heed their queries.
+  void note_trial(const Outcome& outcome);
+  [[nodiscard]] bool is_drawn(const Outcome& page) const;
 
   /// What the capture is to say of the check.
   [[nodiscard]] storage::BrowserCheck result();
@@ -51,6 +53,12 @@ class BrowserCheck {
     std::size_t spot_checks = 0;  ///< Tonight's samples, if an earlier night has found it plain.
   };
 
+  struct TrialPage {
+    std::string kind;
+    storage::FrontierItem page;  ///< With the line that it will have if it is stored.
+  };
+
+  Kind& kind_named(const std::string& name);
   void note_page(const Outcome& outcome);
   [[nodiscard]] bool was_rendered_by_check(const std::string& url) const;
   bool take(const Renderer::Visit& visit);
@@ -59,6 +67,7 @@ class BrowserCheck {
   void keep(const Kind& kind, const storage::FrontierItem& page);
   void share_out_spot_checks();
   /// Each returns whether it has given the browser work.
+  bool open_trial_pages();
   bool choose_samples(Kind& kind);
   bool judge(Kind& kind);
   bool keep_what_is_common(Kind& kind);
@@ -68,6 +77,8 @@ class BrowserCheck {
   storage::BrowserCheck past_;  ///< Of the last capture that had a browser.
   std::map<std::string, Kind> kinds_;
   std::map<std::string, std::string> kind_of_open_;  ///< By address.
+  /// By a digest of kind, path and slots. Nothing once the page has been opened.
+  std::map<std::string, std::optional<TrialPage>> trial_pages_;
   AdditionJudge judge_;
   std::set<std::string> kept_items_;  ///< What the stored DOMs of plain kinds add.
   std::set<std::string> old_items_;   ///< What the pages add that earlier nights have rendered too.

@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t kMostSlotsOfKind = 1000;
 constexpr std::size_t kMostScriptBytes = 20'000'000;
 
-std::string short_digest(std::string_view text) { return sha256_hex(text).substr(0, 12); }
+std::uint64_t rank_of(const std::string& url) {
+  return std::stoull(short_digest(url), nullptr, 16);
+}
 
 struct Scripts {
   std::set<std::string> digests;
@@ -22,6 +24,7 @@ struct Scripts {
 
 Scripts scripts_of(const CrawlParts& crawl, const storage::FrontierItem& page) {
   Scripts scripts;
+  if (page.line.empty()) return scripts;
   const auto read = crawl.examiner.reread(job_for(page), storage::parse_manifest_line(page.line));
   for (const auto& link : read.body.links) {
     const auto row = link.kind == web::LinkKind::asset
@@ -43,8 +46,10 @@ Scripts scripts_of(const CrawlParts& crawl, const storage::FrontierItem& page) {
 
 }  // namespace
 
+std::string short_digest(std::string_view text) { return sha256_hex(text).substr(0, 12); }
+
 void PageKind::add(std::int64_t id, const std::string& url, const std::set<std::string>& slots) {
-  const Page page{std::stoull(short_digest(url), nullptr, 16), id};
+  const Page page{rank_of(url), id};
   pages_.insert(page);
   for (const auto& slot : slots) {
     if (const auto known = slots_.find(slot); known != slots_.end()) {
@@ -55,12 +60,16 @@ void PageKind::add(std::int64_t id, const std::string& url, const std::set<std::
   }
 }
 
+bool PageKind::has(const storage::FrontierItem& page) const {
+  return pages_.contains({rank_of(page.url), page.id});
+}
+
 std::vector<std::int64_t> PageKind::ids() const { return in_turn(0, size(), {}); }
 
 std::vector<std::int64_t> PageKind::in_turn(std::size_t start, std::size_t count,
                                             const std::set<std::int64_t>& opened) const {
   std::vector<std::int64_t> chosen;
-  if (count == 0) return chosen;
+  if (count == 0 || pages_.empty()) return chosen;
   auto page = std::next(pages_.begin(), static_cast<std::ptrdiff_t>(start % size()));
   for (std::size_t seen = 0; seen < size() && chosen.size() < count; ++seen) {
     if (!opened.contains(page->second)) chosen.push_back(page->second);

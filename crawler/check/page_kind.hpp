@@ -10,6 +10,8 @@
 
 namespace sitekeep::crawl {
 
+[[nodiscard]] std::string short_digest(std::string_view text);
+
 /// The stored pages that load the same scripts, and the choice of samples among them. The choice
 /// does not depend on the order in which the pages came.
 class PageKind {
@@ -22,6 +24,7 @@ class PageKind {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::size_t size() const { return pages_.size(); }
+  [[nodiscard]] bool has(const storage::FrontierItem& page) const;
   [[nodiscard]] std::vector<std::int64_t> ids() const;
 
   /// Up to `count` pages that are not among `opened`, from the page number `start` on, in a circle.

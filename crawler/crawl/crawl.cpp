@@ -170,6 +170,7 @@ class Crawl {
       return;
     }
     cookies_.take(outcome);
+    check_->note_trial(outcome);
     if (trials_.keep(outcome)) {
       dispatcher_.release(job);
     } else if (follower_.follow(outcome)) {
@@ -286,10 +287,7 @@ class Crawl {
       {.follow = [this](Outcome& sample) { follower_.follow(sample); },
        .settle = [this](Outcome& sample) { settle(sample); },
        .fetch = [this](std::shared_ptr<Job> job) { pipeline_.fetch(std::move(job)); },
-       .is_drawn =
-           [this](const Outcome& page) {
-             return settings_.render && scope_.may_render(page.job->url);
-           }}};
+       .is_drawn = [this](const Outcome& page) { return check_->is_drawn(page); }}};
   Sweeps sweeps_{settings_, scope_, views_, capture_, admission_, examiner_};
   OutageWatch outage_{scope_, pipeline_, capture_.frontier()};
   Login login_{settings_, scope_, pipeline_, {settings_, capture_, pipeline_, redactor_}};

@@ -161,7 +161,11 @@ void Renderer::take(browser::Request request) {
   }
   auto& page = found->second;
   page.has_fetched_data |= is_scripted(request);
-  if (page.is_sample) {
+  if (page.is_sample && request.is_page) {
+    const auto response =
+        recorded_response(crawl_.capture.snapshot(), storage::parse_manifest_line(page.row.line));
+    request.answer(response ? &*response : nullptr);
+  } else if (page.is_sample) {
     sample_requests_.take(std::move(request));
   } else {
     requests_.take(std::move(request), page.row.depth);
@@ -190,8 +194,9 @@ void Renderer::take(browser::Rendering rendering) {
     return;
   }
   const auto page = std::move(open_pages_.extract(found).mapped());
-  const bool newly_drawn =
-      on_visit_({rendering, !page.is_sample, page.has_fetched_data, page.warnings});
+  const auto served = page.is_sample ? page.row : crawl_.capture.frontier().find(rendering.url);
+  const bool newly_drawn = served && on_visit_({rendering, *served, !page.is_sample,
+                                                page.has_fetched_data, page.warnings});
   if (page.is_sample) return;
   files_.take(page.row, std::move(rendering), page.warnings, newly_drawn);
   may_have_more_ = true;

@@ -18,6 +18,7 @@ class Renderer {
   /// What came of opening a page.
   struct Visit {
     const browser::Rendering& rendering;
+    storage::FrontierItem page;  ///< As it was served.
     bool is_kept = false;
     bool has_fetched_data = false;
     std::vector<std::string> lacks;  ///< Sentences about what the page did not get.
@@ -37,6 +38,7 @@ class Renderer {
 
   // These two need has_browser().
   void keep(const storage::FrontierItem& page);
+  /// The page has its `line`, but need not be settled.
   void sample(const storage::FrontierItem& page) { samples_.push_back(page); }
 
   /// Serves the browser, and gives free tabs their next pages. Returns false if nothing is left

@@ -26,8 +26,7 @@ void SampleRequests::take(browser::Request request) {
     return;
   }
   if (answers_preflight(request)) return;
-  const auto url = request.is_page ? frontier_url(storage::served_url(request.page))
-                                   : given->canonical(crawl_.settings.scope.keep_session_ids);
+  const auto url = given->canonical(crawl_.settings.scope.keep_session_ids);
   if (const auto entry = refusal_of(crawl_, request, url)) {
     // What a click would send is judged with the clicks.
     const bool is_meant = entry->reason == Reason::excluded || entry->reason == Reason::logout ||

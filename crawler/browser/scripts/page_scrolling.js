@@ -1,6 +1,6 @@
 // Scrolls for what loads late, and keeps the rows of a list that shows only those in sight.
 
-/* global seen, allRoots, nextFrame, WATCHED, now, until, startTimer, isWorking, changeCount */
+/* global seen, allRoots, nextFrame, WATCHED, now, until, startTimer, isWorking */
 /* exported scrollDown, pageSize, findFleetingLists, collectRows, showAllRows */
 
 /** @type {Set<Element>} */
@@ -97,6 +97,7 @@ function listAround(node) {
 /** @type {Fleeting[]} Those whose rows are yet to be collected come first. */
 const fleeting = [];
 let collected = 0;
+let isTorn = false;
 
 /** @returns {number} How many lists have lost rows to our scrolling. */
 function findFleetingLists() {
@@ -120,49 +121,57 @@ function findFleetingLists() {
   return fleeting.length - collected;
 }
 
-/** @param {number} before The count of changes before the list was scrolled. */
-async function awaitRows(before) {
-  const start = now();
+/**
+ * @param {Element} list
+ * @param {string | null} before Its text before it was scrolled.
+ */
+async function awaitRows(list, before) {
   await nextFrame();
   // A list may put off drawing until the scrolling has paused.
-  while (isWorking() || (changeCount() === before && now() - start < 400)) {
+  for (let waits = 0; isWorking() || (list.textContent === before && waits < 20); ++waits) {
     await until((done) => startTimer(done, 20));
   }
   await nextFrame();
 }
 
-/** @param {Fleeting} each */
+/**
+ * @param {Fleeting} each
+ * @returns {boolean} Whether the rows in sight join on to those that are known.
+ */
 function noteRows({ list, rows }) {
   const placed = [...list.children].map((row) => ({ row, box: row.getBoundingClientRect() }));
   placed.sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left);
   /** @type {Map<string, number>} */
   const counts = new Map();
+  let joins = rows.size === 0;
   for (const { row, box } of placed) {
     const pictures = [...row.querySelectorAll("img")].map((image) => image.src);
     const content = [row.textContent, ...pictures].join(" ").trim();
     if (!content || box.height === 0) continue;
     counts.set(content, (counts.get(content) || 0) + 1);
     const key = `${counts.get(content)} ${content}`;
-    if (!rows.has(key)) rows.set(key, /** @type {Element} */ (row.cloneNode(true)));
+    if (rows.has(key)) joins = true;
+    else rows.set(key, /** @type {Element} */ (row.cloneNode(true)));
   }
+  return joins;
 }
 
 /**
  * Goes through such lists from their tops, for about a second.
- * @returns {Promise<boolean>} Whether it has reached the end of all.
+ * @returns {Promise<"more" | "whole" | "torn">} "torn" if rows may be missing between others.
  */
 async function collectRows() {
   for (const start = now(); collected < fleeting.length && now() - start < 1000; ) {
     const each = fleeting[collected];
-    const before = changeCount();
+    const before = each.list.textContent;
     const moved = scrollBox(each.pane, each.top);
-    if (moved) await awaitRows(before);
-    noteRows(each);
-    if (!moved && each.top > 0) ++collected;
     const sight = Math.min(each.pane.clientHeight, window.innerHeight);
-    each.top = each.pane.scrollTop + Math.max(1, 0.9 * sight);
+    if (moved) await awaitRows(each.list, before);
+    if (!noteRows(each)) isTorn = true;
+    if (!moved && each.top > 0) ++collected;
+    each.top = each.pane.scrollTop + Math.max(1, 0.8 * sight);
   }
-  return collected === fleeting.length;
+  return collected < fleeting.length ? "more" : isTorn ? "torn" : "whole";
 }
 
 /**

@@ -163,6 +163,20 @@ TEST_CASE("a list of links that only a click can follow is followed") {
   CHECK(run.field(site.server.url("/post/2"), "state") == "stored");
 }
 
+TEST_CASE("pages whose query only a script reads are no duplicates") {
+  NEED_BROWSER();
+  CheckedSite site;
+  site.serve_script(
+      "/site.js",
+      "const id = new URLSearchParams(location.search).get('id');"
+      "if (id) document.getElementById('item').textContent = `Ticket ${id} is valid`");
+  site.server.serve("/item", CheckedSite::page("Tickets", "/site.js", "<div id=item></div>"));
+  site.serve_pages(1, {"/item", "/item?id=1", "/item?id=2", "/item?id=3"});
+  const auto run = site.night();
+  for (const std::string id : {"1", "2", "3"})
+    CHECK(has(run.bytes(site.dom_key("/item?id=" + id)), "Ticket " + id + " is valid"));
+}
+
 TEST_CASE("a page's requests carry the session that the page has set") {
   NEED_BROWSER();
   CheckedSite site;
