@@ -23,8 +23,8 @@ constexpr std::size_t kSpotChecks = 4;
 constexpr std::size_t kMostLooks = 12;
 constexpr std::size_t kMostRemembered = 5000;
 
-/// The kind of the pages with a list of links that only a click can follow.
-constexpr std::string_view kClickedKind = "clicked";
+/// The kind of the pages that would be gaps without a browser, and so need no check.
+constexpr std::string_view kUnreadableKind = "unreadable";
 
 bool is_stored_page(const CrawlParts& crawl, const Outcome& outcome) {
   const auto& job = *outcome.job;
@@ -36,7 +36,13 @@ bool is_stored_page(const CrawlParts& crawl, const Outcome& outcome) {
 }
 
 std::string kind_name(const Outcome& page) {
-  return page.body.hidden_links.size() > 1 ? std::string{kClickedKind} : page.body.scripts.kind;
+  const auto& stand_in = page.body.stand_in;
+  const bool hides_content = page.entry.gap && stand_in && stand_in->wrapped.empty() &&
+                             stand_in->reason != Reason::login_required;
+  const auto& kind = page.body.scripts.kind;
+  return page.body.hidden_links.size() > 1 || (hides_content && !kind.empty())
+             ? std::string{kUnreadableKind}
+             : kind;
 }
 
 storage::BrowserCheck last_check(const storage::Snapshot& snapshot) {
@@ -54,7 +60,7 @@ BrowserCheck::BrowserCheck(const CrawlParts& crawl, LinkFollower& follower,
     : crawl_{crawl},
       renderer_{crawl, follower, std::move(settle), std::bind_front(&BrowserCheck::take, this)},
       past_{last_check(crawl.capture.snapshot())} {
-  past_.drawn.emplace(kClickedKind);
+  past_.drawn.emplace(kUnreadableKind);
   crawl_.capture.frontier().each_settled(
       storage::State::stored, [&](const storage::FrontierItem& item) {
         auto entry = storage::parse_manifest_line(item.line);

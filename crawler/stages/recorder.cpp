@@ -33,7 +33,7 @@ void record_outcome(storage::OpenCapture& capture, const net::Redactor& redactor
     add_warning(entry, "It looks like an empty shell that a script fills.");
     capture.warn(
         "Some pages look like empty shells that a script fills. To capture what a visitor sees, "
-        "add --render.");
+        "leave out --no-render, or use --render.");
   }
 }
 

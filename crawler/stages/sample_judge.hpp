@@ -16,7 +16,6 @@ struct Sample {
   Outcome outcome;
   bool is_derived = false;    ///< See Sampling.
   bool was_left_out = false;  ///< By the capture before.
-  bool is_drawn = false;      ///< By a browser.
   std::optional<Blocks> blocks;
   bool is_asked_again = false;
   std::set<std::string> passing_links;  ///< Those that a second answer did not have.

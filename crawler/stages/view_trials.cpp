@@ -37,11 +37,8 @@ bool ViewTrials::take_sample(Outcome& outcome) {
       released == released_.end() ? job.item.second_hand : released->second.is_derived;
   const bool is_page = web::is_html(entry.media_type);
   const bool is_drawn = is_page && hooks_.is_drawn(outcome);
-  // The server's own sorting and filtering have no end, so not all of that can be rendered.
-  const bool is_far_view = is_drawn && (is_derived || is_view_of_view(job.item)) &&
-                           CarriedQuery{job.url}.is_state_of(outcome.body.links);
   // A file is a part of the stored page that links to it, even if another page has the same one.
-  if (is_page ? is_drawn && !is_far_view : !job.item.second_hand) {
+  if (is_page ? is_drawn && !is_far_view(outcome, is_derived) : !job.item.second_hand) {
     note(job, true);
     return false;
   }
@@ -55,10 +52,8 @@ bool ViewTrials::take_sample(Outcome& outcome) {
     return false;
   }
   const bool was_left_out = left_out_before(job.item.url).has_value();
-  round_.add({.outcome = std::move(outcome),
-              .is_derived = is_derived,
-              .was_left_out = was_left_out,
-              .is_drawn = is_drawn});
+  round_.add(
+      {.outcome = std::move(outcome), .is_derived = is_derived, .was_left_out = was_left_out});
   return true;
 }
 
@@ -89,7 +84,9 @@ void ViewTrials::conclude(Sample& sample, const SampleJudge::Finding& finding) {
   auto& outcome = sample.outcome;
   const auto& page = outcome.job->url;
   auto& links = outcome.body.links;
-  const bool is_kept = finding.news > 0;
+  // The browser may have opened a page of its kind since it came.
+  const bool is_drawn = web::is_html(outcome.entry.media_type) && hooks_.is_drawn(outcome);
+  const bool is_kept = finding.news > 0 || (is_drawn && !is_far_view(outcome, sample.is_derived));
   if (is_kept) {
     held_.holdings().add(sample.blocks.value(), false);
     held_.holdings().add_bytes(outcome.entry.sha256);
@@ -107,7 +104,7 @@ void ViewTrials::conclude(Sample& sample, const SampleJudge::Finding& finding) {
   note(*outcome.job, is_kept);
   hooks_.follow(outcome);
   if (!is_kept) mark_duplicate(outcome);
-  if (!is_kept && sample.is_drawn) {
+  if (!is_kept && is_drawn) {
     outcome.entry.reason = Reason::not_sampled;
     outcome.entry.message =
         "It was not rendered, since as served it only sorts or filters a list that was.";
@@ -207,6 +204,12 @@ bool ViewTrials::is_combination(const std::string& url) {
            };
            return frontier_.find(web::without_parameters(url, is_it)).has_value();
          }) >= 2;
+}
+
+/// The server's own sorting and filtering have no end, so not all of that can be rendered.
+bool ViewTrials::is_far_view(const Outcome& page, bool is_derived) {
+  return (is_derived || is_view_of_view(page.job->item)) &&
+         CarriedQuery{page.job->url}.is_state_of(page.body.links);
 }
 
 /// Whether the two pages before it on its way have its path, and a query too.

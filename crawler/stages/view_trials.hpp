@@ -54,6 +54,7 @@ class ViewTrials {
   [[nodiscard]] bool release_round();
   void list_rest();
   [[nodiscard]] bool is_combination(const std::string& url);
+  [[nodiscard]] bool is_far_view(const Outcome& page, bool is_derived);
   [[nodiscard]] bool is_view_of_view(const storage::FrontierItem& item);
   /// When an earlier capture last fetched a URL that the last one left out, which may be never.
   [[nodiscard]] std::optional<std::string> left_out_before(const std::string& url);

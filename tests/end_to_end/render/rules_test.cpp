@@ -64,13 +64,13 @@ TEST_CASE("--render-matching picks pages, and a selector that never matches is a
   CHECK(has(run.bytes(site.dom_key("/app")), "Drawn anyway"));
 }
 
-TEST_CASE("without --render an empty shell gets a warning, and a page with text does not") {
+TEST_CASE("with --no-render an empty shell gets a warning, and a page with text does not") {
   ScriptSite site;
   site.server.serve("/", links({"app"}) + "<script>count()</script>");
   site.server.serve("/app", ScriptSite::shell(""));
-  const auto run = capture(site.server.url(), site.archive);
+  const auto run = capture(site.server.url(), site.archive, {"--no-render"});
   CHECK(run.exit() == 0);
-  CHECK(has(run.summary["warnings"].dump(), "add --render"));
+  CHECK(has(run.summary["warnings"].dump(), "leave out --no-render"));
   CHECK(has(run.field(site.server.url("/app"), "warnings"), "empty shell"));
   CHECK(run.field(site.server.url(), "warnings").empty());
 }
