@@ -140,17 +140,18 @@ void BrowserCheck::note_trial(const Outcome& outcome) {
 bool BrowserCheck::open_trial_pages() {
   bool has_work = false;
   for (auto& [group, waiting] : trial_pages_) {
-    const auto trial = std::exchange(waiting, {});
-    if (!trial) continue;
-    auto& kind = kind_named(trial->kind);
+    if (!waiting) continue;
+    const auto trial = *std::move(waiting);
+    waiting.reset();
+    auto& kind = kind_named(trial.kind);
     const bool is_known = past_.plain.contains(group);
     if (!is_known && (sampled_ >= kMostSamples || !renderer_.has_browser())) continue;
     kind.covered_slots.insert(group);
-    if (is_known || kind.state == State::drawn || !kind.opened.insert(trial->page.id).second)
+    if (is_known || kind.state == State::drawn || !kind.opened.insert(trial.page.id).second)
       continue;
     ++sampled_;
-    kind_of_open_[trial->page.url] = trial->kind;
-    renderer_.sample(trial->page);
+    kind_of_open_[trial.page.url] = trial.kind;
+    renderer_.sample(trial.page);
     has_work = true;
   }
   return has_work;
