@@ -61,6 +61,9 @@ BrowserCheck::BrowserCheck(const CrawlParts& crawl, LinkFollower& follower,
       renderer_{crawl, follower, std::move(settle), std::bind_front(&BrowserCheck::take, this)},
       past_{last_check(crawl.capture.snapshot())} {
   past_.drawn.emplace(kUnreadableKind);
+}
+
+void BrowserCheck::resume() {
   crawl_.capture.frontier().each_settled(
       storage::State::stored, [&](const storage::FrontierItem& item) {
         auto entry = storage::parse_manifest_line(item.line);

@@ -15,12 +15,13 @@ namespace sitekeep::crawl {
 /// browser shows with what the capture holds. docs/rendering.md has the rules. The writer calls it.
 class BrowserCheck {
  public:
-  /// Takes up the pages that an earlier run of the capture has stored. Throws what Renderer does.
-  /// The arguments must outlive the object.
+  /// Throws what Renderer does. The arguments must outlive the object.
   BrowserCheck(const CrawlParts& crawl, LinkFollower& follower, VariantRows::Settle settle);
 
   [[nodiscard]] Renderer& renderer() { return renderer_; }
 
+  /// Takes up the pages that an earlier run of the capture has stored.
+  void resume();
   /// To be called for each response before it is recorded.
   void examine(Outcome& outcome);
   /// To be told of each outcome, once it is settled.

@@ -89,6 +89,7 @@ class Crawl {
     } else {
       cookies_.resume(scope_.start_urls());
     }
+    check_->resume();
     while (true) {
       const bool rendering = check_->renderer().advance();
       const bool waiting = dispatcher_.fill(admission_, [&](Outcome outcome) { settle(outcome); });

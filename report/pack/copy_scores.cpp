@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <ranges>
+#include "common/base/error.hpp"
 #include "common/base/scratch_folder.hpp"
 #include "crawler/browser/browser_user.hpp"
 #include "crawler/browser/chromium_process.hpp"
@@ -82,6 +83,10 @@ std::vector<std::string> name_wrong_copies(const storage::Snapshot& snapshot,
                                            const Progress& progress) {
   constexpr int kLowestGoodScore = 70;
   std::vector<std::string> sentences;
+  const auto give_up = [&](const std::exception& error) {
+    sentences.push_back(
+        fmt::format("The samples' viewing copies were not scored: {}.", error.what()));
+  };
   try {
     for (const auto& [url, percent] : score_copies(snapshot, lines_of, pages, browser, progress)) {
       if (!percent || *percent >= kLowestGoodScore) continue;
@@ -90,8 +95,9 @@ std::vector<std::string> name_wrong_copies(const storage::Snapshot& snapshot,
           url, *percent));
     }
   } catch (const browser::BrowserError& error) {
-    sentences.push_back(
-        fmt::format("The samples' viewing copies were not scored: {}.", error.what()));
+    give_up(error);
+  } catch (const StorageError& error) {
+    give_up(error);
   }
   return sentences;
 }
