@@ -100,6 +100,7 @@ struct Click {
   std::string element;
   int link = -1;  ///< The value of its web::kLinkAttribute in the DOM.
   std::vector<Lead> leads;
+  bool failed = false;  ///< Its script ended with an error.
 };
 
 /// Why a page is opened.

@@ -99,8 +99,23 @@ void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering re
     entry.reason = Reason::render_incomplete;
     entry.message = fmt::format("It is stored as it was, but {}.", rendering.unfinished);
   }
+  note_failed_links(rendering);
   follow(dom, rendering.routes);
   rows_.settle(dom);
+}
+
+void RenderedFiles::note_failed_links(const browser::Rendering& rendering) {
+  const auto failed = std::ranges::count_if(rendering.clicks, [](const browser::Click& click) {
+    return click.kind == "link" && click.failed && click.leads.empty();
+  });
+  auto page = crawl_.capture.frontier().find(rendering.url);
+  if (failed < 2 || !page || page->pending()) return;
+  auto entry = storage::parse_manifest_line(page->line);
+  if (entry.gap) return;
+  note_unread_links(entry, Reason::script_links,
+                    fmt::format("the script of {} ended with an error when they were clicked",
+                                format_count(static_cast<std::uint64_t>(failed), "link")));
+  crawl_.capture.frontier().settle(*page, {entry, crawl_.capture.warc_size(), page->sets_cookie});
 }
 
 void RenderedFiles::take_failure(const storage::FrontierItem& row,

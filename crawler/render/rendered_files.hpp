@@ -27,6 +27,8 @@ class RenderedFiles {
   [[nodiscard]] std::size_t count_losses(const browser::Rendering& rendering) const;
 
  private:
+  /// Several links whose script fails are a gap, since nothing shows where they lead.
+  void note_failed_links(const browser::Rendering& rendering);
   void take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering);
   /// Whether the DOM lacks --logged-in-text where it should have it.
   [[nodiscard]] bool is_signed_out(const browser::Rendering& rendering);

@@ -25,12 +25,6 @@
 namespace sitekeep::crawl {
 namespace {
 
-void note_unread_links(storage::ManifestEntry& entry, Reason reason, std::string_view cause) {
-  entry.gap = true;
-  entry.reason = reason;
-  entry.message = fmt::format("It is stored, but some of its links may be missed: {}.", cause);
-}
-
 /// A sitemap is gzipped, once or twice, whenever its first bytes say so. Throws DecodeError.
 std::string unzip_sitemap(std::string_view bytes) {
   std::string plain;
@@ -171,6 +165,12 @@ std::optional<std::string> challenge_in(const net::Exchange& exchange) {
                                             page.substr(0, web::kSniffBytes));
   const auto shape = shape_of(type, page);
   return find_challenge(exchange.headers, shape ? &*shape : nullptr);
+}
+
+void note_unread_links(storage::ManifestEntry& entry, Reason reason, std::string_view cause) {
+  entry.gap = true;
+  entry.reason = reason;
+  entry.message = fmt::format("It is stored, but some of its links may be missed: {}.", cause);
 }
 
 void note_hidden_links(Outcome& outcome) {

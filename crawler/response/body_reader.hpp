@@ -30,6 +30,8 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
 [[nodiscard]] bool shows_login_form(const web::Url& url, const web::MediaType& type,
                                     std::string_view page);
 
+/// Makes a stored entry a gap. `cause` is a phrase.
+void note_unread_links(storage::ManifestEntry& entry, Reason reason, std::string_view cause);
 /// Says in the entry that its hidden links are not followed, and forgets them.
 void note_hidden_links(Outcome& outcome);
 

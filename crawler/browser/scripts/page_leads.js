@@ -6,7 +6,8 @@
 /**
  * @typedef {{name: string, value: string, changed: boolean}} Field
  * @typedef {{url: string, method?: string, charset?: string, fields?: Field[]}} Lead
- * @typedef {{kind: string, label: string, element: string, link: number, leads: Lead[]}} Click
+ * @typedef {{kind: string, label: string, element: string, link: number, leads: Lead[],
+ *   failed?: boolean}} Click
  */
 
 /** @type {Click | null} The newest, to which any late lead is put down. */
@@ -58,6 +59,7 @@ function catchDepartures() {
   HTMLFormElement.prototype.submit = function () {
     noteForm(this);
   };
+  addEventListener("error", () => lastClick && (lastClick.failed = true));
   addEventListener("submit", (event) => {
     if (!event.defaultPrevented) noteForm(/** @type {any} */ (event.target), event.submitter);
     event.preventDefault();

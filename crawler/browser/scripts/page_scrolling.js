@@ -1,6 +1,6 @@
 // Scrolls for what loads late, and keeps the rows of a list that shows only those in sight.
 
-/* global seen, allRoots, nextFrame, WATCHED, now, until, startTimer, isWorking */
+/* global seen, allRoots, nextFrame, WATCHED, now, until, startTimer, isWorking, expectTraffic */
 /* exported scrollDown, pageSize, findFleetingLists, collectRows, showAllRows */
 
 /** @type {Set<Element>} */
@@ -66,6 +66,7 @@ async function scrollDown(screens) {
       lossWatcher.observe(root, { ...WATCHED, characterDataOldValue: true });
     }
     for (const box of moved) scrolled.add(box);
+    expectTraffic();
     await nextFrame();
   }
   return done;

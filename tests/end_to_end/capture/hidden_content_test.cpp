@@ -38,7 +38,8 @@ TEST_CASE("a list whose links only a script knows is a gap that counts them") {
   site.serve("/", R"html(<a href="javascript:fn_view('123')">One</a>
     <a href="javascript:fn_view('124')">Two</a> <a href="javascript:void(0)">Menu</a>)html");
 
-  const auto run = capture(site.url(), dir.path());
+  // In a browser the function is missing, so a click shows no more than the markup does.
+  const auto run = capture(site.url(), dir.path(), GENERATE(Arguments{}, Arguments{"--no-render"}));
 
   CHECK(run.exit() == 3);
   CHECK(run.field(site.url(), "reason") == "script_links");

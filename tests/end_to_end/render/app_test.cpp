@@ -118,8 +118,9 @@ TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no sec
                        request.header("X-Token") == "t0k3n";
     return Reply{known ? 200 : 400, {"Content-Type: application/json"}, R"({"name": "Mina"})"};
   });
-  const auto run = site.render({"--login-url", "/login", "--login-user", "mina", "--login-password",
-                                "opensesame", "--logged-in-text", "Hello Mina"});
+  const auto run =
+      site.render({"--login-url", "/login", "--login-user", "mina", "--login-password",
+                   "opensesame", "--logged-in-text", "Hello Mina", "--follow-post", "/api/me"});
   INFO(run.process.err);
   REQUIRE(run.exit() == 0);
   CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina, false"));
@@ -128,7 +129,8 @@ TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no sec
   CHECK_THAT(run.file("00000.warc.gz"), !Contains("opensesame") && !Contains("s3ss10n-value"));
 
   site.serve_json("/api/me", R"({"name": "guest"})");
-  const auto signed_out = site.render({"--logged-in-text", "Hello Mina"});
+  const auto signed_out =
+      site.render({"--logged-in-text", "Hello Mina", "--follow-post", "/api/me"});
   CHECK(signed_out.exit() == 3);
   CHECK(signed_out.field(site.dom_key("/"), "reason") == "login_required");
   CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina"));
