@@ -34,6 +34,15 @@ void add_base64_spellings(std::string_view secret, std::set<std::string>& spelli
   }
 }
 
+/// What is left of "\xc3\xa9" once the escapes are taken off.
+std::string with_bytes_as_characters(std::string_view secret) {
+  std::string escaped;
+  for (const char byte : secret) {
+    escaped += web::ascii::is_ascii(byte) ? std::string{byte} : "\\x" + to_hex({&byte, 1});
+  }
+  return unescaped_bytes(escaped, Backslashes::all).text;
+}
+
 std::vector<std::string> spellings_of_secret(const std::string& secret) {
   std::set<std::string> spellings{secret};
   // What looks like an escape in the secret is taken off together with the real ones.
@@ -50,6 +59,9 @@ std::vector<std::string> spellings_of_secret(const std::string& secret) {
       if (web::decode_text(bytes, charset) == secret) spellings.insert(bytes);
     }
   }
+  // As CSV and SQL quote, and as a debugger prints bytes.
+  spellings.insert({replace_all(secret, "\"", "\"\""), replace_all(secret, "'", "''")});
+  spellings.insert(with_bytes_as_characters(secret));
   for (const auto& each : std::set{spellings}) spellings.insert(replace_all(each, " ", "+"));
   add_base64_spellings(secret, spellings);
   std::erase_if(spellings, [](const auto& each) { return each.size() < 4; });

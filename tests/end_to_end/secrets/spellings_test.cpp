@@ -25,6 +25,12 @@ TEST_CASE("a secret is hidden in each of its escaped spellings") {
   CHECK(search_for("p<a s/s&é9").hide("<p>is " + spelling + " ok") == "<p>is [redacted] ok");
 }
 
+TEST_CASE("a secret is hidden as CSV, SQL and a dump of bytes spell it") {
+  const std::string spelling =
+      GENERATE(R"(it's ""é"" 9)", R"(it''s "é" 9)", R"(it\'s "\xc3\xa9" 9)");
+  CHECK(search_for(R"(it's "é" 9)").hide("(" + spelling + ")") == "([redacted])");
+}
+
 TEST_CASE("a secret that looks like an escape is hidden when it is escaped") {
   CHECK(search_for("a%41&b-777").hide("(a%41&amp;b-777)") == "([redacted])");
 }
