@@ -104,7 +104,7 @@ std::optional<StandIn> as_shell(const PageShape& page, bool rendered) {
     return std::nullopt;
   return StandIn{Reason::empty_shell,
                  "It is an empty shell that a script fills, and no rendering of it shows anything. "
-                 "To capture what a visitor sees, install Chromium and add --render."};
+                 "To capture what a visitor sees, install Chromium and leave out --no-render."};
 }
 
 std::optional<StandIn> as_login(const web::Url& url, const PageShape& page) {
@@ -137,6 +137,16 @@ std::optional<StandIn> as_paywall(const PageShape& page) {
   return StandIn{Reason::wall,
                  "A paywall hides its content. To capture it, sign in as a subscriber with "
                  "--login-url or --cookies."};
+}
+
+/// A page that only says no, with a status that says yes.
+std::optional<StandIn> as_refusal(const PageShape& page) {
+  static const RE2 kNo{
+      R"((?im)^\W*(\d{3}\W+)?(access (is )?denied|too many requests|you do not have permission)"
+      R"(|(your|this|the) (download )?link has expired|접근 ?권한이 없습니다)(\W*$|[.!] | to ))"};
+  if (page.text.size() > kFewWords / 2 || page.links > 1 || !RE2::PartialMatch(page.text, kNo))
+    return std::nullopt;
+  return StandIn{Reason::wall, "It shows a refusal in place of its content."};
 }
 
 /// A question about cookies or age with nothing behind it. A banner has a page behind it.
@@ -181,6 +191,7 @@ std::optional<StandIn> find_stand_in(const web::Url& url, const PageShape& page,
   if (!found) found = as_shell(page, rendered);
   if (!found) found = as_paywall(page);
   if (!found) found = as_login(url, page);
+  if (!found) found = as_refusal(page);
   return found ? found : as_gate(url, page);
 }
 
