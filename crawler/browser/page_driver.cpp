@@ -39,7 +39,8 @@ std::string our_script(const std::string& storage) {
   constexpr std::string_view kCalled =
       "rest, scrollDown, pageSize, snapshot, holdStill, letGo, findControl, pressControl, "
       "endControl, showAllOpened, markLinks, resumeLinks, pressLink, endLink, fillLogin, "
-      "loginResult, changeCount, findFleetingLists, collectRows, showAllRows, whatShows";
+      "loginResult, changeCount, findFleetingLists, collectRows, showAllRows, whatShows, "
+      "shortTexts, hasLateTimer, awaitLateTimer";
   return fmt::format(
       "(() => {{\"use strict\";\n{}\n{};\nObject.defineProperty(window, '__sitekeep', "
       "{{value: Object.freeze({{{}}})}});}})()",

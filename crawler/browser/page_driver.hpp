@@ -23,6 +23,7 @@ class PageDriver {
 
   /// Gives the steps that follow Options::timeout.
   void start_clock() { limit_ = Clock::now() + options.timeout; }
+  void start_clock(std::chrono::milliseconds time) { limit_ = Clock::now() + time; }
   [[nodiscard]] bool has_time() const { return Clock::now() < limit_; }
 
   void load(const std::string& url);

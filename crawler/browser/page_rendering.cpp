@@ -7,13 +7,14 @@
 #include "common/base/base64.hpp"
 #include "common/base/text.hpp"
 #include "common/content/pictures/screenshot_masks.hpp"
+#include "common/web/html/script_use.hpp"
 
 namespace sitekeep::browser {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lead::Field, name, value, changed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Lead, url, method, charset, fields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Click, kind, label, element, link, leads, failed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sight, texts, links, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sight, texts, choices, links, files)
 
 namespace {
 
@@ -39,14 +40,16 @@ class PageRendering {
     if (purpose_ == Purpose::check) page_.screenshot = screenshot();
     if (has_control()) {
       if (purpose_ != Purpose::check) page_.unclicked = screenshot();
+      start_clicking();
       open_controls();
     }
     if (purpose_ != Purpose::check) take_pictures();
     if (options_.tells_sight) tab_.run("whatShows").get_to(page_.sight);
+    page_.is_loading = says_it_is_loading();
     const bool has_links = options_.clicks_unasked && tab_.run("markLinks") != 0;
     take_dom();
     note_departures();
-    tab_.start_clock();
+    start_clicking();
     if (has_links) try_links();
     tab_.leave();
     return std::move(page_);
@@ -58,9 +61,26 @@ class PageRendering {
       page_.warnings.push_back(std::move(sentence));
   }
 
+  /// A few clicks show whether a sample holds something back.
+  void start_clicking() {
+    constexpr std::chrono::milliseconds kClickingInSample{2500};
+    tab_.start_clock(purpose_ == Purpose::check ? kClickingInSample : options_.timeout);
+  }
+
   void load() {
     tab_.load(page_.url);
-    if (tab_.come_to_rest(options_.wait_for, purpose_ == Purpose::confirm)) scroll();
+    bool is_at_rest = tab_.come_to_rest(options_.wait_for, purpose_ == Purpose::confirm);
+    // A page that says so is worth the wait for a late timer.
+    while (is_at_rest && tab_.run("hasLateTimer") == true && says_it_is_loading()) {
+      tab_.run("awaitLateTimer");
+      is_at_rest = tab_.come_to_rest(options_.wait_for);
+    }
+    if (is_at_rest) scroll();
+  }
+
+  bool says_it_is_loading() {
+    const std::vector<std::string> texts = tab_.run("shortTexts");
+    return std::ranges::any_of(texts, [](const auto& text) { return web::is_placeholder(text); });
   }
 
   void scroll() {

@@ -113,6 +113,7 @@ enum class Purpose {
 /// What a visitor sees on a page.
 struct Sight {
   std::vector<std::string> texts;
+  std::vector<std::string> choices;  ///< The options of its menus.
   std::vector<std::string> links;
   /// The addresses of its pictures, films and frames. One that a script has made is no web address.
   std::vector<std::string> files;
@@ -133,6 +134,7 @@ struct Rendering {
   std::vector<std::string> routes;
   std::vector<std::string> warnings;  ///< Sentences.
   bool lacks_awaited = false;         ///< Nothing matched Options::wait_for.
+  bool is_loading = false;            ///< It still shows "Loading…", or the like.
   std::vector<Click> clicks;
   std::string unfinished;  ///< Why something was left unopened, as a phrase; or empty.
   Session session;         ///< With Options::login.

@@ -65,21 +65,24 @@ void add_texts(const std::vector<std::string>& texts, const content::Document& s
   }
 }
 
-bool has_lost_placeholder(const std::vector<std::string>& texts, const content::Document& served) {
-  const auto is_placeholder = [](std::string_view text) { return web::is_placeholder(trim(text)); };
-  return std::ranges::any_of(split(served.text, '\n'), is_placeholder) &&
-         std::ranges::none_of(texts, is_placeholder);
+bool has_placeholder(const content::Document& page) {
+  return std::ranges::any_of(split(page.text, '\n'), web::is_placeholder);
 }
 
 /// Tells the links and files that the plain crawl has not met.
 struct Unmet {
   const CrawlParts& crawl;
+  const std::set<std::string>&
+      served;  ///< The page's own links. On trial, it has not led there yet.
   const std::set<std::string>& kept;
   std::set<std::string>& items;
 
   void add(const web::Link& link, std::string item) const {
     const auto verdict = crawl.scope.check(link, 0);
     if (items.size() >= 2 * kMostItems || (verdict != Verdict::page && verdict != Verdict::asset))
+      return;
+    if (served.contains(link.url.href()) ||
+        served.contains(web::without_clock(link.url.href(), std::nullopt)))
       return;
     if (kept.contains(item) ||
         (!crawl.capture.frontier().find(link.url.href()) && !crawl.views.leaves_out(link, {})))
@@ -96,7 +99,9 @@ void add_links(const browser::Rendering& rendering, const Unmet& unmet) {
       if (lead.method.empty()) {
         addresses.push_back(lead.url);
       } else if (const auto action = web::Url::parse(lead.url);
-                 action && crawl.scope.check({*action}, 0) == Verdict::page) {
+                 action && lead.method == "post" &&
+                 crawl.scope.check({*action}, 0) == Verdict::page &&
+                 std::ranges::any_of(lead.fields, &browser::Lead::Field::changed)) {
         unmet.items.insert("l" + lead.url + ' ' + click.label);
       }
     }
@@ -148,14 +153,22 @@ Additions find_additions(const CrawlParts& crawl, const storage::ManifestEntry& 
                       .has_fetched_data = visit.has_fetched_data,
                       .is_kept = visit.is_kept};
   add_texts(rendering.sight.texts, served, additions);
-  add_links(rendering, {crawl, kept, additions.items});
-  add_files(rendering, {crawl, kept, additions.items});
-  if (rendering.failure.empty() && has_lost_placeholder(rendering.sight.texts, served))
+  // Choices that no data has brought belong to a tool, as those of a filter do.
+  if (visit.has_fetched_data) add_texts(rendering.sight.choices, served, additions);
+  std::set<std::string> links;
+  for (const auto& link : crawl.examiner.reread(job_for(visit.page), page).body.links)
+    links.insert(link.url.href());
+  add_links(rendering, {crawl, links, kept, additions.items});
+  add_files(rendering, {crawl, links, kept, additions.items});
+  if (rendering.failure.empty() && has_placeholder(served) &&
+      !has_placeholder(content::read_words({rendering.media_type, "utf-8"}, rendering.dom)))
     additions.items.emplace(kHasLoaded);
   if (!rendering.failure.empty()) {
     additions.doubt = as_sentence("it could not be opened: " + rendering.failure);
   } else if (!visit.is_kept && !visit.lacks.empty()) {
     additions.doubt = visit.lacks.front();
+  } else if (!visit.is_kept && rendering.is_loading) {
+    additions.doubt = "It still says that it is loading.";
   }
   return additions;
 }

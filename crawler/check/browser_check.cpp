@@ -45,6 +45,15 @@ std::string kind_name(const Outcome& page) {
              : kind;
 }
 
+/// Equal for pages on trial that differ only in their queries, or in the numbers of their paths.
+std::string trial_group(const Outcome& page) {
+  static const RE2 kNumber{R"(\d+)"};
+  const auto& scripts = page.body.scripts;
+  std::string path{page.job->url.path()};
+  RE2::GlobalReplace(&path, kNumber, "");
+  return short_digest(fmt::format("{} {} {}", scripts.kind, path, fmt::join(scripts.slots, " ")));
+}
+
 storage::BrowserCheck last_check(const storage::Snapshot& snapshot) {
   for (const auto* capture : snapshot.chain() | std::views::reverse) {
     const auto& check = capture->browser_check;
@@ -103,7 +112,6 @@ void BrowserCheck::note_page(const Outcome& outcome) {
     return;
   }
   if (kind == nullptr || !renderer_.obstacle().empty()) return;
-  if (past_.drawn.contains(name)) kind->state = State::drawn;
   const bool is_rendered =
       kind->state == State::drawn || was_rendered_by_check(page.url) ||
       crawl_.capture.frontier().find(storage::entry_key(page.url, storage::kDomVariant));
@@ -119,25 +127,23 @@ bool BrowserCheck::was_rendered_by_check(const std::string& url) const {
 }
 
 BrowserCheck::Kind& BrowserCheck::kind_named(const std::string& name) {
-  return kinds_.try_emplace(name, Kind{PageKind{name}}).first->second;
+  const auto state = past_.drawn.contains(name) ? State::drawn : State::unjudged;
+  return kinds_.try_emplace(name, Kind{PageKind{name}, state}).first->second;
 }
 
 void BrowserCheck::note_trial(const Outcome& outcome) {
-  static const RE2 kNumber{R"(\d+)"};
   const auto& scripts = outcome.body.scripts;
   if ((outcome.job->item.wants & want::kTrial) == 0 || scripts.kind.empty() ||
-      !is_stored_page(crawl_, outcome) || is_drawn(outcome) ||
-      (scripts.slots.empty() && kinds_.contains(scripts.kind)))
+      !is_stored_page(crawl_, outcome) || is_drawn(outcome))
     return;
-  std::string path{outcome.job->url.path()};
-  RE2::GlobalReplace(&path, kNumber, "");
-  const auto group =
-      short_digest(fmt::format("{} {} {}", scripts.kind, path, fmt::join(scripts.slots, " ")));
-  const auto [known, is_new] = trial_pages_.try_emplace(group);
-  auto& first = known->second;
-  if (!is_new && (!first || first->page.url < outcome.entry.url)) return;
-  first = {scripts.kind, outcome.job->item};
-  first->page.line = storage::to_json_line(outcome.entry);
+  const auto kind = kinds_.find(scripts.kind);
+  if (scripts.slots.empty() && kind != kinds_.end() && kind->second.state == State::plain) return;
+  const auto [known, is_new] = trial_pages_.try_emplace(trial_group(outcome));
+  // The last in order, since the first may be what the path shows without a query.
+  auto& chosen = known->second;
+  if (!is_new && (!chosen || chosen->page.url > outcome.entry.url)) return;
+  chosen = {scripts.kind, outcome.job->item};
+  chosen->page.line = storage::to_json_line(outcome.entry);
 }
 
 bool BrowserCheck::open_trial_pages() {
@@ -147,12 +153,16 @@ bool BrowserCheck::open_trial_pages() {
     const auto trial = *std::move(waiting);
     waiting.reset();
     auto& kind = kind_named(trial.kind);
-    const bool is_known = past_.plain.contains(group);
-    if (!is_known && (sampled_ >= kMostSamples || !renderer_.has_browser())) continue;
-    kind.covered_slots.insert(group);
-    if (is_known || kind.state == State::drawn || !kind.opened.insert(trial.page.id).second)
+    if (past_.plain.contains(group)) {
+      kind.covered_slots.insert(group);
+      continue;
+    }
+    heeded_groups_.insert(group);  // Until the browser has shown otherwise.
+    if (sampled_ >= kMostSamples || !renderer_.has_browser() ||
+        !kind.opened.insert(trial.page.id).second)
       continue;
     ++sampled_;
+    group_of_open_[trial.page.url] = group;
     kind_of_open_[trial.page.url] = trial.kind;
     renderer_.sample(trial.page);
     has_work = true;
@@ -163,15 +173,27 @@ bool BrowserCheck::open_trial_pages() {
 bool BrowserCheck::is_drawn(const Outcome& page) const {
   if (crawl_.settings.render) return crawl_.scope.may_render(page.job->url);
   const auto name = kind_name(page);
+  if (!renderer_.obstacle().empty()) return false;
+  if (name == kUnreadableKind) return true;
   const auto kind = kinds_.find(name);
-  return renderer_.obstacle().empty() &&
-         (past_.drawn.contains(name) ||
-          (kind != kinds_.end() && kind->second.state == State::drawn));
+  return kind != kinds_.end() && kind->second.state == State::drawn &&
+         (kind->second.fetches_data || heeded_groups_.contains(trial_group(page)));
 }
 
 void BrowserCheck::keep(const Kind& kind, const storage::FrontierItem& page) {
-  if (!past_.drawn.contains(kind.pages.name())) kind_of_open_[page.url] = kind.pages.name();
+  kind_of_open_[page.url] = kind.pages.name();
   renderer_.keep(page);
+}
+
+void BrowserCheck::note_query(Kind& kind, const Additions& additions) {
+  kind.fetches_data |= additions.has_fetched_data;
+  if (additions.url.find('?') == std::string::npos && plain_items_.size() < kMostRemembered)
+    plain_items_.insert(additions.items.begin(), additions.items.end());
+  const auto group = group_of_open_.extract(additions.url);
+  if (!group || !additions.doubt.empty() || !std::ranges::includes(plain_items_, additions.items))
+    return;
+  heeded_groups_.erase(group.mapped());
+  kind.covered_slots.insert(group.mapped());
 }
 
 bool BrowserCheck::take(const Renderer::Visit& visit) {
@@ -182,6 +204,7 @@ bool BrowserCheck::take(const Renderer::Visit& visit) {
   auto& kind = kinds_.at(name.mapped());
   auto additions =
       find_additions(crawl_, storage::parse_manifest_line(page.line), visit, kept_items_);
+  note_query(kind, additions);
   const bool is_news = !std::ranges::includes(old_items_, additions.items) &&
                        past_.plain.contains(kind.pages.version()) && !was_rendered_by_check(url);
   if (visit.is_kept && was_rendered_by_check(url) && old_items_.size() < kMostRemembered)
@@ -325,12 +348,11 @@ storage::BrowserCheck BrowserCheck::result() {
         std::ranges::count_if(ids, [&](std::int64_t id) { return with_dom.contains(id); }));
     opened.insert(kind.opened.begin(), kind.opened.end());
     if (rendered > 0 || !kind.opened.empty()) ++check.kinds;
-    if (kind.state == State::plain || (ids.empty() && kind.samples.empty())) {
-      if (check.plain.size() >= kMostRemembered) continue;
-      if (!ids.empty()) check.plain.insert(kind.pages.version());
+    if (kind.state != State::doubtful && check.plain.size() < kMostRemembered) {
       check.plain.insert(kind.covered_slots.begin(), kind.covered_slots.end());
-      continue;
+      if (kind.state == State::plain && !ids.empty()) check.plain.insert(kind.pages.version());
     }
+    if (kind.state == State::plain) continue;
     if (kind.state == State::drawn && rendered > 0) {
       check.drawn.insert(name);
       check.rendered += rendered;

@@ -34,6 +34,7 @@ class BrowserCheck {
   /// To be told of each answer that a trial may yet leave out. The browser opens one such page of
   /// each path before they are judged, since only a script may heed their queries.
   void note_trial(const Outcome& outcome);
+  /// Whether a script may draw this page otherwise than the same path without its query.
   [[nodiscard]] bool is_drawn(const Outcome& page) const;
 
   /// What the capture is to say of the check.
@@ -48,6 +49,7 @@ class BrowserCheck {
     PageKind pages;
     State state = State::unjudged;
     std::size_t judged = 0;  ///< How many pages and samples it had then.
+    bool fetches_data = false;
     std::set<std::int64_t> opened;
     std::vector<Additions> samples;
     std::set<std::string> covered_slots;
@@ -63,6 +65,7 @@ class BrowserCheck {
   void note_page(const Outcome& outcome);
   [[nodiscard]] bool was_rendered_by_check(const std::string& url) const;
   bool take(const Renderer::Visit& visit);
+  void note_query(Kind& kind, const Additions& additions);
   void note_sample(Kind& kind, Additions additions, const std::string& screenshot);
   /// Has a page rendered, and looks at what that adds.
   void keep(const Kind& kind, const storage::FrontierItem& page);
@@ -80,6 +83,9 @@ class BrowserCheck {
   std::map<std::string, std::string> kind_of_open_;  ///< By address.
   /// By a digest of kind, path and slots. Nothing once the page has been opened.
   std::map<std::string, std::optional<TrialPage>> trial_pages_;
+  std::map<std::string, std::string> group_of_open_;  ///< By address: such a digest.
+  std::set<std::string> heeded_groups_;  ///< Where the query made, or may make, a difference.
+  std::set<std::string> plain_items_;    ///< What scripts add to addresses without a query.
   AdditionJudge judge_;
   std::set<std::string> kept_items_;  ///< What the stored DOMs of plain kinds add.
   std::set<std::string> old_items_;   ///< What the pages add that earlier nights have rendered too.

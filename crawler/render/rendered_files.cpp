@@ -14,6 +14,7 @@
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/recorder.hpp"
+#include "storage/record/held_secret.hpp"
 #include "storage/record/manifest.hpp"
 #include "storage/record/variants.hpp"
 
@@ -56,7 +57,7 @@ void RenderedFiles::follow_again(const storage::FrontierItem& row) {
 }
 
 void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering rendering,
-                         const std::vector<std::string>& warnings, bool newly_drawn) {
+                         const Notes& notes) {
   if (!rendering.failure.empty()) {
     take_failure(row, rendering);
     return;
@@ -68,12 +69,16 @@ void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering re
     rows_.settle(row, std::move(entry));
     return;
   }
+  const bool frames_secret =
+      std::ranges::any_of(notes.frames, [&](const auto& frame) { return holds_secret(frame); });
   // The DOM comes last: once that is committed, the page counts as rendered.
   const auto add = [&](std::string_view variant, const char* media_type, std::string_view bytes) {
     if (bytes.empty()) return;
     const auto own_row = rows_.enter(rendering.url, variant, kBrowserQueue, {});
     crawl_.capture.withdraw_file(own_row);
     auto outcome = store(own_row, media_type, bytes);
+    if (frames_secret && storage::is_page_picture(variant))
+      note_secret(outcome.entry).in_body = true;
     rows_.settle(outcome);
   };
   add(storage::kScreenshotVariant, "image/png", rendering.screenshot);
@@ -84,8 +89,8 @@ void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering re
   auto dom = store(row, rendering.media_type, rendering.dom);
   auto& entry = dom.entry;
   entry.attempts = rendering.attempts;
-  entry.newly_drawn = newly_drawn;
-  for (const auto* sentences : {&std::as_const(rendering.warnings), &warnings}) {
+  entry.newly_drawn = notes.newly_drawn;
+  for (const auto* sentences : {&std::as_const(rendering.warnings), &notes.warnings}) {
     for (const auto& each : *sentences) add_warning(entry, crawl_.redactor.redact_text(each));
   }
   if (dom.body.shows_login_form) {
@@ -94,6 +99,8 @@ void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering re
   }
   if (rendering.lacks_awaited)
     rendering.unfinished = "nothing in it matched --render-wait-for in time";
+  if (rendering.is_loading && rendering.unfinished.empty())
+    rendering.unfinished = "it still says that it is loading";
   if (!rendering.unfinished.empty()) {
     entry.gap = true;
     entry.reason = Reason::render_incomplete;
@@ -102,6 +109,14 @@ void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering re
   note_failed_links(rendering);
   follow(dom, rendering.routes);
   rows_.settle(dom);
+}
+
+bool RenderedFiles::holds_secret(const std::string& frame) const {
+  const auto url = web::Url::parse(frame);
+  if (!url) return false;
+  const auto row =
+      crawl_.capture.frontier().find(url->canonical(crawl_.settings.scope.keep_session_ids).href());
+  return row && !row->line.empty() && body_holds_secret(storage::parse_manifest_line(row->line));
 }
 
 void RenderedFiles::note_failed_links(const browser::Rendering& rendering) {

@@ -17,9 +17,15 @@ class RenderedFiles {
                 LinkFollower& follower)
       : crawl_{crawl}, rows_{rows}, clicks_{clicks}, follower_{follower} {}
 
-  /// Settles `row`, which is the DOM's. The last two arguments are for its line.
-  void take(const storage::FrontierItem& row, browser::Rendering rendering,
-            const std::vector<std::string>& warnings, bool newly_drawn);
+  /// What only the crawl knows of a rendering.
+  struct Notes {
+    std::vector<std::string> warnings;
+    std::vector<std::string> frames;  ///< Their addresses.
+    bool newly_drawn = false;
+  };
+
+  /// Settles `row`, which is the DOM's.
+  void take(const storage::FrontierItem& row, browser::Rendering rendering, const Notes& notes);
   /// Follows the links of a DOM that is stored.
   void follow_again(const storage::FrontierItem& row);
 
@@ -29,6 +35,7 @@ class RenderedFiles {
  private:
   /// Several links whose script fails are a gap, since nothing shows where they lead.
   void note_failed_links(const browser::Rendering& rendering);
+  [[nodiscard]] bool holds_secret(const std::string& frame) const;
   void take_failure(const storage::FrontierItem& row, const browser::Rendering& rendering);
   /// Whether the DOM lacks --logged-in-text where it should have it.
   [[nodiscard]] bool is_signed_out(const browser::Rendering& rendering);

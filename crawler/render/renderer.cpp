@@ -116,7 +116,7 @@ bool Renderer::start_page(const storage::FrontierItem& row) {
     rows_.settle(row, storage::skipped_entry(row.url, Reason::interrupted,
                                              "its page was not fetched again"));
   } else if (!has_browser()) {  // An earlier run of this capture had one.
-    files_.take(row, {.url = address, .failure = "there is no browser"}, {}, false);
+    files_.take(row, {.url = address, .failure = "there is no browser"}, {});
   } else {
     const auto page = crawl_.capture.frontier().find(storage::served_url(address));
     if (open_pages_.contains(address) || !cookies_.admit(page.value_or(row))) return false;
@@ -160,7 +160,8 @@ void Renderer::take(browser::Request request) {
     return;
   }
   auto& page = found->second;
-  page.has_fetched_data |= is_scripted(request);
+  page.has_fetched_data |= is_scripted(request) && !request.after_click;
+  if (request.kind == "Document" && !request.is_page) page.frames.push_back(request.url);
   if (page.is_sample && request.is_page) {
     const auto response =
         recorded_response(crawl_.capture.snapshot(), storage::parse_manifest_line(page.row.line));
@@ -198,7 +199,7 @@ void Renderer::take(browser::Rendering rendering) {
   const bool newly_drawn = served && on_visit_({rendering, *served, !page.is_sample,
                                                 page.has_fetched_data, page.warnings});
   if (page.is_sample) return;
-  files_.take(page.row, std::move(rendering), page.warnings, newly_drawn);
+  files_.take(page.row, std::move(rendering), {page.warnings, page.frames, newly_drawn});
   may_have_more_ = true;
 }
 

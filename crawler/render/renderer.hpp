@@ -56,6 +56,7 @@ class Renderer {
     bool is_sample = false;
     bool has_fetched_data = false;
     std::vector<std::string> warnings;
+    std::vector<std::string> frames;
     std::optional<browser::Rendering> doubted;  ///< While it is rendered once more.
   };
 

@@ -25,6 +25,8 @@ Fields verdict_of(const Contents& contents, const Words& words) {
   details.reserve(verdict.reservations.size());
   for (const auto& each : verdict.reservations) details.push_back(without_advice(each.text));
   if (details.empty()) details.push_back(words.say("verdict_complete_detail"));
+  if (auto text = describe_browser_check(contents.info, words); !text.empty())
+    details.push_back(std::move(text));
   return {{"verdict_tone", verdict.tone},
           {"verdict_headline", verdict.headline},
           {"verdict_detail", fmt::to_string(fmt::join(details, " "))}};
@@ -62,8 +64,6 @@ std::vector<Fields> notices_of(const Contents& contents, const Words& words) {
     if (name == "ignore-robots" && value == "true") add("notice_robots", 0);
     if (name == "render" && value == "true") add("notice_rendered", 0);
   }
-  if (const auto text = describe_browser_check(info, words); !text.empty())
-    notices.push_back({{"label", words.say("notice_checked")}, {"text", text}});
   for (const auto& warning : info.warnings) {
     if (const auto text = without_advice(warning); !text.empty())
       notices.push_back({{"label", words.say("notice_warning")}, {"text", text}});

@@ -81,7 +81,10 @@ void ScriptUseReader::read_tag(const HtmlToken& tag) {
     } else if (may_be_slot && (name == "id" || name == "class")) {
       open_names_.push_back(value);
     } else if (may_be_slot && name.starts_with("data-")) {
-      open_names_.push_back(name.substr(5, name.find('-', 5) - 5));
+      // It marks the element for a script, also if that holds a stand-in such as "on request".
+      if (const auto stem = stem_of(name.substr(5, name.find('-', 5) - 5));
+          stem.size() > 1 && slots_.size() < kMostSlots && !slots_.contains(stem))
+        slots_.emplace(stem);
     }
   }
   if (may_be_slot && tag.name.find('-') != std::string_view::npos)
@@ -116,7 +119,7 @@ ScriptUse ScriptUseReader::result(const Url& base) const {
   Hasher hasher;
   for (const auto& part : parts) hasher.update(part + '\n');
   constexpr std::size_t kKindDigits = 12;
-  return {hasher.hex().substr(0, kKindDigits), slots_};
+  return {hasher.hex().substr(0, kKindDigits), {slots_.begin(), slots_.end()}};
 }
 
 }  // namespace sitekeep::web

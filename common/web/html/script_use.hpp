@@ -19,7 +19,8 @@ inline constexpr std::string_view kPlaceholderSlot = "(placeholder)";
 struct ScriptUse {
   /// Equal for pages that load the same scripts, whatever values those hold. Empty for no script.
   std::string kind;
-  /// Places that a script might fill: each word by which it could name an empty element.
+  /// Places that a script might fill: each word by which it could name an empty element, or
+  /// one with a data attribute.
   std::set<std::string> slots;
 };
 
@@ -37,7 +38,7 @@ class ScriptUseReader {
 
   std::vector<std::string> addresses_;
   std::set<std::string, std::less<>> words_;  ///< Of the code, outside its strings.
-  std::set<std::string> slots_;
+  std::set<std::string, std::less<>> slots_;
   /// Of the last start tag, while nothing has followed it. Views into the page.
   std::vector<std::string_view> open_names_;
   bool has_handler_ = false;

@@ -1,7 +1,7 @@
 // Tells what a visitor sees on the page, for the check of what its scripts have added.
 
 /* global allRoots, animatedElements */
-/* exported whatShows */
+/* exported whatShows, shortTexts */
 
 /** What they say is a label for a tool, and none of the page's content. */
 const TOOLS =
@@ -33,7 +33,12 @@ function textsIn(root) {
     const parent = node.parentElement || (root instanceof ShadowRoot ? root.host : null);
     if (!parent || !/[\p{L}\p{N}]/u.test(text)) continue;
     if (parent.closest(TOOLS) && !/\d/.test(text)) continue;
-    if (showsAtSize(parent.closest("select") || parent, 2)) texts.push(text);
+    if (!parent.closest("select") && showsAtSize(parent, 2)) texts.push(text);
+  }
+  for (const field of root.querySelectorAll("input:not([type=password]), textarea")) {
+    const { value, defaultValue, type } = /** @type {HTMLInputElement} */ (field);
+    const isTyped = !/^(checkbox|radio|range|color)$/.test(type);
+    if (isTyped && value !== defaultValue && showsAtSize(field, 2)) texts.push(value);
   }
   return texts;
 }
@@ -56,7 +61,23 @@ function fileOf(element) {
   return address && showsAtSize(element, size) ? address : "";
 }
 
-/** @returns {{texts: string[], links: string[], files: string[]}} */
+/** @returns {string[]} The short texts that stand alone in their elements, as "Loading…" does. */
+function shortTexts() {
+  const found = [];
+  for (const element of allRoots(document).flatMap((root) => [...root.querySelectorAll("*")])) {
+    const text = element.childElementCount === 0 && element.textContent?.trim();
+    if (!text || text.length > 60 || element.closest(`a, code, pre, h1, h2, h3, td, ${TOOLS}`)) {
+      continue;
+    }
+    // A bare "Loading" may be a heading, or a berth's state.
+    if (/(\.\.|…|중)/.test(text) && showsAtSize(element, 2)) {
+      found.push(/** @type {any} */ (text).toWellFormed());
+    }
+  }
+  return found;
+}
+
+/** @returns {{texts: string[], choices: string[], links: string[], files: string[]}} */
 function whatShows() {
   const roots = allRoots(document);
   const all = (/** @type {string} */ selector) =>
@@ -65,6 +86,10 @@ function whatShows() {
   const media = "img, video, audio, iframe, object, embed, canvas, [style*='url(']";
   return {
     texts: roots.flatMap(textsIn).map(wellFormed),
+    choices: all("select")
+      .filter((menu) => showsAtSize(menu, 2))
+      .flatMap((menu) => [...menu.querySelectorAll("option")])
+      .map((option) => wellFormed(option.text)),
     links: all("a[href], area[href]")
       .map((link) => /** @type {HTMLAnchorElement} */ (link).href)
       .filter((address) => typeof address === "string" && address.startsWith("http")),

@@ -74,6 +74,9 @@ const STATE_WRITERS = {
   "input:not([type=password], [type=file], [type=checkbox], [type=radio])": (input) =>
     input.value !== input.defaultValue && input.setAttribute("value", input.value),
   'img[src^="blob:"]': (image) => image.setAttribute("src", pixelsOf(image)),
+  // Such an address is made up anew on each visit, and leads nowhere afterwards.
+  ':is(video, audio, source, track)[src^="blob:"]': (media) => media.removeAttribute("src"),
+  'a[href^="blob:"]': (link) => link.setAttribute("href", "blob:"),
   canvas: (canvas) => {
     const { width, height } = canvas.getBoundingClientRect();
     if (width * height === 0) return;

@@ -1,7 +1,7 @@
 // Tells when the page has come to rest, by the work that it still has to do.
 
 /* global afterCalls, WATCHED, allRoots, isFound, now, startTimer, until, nextFrame */
-/* exported rest, expectTraffic, isWorking, changeCount */
+/* exported rest, expectTraffic, isWorking, changeCount, hasLateTimer, awaitLateTimer */
 
 /** Milliseconds without a change to the DOM that count as rest. */
 const CALM = 100;
@@ -15,6 +15,8 @@ const whenSettled = Promise.prototype.then;
 
 /** @type {Map<unknown, number>} When each timer that will soon fire is due. */
 const timers = new Map();
+/** @type {Map<unknown, number>} The same for the later ones in the page's first ten seconds. */
+const lateTimers = new Map();
 /** @type {Map<unknown, number>} What the browser is doing for the page, and since when. */
 const work = new Map();
 /** Grows with each change to the DOM, and each piece of work that ends. */
@@ -46,10 +48,11 @@ for (const name of ["setTimeout", "setInterval"]) {
   afterCalls(window, name, (id, [, delay]) => {
     const wait = Number(delay) || 0;
     if (wait < PATIENCE) timers.set(id, now() + wait);
+    else if (now() + wait < 10000 + PATIENCE) lateTimers.set(id, now() + wait);
   });
 }
 for (const name of ["clearTimeout", "clearInterval"]) {
-  afterCalls(window, name, (_, [id]) => timers.delete(id));
+  afterCalls(window, name, (_, [id]) => (timers.delete(id), lateTimers.delete(id)));
 }
 
 /** @type {[any, string[]][]} What gives a promise, and works for it outside the page's thread. */
@@ -104,6 +107,19 @@ for (const name of ["Worker", "SharedWorker"].filter((name) => name in window)) 
 function isWorking() {
   for (const [task, since] of work) if (now() - since > PATIENCE_FOR_WORK) work.delete(task);
   return work.size > 0;
+}
+
+/** @returns {boolean} */
+function hasLateTimer() {
+  for (const [id, due] of lateTimers) if (due < now()) lateTimers.delete(id);
+  return lateTimers.size > 0;
+}
+
+/** Waits for the next of them, or for a second. */
+async function awaitLateTimer() {
+  const wait = Math.min(1000, ...[...lateTimers.values()].map((due) => due - now()));
+  await until((done) => startTimer(done, wait + 10));
+  expectTraffic();
 }
 
 /** @returns {number} Grows with each change to the DOM. */

@@ -33,7 +33,7 @@ TEST_CASE("the pages of a kind that script draws are all rendered, and no others
             "pages were rendered."));
 }
 
-TEST_CASE("a link, a picture or a drawing of a page's own has it rendered") {
+TEST_CASE("a link, a picture, a value or a drawing of a page's own has it rendered") {
   NEED_BROWSER();
   const auto [script, wanted] = GENERATE(table<std::string, std::string>(
       {{"document.body.append(Object.assign(document.createElement('a'), "
@@ -42,6 +42,9 @@ TEST_CASE("a link, a picture or a drawing of a page's own has it rendered") {
        {"document.body.append(Object.assign(new Image(200, 100), {src: '/more' + "
         "location.pathname}))",
         "/more/4"},
+       {"document.body.appendChild(document.createElement('input')).value = 'Rate' + "
+        "location.pathname",
+        "/4 dom"},
        {"document.body.appendChild(document.createElement('canvas')).getContext('2d')"
         ".fillRect(0, 0, 9, 9)",
         "/4 dom"}}));
@@ -90,12 +93,13 @@ TEST_CASE("what a sample asks for and does not show leaves no trace") {
   CHECK(opened.size() == 7);  // Three on the first night, and four others on the next.
 }
 
-TEST_CASE("the one page in twenty that has a place for a script to fill is found") {
+TEST_CASE("the one page in twelve that has a place for a script to fill is found") {
   NEED_BROWSER();
-  const std::string slot = GENERATE("<div id=price></div>", "<b id=price>Loading...</b>");
+  const std::string slot = GENERATE("<div id=price></div>", "<b id=price>Loading...</b>",
+                                    "<b id=price data-slot>on request</b>");
   CheckedSite site;
   site.serve_script("/site.js", CheckedSite::kFillsPrice);
-  site.serve_pages(19, {"/offer"});
+  site.serve_pages(11, {"/offer"});
   site.server.serve("/offer", CheckedSite::page("Our offer", "/site.js", slot));
   site.server.serve("/api/offer", "EUR 4.50", "text/plain");
   CHECK(has(site.night().bytes(site.dom_key("/offer")), "EUR 4.50"));
@@ -175,6 +179,26 @@ TEST_CASE("pages whose query only a script reads are no duplicates") {
   const auto run = site.night();
   for (const std::string id : {"1", "2", "3"})
     CHECK(has(run.bytes(site.dom_key("/item?id=" + id)), "Ticket " + id + " is valid"));
+}
+
+TEST_CASE("the sort orders of a rendered list are left out if its script does not heed them") {
+  NEED_BROWSER();
+  CheckedSite site;
+  site.serve_script("/site.js", "document.body.append(`${2 + 1} rows are shown on this page`)");
+  site.server.serve(
+      "/", CheckedSite::page("Boats", "/site.js", links({"/?sort=a", "/?sort=b", "/?sort=c"})));
+  const auto run = site.night();
+  CHECK(run.field(site.server.url("/?sort=b"), "reason") == "duplicate");
+  CHECK(count_doms(run) == 1);
+}
+
+TEST_CASE("the links of a page on trial are not taken for a script's") {
+  NEED_BROWSER();
+  CheckedSite site;
+  site.serve_script("/site.js", "window.visits = 1");
+  site.server.serve("/list", CheckedSite::page("Boats", "/site.js", links({"/boat"})));
+  site.server.serve("/", links({"/list?page=2"}));
+  CHECK(count_doms(site.night()) == 0);
 }
 
 TEST_CASE("a page's requests carry the session that the page has set") {

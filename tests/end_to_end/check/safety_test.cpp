@@ -126,6 +126,26 @@ TEST_CASE("a sample's requests obey robots.txt, --exclude and the address guard"
   CHECK(run.summary["verdict"]["code"] == "unchecked");
 }
 
+TEST_CASE("the screenshot of a page whose frame shows a secret stays out of the report") {
+  NEED_BROWSER();
+  CheckedSite site;
+  site.server.serve("/", "<p>Your key<iframe src=/key></iframe>");
+  site.server.serve("/key", "<p>k-0123456789abcdef");
+  site.render({"--header", "X-Key: k-0123456789abcdef"});
+  site.unpack();
+  for (const auto& [path, bytes] : read_tree(site.bag))
+    CHECK_FALSE(path.ends_with(".screenshot.png"));
+}
+
+TEST_CASE("a page that only refuses is a gap") {
+  CheckedSite site;
+  site.server.serve("/", links({"/fees"}));
+  site.server.serve("/fees",
+                    GENERATE("<p>Access denied. You do not have permission to view this page.",
+                             "<h1>Too many requests</h1>", "<p>Your download link has expired."));
+  CHECK(site.night().field(site.server.url("/fees"), "reason") == "wall");
+}
+
 TEST_CASE("a kind whose data did not come is not taken for plain") {
   NEED_BROWSER();
   CheckedSite site;

@@ -76,6 +76,22 @@ TEST_CASE("on a busy machine, a page is awaited until its own work is done") {
   }
 }
 
+TEST_CASE("a page that says that it is loading is awaited past a late timer") {
+  NEED_BROWSER();
+  CheckedSite site;
+  site.serve_script("/site.js", "setTimeout(() => price.textContent = 'EUR ' + 4.5, 2500)");
+  site.serve_pages(1, {}, "<p id=price>Loading…</p>");
+  CHECK(has(site.night().bytes(site.dom_key("/1")), "EUR 4.5"));
+}
+
+TEST_CASE("a page that goes on loading is not called complete") {
+  NEED_BROWSER();
+  const auto flags = GENERATE(Arguments{}, Arguments{"--render"});
+  CheckedSite site;
+  site.serve_pages(1, {}, "<p>Loading…</p>");  // Its script is missing.
+  CHECK(site.night(flags).summary["verdict"]["code"] == (flags.empty() ? "unchecked" : "gaps"));
+}
+
 TEST_CASE("content that one rendering lacks is looked for again before it is reported") {
   NEED_BROWSER();
   ScriptSite site;
