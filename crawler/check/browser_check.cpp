@@ -211,13 +211,14 @@ bool BrowserCheck::take(const Renderer::Visit& visit) {
     old_items_.insert(additions.items.begin(), additions.items.end());
   const bool is_sample = !visit.is_kept || (kind.samples.size() < kMostSamplesOfKind &&
                                             kind.opened.insert(page.id).second);
+  if (is_sample && (kind.state != State::drawn || kind.opened.size() <= kMostSamplesOfKind))
+    judge_.note(additions);
   if (is_sample && kind.state != State::drawn)
     note_sample(kind, std::move(additions), visit.rendering.screenshot);
   return is_news;
 }
 
 void BrowserCheck::note_sample(Kind& kind, Additions additions, const std::string& screenshot) {
-  judge_.note(additions);
   if (additions.is_kept) {
     kept_items_.insert(additions.items.begin(), additions.items.end());
   } else if (screenshots_.size() < kMostLooks) {

@@ -194,7 +194,8 @@ std::optional<Comparison::Versions> Comparer::read_versions(const VersionPair& p
     return Comparison::Versions{
         reader_.read(pair.url, {pair.before.media_type, pair.before.charset}, was->bytes, parser),
         reader_.read(pair.url, {pair.after.media_type, pair.after.charset}, now->bytes, parser),
-        {was->served, now->served},
+        // A DOM is made a while after the server has written its page.
+        {was->served, now->served, std::chrono::seconds{pair.rendered ? 90 : 4}},
         web::is_html(pair.after.media_type) && !is_document,
         pair.rendered};
   };

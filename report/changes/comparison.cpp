@@ -74,10 +74,10 @@ void Comparison::judge_pairs(const Knowledge& knowledge) {
     }
     if (!places_) places_.emplace(url_, versions_.after.title, pairs_);
     const bool was_seen = places_->is_explained(i, knowledge.varying);
-    const auto clock =
-        was_seen || !pair.is_whole()
-            ? ClockKind::none
-            : clock_in(words_of(*pair.before), served.before, words_of(*pair.after), served.after);
+    const auto clock = was_seen || !pair.is_whole()
+                           ? ClockKind::none
+                           : clock_in(words_of(*pair.before), served.before, words_of(*pair.after),
+                                      served.after, served.lag);
     const bool varies = was_seen || clock != ClockKind::none;
     if (varies)
       explanations_.insert(was_seen ? "a place that varies between two visits"

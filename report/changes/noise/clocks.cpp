@@ -91,11 +91,11 @@ struct WallTime {
   }
 };
 
-/// For each word: the fields that it matches in the time zone, within a few seconds.
+/// For each word: the fields that it matches in the time zone, within the lag.
 std::vector<unsigned> fields_in(const std::vector<std::string>& words, Timestamp served,
-                                std::chrono::minutes zone) {
+                                std::chrono::minutes zone, std::chrono::seconds longest_lag) {
   std::vector<unsigned> fields(words.size());
-  for (auto lag = -1s; lag <= 4s; ++lag) {
+  for (auto lag = -1s; lag <= longest_lag; ++lag) {
     const WallTime wall{served - lag, served - lag + zone};
     for (std::size_t i = 0; i < words.size(); ++i) fields[i] |= wall.fields_of(words[i]);
   }
@@ -138,7 +138,7 @@ ClockKind clock_around(const std::vector<std::string>& words, const std::vector<
 }  // namespace
 
 ClockKind clock_in(std::string_view before, Timestamp served_before, std::string_view after,
-                   Timestamp served_after) {
+                   Timestamp served_after, std::chrono::seconds longest_lag) {
   static const RE2 kTime{R"(\d:\d\d|20\d\d|\d{10}|\d[./-]\d\d?[./-]\d)"};
   constexpr std::size_t kLongestText = 300;
   if (std::max(before.size(), after.size()) > kLongestText ||
@@ -148,8 +148,8 @@ ClockKind clock_in(std::string_view before, Timestamp served_before, std::string
   const auto now = clock_words(after);
   auto best = ClockKind::none;
   for (std::chrono::minutes zone = -12h; zone <= 14h && was.size() == now.size(); zone += 30min) {
-    const auto new_fields = fields_in(now, served_after, zone);
-    const auto old_fields = fields_in(was, served_before, zone);
+    const auto new_fields = fields_in(now, served_after, zone, longest_lag);
+    const auto old_fields = fields_in(was, served_before, zone, longest_lag);
     auto kind = ClockKind::none;
     for (std::size_t i = 0; i < now.size(); ++i) {
       const auto own =

@@ -14,8 +14,10 @@ enum class ClockKind : std::uint8_t {
 };
 
 /// Whether two texts differ only in telling the time at which each was served: as a date, a time of
-/// day or a count of seconds, in any format, and in one time zone.
+/// day or a count of seconds, in any format, and in one time zone. The clocks may have been read
+/// `longest_lag` earlier.
 [[nodiscard]] ClockKind clock_in(std::string_view before, Timestamp served_before,
-                                 std::string_view after, Timestamp served_after);
+                                 std::string_view after, Timestamp served_after,
+                                 std::chrono::seconds longest_lag);
 
 }  // namespace sitekeep::report

@@ -127,7 +127,7 @@ std::string_view known_noise(const SpotPair& pair, const PageFacts& page,
     }
   }
   if (differ_in_tokens(pair, files)) return "a token or a name that a program made up";
-  return phrase_if(clock_in(was, served.before, now, served.after) == ClockKind::time,
+  return phrase_if(clock_in(was, served.before, now, served.after, served.lag) == ClockKind::time,
                    "the time of the request");
 }
 

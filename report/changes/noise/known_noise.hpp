@@ -11,6 +11,7 @@ namespace sitekeep::report {
 struct ServedTimes {
   Timestamp before;
   Timestamp after;
+  std::chrono::seconds lag{};  ///< How much earlier their clocks may have been read.
 };
 
 /// What is known of the page on which a difference stands.
