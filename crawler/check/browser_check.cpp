@@ -361,10 +361,9 @@ storage::BrowserCheck BrowserCheck::result() {
     }
     check.unchecked += ids.size() - rendered;
     if (ids.size() > rendered && check.was_possible() && check.cause != "failed") {
-      check.cause = crawl_.settings.render && !crawl_.settings.scope.render_patterns.empty()
-                        ? "not_matching"
-                    : kind.state == State::unjudged && !crawl_.settings.render ? "later"
-                                                                               : "failed";
+      const bool is_put_off = kind.state == State::unjudged && !crawl_.settings.render;
+      check.cause = is_put_off ? "later" : "failed";
+      if (!crawl_.settings.scope.render_patterns.empty()) check.cause = "not_matching";
     }
   }
   check.checked = opened.size();

@@ -242,7 +242,7 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
   if (page) read_stand_in(outcome, headers, type, bytes);
   const auto& text = settings.login.logged_in_text;
   outcome.body.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
-                                      !(!settings.no_render && web::looks_like_script_shell(bytes));
+                                      (settings.no_render || !web::looks_like_script_shell(bytes));
 }
 
 }  // namespace sitekeep::crawl

@@ -103,6 +103,8 @@ VisitorCookies::Jar VisitorCookies::jar_after(const Job& job, const std::vector<
 void VisitorCookies::take(const Outcome& outcome) {
   auto& job = *outcome.job;
   if (!outcome.exchange.cookies || jars_.size() >= kMostJars) return;
+  if (!outcome.body.scripts.kind.empty() && after_pages_.size() < kMostJars)
+    after_pages_[job.item.url] = *outcome.exchange.cookies;
   auto jar =
       jar_after(job, *outcome.exchange.cookies, outcome.entry.state == storage::State::redirect);
   if (jar.cookies == jar_of(job.item.setter).cookies) return;
@@ -112,11 +114,8 @@ void VisitorCookies::take(const Outcome& outcome) {
 }
 
 std::vector<std::string> VisitorCookies::after_reading(const storage::FrontierItem& page) {
-  const auto& way = page.setter.empty() ? seed_setter_ : page.setter;
-  std::vector<std::string> lines;
-  for (const auto& [key, cookie] : jar_of(page.sets_cookie ? page.url : way).cookies)
-    lines.push_back(cookie.line);
-  return lines;
+  const auto own = after_pages_.find(page.url);
+  return own == after_pages_.end() ? all_from(page.setter) : own->second;
 }
 
 bool VisitorCookies::are_own(const std::string& setter) const {

@@ -61,6 +61,8 @@ class VisitorCookies {
   Pipeline& pipeline_;
   const Examiner& examiner_;
   std::map<std::string, Jar> jars_{{"", {}}};  ///< By the URL that set them.
+  /// Of each page with scripts that has set a cookie. Its scripts need its own session.
+  std::map<std::string, std::vector<std::string>> after_pages_;
   std::string seed_setter_;  ///< For a URL that no link has led to, as from a sitemap.
 };
 

@@ -87,7 +87,7 @@ function restlessElements() {
   const frames = /** @type {HTMLIFrameElement[]} */ (matching("iframe"));
   return [
     ...animatedElements().filter((box) => areaOf(box) < largest),
-    ...matching("marquee, progress:indeterminate"),
+    ...matching("video[src^='blob:'], marquee, progress:indeterminate"),
     ...frames.filter((frame) => !frame.contentDocument),
   ];
 }

@@ -69,9 +69,11 @@ class SessionBoard {
     const bool is_new = session.empty();
     if (is_new) session = fmt::format("k3v9q0m7a1b5c8d2e6f4{:06}", ++count_);
     const auto id = after(request.target, "wr_id=");
-    auto reply = id.empty()                         ? list()
-                 : request.path == "/bbs/board.php" ? post(std::stoi(id), session)
-                                                    : download(request, std::stoi(id), session);
+    const auto reply_with_id = [&] {
+      return request.path == "/bbs/board.php" ? post(std::stoi(id), session)
+                                              : download(request, std::stoi(id), session);
+    };
+    auto reply = id.empty() ? list() : reply_with_id();
     if (const auto box = reply.body.find(kLoginBox);
         box != std::string::npos && !request.header("X-Key").empty())
       reply.body.erase(box, kLoginBox.size());

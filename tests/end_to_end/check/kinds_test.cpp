@@ -205,7 +205,8 @@ TEST_CASE("a page's requests carry the session that the page has set") {
   NEED_BROWSER();
   CheckedSite site;
   site.serve_script("/site.js", CheckedSite::kFillsPrice);
-  site.server.serve("/", links({"/1", "/2", "/3"}));
+  site.server.serve(
+      "/", html(links({"/1", "/2", "/3"}), {"Set-Cookie: PHPSESSID=0123456789abcdef0123456780"}));
   for (const std::string name : {"1", "2", "3"}) {
     const auto cookie = "PHPSESSID=0123456789abcdef012345678" + name;
     site.server.serve("/" + name,
@@ -216,8 +217,10 @@ TEST_CASE("a page's requests carry the session that the page has set") {
     });
   }
   const auto run = site.night();
-  for (const std::string name : {"1", "2", "3"})
+  for (const std::string name : {"1", "2", "3"}) {
     CHECK(has(run.bytes(site.dom_key("/" + name)), "Fare " + name));
+    CHECK(site.server.count("/" + name) == 1);
+  }
 }
 
 TEST_CASE("a sample whose viewing copy looks wrong is named") {

@@ -60,9 +60,12 @@ TEST_CASE("a capture that no browser has checked says so, and is not green") {
   permissions(site.dir.path(), std::filesystem::perms::others_exec,
               std::filesystem::perm_options::add);
   const std::string cause = GENERATE("turned the browser off", "not installed", "in its sandbox");
-  const auto run = cause == "not installed"    ? site.night({}, {.env = {{"PATH", "/none"}}})
-                   : cause == "in its sandbox" ? site.night({"--browser", no_sandbox})
-                                               : site.night({"--no-render"});
+  Arguments flags;
+  ProcessOptions options;
+  if (cause == "turned the browser off") flags = {"--no-render"};
+  if (cause == "not installed") options.env["PATH"] = "/none";
+  if (cause == "in its sandbox") flags = {"--browser", no_sandbox};
+  const auto run = site.night(flags, options);
   CHECK(run.exit() == 0);
   CHECK(run.summary["browser_check"].is_null());
   CHECK(run.summary["verdict"]["code"] == "unchecked");
