@@ -186,6 +186,21 @@ function forceStyle(element, style) {
   }
 }
 
+/**
+ * A script that finds the list by its id would put the rows in sight there again.
+ * @param {Element} list
+ * @param {Element[]} rows
+ */
+function holdRows(list, rows) {
+  const fill = () => {
+    list.replaceChildren(...rows.map((row) => row.cloneNode(true)));
+    guard.takeRecords();
+  };
+  const guard = new MutationObserver(fill);
+  guard.observe(list, WATCHED);
+  fill();
+}
+
 /** Puts a copy with all its rows in the place of each list. The page's script keeps the other. */
 async function showAllRows() {
   const inFlow = { position: "relative", top: "auto", transform: "none" };
@@ -194,7 +209,8 @@ async function showAllRows() {
     await nextFrame();
     const copy = /** @type {Element} */ (list.cloneNode(false));
     copy.setAttribute("data-sitekeep-kept", "");
-    for (const row of rows.values()) forceStyle(copy.appendChild(row), inFlow);
+    for (const row of rows.values()) forceStyle(row, inFlow);
+    holdRows(copy, [...rows.values()]);
     list.replaceWith(copy);
     const outermost = pane === list ? copy : pane;
     for (let box = /** @type {Element | null} */ (copy); box; box = outerOf(box)) {
