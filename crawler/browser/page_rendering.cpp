@@ -37,13 +37,13 @@ class PageRendering {
     if (!tab_.has_time())
       warn("The page had not come to rest within --render-timeout, and is shown as it was then.");
     tab_.start_clock();
-    if (purpose_ == Purpose::check) page_.screenshot = screenshot();
+    if (purpose_ == Purpose::compare) page_.screenshot = screenshot();
     if (has_control()) {
-      if (purpose_ != Purpose::check) page_.unclicked = screenshot();
+      if (!is_sample()) page_.unclicked = screenshot();
       start_clicking();
       open_controls();
     }
-    if (purpose_ != Purpose::check) take_pictures();
+    if (!is_sample()) take_pictures();
     if (options_.tells_sight) tab_.run("whatShows").get_to(page_.sight);
     page_.is_loading = says_it_is_loading();
     const bool has_links = options_.clicks_unasked && tab_.run("markLinks") != 0;
@@ -56,6 +56,10 @@ class PageRendering {
   }
 
  private:
+  [[nodiscard]] bool is_sample() const {
+    return purpose_ == Purpose::check || purpose_ == Purpose::compare;
+  }
+
   void warn(std::string sentence) {
     if (std::ranges::count(page_.warnings, sentence) == 0)
       page_.warnings.push_back(std::move(sentence));
@@ -64,7 +68,7 @@ class PageRendering {
   /// A few clicks show whether a sample holds something back.
   void start_clicking() {
     constexpr std::chrono::milliseconds kClickingInSample{2500};
-    tab_.start_clock(purpose_ == Purpose::check ? kClickingInSample : options_.timeout);
+    tab_.start_clock(is_sample() ? kClickingInSample : options_.timeout);
   }
 
   void load() {
@@ -104,8 +108,7 @@ class PageRendering {
     tab_.start_clock();
     // For a check it is enough that the rows below the first screens show.
     auto state = tab_.run("collectRows");
-    while (state == "more" && purpose_ != Purpose::check && tab_.has_time())
-      state = tab_.run("collectRows");
+    while (state == "more" && !is_sample() && tab_.has_time()) state = tab_.run("collectRows");
     if (state != "whole") {
       page_.unfinished = fmt::format(
           "a list in it shows only the rows in sight, and {}",

@@ -107,7 +107,8 @@ struct Click {
 enum class Purpose {
   keep,
   confirm,  ///< To keep it, after a rendering that may have been taken too early.
-  check,    ///< To see what its scripts add. Its one screenshot is from before any click.
+  check,    ///< To see what its scripts add. It gets no screenshot.
+  compare,  ///< The same, with a screenshot from before any click.
 };
 
 /// What a visitor sees on a page.

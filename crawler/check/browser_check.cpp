@@ -16,10 +16,11 @@ namespace sitekeep::crawl {
 namespace {
 
 constexpr std::size_t kFirstSamples = 3;
-constexpr std::size_t kMostSamplesOfKind = 10;
+constexpr std::size_t kMostSamplesOfKind = 8;
+constexpr std::size_t kLooksOfNewKind = 3;
 // A night's limits.
 constexpr std::size_t kMostSamples = 150;
-constexpr std::size_t kSpotChecks = 4;
+constexpr std::size_t kSpotChecks = 3;
 constexpr std::size_t kMostLooks = 12;
 constexpr std::size_t kMostRemembered = 5000;
 
@@ -164,7 +165,7 @@ bool BrowserCheck::open_trial_pages() {
     ++sampled_;
     group_of_open_[trial.page.url] = group;
     kind_of_open_[trial.page.url] = trial.kind;
-    renderer_.sample(trial.page);
+    renderer_.sample(trial.page, browser::Purpose::check);
     has_work = true;
   }
   return has_work;
@@ -221,7 +222,7 @@ bool BrowserCheck::take(const Renderer::Visit& visit) {
 void BrowserCheck::note_sample(Kind& kind, Additions additions, const std::string& screenshot) {
   if (additions.is_kept) {
     kept_items_.insert(additions.items.begin(), additions.items.end());
-  } else if (screenshots_.size() < kMostLooks) {
+  } else if (!screenshot.empty()) {
     // With a banner it must look otherwise than its copy, unless it comes to be rendered.
     screenshots_[additions.url] = additions.shows_more() ? "" : screenshot;
   }
@@ -297,7 +298,12 @@ bool BrowserCheck::choose_samples(Kind& kind) {
   for (const auto id : chosen) {
     const auto page = crawl_.capture.frontier().at(id);
     kind_of_open_[page.url] = kind.pages.name();
-    renderer_.sample(page);
+    const bool is_scored = kind.looks < (is_known ? 1 : kLooksOfNewKind) && looks_ < kMostLooks;
+    if (is_scored) {
+      ++kind.looks;
+      ++looks_;
+    }
+    renderer_.sample(page, is_scored ? browser::Purpose::compare : browser::Purpose::check);
   }
   return !chosen.empty();
 }

@@ -50,6 +50,7 @@ class BrowserCheck {
     State state = State::unjudged;
     std::size_t judged = 0;  ///< How many pages and samples it had then.
     bool fetches_data = false;
+    std::size_t looks = 0;  ///< Samples whose viewing copies are scored.
     std::set<std::int64_t> opened;
     std::vector<Additions> samples;
     std::set<std::string> covered_slots;
@@ -91,6 +92,7 @@ class BrowserCheck {
   std::set<std::string> old_items_;   ///< What the pages add that earlier nights have rendered too.
   std::map<std::string, std::string> screenshots_;  ///< By address.
   std::size_t sampled_ = 0;
+  std::size_t looks_ = 0;
   bool has_shared_out_ = false;
 };
 

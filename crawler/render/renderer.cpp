@@ -89,10 +89,10 @@ bool Renderer::advance() {
 void Renderer::start_pages() {
   const auto room = [&] { return crawl_.settings.browser.tabs - std::ssize(open_pages_); };
   for (; !samples_.empty() && room() > 0; samples_.pop_front()) {
-    const auto& page = samples_.front();
+    const auto& [page, purpose] = samples_.front();
     if (open_pages_.contains(page.url) || !cookies_.admit(page)) return;
     open_pages_.emplace(page.url, Page{.row = page, .is_sample = true});
-    tabs_.render(page.url, browser::Purpose::check);
+    tabs_.render(page.url, purpose);
   }
   if (!may_have_more_ || room() <= 0) return;
   const auto rows = crawl_.capture.frontier().pending(kBrowserQueue, last_turn_, room());

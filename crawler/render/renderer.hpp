@@ -39,7 +39,9 @@ class Renderer {
   // These two need has_browser().
   void keep(const storage::FrontierItem& page);
   /// The page has its `line`, but need not be settled.
-  void sample(const storage::FrontierItem& page) { samples_.push_back(page); }
+  void sample(const storage::FrontierItem& page, browser::Purpose purpose) {
+    samples_.emplace_back(page, purpose);
+  }
 
   /// Serves the browser, and gives free tabs their next pages. Returns false if nothing is left
   /// to open.
@@ -78,7 +80,7 @@ class Renderer {
   RenderedFiles files_;
   bool has_tried_browser_ = false;
   std::string obstacle_;
-  std::deque<storage::FrontierItem> samples_;
+  std::deque<std::pair<storage::FrontierItem, browser::Purpose>> samples_;
   std::map<std::string, Page> open_pages_;  ///< By address.
   std::int64_t last_turn_ = 0;
   bool may_have_more_ = true;

@@ -90,7 +90,7 @@ TEST_CASE("what a sample asks for and does not show leaves no trace") {
   }
   std::set<std::string> opened;
   for (const auto& request : site.server.requests("/state")) opened.insert(request.target);
-  CHECK(opened.size() == 7);  // Three on the first night, and four others on the next.
+  CHECK(opened.size() == 6);  // Three on the first night, and three others on the next.
 }
 
 TEST_CASE("the one page in twelve that has a place for a script to fill is found") {
