@@ -34,7 +34,8 @@ class PageRendering {
   Rendering run() {
     tab_.start_clock();
     load();
-    if (!tab_.has_time())
+    page_.is_restless = !tab_.has_time();
+    if (page_.is_restless)
       warn("The page had not come to rest within --render-timeout, and is shown as it was then.");
     tab_.start_clock();
     if (purpose_ == Purpose::compare) page_.screenshot = screenshot();

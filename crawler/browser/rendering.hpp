@@ -135,6 +135,7 @@ struct Rendering {
   std::vector<std::string> routes;
   std::vector<std::string> warnings;  ///< Sentences.
   bool lacks_awaited = false;         ///< Nothing matched Options::wait_for.
+  bool is_restless = false;           ///< It had not come to rest when the time was up.
   bool is_loading = false;            ///< It still shows "Loading…", or the like.
   std::vector<Click> clicks;
   std::string unfinished;  ///< Why something was left unopened, as a phrase; or empty.

@@ -169,6 +169,8 @@ Additions find_additions(const CrawlParts& crawl, const storage::ManifestEntry& 
     additions.doubt = visit.lacks.front();
   } else if (!visit.is_kept && rendering.is_loading) {
     additions.doubt = "It still says that it is loading.";
+  } else if (!visit.is_kept && rendering.is_restless) {
+    additions.doubt = "It had not come to rest within --render-timeout.";
   }
   return additions;
 }

@@ -92,6 +92,16 @@ TEST_CASE("a page that goes on loading is not called complete") {
   CHECK(site.night(flags).summary["verdict"]["code"] == (flags.empty() ? "unchecked" : "gaps"));
 }
 
+TEST_CASE("a sample that never comes to rest leaves its kind unchecked") {
+  NEED_BROWSER();
+  CheckedSite site;
+  site.serve_script("/site.js", "fetch('/sl' + 'ow')");
+  site.serve_pages(1);
+  site.server.handle_raw("/slow",
+                         [](const Request&, Connection& connection) { connection.stall(); });
+  CHECK(site.night({"--render-timeout", "3"}).summary["verdict"]["code"] == "unchecked");
+}
+
 TEST_CASE("content that one rendering lacks is looked for again before it is reported") {
   NEED_BROWSER();
   ScriptSite site;
