@@ -5,7 +5,7 @@
 #include "common/base/retry.hpp"
 #include "common/net/retry_hints.hpp"
 #include "crawler/crawl/stop.hpp"
-#include "crawler/render/browser_messages.hpp"
+#include "crawler/response/body_reader.hpp"
 #include "crawler/response/exchange_records.hpp"
 #include "crawler/response/unstored.hpp"
 #include "crawler/rules/admission.hpp"

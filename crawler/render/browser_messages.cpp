@@ -7,6 +7,7 @@
 #include "common/base/text.hpp"
 #include "common/net/request_headers.hpp"
 #include "common/web/text/ascii.hpp"
+#include "crawler/response/body_reader.hpp"
 #include "storage/record/stored_bytes.hpp"
 
 namespace sitekeep::crawl {
@@ -121,22 +122,6 @@ std::vector<browser::Cookie> readable_cookies(const std::vector<std::string>& ja
     cookies.push_back({fields[0], fields[2], fields[5], fields[6], fields[3] == "TRUE"});
   }
   return cookies;
-}
-
-std::string readable_part(const net::Exchange& exchange, std::uint64_t limit) {
-  std::string body;
-  try {
-    ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
-                           [&](std::string_view piece) {
-                             if (body.size() > limit) throw DecodeError{"limit"};
-                             body += piece;
-                           }};
-    exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
-    decoder.finish();
-  } catch (const DecodeError&) {
-    return body;
-  }
-  return body;
 }
 
 std::optional<browser::Response> live_response(const net::Exchange& exchange) {

@@ -38,9 +38,6 @@ namespace sitekeep::crawl {
 [[nodiscard]] std::vector<browser::Cookie> readable_cookies(const std::vector<std::string>& jar,
                                                             std::set<std::string>& names);
 
-/// As much of the body as decodes within `limit`.
-[[nodiscard]] std::string readable_part(const net::Exchange& exchange, std::uint64_t limit);
-
 /// The response of an exchange that is not recorded. Nothing if no whole one came.
 [[nodiscard]] std::optional<browser::Response> live_response(const net::Exchange& exchange);
 

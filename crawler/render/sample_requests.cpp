@@ -5,6 +5,7 @@
 #include "common/net/retry_hints.hpp"
 #include "crawler/render/browser_messages.hpp"
 #include "crawler/render/request_rules.hpp"
+#include "crawler/response/body_reader.hpp"
 #include "crawler/response/unstored.hpp"
 #include "crawler/stages/variant_rows.hpp"
 #include "storage/record/variants.hpp"

@@ -148,19 +148,26 @@ bool shows_login_form(const web::Url& url, const web::MediaType& type, std::stri
   return form && !form->user_field.empty() && !form->sets_password;
 }
 
-std::optional<std::string> challenge_in(const net::Exchange& exchange) {
-  constexpr std::size_t kLargest = 1'000'000;
-  std::string page;
+std::string readable_part(const net::Exchange& exchange, std::uint64_t limit) {
+  std::string body;
   try {
     ContentDecoder decoder{exchange.headers.joined("Content-Encoding"),
                            [&](std::string_view piece) {
-                             if (page.append(piece).size() > kLargest) throw DecodeError{"large"};
+                             if (body.size() > limit) throw DecodeError{"limit"};
+                             body += piece;
                            }};
     exchange.body.read_all([&](std::string_view piece) { decoder.write(piece); });
     decoder.finish();
   } catch (const DecodeError&) {
-    page.clear();
+    return body;
   }
+  return body;
+}
+
+std::optional<std::string> challenge_in(const net::Exchange& exchange) {
+  constexpr std::size_t kLargest = 1'000'000;
+  auto page = readable_part(exchange, kLargest);
+  if (page.size() > kLargest) page.clear();
   const auto type = web::compute_media_type(exchange.headers.joined("Content-Type"),
                                             page.substr(0, web::kSniffBytes));
   const auto shape = shape_of(type, page);

@@ -30,6 +30,9 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
 [[nodiscard]] bool shows_login_form(const web::Url& url, const web::MediaType& type,
                                     std::string_view page);
 
+/// As much of the body as decodes within `limit`.
+[[nodiscard]] std::string readable_part(const net::Exchange& exchange, std::uint64_t limit);
+
 /// Makes a stored entry a gap. `cause` is a phrase.
 void note_unread_links(storage::ManifestEntry& entry, Reason reason, std::string_view cause);
 /// Says in the entry that its hidden links are not followed, and forgets them.
