@@ -24,6 +24,10 @@ archive = {}
 # Pack a report only when something has changed. Or "always", or "never".
 report = "changed"
 
+# Keep only the newest reports, since each holds the whole site. One that is held or not yet
+# delivered stays, and `sitekeep report --at DATE` packs an older one again.
+keep-reports = 3
+
 # operator = "Your name, for the report"
 # exclude = ['/drafts/', '\.iso$']
 # delay = 0.5
