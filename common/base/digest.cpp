@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -76,9 +77,15 @@ std::string to_base64(std::string_view bytes) {
 }
 
 std::string random_bytes(std::size_t count) {
-  std::string bytes(count, '\0');
-  require_openssl(
-      RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(count)));
+  constexpr std::size_t kBatch = 1024;
+  thread_local std::string supply;  // Each call of the generator costs a system call.
+  if (supply.size() < count) {
+    supply.resize(std::max(count, kBatch));
+    require_openssl(RAND_bytes(reinterpret_cast<unsigned char*>(supply.data()),
+                               static_cast<int>(supply.size())));
+  }
+  auto bytes = supply.substr(supply.size() - count);
+  supply.resize(supply.size() - count);
   return bytes;
 }
 

@@ -18,16 +18,16 @@ namespace sitekeep {
 namespace {
 
 constexpr std::size_t kMaxHeadBytes = std::size_t{4} << 20U;
+constexpr std::string_view kBlockDigest = "WARC-Block-Digest";
+constexpr std::string_view kPayloadDigest = "WARC-Payload-Digest";
 
 /// Takes a record's decompressed bytes piece by piece. Throws DecodeError.
 class RecordParser {
  public:
   /// `record` gets its heads before the first byte of the payload goes out.
   RecordParser(WarcRecord& record, const ByteSink& payload,
-               BlockDigest digest = BlockDigest::checked)
-      : record_{record}, payload_{payload} {
-    if (digest == BlockDigest::checked) block_digest_.emplace();
-  }
+               BlockDigest digest = BlockDigest::or_payload_digest)
+      : record_{record}, payload_{payload}, digest_{digest} {}
 
   void write(std::string_view bytes) {
     if (part_ == Part::warc_head && collect_head(bytes)) begin_block();
@@ -41,19 +41,23 @@ class RecordParser {
       record_.http = HeaderFields::parse(head_);
       part_ = Part::payload;
     }
+    if (payload_digest_) payload_digest_->update(block);
     if (payload_ && !block.empty()) payload_(block);
   }
 
   void finish() {
     if (tail_ != "\r\n\r\n") throw DecodeError{"it is shorter than it declares"};
-    if (block_digest_ &&
-        record_.warc.first("WARC-Block-Digest") != "sha256:" + block_digest_->hex()) {
-      throw DecodeError{"its bytes do not match its digest"};
-    }
+    check(block_digest_, kBlockDigest);
+    check(payload_digest_, kPayloadDigest);
   }
 
  private:
   enum class Part { warc_head, http_head, payload };
+
+  void check(std::optional<Hasher>& hasher, std::string_view field) const {
+    if (hasher && record_.warc.first(field) != "sha256:" + hasher->hex())
+      throw DecodeError{"its bytes do not match its digest"};
+  }
 
   /// Moves bytes to head_, up to the empty line. Returns whether that was reached.
   bool collect_head(std::string_view& bytes) {
@@ -79,14 +83,24 @@ class RecordParser {
     const bool http = record_.warc.first("WARC-Type") != "resource" &&
                       record_.warc.first("Content-Type").starts_with("application/http");
     part_ = http ? Part::http_head : Part::payload;
+    if (digest_ == BlockDigest::passed_over) return;
+    if (!record_.warc.first(kBlockDigest).empty()) {
+      block_digest_.emplace();
+    } else if (digest_ == BlockDigest::or_payload_digest &&
+               !record_.warc.first(kPayloadDigest).empty() &&
+               record_.warc.first("WARC-Type") != "revisit") {
+      payload_digest_.emplace();
+    }
   }
 
   WarcRecord& record_;
   const ByteSink& payload_;
+  BlockDigest digest_;
   Part part_ = Part::warc_head;
   std::string head_;
   std::uint64_t block_left_ = 0;
   std::optional<Hasher> block_digest_;
+  std::optional<Hasher> payload_digest_;
   std::string tail_;
 };
 
@@ -158,7 +172,7 @@ void read_into(WarcRecord& record, const File& warc, std::uint64_t offset, Block
 
 WarcRecord read_record(const File& warc, std::uint64_t offset, const ByteSink& payload) {
   WarcRecord record;
-  read_into(record, warc, offset, BlockDigest::checked, payload);
+  read_into(record, warc, offset, BlockDigest::or_payload_digest, payload);
   return record;
 }
 

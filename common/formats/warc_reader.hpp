@@ -27,9 +27,13 @@ void read_records(const std::function<void(const ByteSink&)>& source,
                   const std::function<void(const WarcRecord&, std::string_view)>& payload,
                   const std::function<void(const WarcRecord&, std::uint64_t)>& done);
 
-/// Where the content's own digest is checked, the block's adds only the HTTP head to gzip's
-/// checksum.
-enum class BlockDigest { checked, passed_over };
+/// What is done with a WARC-Block-Digest, which the records of format 1 have. Where the content's
+/// own digest is checked, the block's adds only the HTTP head to gzip's checksum.
+enum class BlockDigest {
+  passed_over,
+  checked,
+  or_payload_digest,  ///< It is checked and, where there is none, the WARC-Payload-Digest.
+};
 
 /// Streams the stored bytes of the record at `offset`, with Content-Encoding removed, and throws
 /// DamageError at the end unless their SHA-256 is `sha256`.

@@ -28,16 +28,11 @@ std::string gzip_tightly(std::string_view bytes) {
 }
 
 std::string record_head(const RecordDraft& draft, const Spool& payload) {
-  Hasher block;
-  block.update(draft.head);
-  payload.read_all([&](std::string_view piece) { block.update(piece); });
-
   HeaderFields warc{
       "WARC/1.1",
       {{"WARC-Type", draft.type}, {"WARC-Record-ID", draft.id}, {"WARC-Date", draft.date}}};
   if (!draft.target.empty()) warc.fields.push_back({"WARC-Target-URI", draft.target});
   warc.fields.insert(warc.fields.end(), draft.fields.begin(), draft.fields.end());
-  warc.fields.push_back({"WARC-Block-Digest", "sha256:" + block.hex()});
   warc.fields.push_back({"Content-Type", draft.content_type});
   warc.fields.push_back({"Content-Length", std::to_string(draft.head.size() + payload.size())});
   for (auto& field : warc.fields) {
@@ -49,11 +44,7 @@ std::string record_head(const RecordDraft& draft, const Spool& payload) {
 }  // namespace
 
 std::string new_record_id() {
-  constexpr std::size_t kBytes = 16;
-  thread_local std::string supply;  // Each call of the generator costs a system call.
-  if (supply.empty()) supply = random_bytes(64 * kBytes);
-  auto bytes = supply.substr(supply.size() - kBytes);
-  supply.resize(supply.size() - kBytes);
+  auto bytes = random_bytes(16);
   bytes[6] = static_cast<char>((bytes[6] & 0x0F) | 0x40);
   bytes[8] = static_cast<char>((bytes[8] & 0x3F) | 0x80);
   const auto hex = to_hex(bytes);
@@ -80,10 +71,16 @@ void encode_record(const RecordDraft& draft, Spool& out) {
 WarcWriter::WarcWriter(const std::filesystem::path& path, std::uint64_t keep)
     : file_{File::open_to_append(path)}, size_{keep} {
   file_.truncate(keep);
+  file_.read_all([&](std::string_view piece) { hasher_.update(piece); });
 }
 
 std::uint64_t WarcWriter::append(const Spool& records) {
-  guarded([&] { records.read_all([&](std::string_view piece) { file_.write(piece); }); });
+  guarded([&] {
+    records.read_all([&](std::string_view piece) {
+      file_.write(piece);
+      hasher_.update(piece);
+    });
+  });
   return std::exchange(size_, size_ + records.size());
 }
 

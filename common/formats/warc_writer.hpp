@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/digest.hpp"
 #include "common/base/file.hpp"
 #include "common/base/spool.hpp"
 #include "common/formats/header_fields.hpp"
@@ -33,8 +34,9 @@ struct RecordDraft {
 /// "<urn:uuid:…>".
 [[nodiscard]] std::string new_record_id();
 
-/// Appends the record to `out` as one gzip member, with its length and block digest.
-/// Any thread may call. Memory use is bounded.
+/// Appends the record to `out` as one gzip member, with its length. It gets no WARC-Block-Digest,
+/// which would hash each body a second time: the payload has its own digest, and the whole file's
+/// covers the heads. Any thread may call. Memory use is bounded.
 void encode_record(const RecordDraft& draft, Spool& out);
 
 /// Appends encoded records to one WARC file.
@@ -51,12 +53,15 @@ class WarcWriter {
   void sync();
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  /// The SHA-256 of the file. Nothing may be appended afterwards.
+  [[nodiscard]] std::string digest() { return hasher_.hex(); }
 
  private:
   void guarded(const std::function<void()>& action);
 
   File file_;
   std::uint64_t size_;
+  Hasher hasher_;
   bool failed_ = false;
 };
 
