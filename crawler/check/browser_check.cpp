@@ -79,7 +79,7 @@ BrowserCheck::BrowserCheck(const CrawlParts& crawl, LinkFollower& follower,
 void BrowserCheck::resume() {
   crawl_.capture.frontier().each_settled(
       storage::State::stored, [&](const storage::FrontierItem& item) {
-        auto entry = storage::parse_manifest_line(item.line);
+        auto entry = item.entry();
         if (!entry.variant.empty() || !web::is_html(entry.media_type)) return;
         const auto job = job_for(item);
         job->is_clicked =
@@ -153,7 +153,7 @@ void BrowserCheck::note_trial(const Outcome& outcome) {
   auto& chosen = known->second;
   if (!is_new && (!chosen || chosen->page.url > outcome.entry.url)) return;
   chosen = {scripts.kind, outcome.job->item};
-  chosen->page.line = storage::to_json_line(outcome.entry);
+  chosen->page.line = std::make_shared<const storage::ManifestEntry>(outcome.entry);
 }
 
 bool BrowserCheck::open_trial_pages() {
@@ -210,10 +210,9 @@ bool BrowserCheck::take(const Renderer::Visit& visit) {
   const auto& url = visit.rendering.url;
   const auto name = kind_of_open_.extract(url);
   const auto& page = visit.page;
-  if (!name || page.line.empty()) return false;
+  if (!name || !page.line) return false;
   auto& kind = kinds_.at(name.mapped());
-  auto additions =
-      find_additions(crawl_, storage::parse_manifest_line(page.line), visit, kept_items_);
+  auto additions = find_additions(crawl_, page.entry(), visit, kept_items_);
   note_query(kind, additions);
   const bool is_news = !std::ranges::includes(old_items_, additions.items) &&
                        past_.plain.contains(kind.pages.version()) && !was_rendered_by_check(url);

@@ -24,14 +24,14 @@ struct Scripts {
 
 Scripts scripts_of(const CrawlParts& crawl, const storage::FrontierItem& page) {
   Scripts scripts;
-  if (page.line.empty()) return scripts;
-  const auto read = crawl.examiner.reread(job_for(page), storage::parse_manifest_line(page.line));
+  if (!page.line) return scripts;
+  const auto read = crawl.examiner.reread(job_for(page), page.entry());
   for (const auto& link : read.body.links) {
     const auto row = link.kind == web::LinkKind::asset
                          ? crawl.capture.frontier().find(link.url.href())
                          : std::nullopt;
-    if (!row || row->line.empty()) continue;
-    const auto entry = storage::parse_manifest_line(row->line);
+    if (!row || !row->line) continue;
+    const auto entry = row->entry();
     if (entry.state != storage::State::stored ||
         (!web::is_javascript(entry.media_type) && !link.url.path().ends_with(".js")))
       continue;

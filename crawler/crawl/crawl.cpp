@@ -125,7 +125,7 @@ class Crawl {
   std::optional<storage::Version> ask_again(const std::string& url) {
     if (limit_reached()) return std::nullopt;
     const auto job = job_for(capture_.frontier().find(url).value());
-    const auto first = storage::parse_manifest_line(job->item.line);
+    const auto first = job->item.entry();
     job->accept = first.accept;
     if (!settings_.shares_cookies()) cookies_.prepare(*job);
     pipeline_.fetch(job);
@@ -165,7 +165,7 @@ class Crawl {
     }
     if (outcome.kind == Outcome::Kind::refetch) {
       job.conditional = false;
-      job.item.line.clear();
+      job.item.line.reset();
       pipeline_.fetch(outcome.job);
       return;
     }

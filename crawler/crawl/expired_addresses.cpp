@@ -50,7 +50,7 @@ std::unordered_set<std::string> expired_addresses(storage::OpenCapture& capture)
     if (known && storage::standing_of(capture.snapshot(), last_capture, *known) ==
                      storage::Standing::in_crawl)
       return;
-    auto entry = storage::parse_manifest_line(item.line);
+    auto entry = item.entry();
     if (may_be_renamed(entry)) come.push_back(std::move(entry));
   });
   for (const auto& [now, was] : storage::find_renames(gone, come)) expired.insert(gone[was].url);

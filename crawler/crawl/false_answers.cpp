@@ -95,8 +95,8 @@ bool is_login_page(const ManifestEntry& entry, const Examiner& examiner) {
 std::optional<ManifestEntry> end_of(storage::Frontier& frontier, ManifestEntry entry) {
   for (int hop = 0; hop < kMaxRedirects; ++hop) {
     const auto item = frontier.find(entry.location);
-    if (!item || item->line.empty()) return ManifestEntry{.url = entry.location};
-    entry = storage::parse_manifest_line(item->line);
+    if (!item || !item->line) return ManifestEntry{.url = entry.location};
+    entry = item->entry();
     if (entry.state != storage::State::redirect) return entry;
   }
   return std::nullopt;
@@ -106,7 +106,7 @@ void take_back(storage::OpenCapture& capture, const std::string& url, Reason rea
                std::string_view phrase) {
   auto& frontier = capture.frontier();
   auto item = frontier.find(url).value();
-  auto entry = storage::parse_manifest_line(item.line);
+  auto entry = item.entry();
   const bool offsite = entry.offsite;
   take_back_file(capture, entry);
   mark_failed(entry, reason, phrase);
@@ -116,7 +116,7 @@ void take_back(storage::OpenCapture& capture, const std::string& url, Reason rea
        {storage::kDomVariant, storage::kScreenshotVariant, storage::kPdfVariant,
         storage::kUnclickedVariant, storage::kClicksVariant}) {
     auto row = frontier.find(storage::entry_key(url, variant));
-    if (!row || row->line.empty()) continue;
+    if (!row || !row->line) continue;
     capture.withdraw_file(*row);
     auto rendering = storage::skipped_entry(url, reason, phrase);
     rendering.variant = variant;
@@ -133,7 +133,7 @@ bool mark_notices(storage::OpenCapture& capture, const Examiner& examiner) {
   std::map<std::string, Chorus> choruses;
   std::size_t known_pages = 0;
   capture.frontier().each_settled(storage::State::stored, [&](const FrontierItem& item) {
-    const auto entry = storage::parse_manifest_line(item.line);
+    const auto entry = item.entry();
     if (!web::is_html(entry.media_type) || entry.offsite || !entry.variant.empty() ||
         !came_from_network(entry))
       return;
@@ -181,7 +181,7 @@ void mark_dead_end_redirects(storage::OpenCapture& capture, const Scope& scope,
   frontier.each_settled(storage::State::redirect, [&](FrontierItem item) {
     if ((item.wants & (want::kPage | want::kSeed)) == 0) return;
     const auto url = frontier_url(item.url);
-    auto entry = storage::parse_manifest_line(item.line);
+    auto entry = item.entry();
     const auto end = end_of(frontier, entry);
     if (!end || looks_like_login(url) || !scope.is_inside(url)) return;
     if (!signed_in &&

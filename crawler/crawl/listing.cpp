@@ -14,10 +14,9 @@ namespace {
 
 storage::ManifestEntry final_entry(storage::OpenCapture& capture, const storage::FrontierItem& item,
                                    const EarlyEnd& early_end) {
-  auto entry = item.line.empty()
-                   ? storage::skipped_entry(item.url, early_end.reason,
-                                            "it was not fetched, since " + early_end.phrase)
-                   : storage::parse_manifest_line(item.line);
+  auto entry = !item.line ? storage::skipped_entry(item.url, early_end.reason,
+                                                   "it was not fetched, since " + early_end.phrase)
+                          : item.entry();
   entry.via = item.via;
   if (item.wants == want::kVariant) {
     std::tie(entry.url, entry.variant) = storage::split_key(item.url);
@@ -44,8 +43,8 @@ storage::ManifestEntry final_entry(storage::OpenCapture& capture, const storage:
 std::optional<storage::ManifestEntry> reused_entry(storage::OpenCapture& capture,
                                                    const std::string& url) {
   const auto item = capture.frontier().find(url);
-  if (!item || item->line.empty()) return std::nullopt;
-  auto entry = storage::parse_manifest_line(item->line);
+  if (!item || !item->line) return std::nullopt;
+  auto entry = item->entry();
   if (entry.state != storage::State::stored || came_from_network(entry)) return std::nullopt;
   return entry;
 }
@@ -93,7 +92,7 @@ void list_cache(storage::OpenCapture& capture, const ingest::ReusableCache& cach
   std::set<std::string> fetched;  // In the archive itself, these are not the cache's files.
   if (same_folder) {
     capture.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
-      auto entry = storage::parse_manifest_line(item.line);
+      auto entry = item.entry();
       if (came_from_network(entry) || entry.source == storage::Source::legacy ||
           !entry.variant.empty()) {
         fetched.insert(std::move(entry.path));

@@ -208,7 +208,7 @@ bool Login::redirects_to_login(const Outcome& outcome) {
 bool Login::accept(Outcome& outcome) {
   auto& job = *outcome.job;
   if (!settings_.signed_in() || (job.item.wants & want::kContent) == 0 ||
-      outcome.exchange.answered_at == Clock::time_point{} || !job.item.line.empty() ||
+      outcome.exchange.answered_at == Clock::time_point{} || job.item.line != nullptr ||
       !scope_.is_site_host(job.url)) {
     return true;
   }

@@ -83,8 +83,8 @@ class PhoneCheck {
     auto url = crawl_.settings.scope.seeds.front().href();
     for (int hop = 0; hop <= kMostHops; ++hop) {
       const auto item = crawl_.capture.frontier().find(url);
-      if (!item || item->line.empty()) break;
-      const auto entry = storage::parse_manifest_line(item->line);
+      if (!item || !item->line) break;
+      const auto entry = item->entry();
       const bool is_page = entry.state == storage::State::stored && came_from_network(entry) &&
                            web::is_html(entry.media_type);
       if (!is_page && entry.state != storage::State::redirect) break;

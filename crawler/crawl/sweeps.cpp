@@ -57,7 +57,7 @@ void Sweeps::pass_gates_again() {
   frontier.each_settled(storage::State::redirect, [&](const storage::FrontierItem& item) {
     if ((item.wants & want::kContent) == 0 || (item.wants & want::kSeed) != 0) return;
     auto hop = std::optional{item};
-    for (int count = 0; count < kMaxRedirects && hop && !hop->line.empty(); ++count) {
+    for (int count = 0; count < kMaxRedirects && hop && hop->line != nullptr; ++count) {
       if (count > 0 && hop->sets_cookie) {
         auto again = item;
         again.setter = hop->url;
@@ -65,7 +65,7 @@ void Sweeps::pass_gates_again() {
         admission_.fetch_again(again);
         return;
       }
-      hop = frontier.find(storage::parse_manifest_line(hop->line).location);
+      hop = frontier.find(hop->entry().location);
     }
   });
 }
@@ -82,7 +82,7 @@ void Sweeps::list_hidden() {
   for (const auto state :
        {storage::State::failed, storage::State::http_error, storage::State::skipped}) {
     frontier.each_settled(state, [&](const storage::FrontierItem& item) {
-      const auto entry = storage::parse_manifest_line(item.line);
+      const auto entry = item.entry();
       if (storage::shows_absence(entry) || !capture_.index().latest(item.url)) return;
       hiders.push_back({item.url, entry.url, entry.gap});
     });

@@ -90,8 +90,7 @@ class WrappedContent {
     if (std::ranges::any_of(stand_in->wrapped, is_held)) return true;
     if (!page.variant.empty() || !stand_in->wrapped.empty()) return false;
     const auto dom = frontier_.find(storage::entry_key(page.url, storage::kDomVariant));
-    const auto rendered =
-        dom && !dom->line.empty() ? storage::parse_manifest_line(dom->line) : ManifestEntry{};
+    const auto rendered = dom && dom->line != nullptr ? dom->entry() : ManifestEntry{};
     return rendered.state == State::stored && has_content(rendered, hops + 1);
   }
 
@@ -111,7 +110,7 @@ class WrappedContent {
     if (files_) return *files_;
     files_.emplace();
     frontier_.each_settled(State::stored, [&](const FrontierItem& item) {
-      const auto entry = storage::parse_manifest_line(item.line);
+      const auto entry = item.entry();
       if (!is_stored_file(entry) || item.wants == want::kFilmPart) return;
       const auto& type = entry.media_type;
       const bool plays =
@@ -137,8 +136,8 @@ void settle_stand_ins(const Settings& settings, const Scope& scope, storage::Ope
   WrappedContent content{settings, scope, capture, examiner};
   std::vector<std::pair<std::string, std::string>> refused;
   capture.frontier().each_settled(State::stored, [&](FrontierItem item) {
-    if (item.line.find(R"("gap")") == std::string::npos) return;
-    auto entry = storage::parse_manifest_line(item.line);
+    if (!item.line->gap) return;
+    auto entry = item.entry();
     const auto reason = entry.reason;
     if (reason == Reason::not_the_file) {
       if (!content.leads_to_file(item, entry)) {
@@ -163,7 +162,7 @@ void mark_redirected_files(const Settings& settings, const Scope& scope,
                            storage::OpenCapture& capture, const Examiner& examiner) {
   WrappedContent content{settings, scope, capture, examiner};
   capture.frontier().each_settled(State::redirect, [&](FrontierItem item) {
-    auto entry = storage::parse_manifest_line(item.line);
+    auto entry = item.entry();
     // A site may well say that a document has become a page for good.
     if (entry.gap || entry.status == 301 || entry.status == 308 || !entry.variant.empty() ||
         (item.wants & want::kContent & ~want::kStoredBefore) == 0 || storage::is_posted(item.url))

@@ -68,7 +68,7 @@ Films::~Films() = default;
 void Films::note_playlist(Outcome& outcome) {
   const auto& item = outcome.job->item;
   auto& entry = outcome.entry;
-  if (!outcome.body.is_playlist || entry.state != storage::State::stored || !item.line.empty() ||
+  if (!outcome.body.is_playlist || entry.state != storage::State::stored || item.line != nullptr ||
       (item.wants & want::kContent) == 0)
     return;
   entry.film = kNoWholeFilm;
@@ -95,9 +95,7 @@ void Films::prepare(Job& job) { job.is_carried = carried_.erase(job.item.url) > 
 
 void Films::resume() {
   capture_.frontier().each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
-    if (item.line.find(kUnfinishedFilm) == std::string::npos) return;
-    if (const auto entry = storage::parse_manifest_line(item.line); !entry.film.empty())
-      begin(entry, item);
+    if (item.line->message == kUnfinishedFilm && !item.line->film.empty()) begin(*item.line, item);
   });
 }
 
@@ -122,8 +120,8 @@ bool Films::advance() {
 bool Films::read_playlists(Film& film) {
   const auto find = [this](const std::string& url) -> std::optional<storage::ManifestEntry> {
     const auto row = capture_.frontier().find(url);
-    if (!row || row->line.empty()) return std::nullopt;
-    return storage::parse_manifest_line(row->line);
+    if (!row || !row->line) return std::nullopt;
+    return row->entry();
   };
   film.stored.emplace(capture_.snapshot(), film.playlist, find, capture_.archive().tmp());
   if (!ask_for(film, film.stored->plan().playlists)) {
@@ -200,8 +198,8 @@ void Films::ask_for(Film& film, const std::string& address) {
       film.awaited.insert(url.href());
       awaited_[url.href()].insert(film.playlist.url);
     }
-    if (!row || row->pending() || row->line.empty()) return;
-    const auto entry = storage::parse_manifest_line(row->line);
+    if (!row || row->pending() || !row->line) return;
+    const auto entry = row->entry();
     if (entry.state != storage::State::redirect) return;
     url = frontier_url(entry.location);
   }
@@ -210,7 +208,7 @@ void Films::ask_for(Film& film, const std::string& address) {
 void Films::finish(Film& film) {
   auto row = capture_.frontier().find(film.playlist.url).value();
   if (row.pending()) return;  // It begins anew when it is settled.
-  auto entry = storage::parse_manifest_line(row.line);
+  auto entry = row.entry();
   if (entry.message != kUnfinishedFilm) return;
   const auto& plan = film.stored->plan();
   storage::StoredFilm::Transcript transcript;

@@ -49,7 +49,7 @@ void JourneyPages::announce() {
 bool JourneyPages::is_due() const {
   const auto row = crawl_.capture.frontier().find(
       storage::entry_key(url_after(journey_.start()), storage::kDomVariant));
-  return row->line.empty() || storage::parse_manifest_line(row->line).reason == Reason::interrupted;
+  return !row->line || row->entry().reason == Reason::interrupted;
 }
 
 std::set<int> JourneyPages::steps_kept_before() const {

@@ -56,7 +56,7 @@ ClickFollower::ClickFollower(const CrawlParts& crawl) : crawl_{crawl} {
   redone_ = pages_with_stale_forms(crawl_.capture);
   for (const auto& url : redone_) {
     const auto row = crawl_.capture.frontier().find(url);
-    if (row && !row->line.empty() && !storage::is_posted(url)) crawl_.admission.fetch_again(*row);
+    if (row && row->line != nullptr && !storage::is_posted(url)) crawl_.admission.fetch_again(*row);
   }
 }
 
@@ -140,7 +140,7 @@ void ClickFollower::post(const web::Url& url, const Form& form, const Admission:
 
 void ClickFollower::prepare(Job& job) const {
   const std::string_view url = job.item.url;
-  if (!storage::is_posted(url) || !job.item.line.empty()) return;
+  if (!storage::is_posted(url) || job.item.line != nullptr) return;
   std::optional<Form> form;
   if (const auto unsent = unsent_.find(job.item.url); unsent != unsent_.end())
     form = unsent->second;

@@ -34,7 +34,7 @@ void PageRequests::take(browser::Request request, int depth) {
   if (request.method == "POST") {
     const auto variant = storage::post_variant(crawl_.redactor.redact_text(*request.body));
     auto row = rows_.admit(url.href(), variant, url.origin(), lead);
-    if (!row.pending() && storage::parse_manifest_line(row.line).reason == Reason::interrupted) {
+    if (!row.pending() && row.entry().reason == Reason::interrupted) {
       crawl_.admission.fetch_again(row);
       row = crawl_.capture.frontier().find(row.url).value();
     }
@@ -77,7 +77,7 @@ void PageRequests::await(browser::Request request, storage::FrontierItem row) {
     row = crawl_.capture.frontier().find(row.url).value();
   }
   if (!row.pending()) {
-    answer({std::move(request)}, storage::parse_manifest_line(row.line));
+    answer({std::move(request)}, row.entry());
     return;
   }
   auto& awaited = awaited_[row.url];
@@ -92,7 +92,7 @@ void PageRequests::await(browser::Request request, storage::FrontierItem row) {
 void PageRequests::prepare(Job& job) {
   const auto found = awaited_.find(job.item.url);
   if (found == awaited_.end()) {
-    if ((job.item.wants & want::kScripted) != 0 && job.item.line.empty()) {
+    if ((job.item.wants & want::kScripted) != 0 && !job.item.line) {
       fetched_without_fields_.insert(job.item.url);
     }
     return;
@@ -111,7 +111,7 @@ void PageRequests::on_settled(const Outcome& outcome) {
   cookies_.take(outcome.exchange.cookies);
   auto& frontier = crawl_.capture.frontier();
   const auto row = frontier.find(key).value();
-  if (row.line.empty() || fetch_again_with_fields(row)) return;  // It is asked anew.
+  if (!row.line || fetch_again_with_fields(row)) return;  // It is asked anew.
   auto awaited = std::move(found->second);
   awaited_.erase(found);
   // The crawl follows a redirect before the browser does, and needs the same fields for that.

@@ -51,7 +51,7 @@ std::size_t RenderedFiles::count_losses(const browser::Rendering& rendering) con
 }
 
 void RenderedFiles::follow_again(const storage::FrontierItem& row) {
-  auto dom = crawl_.examiner.reread(job_for(row), storage::parse_manifest_line(row.line));
+  auto dom = crawl_.examiner.reread(job_for(row), row.entry());
   follow(dom, {});
 }
 
@@ -116,7 +116,7 @@ bool RenderedFiles::holds_secret(const std::string& frame) const {
   if (!url) return false;
   const auto row =
       crawl_.capture.frontier().find(url->canonical(crawl_.settings.scope.keep_session_ids).href());
-  return row && !row->line.empty() && body_holds_secret(storage::parse_manifest_line(row->line));
+  return row && row->line != nullptr && body_holds_secret(row->entry());
 }
 
 void RenderedFiles::note_failed_links(const browser::Rendering& rendering) {
@@ -125,7 +125,7 @@ void RenderedFiles::note_failed_links(const browser::Rendering& rendering) {
   });
   auto page = crawl_.capture.frontier().find(rendering.url);
   if (failed < 2 || !page || page->pending()) return;
-  auto entry = storage::parse_manifest_line(page->line);
+  auto entry = page->entry();
   if (entry.gap) return;
   note_unread_links(entry, Reason::script_links,
                     fmt::format("the script of {} ended with an error when they were clicked",
@@ -140,8 +140,8 @@ void RenderedFiles::take_failure(const storage::FrontierItem& row,
   mark_failed(entry, Reason::render_failed, "it could not be rendered: " + rendering.failure);
   // A route in the fragment of an address that turned out to be no page is not missed.
   const auto page = crawl_.capture.frontier().find(served_address(rendering.url));
-  if (page && !page->line.empty()) {
-    const auto served = storage::parse_manifest_line(page->line);
+  if (page && page->line != nullptr) {
+    const auto served = page->entry();
     entry.gap = served.state == storage::State::stored && web::is_html(served.media_type);
   }
   rows_.settle(row, std::move(entry));
@@ -158,9 +158,7 @@ bool RenderedFiles::is_signed_out(const browser::Rendering& rendering) {
   // Login has left the seed to us if it is an empty shell.
   const auto seed = crawl_.capture.frontier().find(url.href()).value();
   const auto served =
-      seed.line.empty()
-          ? std::nullopt
-          : recorded_response(crawl_.capture.snapshot(), storage::parse_manifest_line(seed.line));
+      !seed.line ? std::nullopt : recorded_response(crawl_.capture.snapshot(), seed.entry());
   return served && web::looks_like_script_shell(served->body);
 }
 

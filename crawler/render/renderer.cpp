@@ -163,8 +163,7 @@ void Renderer::take(browser::Request request) {
   if (request.kind == "Document" && !request.is_page) page.frames.push_back(request.url);
   if (is_scripted(request)) withhold_playlist(request);
   if (page.is_sample && request.is_page) {
-    const auto response =
-        recorded_response(crawl_.capture.snapshot(), storage::parse_manifest_line(page.row.line));
+    const auto response = recorded_response(crawl_.capture.snapshot(), page.row.entry());
     request.answer(response ? &*response : nullptr);
   } else if (page.is_sample) {
     sample_requests_.take(std::move(request));

@@ -35,8 +35,8 @@ void SampleRequests::take(browser::Request request) {
   }
   const auto row =
       request.method == "POST" ? std::nullopt : crawl_.capture.frontier().find(url.href());
-  if (row && !row->line.empty()) {
-    const auto entry = storage::parse_manifest_line(row->line);
+  if (row && row->line != nullptr) {
+    const auto entry = row->entry();
     auto response = recorded_response(crawl_.capture.snapshot(), entry);
     // A script's own fields may get it what the crawl was refused.
     const bool is_answer = entry.state != storage::State::http_error || !is_scripted(request);

@@ -27,7 +27,7 @@ std::vector<std::string> unfinished_pages(storage::Frontier& frontier) {
   }
   // These were waiting for a new form when a resumed run was interrupted in its turn.
   frontier.each_settled(storage::State::skipped, [&](const storage::FrontierItem& row) {
-    if (storage::parse_manifest_line(row.line).reason == Reason::interrupted) add(row);
+    if (row.entry().reason == Reason::interrupted) add(row);
   });
   return pages;
 }
@@ -46,7 +46,7 @@ std::map<std::string, PostingPage> posting_pages(storage::OpenCapture& capture) 
     const auto [address, variant] = storage::split_key(row.url);
     if (variant != storage::kClicksVariant) return;
     const auto page = frontier.find(storage::served_url(address)).value();
-    const auto entry = storage::parse_manifest_line(row.line);
+    const auto entry = row.entry();
     std::string clicks;
     read_content(capture.snapshot(), entry.content_record(), entry.sha256,
                  [&](std::string_view piece) { clicks += piece; });

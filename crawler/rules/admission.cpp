@@ -190,8 +190,7 @@ void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::Fr
   // A stored page links to it after all, so it is judged anew.
   const bool is_promoted = done.second_hand && !now.second_hand && now.wants != 0;
   if (added == 0 && !nearer && !is_promoted) return;
-  const auto entry =
-      done.wants == 0 ? storage::ManifestEntry{} : storage::parse_manifest_line(now.line);
+  const auto entry = done.wants == 0 ? storage::ManifestEntry{} : now.entry();
   // A page is judged by what its links promise, and a film's part that a page names is its own.
   const bool is_judged_anew =
       (done.wants == want::kFilmPart && (added & want::kContent) != 0) ||
@@ -215,7 +214,7 @@ void Admission::revisit_if_needed(const storage::FrontierItem& done, storage::Fr
 
 void Admission::fetch_again(storage::FrontierItem item) {
   on_withdrawn_(item);
-  item.line.clear();
+  item.line.reset();
   frontier_.requeue(item);
   on_pending_(item.origin);
 }

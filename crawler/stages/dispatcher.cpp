@@ -72,7 +72,7 @@ void Dispatcher::ask_robots(const std::string& origin, Admission& admission) {
   auto item = capture_.frontier().find(url.href()).value();
   if (!item.pending()) admission.fetch_again(item);
   item.wants = want::kRobots;  // Any other want is served afterwards, from the record.
-  item.line.clear();
+  item.line.reset();
   auto job = make_job(std::move(item));
   job->robots_hops = 0;
   pipeline_.fetch(std::move(job));
@@ -85,7 +85,7 @@ void Dispatcher::start(storage::FrontierItem item, const Refuse& refuse) {
   if (prepare_) prepare_(*job);
   const bool is_post = !job->variant.empty() || storage::is_posted(job->item.url);
   if (is_post) job->conditional = false;
-  if (!job->item.line.empty()) {
+  if (job->item.line != nullptr) {
     pipeline_.reread(std::move(job));
   } else if (auto refusal = robots_.refusal(job->url)) {
     refusal->variant = job->variant;

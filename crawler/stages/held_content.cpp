@@ -16,7 +16,7 @@ void HeldContent::note(const storage::ManifestEntry& entry) {
 Holdings& HeldContent::holdings() {
   if (!std::exchange(has_begun_, true)) {
     frontier_.each_settled(storage::State::stored, [&](const storage::FrontierItem& item) {
-      const auto entry = storage::parse_manifest_line(item.line);
+      const auto entry = item.entry();
       if (entry.variant.empty()) note(entry);
     });
   }
@@ -36,7 +36,7 @@ bool HeldContent::read_simpler_files(const storage::ManifestEntry& file) {
   for (const auto& item :
        frontier_.stored_at(std::string{web::without_query(file.url)}, kMostLookedAt)) {
     if (web::parameters_of(item.url).size() >= parameters) continue;
-    const auto entry = storage::parse_manifest_line(item.line);
+    const auto entry = item.entry();
     if (entry.media_type != file.media_type) continue;
     has_any = true;
     if (files_read_.insert(item.url).second) holdings_.add(read(entry), true);

@@ -110,7 +110,7 @@ bool LinkFollower::follow_redirect(Outcome& outcome) {
                              .setter = job.item.setter,
                              .has_own_cookies = cookies_.are_own(job.item.setter)};
   // A circle may be a gate that sets a cookie, so it is walked again until the hops run out.
-  if (job.item.line.empty() && leads_to(target.href(), job.item.url)) {
+  if (!job.item.line && leads_to(target.href(), job.item.url)) {
     if (lead.hops >= kMaxRedirects) {
       mark_failed(outcome.entry, Reason::redirect_loop,
                   fmt::format("it still redirects in a circle after {} hops", kMaxRedirects));
@@ -182,8 +182,8 @@ void LinkFollower::reconsider_skipped() {
 
 std::optional<storage::ManifestEntry> LinkFollower::settled_entry(const std::string& url) {
   const auto item = capture_.frontier().find(url);
-  if (!item || item->line.empty()) return std::nullopt;
-  return storage::parse_manifest_line(item->line);
+  if (!item || !item->line) return std::nullopt;
+  return item->entry();
 }
 
 bool LinkFollower::is_echo(const Outcome& outcome) {
@@ -192,7 +192,7 @@ bool LinkFollower::is_echo(const Outcome& outcome) {
   for (int level = 0; level < 2; ++level) {
     if (via.empty() || !lies_deeper(url, via)) return false;
     const auto above = capture_.frontier().find(via);
-    if (!above || above->line.find(outcome.entry.sha256) == std::string::npos) return false;
+    if (!above || !above->line || above->line->sha256 != outcome.entry.sha256) return false;
     url = std::exchange(via, above->via);
   }
   return true;

@@ -101,9 +101,7 @@ void Pipeline::reuse(std::shared_ptr<Job> job) {
 
 void Pipeline::reread(std::shared_ptr<Job> job) {
   ++under_way_;
-  tasks_.push([this, job = std::move(job)] {
-    return examiner_.reread(job, storage::parse_manifest_line(job->item.line));
-  });
+  tasks_.push([this, job = std::move(job)] { return examiner_.reread(job, job->item.entry()); });
 }
 
 std::optional<Outcome> Pipeline::next(std::chrono::milliseconds patience) {

@@ -18,9 +18,7 @@ std::optional<Promise> PromisedFiles::promise_of(const storage::FrontierItem& it
   if (promise && promise->kind == Promise::Kind::part) {
     // A script may only speak of a file, and need not load it.
     const auto via = capture_.frontier().find(item.via);
-    if (via && !via->line.empty() &&
-        web::is_javascript(storage::parse_manifest_line(via->line).media_type))
-      promise.reset();
+    if (via && via->line != nullptr && web::is_javascript(via->entry().media_type)) promise.reset();
   }
   if ((!promise || promise->name.empty()) && (is_asset || (item.wants & want::kFile) != 0)) {
     if (auto by_link = promise_of_link(item, url)) return by_link;
@@ -73,16 +71,14 @@ std::optional<storage::FrontierItem> PromisedFiles::linking_page(
     via = before->entry.via;
   for (int hop = 0; hop < kMaxRedirects; ++hop) {
     auto row = capture_.frontier().find(via);
-    if (!row || row->line.empty() ||
-        storage::parse_manifest_line(row->line).state != storage::State::redirect)
-      return row;
+    if (!row || !row->line || row->entry().state != storage::State::redirect) return row;
     via = row->via;
   }
   return std::nullopt;
 }
 
 std::optional<ReadPage> PromisedFiles::page_of(const storage::FrontierItem& row) const {
-  if (!row.line.empty()) return read(storage::parse_manifest_line(row.line));
+  if (row.line != nullptr) return read(row.entry());
   const auto before = capture_.index().latest(row.url);
   return before ? read(before->entry) : std::nullopt;
 }

@@ -140,7 +140,7 @@ std::vector<web::Url> SampleJudge::unknown_pictures(const Sample& sample) const 
         (!scope_.is_site_host(url) && url.query().find(page.hostname()) != std::string::npos))
       continue;
     const auto known = frontier_.find(url.href());
-    if ((!known || known->line.empty()) && scope_.check(link, 0) == Verdict::asset &&
+    if ((!known || !known->line) && scope_.check(link, 0) == Verdict::asset &&
         !views_.leaves_out(link, sample.outcome.body.links))
       pictures.push_back(url);
   }

@@ -73,7 +73,7 @@ bool announces_login(const ReadPage& page, const web::Url& url) {
 std::optional<Outcome> StandIns::judge(Outcome& outcome) {
   const auto& job = *outcome.job;
   const auto& stand_in = outcome.body.stand_in;
-  if (!job.item.line.empty() || (job.item.wants & want::kContent & ~want::kSitemap) == 0)
+  if (job.item.line != nullptr || (job.item.wants & want::kContent & ~want::kSitemap) == 0)
     return std::nullopt;
   const bool is_viewer = stand_in && stand_in->reason == Reason::viewer;
   const auto broken =
@@ -135,7 +135,7 @@ std::optional<Outcome> StandIns::ask_as_visitor(Outcome& refused) {
   if (job.url.origin() == page.origin()) job.referer = page.href();
   if (!settings_.shares_cookies()) job.cookies = cookies_.all_from(row->setter);
   // The page need not be stored: it may have been left out as a duplicate.
-  const auto type = row->line.empty() ? "" : storage::parse_manifest_line(row->line).media_type;
+  const auto type = !row->line ? "" : row->entry().media_type;
   if ((type.empty() || web::is_html(type)) && !storage::is_posted(row->url) &&
       robots_.knows(row->origin) && !robots_.refusal(page)) {
     const auto visit = job_for(*row);

@@ -113,8 +113,7 @@ bool TrialRound::has_new_picture(const Sample& sample) {
     const auto picture = pictures_.find(url.href());
     if (picture == pictures_.end()) {  // It was not fetched, or led elsewhere.
       const auto item = frontier_.find(url.href());
-      has_new |= !item || item->line.empty() ||
-                 storage::parse_manifest_line(item->line).state != storage::State::http_error;
+      has_new |= !item || !item->line || item->entry().state != storage::State::http_error;
     } else if (judge_.judge(picture->second).news > 0) {
       held_.note(picture->second.outcome.entry);
       has_new = true;

@@ -11,7 +11,7 @@ namespace sitekeep::crawl {
 
 bool ViewTrials::keep(Outcome& outcome) {
   const auto& item = outcome.job->item;
-  if (!item.line.empty()) return false;
+  if (item.line != nullptr) return false;
   if ((item.wants & want::kTrial) != 0 && (round_.take_evidence(outcome) || take_sample(outcome)))
     return true;
   held_.note(outcome.entry);
@@ -129,8 +129,7 @@ void ViewTrials::keep_way_to(const std::string& url) {
   for (auto item = frontier_.find(url);
        item && item->second_hand && passed.insert(item->via).second;) {
     item = frontier_.find(item->via);
-    if (!item || item->pending() || item->line.empty() ||
-        storage::parse_manifest_line(item->line).reason != Reason::duplicate)
+    if (!item || item->pending() || !item->line || item->entry().reason != Reason::duplicate)
       continue;
     item->wants &= ~want::kTrial;
     frontier_.update(*item);

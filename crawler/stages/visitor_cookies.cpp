@@ -55,7 +55,7 @@ bool VisitorCookies::needs_session(const Outcome& outcome) {
   static const RE2 kComplaint{"(?i)cookie|session|쿠키|세션"};
   auto& job = *outcome.job;
   const auto& entry = outcome.entry;
-  if (!job.withholds_session || entry.status == 0 || !job.item.line.empty() ||
+  if (!job.withholds_session || entry.status == 0 || job.item.line != nullptr ||
       entry.reason == Reason::bot_challenge)
     return false;
   if (entry.state == storage::State::stored) {

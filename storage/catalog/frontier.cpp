@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/base/timestamp.hpp"
-#include "storage/catalog/checked_line.hpp"
+#include "storage/catalog/entry_row.hpp"
 #include "storage/record/capture_info.hpp"
 
 namespace sitekeep::storage {
@@ -16,6 +16,7 @@ namespace {
   "FROM frontier "
 
 FrontierItem read_item(const Row& row) {
+  const auto line = row.text(10);
   return {.id = row.integer(0),
           .url = std::string{row.text(1)},
           .origin = std::string{row.text(2)},
@@ -26,12 +27,17 @@ FrontierItem read_item(const Row& row) {
           .referrer_charset = std::string{row.text(7)},
           .turn = row.integer(8),
           .sets_cookie = row.integer(9) != 0,
-          .line = std::string{checked_line(row.text(10))},
+          .line = line.empty() ? nullptr : std::make_shared<const ManifestEntry>(from_row(line)),
           .setter = std::string{row.text(12)},
           .second_hand = row.integer(13) != 0};
 }
 
 }  // namespace
+
+ManifestEntry FrontierItem::entry() const {
+  if (!line) throw_damaged_catalog();
+  return *line;
+}
 
 Frontier::Frontier(Database& catalog)
     : catalog_{catalog},
@@ -72,18 +78,18 @@ void Frontier::requeue(FrontierItem& item) {
   catalog_.change(
       "UPDATE frontier SET turn = ?, hops = ?, line = ?, setter = ?, state = max(state, -1) WHERE "
       "id = ?",
-      {item.turn, item.hops, with_checksum(item.line), item.setter, item.id});
+      {item.turn, item.hops, item.line ? to_row(*item.line) : "", item.setter, item.id});
 }
 
 void Frontier::settle(FrontierItem& item, const Settlement& settlement) {
   item.turn = 0;
-  item.line = to_json_line(settlement.entry);
+  item.line = std::make_shared<const ManifestEntry>(settlement.entry);
   catalog_.change(
       "UPDATE frontier SET turn = 0, state = ?, warc_end = ?, sets_cookie = ?, line = ?, "
       "dead_letter = ? WHERE id = ?",
       {static_cast<std::int64_t>(settlement.entry.state),
        static_cast<std::int64_t>(settlement.warc_end), std::int64_t{settlement.sets_cookie},
-       with_checksum(item.line), settlement.dead_letter, item.id});
+       to_row(*item.line), settlement.dead_letter, item.id});
   catalog_.query("SELECT wants, depth FROM frontier WHERE id = ?", {item.id}, [&](const Row& row) {
     item.wants = static_cast<unsigned>(row.integer(0));
     item.depth = static_cast<int>(row.integer(1));

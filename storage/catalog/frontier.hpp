@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,15 +27,17 @@ struct FrontierItem {
   /// Its place in the queue; 0 once it is settled.
   std::int64_t turn = 0;
   bool sets_cookie = false;
-  /// Its manifest line. A pending item has one if only its links are to be read again.
-  std::string line;
+  /// Its manifest line, or null. A pending item has one if only its links are to be read again.
+  std::shared_ptr<const ManifestEntry> line;
   std::string setter;  ///< The last URL on the way to it that changed the visitor's cookies.
   /// Every link to it stands on a page that added nothing. Its column is named `nofollow`.
   bool second_hand = false;
 
   [[nodiscard]] bool pending() const { return turn > 0; }
   /// It waits until nothing is pending.
-  [[nodiscard]] bool held() const { return turn == 0 && line.empty(); }
+  [[nodiscard]] bool held() const { return turn == 0 && !line; }
+  /// A copy of what `line` points to. Throws DamageError if that is null.
+  [[nodiscard]] ManifestEntry entry() const;
 };
 
 /// How a URL ended.

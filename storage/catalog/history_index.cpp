@@ -5,7 +5,7 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
-#include "storage/catalog/checked_line.hpp"
+#include "storage/catalog/entry_row.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/snapshot.hpp"
 #include "storage/record/variants.hpp"
@@ -14,13 +14,9 @@ namespace sitekeep::storage {
 namespace {
 
 Latest read_latest(const Row& row) {
-  try {
-    Latest latest{std::string{row.text(0)}, parse_manifest_line(checked_line(row.text(1)))};
-    if (!row.text(2).empty()) latest.absence = parse_manifest_line(checked_line(row.text(2)));
-    return latest;
-  } catch (const std::invalid_argument&) {
-    throw_damaged_catalog();
-  }
+  Latest latest{std::string{row.text(0)}, from_row(row.text(1))};
+  if (!row.text(2).empty()) latest.absence = from_row(row.text(2));
+  return latest;
 }
 
 }  // namespace
@@ -48,6 +44,12 @@ std::vector<std::string> HistoryIndex::update() {
     catalog_.commit();
   }
   return problems;
+}
+
+void HistoryIndex::add(const CaptureInfo& capture, const EntrySource& entries) {
+  entries([&](const ManifestEntry& entry) { index(capture, entry); });
+  remember({capture.id, capture.sequence, capture.digest});
+  catalog_.commit();
 }
 
 void HistoryIndex::index_afresh() {
@@ -80,8 +82,7 @@ void HistoryIndex::index(const CaptureInfo& capture, const ManifestEntry& entry)
   catalog_.change(
       "INSERT INTO latest VALUES (?1, ?2, ?3, ?4) "
       "ON CONFLICT (url) DO UPDATE SET capture = ?2, line = ?3, absence = ?4",
-      {key, known->capture, with_checksum(to_json_line(known->entry)),
-       known->absence ? with_checksum(to_json_line(*known->absence)) : ""});
+      {key, known->capture, to_row(known->entry), known->absence ? to_row(*known->absence) : ""});
 }
 
 void HistoryIndex::remember(const ChainLink& capture) {

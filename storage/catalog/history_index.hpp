@@ -33,6 +33,10 @@ class HistoryIndex {
   /// each one that is too damaged to read.
   std::vector<std::string> update();
 
+  using EntrySource = std::function<void(const std::function<void(const ManifestEntry&)>&)>;
+  /// Indexes the capture that was just finished, from entries that are at hand, and commits.
+  void add(const CaptureInfo& capture, const EntrySource& entries);
+
   /// Reads every manifest again, as after an expiry, and does not commit.
   void index_afresh();
 

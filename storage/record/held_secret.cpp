@@ -57,19 +57,21 @@ std::string to_json_text(const HeldSecret& secret) {
   return dump_json(json);
 }
 
-std::shared_ptr<const HeldSecret> parse_held_secret(const nlohmann::json& json) {
-  HeldSecret secret{json.at("salt").get<std::string>(), json.value("shown_url", ""),
-                    json.value("in_body", false)};
-  if (const auto copy = json.find("copy"); copy != json.end()) {
-    const auto record = parse_location(copy->at("record").get<std::string>());
-    if (!record) throw std::invalid_argument{"the redacted copy has no record location"};
-    secret.copy = HeldSecret::Copy{copy->at("sha256").get<std::string>(),
-                                   copy->at("size").get<std::uint64_t>(), *record,
-                                   copy->value("extracted", false)};
-  }
-  for (const auto& place : json.value("places", nlohmann::json::array()))
-    secret.places.push_back({place.at(0).get<std::size_t>(), place.at(1).get<std::size_t>()});
-  return std::make_shared<const HeldSecret>(std::move(secret));
+std::shared_ptr<const HeldSecret> parse_held_secret(std::string_view text) {
+  return read_json_line(text, [](const nlohmann::json& json) {
+    HeldSecret secret{json.at("salt").get<std::string>(), json.value("shown_url", ""),
+                      json.value("in_body", false)};
+    if (const auto copy = json.find("copy"); copy != json.end()) {
+      const auto record = parse_location(copy->at("record").get<std::string>());
+      if (!record) throw std::invalid_argument{"the redacted copy has no record location"};
+      secret.copy = HeldSecret::Copy{copy->at("sha256").get<std::string>(),
+                                     copy->at("size").get<std::uint64_t>(), *record,
+                                     copy->value("extracted", false)};
+    }
+    for (const auto& place : json.value("places", nlohmann::json::array()))
+      secret.places.push_back({place.at(0).get<std::size_t>(), place.at(1).get<std::size_t>()});
+    return std::make_shared<const HeldSecret>(std::move(secret));
+  });
 }
 
 HeldSecret& note_secret(ManifestEntry& entry) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include <map>
 #include <memory>
 #include <optional>
@@ -41,8 +39,8 @@ struct HeldSecret {
 };
 
 [[nodiscard]] std::string to_json_text(const HeldSecret& secret);
-/// Throws std::invalid_argument or nlohmann::json::exception.
-[[nodiscard]] std::shared_ptr<const HeldSecret> parse_held_secret(const nlohmann::json& json);
+/// Throws std::invalid_argument.
+[[nodiscard]] std::shared_ptr<const HeldSecret> parse_held_secret(std::string_view text);
 
 /// Gives the line a `secret` of its own, with all that it had, for the caller to fill in.
 HeldSecret& note_secret(ManifestEntry& entry);

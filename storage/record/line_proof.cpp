@@ -1,6 +1,7 @@
 #include "storage/record/line_proof.hpp"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "common/base/error.hpp"
@@ -29,7 +30,9 @@ std::vector<LineProof> prove_lines(const Snapshot& snapshot, const CaptureInfo& 
                                    const std::vector<ManifestEntry>& wanted) {
   std::vector<LineProof> proofs;
   std::multimap<std::string, std::size_t> places;
+  std::set<std::string_view> urls;
   for (const auto& entry : wanted) {
+    urls.insert(entry.url);
     places.emplace(entry_key(entry), proofs.size());
     proofs.push_back(
         unproved_line(entry, capture.root.empty() ? LineProof::kFormat1 : LineProof::kLedger));
@@ -43,6 +46,7 @@ std::vector<LineProof> prove_lines(const Snapshot& snapshot, const CaptureInfo& 
   std::vector<std::uint64_t> indexes;
   read_list(list, [&](std::string_view line) {
     if (!tree.add(line)) return;
+    if (const auto url = url_of_line(line); url && !urls.contains(*url)) return;
     const auto entry = parse_manifest_line(line);
     for (auto [place, end] = places.equal_range(entry_key(entry)); place != end; ++place) {
       if (!says_the_same(entry, wanted[place->second])) continue;

@@ -11,8 +11,8 @@
 #include "common/base/error.hpp"
 #include "common/base/file.hpp"
 #include "common/base/json.hpp"
-#include "storage/record/flat_line.hpp"
 #include "storage/record/held_secret.hpp"
+#include "storage/record/manifest_fields.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -40,39 +40,6 @@ std::uint64_t size_field(const nlohmann::json& json) {
   if (size == json.end()) return 0;
   if (!size->is_number_unsigned()) throw std::invalid_argument{"`size` is no size"};
   return *size;
-}
-
-/// Calls `visit` with each field that is written only when it is set, in the order of the file.
-void each_plain_field(auto& entry, auto& reason, const auto& visit) {
-  visit("variant", entry.variant);
-  visit("status", entry.status);
-  visit("location", entry.location);
-  visit("media_type", entry.media_type);
-  visit("charset", entry.charset);
-  visit("fetched_at", entry.fetched_at);
-  visit("attempts", entry.attempts);
-  visit("filename", entry.filename);
-  visit("title", entry.title);
-  visit("path", entry.path);
-  visit("sha256", entry.sha256);
-  visit("etag", entry.etag);
-  visit("last_modified", entry.last_modified);
-  visit("vary", entry.vary);
-  visit("accept", entry.accept);
-  visit("downloaded_at", entry.downloaded_at);
-  visit("reason", reason);
-  visit("message", entry.message);
-  visit("pattern", entry.pattern);
-  visit("gap", entry.gap);
-  visit("offsite", entry.offsite);
-  visit("unlinked", entry.unlinked);
-  visit("scripted", entry.scripted);
-  visit("newly_drawn", entry.newly_drawn);
-  visit("film", entry.film);
-  visit("film_sha256", entry.film_sha256);
-  visit("film_part", entry.film_part);
-  visit("plays", entry.plays);
-  visit("warnings", entry.warnings);
 }
 
 /// The fields of a line that an entry holds in another form.
@@ -110,7 +77,7 @@ ManifestEntry manifest_entry_of(const nlohmann::json& json) {
   get("source", written.source);
   get("record", written.record);
   get("original", written.original);
-  if (json.contains("secret")) entry.secret = parse_held_secret(json["secret"]);
+  if (json.contains("secret")) entry.secret = parse_held_secret(json["secret"].dump());
   return completed(std::move(entry), written);
 }
 
@@ -185,67 +152,52 @@ void mark_failed(ManifestEntry& entry, Reason reason, std::string_view phrase) {
 }
 
 std::string to_json_line(const ManifestEntry& entry, std::string_view leaf_salt) {
+  constexpr std::size_t kUsualFields = 24;
   const bool stored = entry.state == State::stored;
   const auto reason = to_string(entry.reason);
-  FlatWriter line;
-  const auto put_via = [&] {
-    entry.via.empty() ? line.put_raw("via", "null") : line.put("via", entry.via);
-  };
+  Json line(Json::value_t::object);
+  auto& fields = line.get_ref<Json::object_t&>();
+  fields.reserve(kUsualFields);  // Growing would copy every name and value.
+  const auto put = [&](const char* key, Json value) { fields.emplace_back(key, std::move(value)); };
+  const auto put_via = [&] { put("via", entry.via.empty() ? Json{} : Json(entry.via)); };
   const auto put_plain_fields = [&](bool after_salt) {
     each_plain_field(entry, reason, [&]<typename Value>(const char* key, const Value& value) {
       if (value == Value{}) return;
-      if (!leaf_salt.empty() && (std::ranges::count(kFieldsOutsideLeaf, key) > 0) != after_salt)
-        return;
-      if constexpr (std::is_integral_v<Value>) {
-        line.put_raw(key, fmt::to_string(value));
-      } else {
-        line.put(key, value);
-      }
+      if (leaf_salt.empty() || (std::ranges::count(kFieldsOutsideLeaf, key) > 0) == after_salt)
+        put(key, value);
     });
   };
-  line.put("url", entry.url);
-  line.put("url_sha256", sha256_hex(entry.url));
+  put("url", entry.url);
+  put("url_sha256", sha256_hex(entry.url));
   if (leaf_salt.empty()) put_via();
-  line.put("state", to_string(entry.state));
+  put("state", to_string(entry.state));
   put_plain_fields(false);
-  if (stored || entry.size > 0) line.put_raw("size", fmt::to_string(entry.size));
-  if (stored) line.put("source", to_string(entry.source));
-  if (stored && entry.fetched_at.empty()) line.put_raw("fetched_at", "null");
-  if (entry.record) line.put("record", to_string(*entry.record));
-  if (entry.original) line.put("original", to_string(*entry.original));
-  if (entry.secret) line.put_raw("secret", to_json_text(*entry.secret));
+  if (stored || entry.size > 0) put("size", entry.size);
+  if (stored) put("source", to_string(entry.source));
+  if (stored && entry.fetched_at.empty()) put("fetched_at", nullptr);
+  if (entry.record) put("record", to_string(*entry.record));
+  if (entry.original) put("original", to_string(*entry.original));
+  if (entry.secret) put("secret", Json::parse(to_json_text(*entry.secret)));
   if (!leaf_salt.empty()) {
-    line.put("leaf_salt", leaf_salt);
+    put("leaf_salt", leaf_salt);
     put_via();
     put_plain_fields(true);
   }
-  return std::move(line).finish();
+  return dump_json(line);
 }
 
 ManifestEntry parse_manifest_line(std::string_view line) {
-  ManifestEntry entry;
-  WrittenFields written;
-  FlatReader flat{line};
-  std::string fingerprint;
-  flat.take("url", entry.url);
-  flat.take("url_sha256", fingerprint);
-  flat.take("via", entry.via);
-  flat.take("state", written.state);
-  each_plain_field(entry, written.reason,
-                   [&](const char* key, auto& value) { flat.take(key, value); });
-  flat.take("size", entry.size);
-  flat.take("source", written.source);
-  flat.take("record", written.record);
-  flat.take("original", written.original);
-  std::string leaf_salt;
-  flat.take("leaf_salt", leaf_salt);
-  if (!leaf_salt.empty() && entry.via.empty() && entry.message.empty() && entry.pattern.empty()) {
-    flat.take("via", entry.via);
-    flat.take("message", entry.message);
-    flat.take("pattern", entry.pattern);
-  }
-  if (flat.took_all() && !entry.url.empty()) return completed(std::move(entry), written);
   return read_json_line(line, manifest_entry_of);
+}
+
+std::optional<std::string_view> url_of_line(std::string_view line) {
+  constexpr std::string_view kStart = R"({"url":")";
+  if (!line.starts_with(kStart)) return std::nullopt;
+  const auto end = line.find('"', kStart.size());
+  const auto url = line.substr(kStart.size(), end - kStart.size());
+  if (end == std::string_view::npos || url.find('\\') != std::string_view::npos)
+    return std::nullopt;
+  return url;
 }
 
 std::string to_json_line(const LegacyEntry& entry) {

@@ -116,6 +116,9 @@ inline constexpr std::array<std::string_view, 4> kFieldsOutsideLeaf{"via", "mess
 /// below pages/ or assets/.
 [[nodiscard]] ManifestEntry parse_manifest_line(std::string_view line);
 
+/// The `url` of a line, without parsing the rest. Nothing if only parsing can tell.
+[[nodiscard]] std::optional<std::string_view> url_of_line(std::string_view line);
+
 inline constexpr std::string_view kUnnamedLegacyPath = "legacy/unnamed";
 
 /// One line of legacy.jsonl: a regular file in the pages/ of a reused cache.

@@ -43,15 +43,13 @@ std::optional<ManifestEntry> take_entry(const File& manifest, std::uint64_t& off
 /// Whether the line at `offset`, which then moves past it, is that of a URL before `url`. Most need
 /// no parsing for that.
 bool precedes(const File& manifest, std::uint64_t& offset, std::string_view url) {
-  constexpr std::string_view kStart = R"({"url":")";
   const auto line = rest_of_line(manifest, offset);
-  const auto end = line.find_first_of("\"\\", kStart.size());
-  if (!line.starts_with(kStart) || end == std::string::npos || line[end] != '"') {
-    const auto entry = take_entry(manifest, offset);
-    return entry && entry->url < url;
+  if (const auto own = url_of_line(line)) {
+    offset += line.size() + 1;
+    return *own < url;
   }
-  offset += line.size() + 1;
-  return std::string_view{line}.substr(kStart.size(), end - kStart.size()) < url;
+  const auto entry = take_entry(manifest, offset);
+  return entry && entry->url < url;
 }
 
 /// Visits the lines from `url` onwards as they were written, for as long as `visit` returns true.

@@ -36,8 +36,10 @@ class FactsWriter {
     Hasher hasher;
     ManifestTree tree;
     info_.leaves = 0;
-    read_manifest(folder_ / name, [&](const ManifestEntry& entry) {
-      const auto line = to_json_line(entry, new_salt()) + '\n';
+    read_list(folder_ / name, [&](std::string_view written) {
+      auto line = leaf_of(written).empty() ? to_json_line(parse_manifest_line(written), new_salt())
+                                           : std::string{written};
+      line += '\n';
       tree.add(line);
       ++info_.leaves;
       hasher.update(line);

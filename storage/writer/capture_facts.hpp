@@ -19,9 +19,10 @@ struct Witnesses {
 };
 
 /// Finishes the folder of a capture whose lists and WARC are written, and stand in `info.files`.
-/// It salts the manifest's lines, and writes details.json, any signature and time-stamp, and last
-/// capture.json, which makes the capture a finished one. `info` gets what that file says, and its
-/// digest. `before_commit` is called before each file gets its name. After a crash, call it again.
+/// It salts the manifest's lines that have no salt, and writes details.json, any signature and
+/// time-stamp, and last capture.json, which makes the capture a finished one. `info` gets what that
+/// file says, and its digest. `before_commit` is called before each file gets its name. After a
+/// crash, call it again.
 void write_capture_facts(const Archive& archive, CaptureInfo& info, const Witnesses& witnesses,
                          const std::function<void()>& before_commit);
 

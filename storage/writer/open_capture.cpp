@@ -7,8 +7,8 @@
 
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
-#include "common/base/sorted_spool.hpp"
 #include "common/base/text.hpp"
+#include "storage/catalog/entry_row.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
@@ -62,7 +62,7 @@ void OpenCapture::recover() {
   for (const auto& path : {folder, archive_.captures(), archive_.root()}) sync_folder(path);
 
   frontier_.each_settled(State::stored, [&](const FrontierItem& item) {
-    const auto entry = parse_manifest_line(item.line);
+    const auto& entry = item.entry();
     const auto latest = index_.latest(item.url);
     try {
       if (entry.original) read_content(snapshot_, *entry.original, entry.sha256, {});
@@ -73,7 +73,7 @@ void OpenCapture::recover() {
       // An earlier capture's record, on which this revisit rests, has been damaged since.
       warn(fmt::format("{}. {} is fetched again. Run `sitekeep verify`.", error.what(), entry.url));
       auto again = item;
-      again.line.clear();
+      again.line.reset();
       frontier_.requeue(again);
       run_.listed = false;
     }
@@ -103,8 +103,8 @@ void OpenCapture::stage(StagedFile file) {
 }
 
 void OpenCapture::withdraw_file(const FrontierItem& item) {
-  if (item.line.empty()) return;
-  const auto entry = parse_manifest_line(item.line);
+  if (!item.line) return;
+  const auto& entry = item.entry();
   if (entry.state != State::stored) return;
   confirm_lock(archive_);
   for (auto& file : staged_) {
@@ -165,25 +165,27 @@ void OpenCapture::write_manifest(const std::function<ManifestEntry(const Frontie
   commit();
   // The disk can take the captured files meanwhile, which leaves little for close() to wait for.
   flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
-  warc_digest_ =
-      std::async(std::launch::async, sha256_of_file, archive_.capture(run_.info.id) / kWarcName);
+  auto& rows = listed_.emplace(archive_.tmp());
   Counts counts;
   bool holds_secret = false;
   write_lines("dead-letters.jsonl", [&](const ByteSink& dead_letters) {
-    write_lines("manifest.jsonl", [&](const ByteSink& manifest) {
-      frontier_.each_sorted([&](const FrontierItem& item, std::string_view dead_letter) {
-        const auto entry = entry_of(item);
-        counts.add(entry);
-        holds_secret |= entry.secret != nullptr;
-        manifest(to_json_line(entry));
-        if (dead_letter.empty()) return;
-        ++counts.dead_letters;
-        // Only the line knows the address of an earlier secret.
-        const bool is_redacted_url = entry.secret && !entry.secret->shown_url.empty();
-        dead_letters(hide_secrets(is_redacted_url
-                                      ? replace_all(dead_letter, entry.url, entry.secret->shown_url)
-                                      : dead_letter));
-      });
+    frontier_.each_sorted([&](const FrontierItem& item, std::string_view dead_letter) {
+      const auto entry = entry_of(item);
+      counts.add(entry);
+      holds_secret |= entry.secret != nullptr;
+      rows.add(item.url, to_row(entry));
+      if (dead_letter.empty()) return;
+      ++counts.dead_letters;
+      // Only the line knows the address of an earlier secret.
+      const bool is_redacted_url = entry.secret && !entry.secret->shown_url.empty();
+      dead_letters(hide_secrets(is_redacted_url
+                                    ? replace_all(dead_letter, entry.url, entry.secret->shown_url)
+                                    : dead_letter));
+    });
+  });
+  write_lines("manifest.jsonl", [&](const ByteSink& write) {
+    each_entry([&](const ManifestEntry& entry) {
+      write(to_json_line(entry, holds_secret ? "" : new_salt()));
     });
   });
   run_.info.files.erase(std::string{kShownManifest});
@@ -208,8 +210,12 @@ void OpenCapture::write_shown_manifest() {
       sha256_of_file(archive_.capture(run_.info.id) / kShownManifest);
 }
 
-void OpenCapture::each_entry(const std::function<void(ManifestEntry)>& visit) const {
-  read_manifest(archive_.manifest(run_.info.id), visit);
+void OpenCapture::each_entry(const std::function<void(ManifestEntry)>& visit) {
+  if (listed_) {
+    listed_->visit([&](std::string_view, std::string_view row) { visit(from_row(row)); });
+  } else {
+    read_manifest(archive_.manifest(run_.info.id), visit);
+  }
 }
 
 void OpenCapture::list_hosts() {
@@ -237,9 +243,8 @@ CaptureInfo OpenCapture::close(const Witnesses& witnesses) {
          {kWarcName, std::string_view{"manifest.jsonl"}, std::string_view{"changes.jsonl"},
           std::string_view{"legacy.jsonl"}, std::string_view{"dead-letters.jsonl"}}) {
       if (!std::filesystem::exists(folder / name)) write_lines(name, [](const ByteSink&) {});
-      info.files[std::string{name}] = name == kWarcName && warc_digest_.valid()
-                                          ? warc_digest_.get()
-                                          : sha256_of_file(folder / name);
+      info.files[std::string{name}] =
+          name == kWarcName ? warc_->digest() : sha256_of_file(folder / name);
     }
     const auto end = index_.chain_end();
     info.sequence = end.sequence + 1;
@@ -250,6 +255,7 @@ CaptureInfo OpenCapture::close(const Witnesses& witnesses) {
     if (flush_.valid()) flush_.get();
     sync_file_system(folder);
     write_capture_facts(archive_, info, witnesses, [&] { confirm_lock(archive_); });
+    index_.add(info, [this](const auto& visit) { each_entry(visit); });
   }
   index_.update();
   return snapshot_.read_info(info.id);

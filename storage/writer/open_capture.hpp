@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/base/sorted_spool.hpp"
 #include "common/formats/warc_writer.hpp"
 #include "storage/catalog/frontier.hpp"
 #include "storage/catalog/history_index.hpp"
@@ -59,8 +60,8 @@ class OpenCapture {
   void write_manifest(const std::function<ManifestEntry(const FrontierItem&)>& entry_of,
                       const std::function<std::string(std::string_view)>& hide_secrets);
 
-  /// Reads that manifest back.
-  void each_entry(const std::function<void(ManifestEntry)>& visit) const;
+  /// The entries of that manifest.
+  void each_entry(const std::function<void(ManifestEntry)>& visit);
 
   /// Writes capture.json unless it is there, indexes the capture, and returns what the file says.
   CaptureInfo close(const Witnesses& witnesses = {});
@@ -87,7 +88,8 @@ class OpenCapture {
   std::optional<WarcWriter> warc_;
   std::vector<StagedFile> staged_;
   std::future<void> flush_;
-  std::future<std::string> warc_digest_;
+  /// The manifest as rows, which need no parsing. A resumed run has only the file.
+  std::optional<SortedSpool> listed_;
 };
 
 }  // namespace sitekeep::storage
