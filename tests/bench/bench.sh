@@ -14,7 +14,7 @@ unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
 
 program=$(readlink -f "$1")
 shift
-(($# > 0)) || set -- python httrack jdk latency https history reading erase status audit render cms large
+(($# > 0)) || set -- python httrack jdk latency https history reading erase status ledger years audit render cms large
 rounds=${ROUNDS:-5}
 here=$(dirname "$(readlink -f "$0")")
 work=$(mktemp -d)
@@ -286,43 +286,7 @@ bench_status() {
   echo
 }
 
-# A year of 2,000 pages of 20 kB, of which five are edited and reviewed each day.
-bench_audit() {
-  local site=$work/edited url=http://127.0.0.1:18406 day page
-  afresh
-  mkdir "$site"
-  awk -v site="$site" 'BEGIN {
-    for (page = 0; page < 2000; page++) {
-      file = site "/" page ".html"
-      printf "<title>Page %d</title><link rel=stylesheet href=style.css><h1>Page %d</h1>\n", page, page >file
-      for (line = 0; line < 40; line++) {
-        printf "<p><a href=%d.html>More</a>", rand() * 2000 >file
-        for (word = 0; word < 60; word++) printf " word%d", rand() ^ 3 * 5000 >file
-        print "</p>" >file
-      }
-      close(file)
-      printf "<a href=%d.html>Page %d</a>\n", page, page >(site "/index.html")
-    }
-  }'
-  echo 'body { font-family: sans-serif }' >"$site/style.css"
-  on_day() {
-    TZ=UTC LD_PRELOAD="/usr/\$LIB/faketime/libfaketime.so.1" FAKETIME_DONT_FAKE_MONOTONIC=1 \
-      FAKETIME="@$(date -ud "2024-12-31 +$day days" +%F) 02:00:00" "$@" >/dev/null
-  }
-  for day in $(seq 0 365); do
-    local edited=()
-    ((day == 0)) || mapfile -t edited < <(seq $((day * 5)) $((day * 5 + 4)))
-    for page in "${edited[@]}"; do echo "<p>The fee of page $page is $day euros.</p>" >>"$site/$page.html"; done
-    on_day "${capture[@]}" --report never $url/
-    for page in "${edited[@]}"; do on_day "$program" review "/$page.html" --as approved --archive archive; done
-  done
-  for _ in $(seq "$rounds"); do
-    timed "audit: a year of 2,000 pages" "$program" audit archive --from 2025 --to 2025 --output audit.zip --overwrite
-    timed "audit: verify" "$program" verify audit.zip
-  done
-  show "audit: a year of 2,000 pages"
-  show "audit: verify"
-  printf '  %d MB\n\n' $(($(stat -c %s audit.zip) / 1000000))
-}
+# shellcheck source=tests/bench/years.sh
+source "$here/years.sh"
 
 for part in "$@"; do "bench_$part"; done
