@@ -7,6 +7,7 @@
 
 #include "common/base/timestamp.hpp"
 #include "report/search/searcher.hpp"
+#include "report/view/resolver.hpp"
 #include "report/words/words.hpp"
 #include "server/versions/recordings.hpp"
 
@@ -41,6 +42,8 @@ struct Site {
   storage::Snapshot snapshot;
 
   mutable Recordings recordings;
+  /// So that the views of its pages read each style sheet once.
+  std::shared_ptr<const report::SheetCache> sheet_rules = std::make_shared<report::SheetCache>();
   Timestamp opened_at = current_time();
 };
 

@@ -37,7 +37,7 @@ add_dependencies(end_to_end_tests sitekeep)
 sitekeep_tests(view_tests report/view report_view)
 add_dependencies(view_tests sitekeep)
 
-sitekeep_tests(integrity_tests integrity storage_catalog)
+sitekeep_tests(integrity_tests integrity storage_catalog report_pack)
 add_dependencies(integrity_tests sitekeep)
 
 sitekeep_tests(deployment_tests deployment)

@@ -1,5 +1,7 @@
 #include "common/content/document.hpp"
 
+#include <algorithm>
+
 #include "common/base/text.hpp"
 #include "common/content/documents/document_file.hpp"
 #include "common/content/outline/markup.hpp"
@@ -10,13 +12,31 @@
 namespace sitekeep::content {
 
 std::string collapsed_lines(std::string_view text) {
-  const auto spaced = replace_all(text, "\u00A0", " ");
-  std::string result;
-  for (std::string_view rest = spaced; !rest.empty();) {
-    const auto written = web::ascii::trim(web::ascii::take_until(rest, '\n'));
-    if (written.empty()) continue;
-    if (const auto line = web::collapse_text(written); !line.empty()) result.append(line) += '\n';
+  auto result = valid_utf8(text) + '\n';
+  // The bytes only move to the left, so one pass does it in place.
+  char* out = result.data();
+  char last = '\n';
+  for (const char* in = out, * const end = in + result.size(); in != end; ++in) {
+    char c = *in;
+    if (static_cast<unsigned char>(c - ' ') > '~' - ' ') {
+      if (c == '\n') {
+        out -= last == ' ' ? 1 : 0;
+        if (last != '\n') *out++ = last = '\n';
+        continue;
+      }
+      // Controls count as white space, and so does U+00A0, which follows the last of them.
+      const bool is_wide_space = c == '\xC2' && static_cast<unsigned char>(in[1]) <= 0xA0;
+      in += is_wide_space ? 1 : 0;
+      if (is_wide_space || web::ascii::is_ascii(c)) c = ' ';
+    }
+    // Without a branch, which would be guessed wrong at the end of most words.
+    const bool is_kept =
+        std::max(static_cast<unsigned char>(c), static_cast<unsigned char>(last)) > ' ';
+    *out = c;
+    out += is_kept ? 1 : 0;
+    last = is_kept ? c : last;
   }
+  result.resize(static_cast<std::size_t>(out - result.data()));
   return result;
 }
 
@@ -38,6 +58,12 @@ bool is_text_type(std::string_view media_type) {
                                 "application/x-ndjson", "application/x-sh", "application/sql"});
 }
 
+Document document_of(const PageWords& page) {
+  return {.title = to_nfc(web::collapse_text(page.title)),
+          .text = to_nfc(collapsed_lines(page.text)),
+          .data = to_nfc(page.data)};
+}
+
 Document read_words(const web::MediaType& type, std::string_view bytes, Detail detail) {
   if (starts_as_document_file(bytes)) {
     auto document = read_document_file(bytes);
@@ -47,10 +73,8 @@ Document read_words(const web::MediaType& type, std::string_view bytes, Detail d
   if (!is_text_type(type.essence)) return {.unread = std::string{kBinaryFile}};
   auto text = web::decode_body(type, bytes).text;
   if (web::is_html(type.essence) || type.essence == "image/svg+xml") {
-    const auto page = words_of_page(web::is_xml(type.essence) ? xml_as_html(text) : text, detail);
-    return {.title = to_nfc(web::collapse_text(page.title)),
-            .text = to_nfc(collapsed_lines(page.text)),
-            .data = to_nfc(page.data)};
+    if (web::is_xml(type.essence)) text = xml_as_html(text);
+    return document_of(words_of_page(text, detail));
   }
   if (text.find('\0') != std::string::npos) return {.unread = std::string{kNoText}};
   // A JSON file's values are read once more only if escapes or tags may hide words in its text.

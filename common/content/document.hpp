@@ -39,6 +39,9 @@ struct Document {
 [[nodiscard]] Document read_words(const web::MediaType& type, std::string_view bytes,
                                   Detail detail = Detail::words);
 
+/// The same for a page whose words have been read.
+[[nodiscard]] Document document_of(const PageWords& page);
+
 /// Without empty lines, and with white space collapsed.
 [[nodiscard]] std::string collapsed_lines(std::string_view text);
 /// Without white space at the ends of lines, or empty lines at the end.

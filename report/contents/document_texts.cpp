@@ -28,9 +28,10 @@ content::Document DocumentTexts::words_of(const storage::ManifestEntry& entry,
 
 // A row has a line with why the file is unread, one with why a part of it is, and then the text.
 content::Document DocumentTexts::searched_words_of(const storage::ManifestEntry& entry,
-                                                   std::string_view bytes) {
+                                                   std::string_view bytes,
+                                                   const content::PageWords* page) {
   const web::MediaType type{entry.media_type, entry.charset};
-  if (!content::starts_as_document_file(bytes)) return content::read_for_search(type, bytes);
+  if (!content::starts_as_document_file(bytes)) return content::read_for_search(type, bytes, page);
   const auto subject = storage::Subject::bytes(entry);
   const auto reader = fmt::format("{} {}", own_stamp(), reader_of(bytes));
   if (const auto row = rows_.find(subject, reader)) {
@@ -42,9 +43,7 @@ content::Document DocumentTexts::searched_words_of(const storage::ManifestEntry&
             .partly_unread = std::string{partly_unread}};
   }
   auto document = content::read_for_search(type, bytes);
-  if (must_be_read_again(document)) {
-    has_failed_ = true;
-  } else {
+  if (!must_be_read_again(document)) {
     rows_.put(std::array{storage::DerivedRow{
         subject, reader,
         fmt::format("{}\n{}\n{}", document.unread, document.partly_unread, document.text)}});

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -23,18 +22,16 @@ class DocumentTexts {
                                            std::string_view bytes);
   /// As content::read_for_search() gives them.
   [[nodiscard]] content::Document searched_words_of(const storage::ManifestEntry& entry,
-                                                    std::string_view bytes);
+                                                    std::string_view bytes,
+                                                    const content::PageWords* page = nullptr);
   /// The version of the other program that reads such a file. Empty if sitekeep does so itself.
   [[nodiscard]] std::string_view reader_of(std::string_view bytes) const;
   [[nodiscard]] const std::string& pdf_reader() const { return pdf_reader_; }
-  /// Whether a reader has failed in a way that may not happen again.
-  [[nodiscard]] bool has_failed() const { return has_failed_; }
 
  private:
   storage::Derived derived_;
   storage::RowStore rows_{derived_, storage::Derived::Part::texts};
   std::string pdf_reader_ = content::pdf_reader_version();
-  std::atomic<bool> has_failed_ = false;
 };
 
 /// Whether its reader failed in a way that may not happen again.

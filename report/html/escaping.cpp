@@ -8,6 +8,7 @@ namespace sitekeep::report {
 namespace {
 
 constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
+constexpr auto kSpecialInMarkup = web::ascii::ByteSet{"&<>\"\xEF"}.with_range(0, 0x1F);
 constexpr auto kUrlDelimiters = web::kFragmentSet.with("'()\\&{}");
 
 /// The length of a character at the start of `text` that XML forbids, or 0.
@@ -27,9 +28,8 @@ bool is_range_operator(std::string_view after) {
 }  // namespace
 
 void append_markup_text(std::string& out, std::string_view text) {
-  static constexpr auto kSpecial = web::ascii::ByteSet{"&<>\"\xEF"}.with_range(0, 0x1F);
   while (true) {
-    const auto plain = kSpecial.find(text);
+    const auto plain = kSpecialInMarkup.find(text);
     out += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) return;
@@ -66,6 +66,10 @@ std::string markup_text(std::string_view text) {
   std::string out;
   append_markup_text(out, text);
   return out;
+}
+
+bool is_plain_markup_text(std::string_view text) {
+  return kSpecialInMarkup.find(text) == text.size();
 }
 
 void append_attribute(std::string& out, std::string_view name, std::string_view value) {
@@ -114,10 +118,14 @@ std::string url_text(std::string_view bytes) {
   return out;
 }
 
+void append_tamed_url(std::string& out, std::string_view url) {
+  web::append_percent_encoded(out, url, kUrlDelimiters);
+  if (url.ends_with(',')) out.replace(out.size() - 1, 1, "%2C");  // A srcset would drop it.
+}
+
 std::string tamed_url(std::string_view url) {
   std::string out;
-  web::append_percent_encoded(out, url, kUrlDelimiters);
-  if (out.ends_with(',')) out.replace(out.size() - 1, 1, "%2C");  // A srcset would drop it.
+  append_tamed_url(out, url);
   return out;
 }
 

@@ -10,6 +10,9 @@ namespace sitekeep::report {
 void append_markup_text(std::string& out, std::string_view text);
 [[nodiscard]] std::string markup_text(std::string_view text);
 
+/// Whether append_markup_text() would surely leave it as it is.
+[[nodiscard]] bool is_plain_markup_text(std::string_view text);
+
 /// Appends ` name="value"`.
 void append_attribute(std::string& out, std::string_view name, std::string_view value);
 
@@ -21,6 +24,7 @@ void append_attribute(std::string& out, std::string_view name, std::string_view 
 [[nodiscard]] std::string url_text(std::string_view bytes);
 /// The same for a text in which "%" and "#" already have their meaning.
 [[nodiscard]] std::string tamed_url(std::string_view url);
+void append_tamed_url(std::string& out, std::string_view url);
 
 /// UTF-8 `text` for the inside of a CSS string, in a <style> too.
 [[nodiscard]] std::string css_string_text(std::string_view text);

@@ -13,10 +13,10 @@
 #include "report/contents/layout.hpp"
 #include "report/pack/attested_bag.hpp"
 #include "report/pack/bagged_films.hpp"
+#include "report/pack/batch_packer.hpp"
 #include "report/pack/capture_proof.hpp"
 #include "report/pack/exhibit/exhibit_bag.hpp"
 #include "report/pack/headers_file.hpp"
-#include "report/pack/last_report.hpp"
 #include "report/pack/last_versions.hpp"
 #include "report/pack/result_file.hpp"
 #include "report/pack/spreadsheet.hpp"
@@ -25,6 +25,7 @@
 #include "report/signing/attestation.hpp"
 #include "report/verify/verify.hpp"
 #include "report/view/bag_resolver.hpp"
+#include "report/view/copy_dates.hpp"
 #include "report/view/viewing_copies.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/names.hpp"
@@ -50,37 +51,16 @@ class BagFiller {
   void fill(const PageOptions& options, LastReport* last) {
     add_joined_films(bag_, snapshot_, contents_.entries, site_, progress_);
     add_last_versions(site_, snapshot_, contents_);
-    if (last != nullptr) last->open(contents_.entries, options.language, site_);
+    site_.with_date_sheets = true;
     const PageWriter writer{bag_, snapshot_, contents_, options, progress_};
     PageScanner scanner{writer, site_};
-    auto batches = scanner.batches();
-    const std::vector<std::function<void()>> documents{
-        [&] {
-          bag_.add(std::string{kSpreadsheet},
-                   [&](const ByteSink& sink) { write_spreadsheet(contents_.entries, sink); });
-        },
-        [&] { add_capture_files(); }};
-    bag_.add_text(kBannerStyle, banner_style());
-    for_each_parallel(documents.size() + batches.size(), [&](std::size_t job) {
-      if (job < documents.size()) {
-        documents[job]();
-        return;
-      }
-      auto& batch = batches[job - documents.size()];
-      if (last != nullptr && last->copy(batch, contents_.entries, site_, bag_)) {
-        for (const auto number : batch.entries) add_copied_entry(number, scanner);
-        return;
-      }
-      for (const auto number : batch.entries) add_entry(number, scanner, batch);
-      scanner.end(std::move(batch));
-    });
+    add_entries(writer, scanner, last);
     for_each_parallel(contents_.legacy.size(), [&](std::size_t index) {
       const auto& file = contents_.legacy[index];
-      if (!file.report_path.empty()) add_content(file.report_path, file.record, file.sha256);
+      if (!file.report_path.empty()) add_legacy_file(file);
     });
     contents_.earlier.add_to(bag_, snapshot_, contents_.changes, progress_);
     add_earlier_views(scanner, options.language);
-    if (last != nullptr && scanner.has_reader_failed()) last->distrust();
     add_pages(writer, scanner.finish());
     bag_.add(std::string{kHeadersFile}, [&](const ByteSink& sink) {
       header_lines_.visit([&](std::string_view, std::string_view line) { sink(line); });
@@ -88,6 +68,32 @@ class BagFiller {
   }
 
  private:
+  void add_entries(const PageWriter& writer, PageScanner& scanner, LastReport* last) {
+    std::optional<Reuse> reuse;
+    if (last != nullptr) {
+      last->begin(writer.options.language, bag_.spool_folder());
+      reuse.emplace(Reuse{*last, {site_, contents_.entries}});
+    }
+    auto batches = scanner.batches();
+    const std::vector<std::function<void()>> documents{
+        [&] {
+          bag_.add(std::string{kSpreadsheet},
+                   [&](const ByteSink& sink) { write_spreadsheet(contents_.entries, sink); });
+        },
+        [&] { add_capture_files(); }, [&] { make_date_sheets(site_, contents_.entries, to_bag_); }};
+    bag_.add_text(kBannerStyle, banner_style());
+    for_each_parallel(documents.size() + batches.size(), [&](std::size_t job) {
+      if (job < documents.size()) {
+        documents[job]();
+        return;
+      }
+      auto batch = std::move(batches[job - documents.size()]);
+      BatchPacker packer{writer, site_, scanner, batch, reuse ? &*reuse : nullptr};
+      for (const auto number : batch.entries) add_entry(number, packer);
+      packer.finish();
+    });
+  }
+
   void add_capture_files() {
     for (const auto* entry : contents_.ledger)
       bag_.add_text(payload_path(storage::ledger_path(entry->sequence)), entry->text);
@@ -98,17 +104,13 @@ class BagFiller {
     }
   }
 
-  WarcRecord add_content(const std::string& path, const storage::RecordLocation& location,
-                         const std::string& sha256, std::string* copy = nullptr) {
-    WarcRecord record;
-    bag_.add(payload_path(path), sha256, [&](const ByteSink& sink) {
-      record = read_content(snapshot_, location, sha256, [&](std::string_view piece) {
+  void add_legacy_file(const storage::LegacyEntry& file) {
+    bag_.add(payload_path(file.report_path), file.sha256, [&](const ByteSink& sink) {
+      read_content(snapshot_, file.record, file.sha256, [&](std::string_view piece) {
         sink(piece);
-        if (copy) *copy += piece;
         progress_.advance(piece.size());
       });
     });
-    return record;
   }
 
   /// An earlier page gets the earlier versions of its styles and pictures, where those changed too.
@@ -128,34 +130,14 @@ class BagFiller {
     });
   }
 
-  /// Reads the entry once, for each output.
-  void add_entry(std::size_t index, PageScanner& scanner, PageScanner::Batch& batch) {
-    const auto& entry = contents_.entries[index];
+  void add_entry(std::size_t number, BatchPacker& packer) {
+    const auto& entry = contents_.entries[number];
     if (!entry.record) return;
-    const bool stored = entry.state == storage::State::stored;
-    WarcRecord record;
-    if (stored) {
-      std::string body;
-      const bool whole = is_viewed_from_bytes(entry) || PageScanner::reads(entry);
-      record =
-          add_content(entry.path, entry.content_record(), entry.sha256, whole ? &body : nullptr);
-      make_viewing_copies(site_, entry, body, scanner.add(batch, index, body), to_bag_);
-    }
-    add_headers(index, stored && !entry.original ? record : read_record(snapshot_, *entry.record));
-  }
-
-  void add_copied_entry(std::size_t index, PageScanner& scanner) {
-    const auto& entry = contents_.entries[index];
-    if (!entry.record) return;
-    if (entry.state == storage::State::stored) scanner.add_again(index);
-    add_headers(index, read_record(snapshot_, *entry.record));
-    progress_.advance(entry.size);
-  }
-
-  void add_headers(std::size_t index, const WarcRecord& record) {
+    auto record = entry.state == storage::State::stored ? packer.add(number) : std::nullopt;
     // A reused file had no response in this capture, wherever its bytes came from.
-    if (const auto& entry = contents_.entries[index]; !storage::is_from_cache(entry))
-      header_lines_.add(fmt::format("{:012}", index), headers_line(entry, record.http));
+    if (storage::is_from_cache(entry)) return;
+    if (!record || entry.original) record = read_record(snapshot_, *entry.record);
+    header_lines_.add(fmt::format("{:012}", number), headers_line(entry, record->http));
   }
 
   const storage::Snapshot& snapshot_;
@@ -226,14 +208,16 @@ Packed pack_capture(const storage::Snapshot& snapshot, std::string_view id,
 
 Packed pack_report(const storage::Snapshot& snapshot, std::string_view id,
                    const PackOptions& options) {
-  if (!options.follows_capture) return pack_capture(snapshot, id, options, nullptr);
+  // A few pages have little to take from a whole report, and less to give to the next.
+  if (!options.follows_capture || snapshot.read_info(id).is_partial)
+    return pack_capture(snapshot, id, options, nullptr);
   LastReport last{snapshot};
   try {
     auto packed = pack_capture(snapshot, id, options, &last);
     last.remember(packed.path);
     return packed;
   } catch (const DamageError&) {
-    if (!last.has_copied()) throw;
+    if (!last.has_served()) throw;
   }
   last.forget();  // The damage may be its own.
   return pack_capture(snapshot, id, options, nullptr);

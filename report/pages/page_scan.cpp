@@ -1,26 +1,21 @@
 #include "report/pages/page_scan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <functional>
+#include <utility>
 
-#include "common/base/json.hpp"
+#include "common/base/digest.hpp"
 #include "common/base/text.hpp"
 #include "common/content/document.hpp"
 #include "common/content/documents/document_file.hpp"
 #include "common/content/phrase/searched_text.hpp"
 #include "common/content/words.hpp"
-#include "common/web/html/html_tokenizer.hpp"
-#include "common/web/links/scan.hpp"
-#include "common/web/mime/charset.hpp"
-#include "crawler/response/version_notes.hpp"
+#include "common/web/mime/media_type.hpp"
 #include "report/contents/entry_kinds.hpp"
 #include "report/pages/entry_facts.hpp"
 #include "report/view/embeds.hpp"
 #include "report/view/view_paths.hpp"
-#include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
-#include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -43,20 +38,15 @@ void add_holder(Holders& holders, std::size_t number) {
   if (holders.named.size() > Holders::kMostNamed) holders.named.pop_back();
 }
 
-bool keeps_session_ids(const storage::CaptureInfo& info) {
-  bool keeps = false;
-  get_if_set(Json::parse(info.settings_json), "keep-session-ids", keeps);
-  return keeps;
+bool has_searched_text(const storage::ManifestEntry& entry) {
+  return PageScanner::reads(entry) && is_searchable(entry) &&
+         entry.variant != storage::kPdfVariant && entry.variant != storage::kClicksVariant;
 }
 
 }  // namespace
 
 PageScanner::PageScanner(const PageWriter& writer, const Resolver& site)
-    : writer_{writer},
-      site_{site},
-      entries_{writer.contents.entries},
-      keep_session_ids_{keeps_session_ids(writer.contents.info)},
-      known_{storage::Writer::derived(writer.snapshot), keep_session_ids_} {
+    : writer_{writer}, site_{site}, entries_{writer.contents.entries} {
   const auto& info = writer.contents.info;
   for (const auto& seed : info.seeds) add_own_host(seed);
   for (std::size_t number = 0; number < entries_.size(); ++number) {
@@ -72,59 +62,78 @@ bool PageScanner::reads(const storage::ManifestEntry& entry) {
 }
 
 std::vector<PageScanner::Batch> PageScanner::batches() {
-  constexpr std::uint64_t kBatchBytes = 4'000'000;
+  constexpr std::uint64_t kUsualBytes = 4'000'000;
+  constexpr std::uint64_t kMostBytes = 2 * kUsualBytes;
   constexpr std::uint64_t kBytesPerEntry = 1'000;
-  std::vector<Batch> batches;
+  std::multimap<std::uint64_t, Batch, std::greater<>> by_size;
   for (const bool with_text : {true, false}) {
-    std::uint64_t bytes = kBatchBytes;
-    for (std::size_t number = 0; number < entries_.size(); ++number) {
-      if (reads(entries_[number]) != with_text) continue;
-      if (bytes >= kBatchBytes) {
-        batches.push_back(
-            {.text_file = with_text ? std::optional{found_.text_files++} : std::nullopt});
-        bytes = 0;
+    Batch batch;
+    std::uint64_t bytes = 0;
+    const auto end_batch = [&] {
+      if (with_text) {
+        batch.text_file = found_.text_starts.size();
+        found_.text_starts.push_back(batch.entries.front());
       }
-      batches.back().entries.push_back(number);
-      bytes += entries_[number].size + kBytesPerEntry;
+      by_size.emplace(std::exchange(bytes, 0), std::exchange(batch, {}));
+    };
+    for (std::size_t number = 0; number < entries_.size(); ++number) {
+      const auto& entry = entries_[number];
+      if (reads(entry) != with_text) continue;
+      const auto weight = entry.size + kBytesPerEntry;
+      batch.entries.push_back(number);
+      bytes += weight;
+      // The address draws the lot, and so draws the same each night.
+      const auto lot = std::stoull(sha256_hex(entry.url).substr(0, 12), nullptr, 16) % kUsualBytes;
+      if (lot < weight || bytes >= kMostBytes) end_batch();
     }
+    if (!batch.entries.empty()) end_batch();
   }
-  // Only a batch's last entry can be large.
-  std::ranges::sort(batches, std::greater{},
-                    [&](const Batch& batch) { return entries_[batch.entries.back()].size; });
+  std::vector<Batch> batches;
+  batches.reserve(by_size.size());
+  for (auto& sized : by_size) batches.push_back(std::move(sized.second));
   return batches;
 }
 
-content::Document PageScanner::add(Batch& batch, std::size_t number, std::string_view body) {
+PageScanner::Scanned PageScanner::add(Batch& batch, std::size_t number, std::string_view body,
+                                      const PageReader& page) {
   const auto& entry = entries_[number];
+  Scanned scanned;
+  auto& [unread, has_players] = scanned.remarks;
   if (entry.size > content::kMaxDocumentBytes && is_searchable(entry))
-    note_unread(number, "it is larger than " + format_size(content::kMaxDocumentBytes));
-  if (!reads(entry)) return {};
-  read_links(number, [&] { return body; });
-  if (!is_searchable(entry) || entry.variant == storage::kPdfVariant ||
-      entry.variant == storage::kClicksVariant)
-    return {};
-  auto document = texts_.searched_words_of(entry, body);
-  if (!document.text.empty() || !document.data.empty())
-    batch.texts.emplace_back(number, searched_text(document));
-  if (!document.unread.empty() &&
-      (document.unread != content::kBinaryFile || kind_of(entry) == "document"))
-    note_unread(number, document.unread);
-  if (!document.partly_unread.empty()) note_unread(number, document.partly_unread, true);
-  return content::without_further_readings(std::move(document));
+    unread.why = "it is larger than " + format_size(content::kMaxDocumentBytes);
+  if (shows_links(entry)) {
+    const auto found = links_.read(entry, body, page, batch.rows);
+    has_players = !found.players.empty();
+    note_links(number, found);
+  }
+  if (has_searched_text(entry)) {
+    auto document =
+        texts_.searched_words_of(entry, body, page.has_whole_page ? &page.text.words : nullptr);
+    scanned.text = searched_text(document);
+    scanned.is_lasting = !must_be_read_again(document);
+    if (document.unread != content::kBinaryFile || kind_of(entry) == "document")
+      unread.why = document.unread;
+    if (!document.partly_unread.empty()) unread = {document.partly_unread, true};
+    scanned.document = content::without_further_readings(std::move(document));
+  }
+  note_unread(number, unread);
+  return scanned;
 }
 
-void PageScanner::add_again(std::size_t number) {
-  const auto& entry = entries_[number];
-  std::string body;
-  const auto read = [&]() -> std::string_view {
-    return body = read_content(writer_.snapshot, entry);
-  };
-  // Only a document, or a text that is too large, can be one that is not searched.
-  if (Batch unused; !reads(entry) || content::may_be_document_file(entry.media_type)) {
-    add(unused, number, reads(entry) ? read() : "");
-  } else {
-    read_links(number, read);
+bool PageScanner::add_again(std::size_t number, const Remarks& remarks) {
+  if (shows_links(entries_[number])) {
+    const auto found = links_.recall(entries_[number], remarks.has_players);
+    if (!found) return false;
+    note_links(number, *found);
   }
+  note_unread(number, remarks.unread);
+  return true;
+}
+
+content::Document PageScanner::document_in(const storage::ManifestEntry& entry,
+                                           std::string_view body) {
+  if (!has_searched_text(entry)) return {};
+  return content::without_further_readings(texts_.searched_words_of(entry, body));
 }
 
 content::Document PageScanner::add_earlier(const storage::ManifestEntry& earlier,
@@ -135,25 +144,23 @@ content::Document PageScanner::add_earlier(const storage::ManifestEntry& earlier
   if (number && entries_[*number].state != storage::State::stored) {
     const std::scoped_lock lock{mutex_};
     found_.gone[*number] = {document.title, opening_path(earlier)};
-    gone_.texts.emplace_back(*number, searched_text(document));
+    gone_.emplace_back(*number, searched_text(document));
   }
   return content::without_further_readings(std::move(document));
 }
 
-void PageScanner::note_unread(std::size_t number, std::string why, bool is_partly) {
+void PageScanner::note_unread(std::size_t number, const PageScan::Unread& unread) {
+  if (unread.why.empty()) return;
   const std::scoped_lock lock{mutex_};
-  found_.unread[number] = {std::move(why), is_partly};
-}
-
-void PageScanner::end(Batch batch) const {
-  if (batch.text_file)
-    writer_.add_data(fmt::format("text-{}", *batch.text_file), std::move(batch.texts));
+  found_.unread[number] = unread;
 }
 
 PageScan PageScanner::finish() {
-  if (!gone_.texts.empty()) gone_.text_file = found_.text_files++;
-  std::ranges::sort(gone_.texts);
-  end(std::move(gone_));
+  if (!gone_.empty()) {
+    std::ranges::sort(gone_);
+    writer_.bag.add_text(text_file_path(found_.text_starts.size()), encode_text_file(gone_));
+    found_.text_starts.push_back(0);
+  }
   // Sitemaps and feeds are not read again: the manifest says where each URL was first found.
   for (const auto address : dead_ends_) {
     const auto number = writer_.find(address);
@@ -170,50 +177,36 @@ void PageScanner::add_own_host(std::string_view address) {
   if (const auto url = web::Url::parse(address)) own_hosts_.emplace(url->hostname());
 }
 
-void PageScanner::read_links(std::size_t number, const std::function<std::string_view()>& body) {
-  const auto& entry = entries_[number];
-  const auto* dom = storage::find_stored(entries_, entry.url, storage::kDomVariant);
-  const bool is_shown = dom != nullptr ? dom == &entry : entry.variant.empty();
-  const auto url = web::Url::parse(entry.url);
-  if (!url || !is_shown || !has_links(entry.media_type)) return;
-  const auto notes = known_.notes_on(entry);
-  auto scan = notes ? crawl::decode_notes(*notes) : crawl::VersionNotes{};
-  if (!scan.are_links_as_scanned) {
-    scan.links = web::scan(*url, {entry.media_type, entry.charset}, body(),
-                           {.keep_session_ids = keep_session_ids_})
-                     .links;
-  }
+bool PageScanner::shows_links(const storage::ManifestEntry& entry) const {
+  if (!reads(entry) || !has_links(entry.media_type)) return false;
+  const auto* dom = site_.variant(entry.url, storage::kDomVariant);
+  return dom != nullptr ? dom == &entry : entry.variant.empty();
+}
+
+void PageScanner::note_links(std::size_t number, const PageLinks& found) {
+  const auto url = web::Url::parse(entries_[number].url);
+  if (!url) return;
   std::set<std::string> broken;
   std::set<std::string> mixed;
   std::set<std::string> hosts;
-  bool may_embed = false;
-  for (const auto& link : scan.links) {
+  for (const auto& link : found.links) {
     if (dead_ends_.contains(link.url.href())) broken.insert(link.url.href());
     if (link.kind != web::LinkKind::asset) continue;
     if (url->is_https() && !link.url.is_https()) mixed.insert(link.url.href());
     if (!own_hosts_.contains(link.url.hostname())) hosts.emplace(link.url.hostname());
-    if (link.url.host() == url->host()) continue;
-    const auto* target = site_.find(link.url).stored;
-    may_embed |= target == nullptr || web::is_html(target->media_type);
   }
-  if (may_embed && web::is_html(entry.media_type)) read_embeds(number, *url, body());
+  std::map<std::string, std::string> embeds;
+  for (const auto& player : found.players) {
+    if (const auto embed = if_uncaptured(site_, player)) embeds.emplace(embed->url, embed->title);
+  }
   const std::scoped_lock lock{mutex_};
   for (const auto& target : broken) add_holder(found_.broken[target], number);
   for (const auto& target : mixed) add_holder(found_.mixed[target], number);
   for (const auto& host : hosts) add_holder(found_.hosts[host], number);
-}
-
-void PageScanner::read_embeds(std::size_t number, const web::Url& url, std::string_view body) {
-  const auto page = web::decode_body({entries_[number].media_type, entries_[number].charset}, body);
-  web::HtmlTokenizer tokenizer{page.text};
-  std::set<std::string> seen;
-  while (const auto* token = tokenizer.next()) {
-    const auto embed = uncaptured_embed(site_, *token, url);
-    if (!embed || !seen.insert(embed->url).second) continue;
-    const std::scoped_lock lock{mutex_};
-    add_holder(found_.embeds[embed->url], number);
-    auto& title = found_.embed_titles[embed->url];
-    title = std::max(title, embed->title);  // So that the order of the threads does not show.
+  for (const auto& [player, own_title] : embeds) {
+    add_holder(found_.embeds[player], number);
+    auto& title = found_.embed_titles[player];
+    title = std::max(title, own_title);  // So that the order of the threads does not show.
   }
 }
 

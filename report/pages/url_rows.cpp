@@ -92,7 +92,7 @@ void UrlRows::describe(Fields& page) const {
   const auto seed = web::Url::parse(info.seeds.empty() ? "" : info.seeds.front());
   page.exact("catalog", script_json({{"total", order_.size()},
                                      {"perFile", kRowsPerFile},
-                                     {"textFiles", scan_.text_files},
+                                     {"textStarts", scan_.text_starts},
                                      {"unread", scan_.unread.size()},
                                      {"coverage", fmt::to_string(fmt::join(notes, " "))},
                                      {"host", seed ? seed->hostname() : ""},

@@ -7,6 +7,7 @@
 #include "common/base/error.hpp"
 #include "common/base/json.hpp"
 #include "report/contents/layout.hpp"
+#include "report/view/copy_dates.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/view/viewing_copies.hpp"
 #include "storage/record/line_proof.hpp"
@@ -58,7 +59,9 @@ void require_only_open_fields(std::string_view line, const std::string& leaf) {
 }  // namespace
 
 void allow_viewing_copies(Audit& audit, const storage::ManifestEntry& entry) {
-  for (const auto& path : viewing_copy_paths(entry)) audit.allow(path);
+  const auto paths = viewing_copy_paths(entry);
+  for (const auto& path : paths) audit.allow(path);
+  if (!paths.empty()) audit.allow(date_sheet_path(paths.front()));
   if (!entry.film_sha256.empty()) audit.allow(view_path(entry, kFilmExtension));
 }
 

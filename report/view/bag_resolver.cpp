@@ -1,7 +1,10 @@
 #include "report/view/bag_resolver.hpp"
 
+#include <algorithm>
+
 #include "report/html/escaping.hpp"
 #include "report/html/fields.hpp"
+#include "report/view/copy_dates.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -31,8 +34,10 @@ std::string BagResolver::copy_url(const Entry& entry, std::string_view extension
   const bool is_own = !std::less{}(&entry, entries_.data()) &&
                       std::less{}(&entry, entries_.data() + entries_.size());
   if (rest_ != nullptr && !is_own) return rest_->copy_url(entry, extension);
-  std::string url{names_.at(&entry - entries_.data()).data(), kViewNameDigits};
-  return url.append(".").append(extension);
+  std::string url(kViewNameDigits + 1 + extension.size(), '.');
+  std::ranges::copy(names_.at(&entry - entries_.data()), url.begin());
+  extension.copy(&url[kViewNameDigits + 1], extension.size());
+  return url;
 }
 
 std::string BagResolver::original_url(const Entry& entry) const {
@@ -54,6 +59,10 @@ const LastVersion* BagResolver::last_version(std::string_view url) const {
   const auto& known = rest_ == nullptr ? last_versions : rest_->last_versions;
   const auto found = known.find(url);
   return found == known.end() ? nullptr : &found->second;
+}
+
+bool BagResolver::has_date_sheet(const Entry& entry) const {
+  return with_date_sheets && is_dated_each_night(entry);
 }
 
 std::string BagResolver::own_links(const Entry& /*entry*/) const {

@@ -30,8 +30,10 @@ class BagResolver : public Resolver {
   [[nodiscard]] std::string whereabouts(const Entry& entry) const override;
   [[nodiscard]] std::string capture_time() const override;
   [[nodiscard]] const LastVersion* last_version(std::string_view url) const override;
+  [[nodiscard]] bool has_date_sheet(const Entry& entry) const override;
 
   // Set these before any copy is made.
+  bool with_date_sheets = false;  ///< Whether the bag gets what make_date_sheets() gives.
   /// Why a film has no joined copy in the bag, by its URL.
   std::map<std::string, std::string> unjoined_films;
   std::string captured_at;

@@ -7,10 +7,10 @@
 #include "common/base/text.hpp"
 #include "report/html/escaping.hpp"
 #include "report/html/fields.hpp"
+#include "report/view/copy_dates.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
 #include "report/words/journey_words.hpp"
-#include "storage/record/removals.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -22,36 +22,6 @@ constexpr std::string_view kPolicy =
     "style-src 'self' file: 'unsafe-inline'; img-src 'self' file: data:; "
     "font-src 'self' file: data:; media-src 'self' file: data:; frame-src 'self' file: data:; "
     R"(object-src 'self' file: data:; form-action 'none'; base-uri 'none'"/>)";
-
-std::string_view origin_key(const storage::ManifestEntry& entry) {
-  if (is_redacted_for_secret(entry)) return "view_secret";
-  if (is_redacted(entry)) return "view_redacted";
-  if (entry.path.starts_with("before/")) return "view_earlier";
-  switch (entry.source) {
-    case storage::Source::not_modified:
-      // Of a film, that is said of its playlist alone.
-      return entry.film.empty() ? "view_confirmed" : "view_fetched";
-    case storage::Source::cache:
-    case storage::Source::legacy:
-      return "view_reused";
-    case storage::Source::import:
-      return "view_imported";
-    case storage::Source::browser:
-      return "view_rendered";
-    case storage::Source::carried:
-      return "view_carried";
-    case storage::Source::derived:
-    case storage::Source::network:
-      break;
-  }
-  return "view_fetched";
-}
-
-std::string origin_and_time(const Words& words, const storage::ManifestEntry& entry) {
-  return words.say(origin_key(entry),
-                   {{"time", entry.fetched_at.empty() ? words.say("view_undated")
-                                                      : readable_time(entry.fetched_at)}});
-}
 
 /// A rendered page has two, and the sheet says which is which.
 std::string named_digests(const Resolver& site, const storage::ManifestEntry& entry) {
@@ -65,14 +35,6 @@ std::string named_digests(const Resolver& site, const storage::ManifestEntry& en
 std::string banner_link(std::string_view url, std::string_view label) {
   static const HtmlTemplate kLink{R"(<a href="{{url}}">{{label}}</a>)"};
   return kLink({{"url", url}, {"label", label}});
-}
-
-constexpr std::string_view kDateStart = "<sitekeep-date>";
-constexpr std::string_view kDateEnd = "</sitekeep-date>";
-
-std::string date_of_notes(const Resolver& site) {
-  return markup_text(
-      site.words().say("view_in_capture", {{"time", readable_time(site.capture_time())}}));
 }
 
 /// What makes the copy less than the page.
@@ -126,12 +88,17 @@ std::string page_head(std::string_view style_url) {
   return kHead({{"policy", kPolicy}, {"style", style_url}});
 }
 
-std::string sheet_style(const Resolver& site, const storage::ManifestEntry& entry) {
+// banner.css has the looks of the two margins.
+std::string dated_head(const Resolver& site, const storage::ManifestEntry& entry) {
   constexpr std::size_t kLongestUrl = 600;
-  return fmt::format("<style>@layer sitekeep{{@page{{{}{}}}}}</style>",
-                     sheet_margin("top-left", cut_text(readable_url(entry.url), kLongestUrl)),
-                     sheet_margin("bottom-left", origin_and_time(site.words(), entry) + '\n' +
-                                                     named_digests(site, entry)));
+  const bool has_sheet = site.has_date_sheet(entry);
+  return fmt::format(R"({}<style>@layer sitekeep{{@page{{@top-left{{content:"{}"!important}})"
+                     R"(@bottom-left{{content:{} "\a {}"!important}}}}}}</style>)",
+                     has_sheet ? date_sheet_link(site, entry) : "",
+                     css_string_text(cut_text(readable_url(entry.url), kLongestUrl)),
+                     has_sheet ? R"(var(--sitekeep-time,""))"
+                               : '"' + css_string_text(origin_and_time(site.words(), entry)) + '"',
+                     css_string_text(named_digests(site, entry)));
 }
 
 std::string drawing_head() {
@@ -177,14 +144,18 @@ std::string banner(const Resolver& site, const storage::ManifestEntry& entry,
                {"unmarked", facts.lacks_words ? words.say("view_unmarked") : ""},
                {"journey_link", words.say("view_journey")},
                {"close", words.say("view_close")},
-               {"time", origin_and_time(words, entry)}});
+               {"time", site.has_date_sheet(entry) ? "" : origin_and_time(words, entry)}});
 }
 
-std::string date_and_ways_on(const Resolver& site, const LinkGoal& goal) {
+std::string date_and_ways_on(const Resolver& site, const storage::ManifestEntry& entry,
+                             const LinkGoal& goal) {
   const auto& words = site.words();
   std::string markup;
-  if (!site.capture_time().empty())
-    markup.append(kDateStart).append(date_of_notes(site)).append(kDateEnd);
+  if (site.has_date_sheet(entry)) {
+    markup = "<sitekeep-date></sitekeep-date>";
+  } else if (const auto date = date_of_notes(site); !date.empty()) {
+    markup = "<span>" + markup_text(date) + "</span>";
+  }
   if (const auto* last = goal.last) {
     const auto time = last->time.empty() ? words.say("fact_undated") : readable_time(last->time);
     markup += last->url.empty()
@@ -197,22 +168,6 @@ std::string date_and_ways_on(const Resolver& site, const LinkGoal& goal) {
   if (goal.stored != nullptr)
     markup += banner_link(site.opening_url(*goal.stored), words.say("view_in_its_place"));
   return markup;
-}
-
-void date_anew(std::string& copy, const Resolver& site, const storage::ManifestEntry& entry) {
-  // A page's own markup comes after the sheet's style, and can hold no element of ours.
-  const auto bar_end = copy.find("</b></sitekeep-bar>");
-  if (bar_end == std::string::npos) return;
-  const auto time = copy.rfind("<b>", bar_end) + 3;
-  copy.replace(time, bar_end - time, markup_text(origin_and_time(site.words(), entry)));
-  constexpr std::string_view kStyleEnd = "</style>";
-  const auto style = copy.find("<style>");
-  copy.replace(style, copy.find(kStyleEnd, style) + kStyleEnd.size() - style,
-               sheet_style(site, entry));
-  const auto note = copy.find(kDateStart);
-  if (note == std::string::npos) return;
-  copy = replace_all(copy, copy.substr(note, copy.find(kDateEnd, note) - note),
-                     std::string{kDateStart} + date_of_notes(site));
 }
 
 std::string banner_holder(const Resolver& site, std::string_view content) {
@@ -228,7 +183,7 @@ std::string own_page(const Resolver& site, const storage::ManifestEntry& entry,
       R"(<meta name="viewport" content="width=device-width"><title>{{url}}</title>)"
       R"(<body style="font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere">)"
       "{{{banner}}}{{{body}}}"};
-  return kPage({{"head", page_head(site.style_url()) + sheet_style(site, entry)},
+  return kPage({{"head", page_head(site.style_url()) + dated_head(site, entry)},
                 {"language", site.words().say("language")},
                 {"url", readable_url(entry.url)},
                 {"banner", banner_holder(site, banner(site, entry, {}))},

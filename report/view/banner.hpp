@@ -14,8 +14,9 @@ namespace sitekeep::report {
 /// The policy, as the first child of an SVG file's root.
 [[nodiscard]] std::string drawing_head();
 
-/// Puts the address, the time and the digest into the margins of each printed sheet.
-[[nodiscard]] std::string sheet_style(const Resolver& site, const storage::ManifestEntry& entry);
+/// What follows that in a page with a banner: any date sheet, and the address, the time and the
+/// digest for the margins of each printed sheet.
+[[nodiscard]] std::string dated_head(const Resolver& site, const storage::ManifestEntry& entry);
 
 /// CSS for one box in a sheet's margin, as "top-left". `more` is CSS that follows the text.
 [[nodiscard]] std::string sheet_margin(std::string_view box, std::string_view text,
@@ -34,13 +35,11 @@ struct BannerFacts {
 [[nodiscard]] std::string banner(const Resolver& site, const storage::ManifestEntry& entry,
                                  const BannerFacts& facts);
 
-/// For the note on a link that leads to nothing captured: the capture's date, the way to the last
-/// version, and the way to what came in its place.
-[[nodiscard]] std::string date_and_ways_on(const Resolver& site, const LinkGoal& goal);
-
-/// Gives a viewing copy of the same bytes, from another night, the entry's origin and time, and
-/// gives its notes the capture's date.
-void date_anew(std::string& copy, const Resolver& site, const storage::ManifestEntry& entry);
+/// For the note on a link of `entry` that leads to nothing captured: the capture's date, the way to
+/// the last version, and the way to what came in its place.
+[[nodiscard]] std::string date_and_ways_on(const Resolver& site,
+                                           const storage::ManifestEntry& entry,
+                                           const LinkGoal& goal);
 
 /// One element that takes no room, around a banner, notes and sprites.
 [[nodiscard]] std::string banner_holder(const Resolver& site, std::string_view content);

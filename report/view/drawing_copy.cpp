@@ -79,6 +79,7 @@ class DrawingCopier {
     }
     copy_.text.append("<").append(name);
     attributes.append_to(copy_.text);
+    for (const auto& address : attributes.written_addresses()) copy_.text += address.as_attribute();
     copy_.text += '>';
     if (is_root && linker_.id_prefix.empty()) copy_.text += drawing_head();
     if (tag.self_closed) close();
@@ -92,7 +93,7 @@ class DrawingCopier {
     open_.pop_back();
   }
 
-  web::HtmlTokenizer tokenizer_;
+  TokenStream tokenizer_;
   Linker& linker_;
   std::string_view prefix_;  ///< Of SVG's own elements. Those with another are an editor's.
   std::vector<Element> open_;
@@ -109,7 +110,7 @@ Drawing copy_drawing(std::string_view svg, Linker& linker) {
 std::shared_ptr<const Drawing> captured_drawing(const Resolver& site,
                                                 const storage::ManifestEntry& entry,
                                                 const std::string& id_prefix) {
-  return site.drawings.get(site.copy_url(entry, "svg") + id_prefix, [&]() -> Drawing {
+  return site.drawing(site.copy_url(entry, "svg") + id_prefix, [&]() -> Drawing {
     const auto url = web::Url::parse(entry.url);
     if (!url || entry.size > kMaxViewedBytes) return {};
     CopyState state{site, entry};

@@ -29,7 +29,7 @@ bool is_unwrapped_element(std::string_view name) {
   return web::ascii::starts_with(name, "sitekeep-") || kUnwrapped.has(name);
 }
 
-std::string read_element_text(const web::HtmlToken& tag, web::HtmlTokenizer& tokenizer) {
+std::string read_element_text(const web::HtmlToken& tag, TokenStream& tokenizer) {
   std::string text;
   if (tag.self_closed) return text;
   const std::string name{tag.name};
@@ -40,8 +40,7 @@ std::string read_element_text(const web::HtmlToken& tag, web::HtmlTokenizer& tok
   return text;
 }
 
-std::string copy_style_element(const web::HtmlToken& tag, web::HtmlTokenizer& tokenizer,
-                               Linker& linker) {
+std::string copy_style_element(const web::HtmlToken& tag, TokenStream& tokenizer, Linker& linker) {
   std::string out = "<style";
   keep_attributes(out, tag, {"media", "type", "title"});
   auto media = tag.value("media");
@@ -61,9 +60,11 @@ std::string copy_link_element(const web::HtmlToken& tag, Linker& linker) {
   const auto href =
       sheet ? linker.style_sheet(tag.value("href")) : linker.resource(tag.value("href"));
   if (href.empty()) return {};
-  if (sheet && !has("alternate") && !tag.find("disabled"))
+  if (sheet) {
     linker.sheets.push_back({.file = linker.stored_file(tag.value("href")),
-                             .media = deferred ? "" : tag.value("media")});
+                             .media = deferred ? "" : tag.value("media"),
+                             .applies = !has("alternate") && !tag.find("disabled")});
+  }
 
   std::string out = "<link";
   const std::string_view sheet_rel = has("alternate") ? "alternate stylesheet" : "stylesheet";

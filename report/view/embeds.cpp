@@ -31,15 +31,17 @@ bool holds_what_it_shows(const Resolver& site, const storage::ManifestEntry& fra
 
 }  // namespace
 
-std::optional<Embed> uncaptured_embed(const Resolver& site, const web::HtmlToken& tag,
-                                      const web::Url& page) {
+std::optional<Embed> player_in(const web::HtmlToken& tag, const web::Url& page) {
   const auto url = web::foreign_player(tag, page);
   if (!url) return std::nullopt;
-  const auto* frame = site.find(*url).stored;
+  return Embed{url->canonical(true).href(), tag.value("title")};
+}
+
+std::optional<Embed> if_uncaptured(const Resolver& site, Embed player) {
+  const auto* frame = site.find(web::Url::restore(player.url)).stored;
   if (frame != nullptr && holds_what_it_shows(site, *frame)) return std::nullopt;
-  Embed embed{url->canonical(true).href(), tag.value("title")};
-  if (embed.title.empty() && frame != nullptr) embed.title = frame->title;
-  return embed;
+  if (player.title.empty() && frame != nullptr) player.title = frame->title;
+  return player;
 }
 
 }  // namespace sitekeep::report

@@ -14,9 +14,10 @@ struct Embed {
   std::string title;  ///< The frame's or else its page's; or empty.
 };
 
-/// Nothing if the tag is no such frame, or if the capture holds what the frame shows: a recording,
-/// or a page with words of its own.
-[[nodiscard]] std::optional<Embed> uncaptured_embed(const Resolver& site, const web::HtmlToken& tag,
-                                                    const web::Url& page);
+/// Nothing if the tag is no such frame.
+[[nodiscard]] std::optional<Embed> player_in(const web::HtmlToken& tag, const web::Url& page);
+
+/// Nothing if the capture holds what the frame shows: a recording, or a page with words of its own.
+[[nodiscard]] std::optional<Embed> if_uncaptured(const Resolver& site, Embed player);
 
 }  // namespace sitekeep::report

@@ -58,9 +58,10 @@ void Linker::set_base(std::string_view href) {
   if (auto base = web::Url::parse(href, &base_, charset_)) base_ = *std::move(base);
 }
 
-LinkGoal Linker::find(std::string_view text) {
+LinkGoal Linker::find(std::string_view text, Need need) {
   state.spend(base_.href().size());
-  if (auto url = web::Url::parse(text, &base_, charset_)) return state.site.find(*std::move(url));
+  if (auto url = web::Url::parse(text, &base_, charset_))
+    return state.site.find(*std::move(url), need);
   return {.why_not = state.site.words().say("view_no_web_address")};
 }
 
@@ -85,7 +86,7 @@ std::string Linker::note(std::string_view text, const LinkGoal& goal) {
                {"title", words.say("view_not_captured")},
                {"url", known->first},
                {"why", shown(script ? words.say("view_script_link") : goal.why_not)},
-               {"more", url ? date_and_ways_on(state.site, goal) : ""},
+               {"more", url ? date_and_ways_on(state.site, state.entry, goal) : ""},
                {"close", words.say("view_close")}});
     state.spend(element.size());
     state.notes += element;
@@ -101,7 +102,7 @@ std::string Linker::link_target(std::string_view text) {
     return note(text.substr(0, text.find('#')),
                 {.why_not = state.site.words().say("view_no_web_address")});
   if (auto url = state.site.unchecked_link(*goal); !url.empty()) return url;
-  const auto target = state.site.find(*std::move(goal));
+  const auto target = state.site.find(*std::move(goal), Need::place);
   if (!target.stored || !target.why_not.empty())
     return note(text.substr(0, text.find('#')), target);
   auto url = state.site.opening_url(*target.stored);
@@ -109,20 +110,37 @@ std::string Linker::link_target(std::string_view text) {
   return url;
 }
 
-std::string Linker::link(std::string_view text) {
-  text = web::ascii::trim(text);
+std::optional<std::string> Linker::rendered_link(std::string_view text) {
   if (state.entry.variant == storage::kDomVariant && storage::is_posted(text)) {
-    const auto page = find(text);
+    const auto page = find(text, Need::place);
     return page.stored ? state.site.opening_url(*page.stored) : note(text, page);
   }
-  if (state.entry.source == storage::Source::browser && text.find('#') != std::string_view::npos) {
-    state.spend(base_.href().size());
-    const auto url = web::Url::parse(text, &base_, charset_);
-    const auto* route = url ? state.site.variant(url->href(), storage::kDomVariant) : nullptr;
-    if (route) return state.site.copy_url(*route, "html");
-    if (url && url->fragment() == "#/") return link(url->canonical(true).href());
+  if (state.entry.source != storage::Source::browser || text.find('#') == std::string_view::npos)
+    return std::nullopt;
+  state.spend(base_.href().size());
+  const auto url = web::Url::parse(text, &base_, charset_);
+  const auto* route = url ? state.site.variant(url->href(), storage::kDomVariant) : nullptr;
+  if (route) return state.site.copy_url(*route, "html");
+  if (url && url->fragment() == "#/") return link(url->canonical(true).href());
+  return std::nullopt;
+}
+
+std::string Linker::link(std::string_view text) {
+  std::string url;
+  append_link(url, text);
+  return url;
+}
+
+void Linker::append_link(std::string& out, std::string_view text) {
+  text = web::ascii::trim(text);
+  if (const auto url = rendered_link(text)) {
+    out += *url;
+    return;
   }
-  if (text.starts_with('#') && base_.href() == state.entry.url) return local(text);
+  if (text.starts_with('#') && base_.href() == state.entry.url) {
+    append_tamed_url(out.append(1, '#').append(id_prefix), text.substr(1));
+    return;
+  }
   // Most links of a large page differ only in their fragments.
   const auto mark = web::ascii::find(text, '#');
   const auto address = text.substr(0, mark + 1);
@@ -137,7 +155,8 @@ std::string Linker::link(std::string_view text) {
   state.spend(target.size());
   const bool complete = mark == text.size() || target.empty() || target.starts_with("data:") ||
                         target.find('#') != std::string_view::npos;
-  return complete ? std::string{target} : std::string{target} + tamed_url(text.substr(mark));
+  out += target;
+  if (!complete) append_tamed_url(out, text.substr(mark));
 }
 
 std::string Linker::data_url(std::string_view text) {
@@ -155,7 +174,7 @@ std::string Linker::resource(std::string_view text) {
   if (text.empty()) return {};
   if (text.starts_with('#')) return local(text);
   if (web::ascii::starts_with(text, "data:")) return data_url(text);
-  const auto target = find(text);
+  const auto target = find(text, Need::place);
   if (!target.stored && web::without_query(text).ends_with(".css")) ++state.missing_styles;
   if (!target.stored) return {};
   if (target.stored == &state.entry && target.fragment.size() > 1) return local(target.fragment);
@@ -187,7 +206,8 @@ const storage::ManifestEntry* Linker::film(std::string_view text) {
 }
 
 std::string Linker::foreign_player(const web::HtmlToken& tag) {
-  const auto embed = uncaptured_embed(state.site, tag, base_);
+  const auto player = player_in(tag, base_);
+  const auto embed = player ? if_uncaptured(state.site, *player) : std::nullopt;
   if (!embed) return {};
   return notice_page("view_not_captured", embed->url, state.site.words().say("view_embed"),
                      embed->title);
@@ -221,7 +241,7 @@ std::string Linker::mask(std::string_view text) {
 std::string Linker::frame(std::string_view text, bool explain) {
   text = web::ascii::trim(text);
   if (text.empty() || text == "about:blank") return {};
-  const auto target = find(text);
+  const auto target = find(text, Need::place);
   if (target.stored) {
     const auto fragment = tamed_url(target.fragment);
     const auto kind = view_kind(*target.stored);

@@ -41,6 +41,7 @@ struct UsedSheet {
   const storage::ManifestEntry* file = nullptr;
   std::string css;
   std::string media;
+  bool applies = true;  ///< Not if it is an alternative, or stands in a template.
 };
 
 /// Turns each address in one document into one that the Resolver gives. No result holds a
@@ -55,6 +56,7 @@ class Linker {
 
   /// Where a click leads: to a captured file, or to a note in this page.
   [[nodiscard]] std::string link(std::string_view text);
+  void append_link(std::string& out, std::string_view text);
   /// An image, font, sound or imported style sheet.
   [[nodiscard]] std::string resource(std::string_view text);
   /// The source of a <track>. It becomes a data: URL, since no browser takes captions from a file.
@@ -85,7 +87,9 @@ class Linker {
   bool in_drawing = false;
 
  private:
-  [[nodiscard]] LinkGoal find(std::string_view text);
+  [[nodiscard]] LinkGoal find(std::string_view text, Need need = Need::content);
+  /// For the links of a page that a browser drew: to the answer to a form, or to a route.
+  [[nodiscard]] std::optional<std::string> rendered_link(std::string_view text);
   [[nodiscard]] std::string link_target(std::string_view text);
   [[nodiscard]] std::string local(std::string_view fragment) const;
   [[nodiscard]] std::string note(std::string_view text, const LinkGoal& goal);

@@ -5,15 +5,16 @@
 
 #include "common/web/html/html_token.hpp"
 #include "report/view/linker.hpp"
+#include "report/view/token_stream.hpp"
 
 /// Markup is written anew from its tokens, never patched. Each "<" in a copy starts a tag that we
 /// chose to write, so a browser that builds another tree than we expect still finds no other tag.
 /// Each function takes UTF-8, and may throw TooLargeToView.
 namespace sitekeep::report {
 
-/// HTML or XHTML, as an HTML page with a banner.
-[[nodiscard]] std::string copy_page(std::string_view text, web::MarkupSyntax syntax,
-                                    Linker& linker);
+/// HTML or XHTML, as an HTML page with a banner. `listener` may be null.
+[[nodiscard]] std::string copy_page(std::string_view text, web::MarkupSyntax syntax, Linker& linker,
+                                    TokenListener* listener);
 
 /// The value of a srcdoc attribute.
 [[nodiscard]] std::string copy_inner_page(std::string_view html, Linker& linker);

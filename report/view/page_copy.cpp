@@ -1,5 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <bitset>
+
 #include "common/base/text.hpp"
 #include "common/web/links/header_values.hpp"
 #include "common/web/links/script_links.hpp"
@@ -44,6 +48,27 @@ bool is_ordinary_element(std::string_view name) {
   return kOrdinary.has(name);
 }
 
+/// Whether the tag is written just as we would write it, and its attributes are some of these four,
+/// with values that need no escaping. Most tags are, and they need no TagCopy.
+bool is_simple_tag(const HtmlToken& tag) {
+  static constexpr std::array<std::string_view, 4> kNames{"class", "href", "title", "id"};
+  const bool opens = tag.kind == TokenKind::start_tag;
+  const std::size_t name_begin = opens ? 1 : 2;
+  if (tag.name.data() != tag.source.data() + name_begin) return false;
+  auto end = name_begin + tag.name.size();
+  std::bitset<kNames.size()> seen;
+  for (const auto& [name, value, source] : tag.attributes) {
+    const auto which = static_cast<std::size_t>(std::ranges::find(kNames, name) - kNames.begin());
+    if (!opens || which == kNames.size() || seen[which] || (name == "href" && tag.name != "a") ||
+        tag.source[end] != ' ' || source.size() != name.size() + value.size() + 3 ||
+        source[name.size() + 1] != '"' || value.empty() || !is_plain_markup_text(value))
+      return false;
+    seen[which] = true;
+    end += 1 + source.size();
+  }
+  return end + 1 == tag.source.size();
+}
+
 /// False only if "<base" is nowhere in the text, in any letter case.
 bool may_have_base(std::string_view text) {
   constexpr std::size_t kBlock = 64;  // A loop of a fixed length is vectorised.
@@ -59,6 +84,10 @@ bool may_have_base(std::string_view text) {
   }
   for (; at + 2 < text.size(); ++at) found |= starts_at(at);
   return found != 0;
+}
+
+bool leads_to_note(std::string_view href) {
+  return href.starts_with('#') && href.substr(1).starts_with(kNoteId);
 }
 
 /// A frameset's "20%,150,*" as the tracks of a grid.
@@ -81,11 +110,12 @@ std::string frameset_style(const HtmlToken& tag) {
 
 class PageCopier {
  public:
-  PageCopier(std::string_view text, web::MarkupSyntax syntax, Linker& linker)
+  PageCopier(std::string_view text, web::MarkupSyntax syntax, Linker& linker,
+             TokenListener* listener = nullptr)
       : xhtml_{syntax == web::MarkupSyntax::xml},
-        tokenizer_{text, syntax},
+        tokenizer_{text, syntax, listener},
         linker_{linker},
-        tree_{linker.state.site.marked_words != nullptr} {
+        tree_{linker.state.site.marked_words != nullptr, text.size()} {
     read_base(text, syntax);
     players_.emplace(text, linker);
     out_.reserve(text.size() + text.size() / 4);
@@ -113,7 +143,6 @@ class PageCopier {
       ours = banner(state.site, state.entry,
                     {.forward = forward_,
                      .missing_styles = state.missing_styles,
-
                      .films = state.films,
                      .shows_hidden = shows_hidden || marked == Marked::brought_to_light,
                      .has_openers = has_openers,
@@ -123,12 +152,20 @@ class PageCopier {
     if (!linker_.sprites().empty()) {
       ours += R"(<svg aria-hidden="true"><defs>)" + linker_.sprites() + "</defs></svg>";
     }
+    keep_written_addresses(cascade.asked_addresses, edits);
     if (!ours.empty()) edits.insert(*body_, banner_holder(state.site, ours));
     return edits.apply((xhtml_ ? "<!DOCTYPE html>" : doctype_) + page_head(state.site.style_url()) +
-                       (with_banner ? sheet_style(state.site, state.entry) : ""));
+                       (with_banner ? dated_head(state.site, state.entry) : ""));
   }
 
  private:
+  void keep_written_addresses(const AskedAddresses& asked, CopyEdits& edits) const {
+    const bool sprite_asks = linker_.sprites().find("data-was-") != std::string::npos;
+    for (const auto& [place, address] : written_) {
+      if (sprite_asks || asked.has(address)) edits.insert(place, address.as_attribute());
+    }
+  }
+
   /// The first <base> counts for the whole page, also for what comes before it.
   void read_base(std::string_view text, web::MarkupSyntax syntax) {
     if (!may_have_base(text)) return;
@@ -170,18 +207,46 @@ class PageCopier {
     const bool opens = tag.kind == TokenKind::start_tag;
     if (opens) begin_body();
     const auto begin = out_.size();
-    out_ += '<';
-    if (!opens) out_ += '/';
-    for (const char c : tag.name) out_ += c;
-    if (opens && (!tag.attributes.empty() || !target_.empty())) {
+    if (is_simple_tag(tag) && (target_.empty() || tag.name != "a")) {
+      write_simple_tag(tag);
+    } else if (opens) {
       TagCopy attributes{tag, linker_};
       note_click(tag, attributes);
-      if (web::ascii::equals(tag.name, "a")) aim_link(tag, attributes);
-      attributes.append_to(out_);
+      if (tag.name == "a") aim_link(tag, attributes);
+      out_.append(1, '<').append(tag.name);
+      end_tag_with(attributes);
+    } else {
+      out_.append("</").append(tag.name) += '>';
     }
-    out_ += '>';
     if (templates_ > 0) return;
     opens ? tree_.open(tag, {begin, out_.size()}) : tree_.close(tag.name);
+  }
+
+  void write_simple_tag(const HtmlToken& tag) {
+    const auto* href = tag.name == "a" ? tag.find("href") : nullptr;
+    if (href == nullptr) {
+      out_ += tag.source;
+      return;
+    }
+    link_.clear();
+    linker_.append_link(link_, href->value);
+    const auto value = static_cast<std::size_t>(href->value.data() - tag.source.data());
+    out_ += tag.source.substr(0, value);
+    append_markup_text(out_, link_);
+    out_ += tag.source.substr(value + href->value.size());
+    if (leads_to_note(link_) && !tag.find("title")) {
+      out_.pop_back();
+      append_attribute(out_, "title", linker_.state.site.words().say("view_not_captured"));
+      out_ += '>';
+    }
+    written_.emplace_back(out_.size() - 1, WrittenAddress{"data-was-href", href->value});
+  }
+
+  void end_tag_with(const TagCopy& attributes) {
+    attributes.append_to(out_);
+    for (const auto& address : attributes.written_addresses())
+      written_.emplace_back(out_.size(), address);
+    out_ += '>';
   }
 
   void copy_instruction(std::string_view instruction) {
@@ -228,7 +293,8 @@ class PageCopier {
     } else if (tag.name == "noscript") {
       in_noscript_ = true;
     }
-    if (templates_ > 0) linker_.sheets.resize(sheets);  // A template's styles are its own.
+    // A template's styles are its own.
+    if (templates_ > 0 && linker_.sheets.size() > sheets) linker_.sheets.back().applies = false;
   }
 
   void write_start_tag(const HtmlToken& tag, std::string_view name) {
@@ -247,8 +313,7 @@ class PageCopier {
     if (!web::ascii::is_one_of(name, {"html", "head", "body"})) begin_body();
     const auto begin = out_.size();
     out_.append("<").append(name);
-    attributes.append_to(out_);
-    out_ += '>';
+    end_tag_with(attributes);
     if (templates_ == 0) tree_.open(tag, {begin, out_.size()});
     if (name == "body") begin_body();
     if (!clicked_.empty() && has_no_end_tag(name)) write_clicked_link();
@@ -304,8 +369,7 @@ class PageCopier {
   }
 
   void aim_link(const HtmlToken& tag, TagCopy& attributes) {
-    const auto href = attributes.get("href");
-    if (href.starts_with('#') && href.substr(1).starts_with(kNoteId)) {
+    if (leads_to_note(attributes.get("href"))) {
       attributes.set("target", "");
       if (!tag.find("title"))
         attributes.set("title", linker_.state.site.words().say("view_not_captured"));
@@ -332,12 +396,15 @@ class PageCopier {
   }
 
   bool xhtml_;
-  web::HtmlTokenizer tokenizer_;
+  TokenStream tokenizer_;
   Linker& linker_;
   PageTree tree_;
   std::optional<PlayerCopier> players_;
   std::string out_;
+  /// Each with the place in `out_` where its tag would take it.
+  std::vector<std::pair<std::size_t, WrittenAddress>> written_;
   std::string doctype_;
+  std::string link_;     ///< Room for the address of a link.
   std::string target_;   ///< Of the <base>.
   std::string forward_;  ///< Where a refresh leads.
   std::string clicked_;  ///< A link that is yet to be written.
@@ -351,9 +418,12 @@ class PageCopier {
 
 }  // namespace
 
-std::string copy_page(std::string_view text, web::MarkupSyntax syntax, Linker& linker) {
+std::string copy_page(std::string_view text, web::MarkupSyntax syntax, Linker& linker,
+                      TokenListener* listener) {
   const auto whole = with_streamed_parts_in_place(text);
-  return PageCopier{whole ? *whole : text, syntax, linker}.finish(true, whole.has_value());
+  if (whole || syntax != web::MarkupSyntax::html) listener = nullptr;
+  return PageCopier{whole ? *whole : text, syntax, linker, listener}.finish(true,
+                                                                            whole.has_value());
 }
 
 std::string copy_inner_page(std::string_view html, Linker& linker) {

@@ -18,18 +18,25 @@ std::string why_not_stored(const storage::ManifestEntry& entry, const Words& wor
   return message.empty() || is_foreign ? words.reason(entry.reason, entry.status) + '.' : message;
 }
 
-LinkGoal Resolver::find(web::Url url) const {
+const storage::ManifestEntry* Resolver::line_of(const web::Url& url) const {
+  const std::string_view href = url.href();
+  if (storage::is_posted(href)) return listed(href);
+  // Most addresses are listed as they are.
+  const auto* entry = url.username().empty() && url.password().empty()
+                          ? listed(href.substr(0, href.size() - url.fragment().size()))
+                          : listed(url.canonical(true).href());
+  if (!entry) entry = listed(url.canonical(false).href());
+  return entry ? entry : listed(web::without_clock(url.canonical(false).href(), std::nullopt));
+}
+
+LinkGoal Resolver::follow(web::Url url, Need /*need*/) const {
   constexpr int kMaxRedirects = 20;
   std::string fragment{url.fragment()};
   LinkGoal goal;
   const storage::ManifestEntry* gap = nullptr;  // A redirect of which the capture knows the cause.
   for (int hops = 0; hops <= kMaxRedirects; ++hops) {
-    const bool posted = storage::is_posted(url.href());
-    if (posted) fragment.clear();
-    const auto* entry = listed(posted ? url.href() : url.canonical(true).href());
-    if (!entry && !posted) entry = listed(url.canonical(false).href());
-    if (!entry && !posted)
-      entry = listed(web::without_clock(url.canonical(false).href(), std::nullopt));
+    if (storage::is_posted(url.href())) fragment.clear();
+    const auto* entry = line_of(url);
     if (const auto* dom = entry ? variant(entry->url, storage::kDomVariant) : nullptr) entry = dom;
     if (entry && entry->state == storage::State::stored) {
       goal.stored = entry;

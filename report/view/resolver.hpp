@@ -32,6 +32,14 @@ struct LastVersion {
 };
 
 class SheetRules;
+/// What style sheets say, by their content. Any number of resolvers may share one.
+using SheetCache = MadeOnce<SheetRules>;
+
+/// What a copy takes from a file that it refers to.
+enum class Need {
+  place,    ///< Only where it lies, and what kind of file it is.
+  content,  ///< Also its bytes, digest, size or title.
+};
 
 /// Gives the places of some words in a text. They are in order, and do not overlap.
 using WordFinder = std::function<std::vector<content::TextSpan>(std::string_view text)>;
@@ -93,28 +101,44 @@ class Resolver {
   [[nodiscard]] virtual const LastVersion* last_version(std::string_view /*url*/) const {
     return nullptr;
   }
+  /// Whether the entry's copy takes its times from a date sheet, and so is the same each night.
+  [[nodiscard]] virtual bool has_date_sheet(const storage::ManifestEntry& /*entry*/) const {
+    return false;
+  }
   /// The message for a URL that listed() does not know.
   [[nodiscard]] virtual std::string_view unlisted_key() const { return "view_never_requested"; }
 
   [[nodiscard]] const Words& words() const { return words_; }
   /// Follows redirects, and prefers a page as it was rendered.
-  [[nodiscard]] LinkGoal find(web::Url url) const;
+  [[nodiscard]] LinkGoal find(web::Url url, Need need = Need::content) const {
+    return follow(std::move(url), need);
+  }
   /// Of any film.
   [[nodiscard]] FilmCopy film_copy(const storage::ManifestEntry& playlist) const;
   /// What a link opens: a page, except for a style sheet.
   [[nodiscard]] std::string opening_url(const storage::ManifestEntry& entry) const;
 
-  MadeOnce<Drawing> drawings;
-  MadeOnce<SheetRules> sheet_rules;
+  /// What `make` gave for this key.
+  [[nodiscard]] virtual std::shared_ptr<const Drawing> drawing(
+      const std::string& key, const std::function<Drawing()>& make) const {
+    return drawings_.get(key, make);
+  }
+
+  std::shared_ptr<const SheetCache> sheet_rules = std::make_shared<SheetCache>();
   /// If it is set, a copy marks what this finds. Set it before any copy is made.
   WordFinder marked_words;
 
  protected:
+  [[nodiscard]] virtual LinkGoal follow(web::Url url, Need need) const;
   /// Markup for a link that leaves any frame.
   [[nodiscard]] static std::string top_link(std::string_view url, std::string_view label);
 
  private:
+  /// The line that stands for the URL, be that with its session id or its clock taken out.
+  [[nodiscard]] const storage::ManifestEntry* line_of(const web::Url& url) const;
+
   Words words_;
+  MadeOnce<Drawing> drawings_;
 };
 
 }  // namespace sitekeep::report

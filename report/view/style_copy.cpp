@@ -5,6 +5,7 @@
 #include "common/web/links/css_references.hpp"
 #include "common/web/text/ascii.hpp"
 #include "report/html/escaping.hpp"
+#include "report/view/written_addresses.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -29,18 +30,13 @@ std::string without_computed_urls(std::string_view css) {
   return out.append(css.substr(done));
 }
 
-/// Selectors such as a[href$=".pdf"], and attr(href), get the addresses as they were written, which
-/// TagCopy keeps. And nothing is stacked as high as our banner.
+/// Selectors get the addresses as they were written, and nothing is stacked as high as our banner.
 void adapt_rules(std::string& css) {
-  static const RE2 kByAddress{R"((?i)\[\s*(href|src)(\s*[~|^$*]?=))"};
-  static const RE2 kPrintedAddress{R"((?i)attr\(\s*(href|src)([\s,)]))"};
   static const RE2 kTopmost{
       R"((z-index\s*:\s*)(?:214748364[7-9]|2[2-9]\d{8}|[3-9]\d{9}|\d{11,})\b)"};
   if (css.find("z-index") != std::string::npos)
     RE2::GlobalReplace(&css, kTopmost, R"(\12147483646)");
-  if (css.find('{') == std::string::npos) return;
-  RE2::GlobalReplace(&css, kByAddress, R"([data-was-\1\2)");
-  RE2::GlobalReplace(&css, kPrintedAddress, R"(attr(data-was-\1\2)");
+  if (css.find('{') != std::string::npos) ask_for_written_addresses(css);
 }
 
 }  // namespace

@@ -82,9 +82,11 @@ TagCopy::TagCopy(const web::HtmlToken& tag, Linker& linker) : tag_{tag}, linker_
     } else if (ascii::equals(name, "href") ||
                (ascii::ends_with(name, ":href") && !tag.find("href"))) {
       set("href", copy_href(decoded));
-      attributes_.emplace_back("data-was-href", decoded);
+      written_.push_back({"data-was-href", value});
     } else if (!ascii::ends_with(name, ":href")) {
       copy(name, decoded);
+      if (ascii::equals(name, "src") && !ascii::starts_with(decoded, "data:"))
+        written_.push_back({"data-was-src", value});
     }
   }
   load_lazy_content();
@@ -113,8 +115,6 @@ void TagCopy::copy(std::string_view written_name, std::string_view value) {
   const std::string_view name = lowered;
   if (name == "src" || (name == "data" && tag_.name == "object")) {
     set(name, copy_source(value, name == "src"));
-    if (name == "src" && !ascii::starts_with(value, "data:"))
-      attributes_.emplace_back("data-was-src", value);
   } else if (name == "poster" || name == "background") {
     set(name, linker_.resource(value));
   } else if (name == "srcset") {

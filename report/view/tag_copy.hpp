@@ -2,10 +2,12 @@
 
 #include <array>
 #include <memory_resource>
+#include <span>
 #include <string>
 
 #include "common/web/html/html_token.hpp"
 #include "report/view/linker.hpp"
+#include "report/view/written_addresses.hpp"
 
 namespace sitekeep::report {
 
@@ -25,7 +27,10 @@ class TagCopy {
   /// Whether a script was to fill in the image, and we did.
   [[nodiscard]] bool was_lazy() const { return was_lazy_; }
 
+  /// Without the written_addresses().
   void append_to(std::string& out) const;
+  /// They last as long as the page's text.
+  [[nodiscard]] std::span<const WrittenAddress> written_addresses() const { return written_; }
 
  private:
   void copy(std::string_view written_name, std::string_view value);
@@ -42,6 +47,7 @@ class TagCopy {
   std::array<char, 1024> room_;
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
   std::pmr::vector<std::pair<std::string_view, std::string_view>> attributes_{&memory_};
+  std::pmr::vector<WrittenAddress> written_{&memory_};
   bool was_lazy_ = false;
 };
 

@@ -38,7 +38,7 @@ bool is_shown_as_text(const storage::ManifestEntry& entry) {
 
 /// The copy of a page, style sheet, drawing or XML file. Throws TooLargeToView.
 std::string rewritten(const Resolver& site, const storage::ManifestEntry& entry,
-                      std::string_view bytes) {
+                      std::string_view bytes, TokenListener* listener) {
   const auto url = web::Url::parse(entry.url);
   if (!url || entry.size > kMaxViewedBytes) throw TooLargeToView{};
   const auto body = web::decode_body({entry.media_type, entry.charset}, bytes);
@@ -48,7 +48,8 @@ std::string rewritten(const Resolver& site, const storage::ManifestEntry& entry,
     case ViewKind::page:
       return copy_page(
           body.text,
-          web::is_xml(entry.media_type) ? web::MarkupSyntax::xml : web::MarkupSyntax::html, linker);
+          web::is_xml(entry.media_type) ? web::MarkupSyntax::xml : web::MarkupSyntax::html, linker,
+          listener);
     case ViewKind::style:  // The byte order mark overrides any @charset.
       return "\xEF\xBB\xBF" + copy_style(body.text, linker);
     case ViewKind::drawing:
@@ -114,7 +115,7 @@ bool is_viewed_from_bytes(const storage::ManifestEntry& entry) {
 
 void make_viewing_copies(const Resolver& site, const storage::ManifestEntry& entry,
                          std::string_view bytes, const content::Document& document,
-                         const ViewSink& sink) {
+                         const ViewSink& sink, TokenListener* listener) {
   const auto paths = viewing_copy_paths(entry);
   if (paths.empty()) return;
   const auto kind = view_kind(entry);
@@ -128,7 +129,7 @@ void make_viewing_copies(const Resolver& site, const storage::ManifestEntry& ent
     return;
   }
   try {
-    sink(paths.front(), rewritten(site, entry, bytes));
+    sink(paths.front(), rewritten(site, entry, bytes, listener));
     if (kind != ViewKind::drawing) return;
     static const HtmlTemplate kFrame{
         R"(<iframe src="{{url}}" style="position:fixed;inset:0;border:0;)"

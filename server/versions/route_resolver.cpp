@@ -19,6 +19,7 @@ RouteResolver::RouteResolver(const ScreenContext& context, const storage::Captur
       context_{context},
       capture_{capture},
       when_{std::move(when)} {
+  sheet_rules = context.site->sheet_rules;
   if (const report::Query query{context.marked_words}; !query.empty())
     marked_words = [query](std::string_view text) { return query.places_in(text); };
 }

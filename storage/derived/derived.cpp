@@ -43,6 +43,7 @@ void keep_rows_of_newest_crawl(const Derived& derived) {
       if (entry.state != State::stored) return;
       links.keep(Subject::version(entry));
       texts.keep(Subject::bytes(entry));
+      texts.keep(Subject::version(entry));
     });
   }
   links.replace_original();

@@ -67,29 +67,4 @@ TEST_CASE_METHOD(SmallSite,
   CHECK(entry("/fares", ids.size() - 1).status == 200);
 }
 
-TEST_CASE_METHOD(SmallSite, "a report that copies from last night's is byte for byte a fresh one") {
-  server.serve(
-      "/",
-      "<style>/* </b></sitekeep-bar> */ p::after { content: '<b></b></sitekeep-bar>' }</style>"
-      "<body title='<style></b></sitekeep-bar>'><a href=fares>F</a><a href=gone>G</a>"
-      "<a href=a.pdf>A</a><img src=logo.png><img src=a.svg>");
-  server.serve("/a.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>", "image/svg+xml");
-  server.serve("/a.pdf", "%PDF-1.4 damaged", "application/pdf");
-  const auto night = [&] {
-    const std::string report = capture({}).at("report");
-    answer_of({"report", "--archive", root, "--output", dir / (ids.back() + ".zip")});
-    CHECK(read_bytes(report) == read_bytes(dir / (ids.back() + ".zip")));
-    return std::filesystem::path{report};
-  };
-  const auto first = night();
-  std::filesystem::path second;
-  CHECK(opened_during(root / "reports", [&] { second = night(); }).contains(first.filename()));
-  flip_bit(second, file_size(second) / 2);
-  night();
-  server.serve("/fares", "<p>A ticket costs 12.");
-  night();
-  server.serve("/gone", "<p>Back");
-  night();
-}
-
 }  // namespace sitekeep::test

@@ -9,6 +9,7 @@
 #include "common/content/outline/page_words.hpp"
 #include "common/content/phrase/readings.hpp"
 #include "common/content/words.hpp"
+#include "common/web/text/ascii.hpp"
 
 namespace sitekeep::content {
 namespace {
@@ -26,7 +27,8 @@ std::string without_base64_files(std::string_view text) {
 /// Only an end tag, a line break or an entity tells HTML from text such as "Ann <ann@example.org>".
 bool holds_html(std::string_view value) {
   static const RE2 kMarkup{R"((?i)</[a-z][a-z0-9]*>|<br ?/?>|&#?[a-z0-9]{2,8};)"};
-  return value.find_first_of("<&") != std::string_view::npos &&
+  static constexpr web::ascii::ByteSet kSigns{"<&"};
+  return kSigns.find(value) < value.size() &&
          RE2::PartialMatch({value.data(), value.size()}, kMarkup);
 }
 
@@ -35,6 +37,7 @@ bool holds_html(std::string_view value) {
 std::string readable_data(std::string_view values) {
   const auto plain = without_base64_files(values);
   std::string lines;
+  lines.reserve(plain.size() + 1);
   for (const auto value : split(plain, '\n')) {
     if (holds_html(value)) {
       const auto words = words_of_page(value, Detail::data);
@@ -44,8 +47,7 @@ std::string readable_data(std::string_view values) {
     }
     lines += '\n';
   }
-  std::ranges::replace(lines, kEndOfReading, ' ');
-  return to_nfc(collapsed_lines(lines));
+  return to_nfc(collapsed_lines(lines));  // That also makes a space of any kEndOfReading.
 }
 
 }  // namespace sitekeep::content

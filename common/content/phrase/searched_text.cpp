@@ -139,12 +139,14 @@ std::string with_cells_apart(std::string_view csv) {
   return text;
 }
 
-Document first_reading(const web::MediaType& type, std::string_view bytes) {
+Document first_reading(const web::MediaType& type, std::string_view bytes, const PageWords* page) {
   const web::MediaType plain{"text/plain", type.charset};
   if (is_captions(web::decode_body(plain, bytes.substr(0, 400)).text))
     return {.text = text_of_captions(web::decode_body(plain, bytes).text)};
   if (type.essence == "application/ttml+xml")
     return read_words({"application/xhtml+xml", type.charset}, bytes);
+  if (page != nullptr && type.essence == "text/html" && !starts_as_document_file(bytes))
+    return document_of(*page);
   auto document = read_words(type, bytes, Detail::data);
   if (type.essence == "text/csv") document.text = with_cells_apart(document.text);
   return document;
@@ -152,12 +154,13 @@ Document first_reading(const web::MediaType& type, std::string_view bytes) {
 
 }  // namespace
 
-Document read_for_search(const web::MediaType& type, std::string_view bytes) {
-  auto document = first_reading(type, bytes);
+Document read_for_search(const web::MediaType& type, std::string_view bytes,
+                         const PageWords* page) {
+  auto document = first_reading(type, bytes, page);
   add_whole_words(document.text);
   document.data = readable_data(document.data);
-  const bool may_wrap = std::ranges::count(document.text, '\n') > 1;
-  if (may_wrap && is_pdf(bytes)) add_other_orders(document, bytes);
+  if (is_pdf(bytes) && std::ranges::count(document.text, '\n') > 1)
+    add_other_orders(document, bytes);
   if (document.partly_unread.empty() &&
       (has_lost_letters(type, bytes, document.text) || is_in_other_script(type, bytes)))
     document.partly_unread = "its charset is missing or wrong, so some letters cannot be read";

@@ -43,7 +43,9 @@ function parseManifestLine(text) {
 function allowViewingCopies(audit, { url, variant, path, film, film_sha256 }) {
   const ownKey = variant ? `${url} ${variant}` : url;
   const key = /^(pages|assets)\//.test(path) ? ownKey : path;
-  const stem = `data/view/${sha256Of(new TextEncoder().encode(key)).slice(0, 32)}`;
+  const name = sha256Of(new TextEncoder().encode(key)).slice(0, 32);
+  const stem = `data/view/${name}`;
+  audit.allow(`data/view/dates-${name.slice(0, 2)}.css`);
   audit.allow(!film && path.endsWith(".css") ? `${stem}.css` : `${stem}.html`);
   if (!film && path.endsWith(".svg")) audit.allow(`${stem}.svg`);
   if (film_sha256) audit.allow(`${stem}.mp4`);

@@ -36,7 +36,8 @@
 /** @typedef {[number: number, text: string, folded?: string][]} Texts */
 
 /**
- * @type {{total: number, perFile: number, textFiles: number, unread: number, coverage: string,
+ * `textStarts` has a number in the manifest for each text file, from which that file counts.
+ * @type {{total: number, perFile: number, textStarts: number[], unread: number, coverage: string,
  *   host: string, rows: Row[]}}
  */
 const catalog = /** @type {any} */ (inlineData("catalog"));
@@ -94,11 +95,28 @@ const keptTexts = new Map();
 let keptCharacters = 0;
 
 /**
+ * A line that the file has had before stands as its number: see report/pages/text_files.hpp.
+ * @param {number} file
+ * @returns {Promise<Texts>}
+ */
+async function readTextFile(file) {
+  const pages = /** @type {[number, ...(string | number)[]][]} */ (await loadData(`text-${file}`));
+  /** @type {string[]} */
+  const lines = [];
+  const spelled = (/** @type {string | number} */ part) =>
+    lines[typeof part === "number" ? part : lines.push(part) - 1];
+  return pages.map(([place, ...parts]) => [
+    catalog.textStarts[file] + place,
+    parts.map(spelled).join("\n"),
+  ]);
+}
+
+/**
  * @param {number} file
  * @returns {Promise<Texts>}
  */
 async function loadTexts(file) {
-  const texts = keptTexts.get(file) || /** @type {Texts} */ (await loadData(`text-${file}`));
+  const texts = keptTexts.get(file) || (await readTextFile(file));
   if (!keptTexts.has(file) && keptCharacters < MOST_TEXT_KEPT) {
     keptTexts.set(file, texts);
     for (const [, text] of texts) keptCharacters += 2 * text.length;

@@ -146,7 +146,8 @@ function linesAround(text, folded, term) {
  */
 async function searchTexts(lacking, query, proceed) {
   const hits = [];
-  for (let file = 0; file < catalog.textFiles && proceed(file / catalog.textFiles); ++file) {
+  const files = catalog.textStarts.length;
+  for (let file = 0; file < files && proceed(file / files); ++file) {
     for (const entry of await loadTexts(file)) {
       const [number, text] = entry;
       const wanted = lacking.get(number);

@@ -32,6 +32,18 @@ content::Element for_selectors(const Cascade::Tag& tag) {
           }};
 }
 
+/// Null if the file is damaged. The page can still be read, and the sheet's own copy tells of it.
+std::shared_ptr<const SheetRules> rules_of(const Resolver& site,
+                                           const storage::ManifestEntry& file) {
+  try {
+    return site.sheet_rules->get(file.sha256 + file.media_type + ' ' + file.charset, [&] {
+      return SheetRules{web::decode_body({file.media_type, file.charset}, site.read(file)).text};
+    });
+  } catch (const DamageError&) {
+    return nullptr;
+  }
+}
+
 /// The declarations that apply to one element, to be put in the order of the cascade.
 class Contest {
  public:
@@ -70,36 +82,39 @@ Cascade::Cascade(const PageTree& tree, Linker& linker)
     : tree_{tree}, steps_left_{kStepsOfAnyPage + kStepsPerElement * tree.size()} {
   const auto& site = linker.state.site;
   for (const auto& sheet : linker.sheets) {
-    const auto when = when_of_media(sheet.media);
+    const auto when = sheet.applies ? when_of_media(sheet.media) : When::never;
     if (sheet.file != nullptr) {
       add_file(site, sheet.file, when);
       continue;
     }
-    auto rules = site.sheet_rules.get('<' + sheet.css, [&] { return SheetRules{sheet.css}; });
+    auto rules = site.sheet_rules->get('<' + sheet.css, [&] { return SheetRules{sheet.css}; });
     for (const auto& address : rules->imports) add_file(site, linker.stored_file(address), when);
-    sheets_.push_back({std::move(rules), when});
+    add_sheet(std::move(rules), when);
   }
 }
 
 void Cascade::add_file(const Resolver& site, const storage::ManifestEntry* file, When when) {
   constexpr std::size_t kMostFiles = 200;
-  if (file == nullptr || view_kind(*file) != ViewKind::style || file->size > kMaxViewedBytes / 4 ||
-      ++files_read_ > kMostFiles)
+  if (file == nullptr || view_kind(*file) != ViewKind::style) return;
+  const auto rules = file->size > kMaxViewedBytes / 4 || ++files_read_ > kMostFiles
+                         ? nullptr
+                         : rules_of(site, *file);
+  if (!rules) {
+    asked_addresses.add_all();
     return;
-  auto rules = site.sheet_rules.get(file->sha256, [&] {
-    try {
-      return SheetRules{web::decode_body({file->media_type, file->charset}, site.read(*file)).text};
-    } catch (const DamageError&) {
-      return SheetRules{""};  // The page can still be read, and the sheet's own copy tells of it.
-    }
-  });
+  }
   const auto base = rules->imports.empty() ? std::nullopt : web::Url::parse(file->url);
   for (const auto& address : rules->imports) {
     if (!base || files_read_ > kMostFiles) break;
     auto url = web::Url::parse(address, &*base);
     add_file(site, url ? site.find(*std::move(url)).stored : nullptr, when);
   }
-  sheets_.push_back({std::move(rules), when});
+  add_sheet(rules, when);
+}
+
+void Cascade::add_sheet(std::shared_ptr<const SheetRules> rules, When when) {
+  asked_addresses.add(rules->asked_addresses);
+  if (when != When::never) sheets_.push_back({std::move(rules), when});
 }
 
 Cascade::Known& Cascade::known(PageTree::Index index) {

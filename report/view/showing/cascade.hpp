@@ -34,6 +34,8 @@ class Cascade {
   [[nodiscard]] const Tag& tag_of(PageTree::Index index) { return known(index).tag; }
   [[nodiscard]] const ElementStyle& style_of(PageTree::Index index);
 
+  AskedAddresses asked_addresses;  ///< By any sheet of the page, also one that does not apply.
+
  private:
   struct Known {
     Tag tag;
@@ -48,6 +50,7 @@ class Cascade {
   };
 
   void add_file(const Resolver& site, const storage::ManifestEntry* file, When when);
+  void add_sheet(std::shared_ptr<const SheetRules> rules, When when);
   [[nodiscard]] Known& known(PageTree::Index index);
   [[nodiscard]] std::vector<ElementStyle::Given> given_to(PageTree::Index index);
 

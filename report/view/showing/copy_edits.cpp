@@ -57,12 +57,14 @@ std::string CopyEdits::changed_tag(content::TextSpan place, const TagChange& cha
   // Ours come first, since what the page wrote may leave a string open.
   if (!change.style.empty())
     append_attribute(out, "style", change.style + never_blank(tag.value("style")));
-  return out + '>';
+  return out;
 }
 
 std::string CopyEdits::apply(std::string head) {
-  for (const auto& [element, change] : tags_)
-    replace(tree_[element].tag, changed_tag(tree_[element].tag, change));
+  for (const auto& [element, change] : tags_) {
+    const auto place = tree_[element].tag;
+    replace({place.begin, place.end - 1}, changed_tag(place, change));
+  }
   std::ranges::stable_sort(changes_, {}, &Change::place);
   auto out = std::move(head);
   if (!rules.empty()) out += "<style>@layer sitekeep{" + rules + "}</style>";

@@ -46,6 +46,7 @@ class CopyEdits {
     std::string style;
   };
 
+  /// Without its ">", before which more may be inserted.
   [[nodiscard]] std::string changed_tag(content::TextSpan place, const TagChange& change) const;
 
   const PageTree& tree_;

@@ -1,5 +1,6 @@
 #include "report/view/showing/page_tree.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/content/outline/markup.hpp"
@@ -44,7 +45,11 @@ bool has_no_end_tag(std::string_view name) {
   return kVoid.has(name);
 }
 
-PageTree::PageTree(bool keeps_texts) : keeps_texts_{keeps_texts}, elements_(2) {}
+PageTree::PageTree(bool keeps_texts, std::size_t page_bytes) : keeps_texts_{keeps_texts} {
+  constexpr std::size_t kBytesPerElement = 50;
+  elements_.reserve(std::min(page_bytes / kBytesPerElement, kMostElements));
+  elements_.resize(2);
+}
 
 void PageTree::open(const web::HtmlToken& tag, content::TextSpan place) {
   static constexpr web::ascii::WordSet kAside{"nav", "header", "footer", "dialog"};

@@ -36,8 +36,8 @@ class PageTree {
     bool begins_line = false;
   };
 
-  /// Only a tree that `keeps_texts` lists them.
-  explicit PageTree(bool keeps_texts);
+  /// Only a tree that `keeps_texts` lists them. `page_bytes` hints at the room that it needs.
+  PageTree(bool keeps_texts, std::size_t page_bytes);
 
   /// The page's text must outlive the tree. `place` is where the copy has the token.
   void open(const web::HtmlToken& tag, content::TextSpan place);

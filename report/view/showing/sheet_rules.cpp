@@ -72,6 +72,7 @@ std::size_t name_key(char sign, std::string_view name) {
 }
 
 SheetRules::SheetRules(std::string_view css) {
+  asked_addresses.add_those_of(css);
   std::vector<Block> blocks(1);
   for (const auto& spot : content::style_spots(css)) {
     if (spot.kind == content::Spot::Kind::style_file) imports.push_back(spot.value);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/content/selector.hpp"
+#include "report/view/written_addresses.hpp"
 
 namespace sitekeep::report {
 
@@ -50,6 +51,7 @@ class SheetRules {
   [[nodiscard]] std::size_t bytes() const { return count_ * 4 * sizeof(Rule); }
 
   std::vector<std::string> imports;
+  AskedAddresses asked_addresses;  ///< By any rule of the sheet.
 
  private:
   struct Block {

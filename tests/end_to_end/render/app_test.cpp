@@ -1,5 +1,6 @@
 #include "tests/end_to_end/render/script_app.hpp"
 #include "tests/report/wacz/replay_page.hpp"
+#include "tests/support/shown_text.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -29,9 +30,9 @@ void check_app_report(ScriptApp& app) {
   CHECK_THAT(browser.evaluate("rows.innerText"), Contains("Rendered in a browser"));
   browser.click("nav a[href='#changes']");
   browser.follow("#home");
-  CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("Ferry timetable 시간표") &&
-                                                              Contains("rendered in a browser") &&
-                                                              !Contains("Turn scripts on"));
+  CHECK_THAT(shown_text(browser, "body"), Contains("Ferry timetable 시간표") &&
+                                              Contains("rendered in a browser") &&
+                                              !Contains("Turn scripts on"));
   CHECK(browser.evaluate("getComputedStyle(document.querySelector('h1')).color") == "rgb(0, 7, 0)");
   CHECK(browser.evaluate("getComputedStyle(document.querySelector('x-card')).color") ==
         "rgb(0, 0, 9)");

@@ -2,6 +2,7 @@
 #include "tests/end_to_end/reading/unpacked_report.hpp"
 #include "tests/end_to_end/versions/versioned_site.hpp"
 #include "tests/support/pdf.hpp"
+#include "tests/support/shown_text.hpp"
 
 namespace sitekeep::test {
 
@@ -179,7 +180,7 @@ TEST_CASE(
   for (const auto& [path, cause] : site.causes) {
     browser.open(file_url(home));
     browser.click(fmt::format("body > a:nth-of-type({})", ++number));
-    CHECK_THAT(browser.evaluate("document.querySelector(':target').innerText"),
+    CHECK_THAT(shown_text(browser, ":target"),
                Contains(cause) && Contains("capture of 2025-03-02") && !Contains("a tool"));
     browser.follow(":target a");
     CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("Once at " + path));

@@ -51,7 +51,8 @@ TEST_CASE("links lead from copy to copy, and say what was not captured") {
   CHECK(after("#picture", "document.images[0].naturalWidth") == "1");
   CHECK(after("#feed", "document.querySelector('pre').innerText") == "<list>Item</list>");
   CHECK(after("#guess", "document.querySelectorAll('p a').length") == "0");
-  CHECK_THAT(after("#refresh", "document.querySelector('sitekeep-bar').innerText"),
+  after("#refresh", "0");
+  CHECK_THAT(shown_text(browser, "sitekeep-bar"),
              Catch::Contains(site.server.url("/d/refresh")) && Catch::Contains(" UTC"));
   browser.follow("sitekeep-bar a:not([target])");
   CHECK(browser.evaluate("document.querySelector('h1').innerText") == "New");
@@ -117,12 +118,15 @@ TEST_CASE("styles, images, sprites and frames show from disk") {
 }
 
 TEST_CASE("the banner says how a page was got, in the report's language") {
+  NEED_BROWSER();
   ViewedSite site;
   site.server.serve("/", "<p>Page");
   site.capture();
   site.capture();
   site.unpack();
-  CHECK_THAT(read_bytes(site.copy_of("/")), Catch::Contains("confirmed unchanged"));
+  Browser browser;
+  browser.open(file_url(site.copy_of("/")));
+  CHECK_THAT(shown_text(browser, "sitekeep-bar"), Catch::Contains("confirmed unchanged"));
   site.capture({"--reuse-cache", site.archive});
   site.unpack("ko");
   CHECK_THAT(read_bytes(site.copy_of("/")), Catch::Contains("캐시에서 재사용"));

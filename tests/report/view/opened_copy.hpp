@@ -42,7 +42,7 @@ struct OpenedCopy : ViewedSite {
            "true";
   }
 
-  std::string bar() { return browser.evaluate("document.querySelector('sitekeep-bar').innerText"); }
+  std::string bar() { return shown_text(browser, "sitekeep-bar"); }
 
   Browser browser;
 };

@@ -6,6 +6,7 @@
 #include "tests/support/browser.hpp"
 #include "tests/support/fixture_server.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/shown_text.hpp"
 #include "tests/support/skip.hpp"
 
 #define NEED_BROWSER() \
