@@ -18,6 +18,14 @@ std::vector<std::string> browser_command(const std::filesystem::path& program,
       "PaintHolding,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,"
       "WebRtcHideLocalIpsWithMdns,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
       "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI";
+  constexpr const char* kPageSettings =
+      "--blink-settings=lazyLoadEnabled=false,"
+      // Animated pictures show their first frame.
+      "imageAnimationPolicy=2,"
+      // A page is painted beyond its window, so that a screenshot needs no new layout.
+      "mainFrameClipsContent=false,"
+      // Its display-mode is `browser`, although its window fills the screen.
+      "displayModeOverride=1";
   return {program,
           // No name resolves, and no address either.
           "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server",
@@ -27,10 +35,9 @@ std::vector<std::string> browser_command(const std::filesystem::path& program,
           "--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
           "--disable-renderer-backgrounding", "--disable-ipc-flooding-protection",
           "--disable-field-trial-config", "--disable-client-side-phishing-detection",
-          // Animated pictures show their first frame.
-          "--blink-settings=lazyLoadEnabled=false,imageAnimationPolicy=2",
-          "--force-color-profile=srgb", "--hide-scrollbars", "--mute-audio",
-          "--user-agent=" + user_agent};
+          // Of the browser's own buttons and bars. A page's animations keep their pace.
+          "--animation-duration-scale=0", kPageSettings, "--force-color-profile=srgb",
+          "--hide-scrollbars", "--mute-audio", "--user-agent=" + user_agent};
 }
 
 }  // namespace

@@ -97,9 +97,10 @@ Json DevTools::evaluate(const std::string& session, const std::string& script,
 
 std::pair<std::string, std::string> DevTools::open_tab(Clock::time_point deadline,
                                                        web::Device device) {
-  const std::string target =
-      call("", "Target.createTarget", {{"url", "about:blank"}, {"newWindow", true}}, deadline)
-          .at("targetId");
+  // Even a headless window draws its tabs and its toolbar for each page, unless it fills the
+  // screen.
+  const Json window{{"url", "about:blank"}, {"newWindow", true}, {"windowState", "fullscreen"}};
+  const std::string target = call("", "Target.createTarget", window, deadline).at("targetId");
   const std::string session =
       call("", "Target.attachToTarget", {{"targetId", target}, {"flatten", true}}, deadline)
           .at("sessionId");

@@ -44,10 +44,10 @@ Screenshot take_screenshot(PageDriver& tab) {
        tab.run("holdStill", {{"selectors", masked.selectors}, {"patterns", masked.patterns}}))
     masks.push_back({box.at(0), box.at(1), box.at(2), box.at(3)});
   const auto changes = tab.run("changeCount");
+  // The page is painted whole already. With captureBeyondViewport, Chromium would shrink the window
+  // to one pixel and back, so that the page is laid out twice more and its scripts see a resize.
   auto png =
-      bytes_of(tab.call("Page.captureScreenshot", {{"clip", clip},
-                                                   {"captureBeyondViewport", size.at("overflows")},
-                                                   {"optimizeForSpeed", true}}));
+      bytes_of(tab.call("Page.captureScreenshot", {{"clip", clip}, {"optimizeForSpeed", true}}));
   taken.was_drawn_meanwhile = tab.run("changeCount") != changes;
   tab.run("letGo");
   taken.png = content::with_masks(std::move(png), masks);

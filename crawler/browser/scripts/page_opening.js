@@ -70,8 +70,10 @@ function playButtons() {
  * @returns {NonNullable<typeof opening.control>[]} In the order of their turn.
  */
 function controlsOf({ selectors, unasked }) {
-  const loadsMore = (/** @type {Element} */ each) =>
-    labelOf(each).length < 40 && LOAD_MORE.test(labelOf(each));
+  const loadsMore = (/** @type {Element} */ each) => {
+    const label = labelOf(each);
+    return label.length < 40 && LOAD_MORE.test(label);
+  };
   /** @type {[string, HTMLElement[]][]} */
   const kinds = [["asked", selectors.flatMap(matching)]];
   if (unasked) {

@@ -225,7 +225,7 @@ async function showAllRows() {
 
 /**
  * Scrolls back to the top.
- * @returns {Promise<{width: number, height: number, overflows: boolean} | null>}
+ * @returns {Promise<{width: number, height: number} | null>}
  *   Null for a page that a script left before its body: the browser never paints that.
  */
 async function pageSize() {
@@ -235,5 +235,5 @@ async function pageSize() {
   const page = document.scrollingElement || document.documentElement;
   const width = Math.max(page.scrollWidth, window.innerWidth);
   const height = Math.max(page.scrollHeight, window.innerHeight);
-  return { width, height, overflows: width > window.innerWidth || height > window.innerHeight };
+  return { width, height };
 }
