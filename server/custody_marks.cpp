@@ -113,7 +113,7 @@ std::string CustodyMarks::markup(const Marks& marks) const {
 
 bool is_erased_by(const storage::ManifestEntry& line, const storage::LedgerEntry& entry) {
   return line.reason == Reason::erased &&
-         line.message.find(when_and_by(entry)) != std::string::npos;
+         line.message.str().find(when_and_by(entry)) != std::string::npos;
 }
 
 std::string entry_address(const Site& site, const storage::LedgerEntry& entry) {

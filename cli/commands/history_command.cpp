@@ -64,7 +64,7 @@ void print_periods(const std::string& url, const std::vector<Period>& periods) {
     const auto& entry = period.last->entry;
     std::string remark = storage::is_from_cache(entry) ? ", from a cache" : "";
     if (period.last->capture->imported) remark = ", imported";
-    if (is_redacted(entry)) remark += ". " + entry.message;
+    if (is_redacted(entry)) remark += ". " + entry.message.str();
     if (!period.changed_files.empty())
       remark += fmt::format(", with a change in {}", fmt::join(period.changed_files, ", "));
     if (period.cosmetic > 0)

@@ -107,7 +107,7 @@ void list_urls(const storage::Snapshot& snapshot, const storage::CaptureInfo& in
       const bool stored = entry.state == storage::State::stored;
       auto remark = entry.variant.empty() ? "" : "  (" + entry.variant + ")";
       if (is_redacted(entry)) remark += "  (a redacted copy)";
-      if (!entry.film.empty()) remark += "  " + (entry.gap ? entry.message : entry.film);
+      if (!entry.film.empty()) remark += "  " + (entry.gap ? entry.message : entry.film).str();
       print_line(fmt::format("{:<11}{:>10}  {}{}", state_in_words(entry),
                              stored ? format_size(entry.size) : "", entry.url,
                              stored ? remark : "  " + describe_absence(entry)));

@@ -37,7 +37,7 @@ void print_gaps(const storage::Snapshot& snapshot, const storage::CaptureInfo& i
   for (const auto& [key, cause] : causes) {
     for (const auto& entry : cause.examples) {
       print_line(fmt::format("  {}", cut_text(entry.url, 200)));
-      print_line("    " + entry.message);
+      print_line("    " + entry.message.str());
     }
     if (cause.count > kExamplesPerCause) {
       print_line(fmt::format("  and {} more of this kind ({})",

@@ -35,7 +35,7 @@ std::vector<UrlPattern> read_patterns(const storage::Snapshot& snapshot,
   std::map<std::pair<Reason, std::string>, UrlPattern> found;
   snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
     if (entry.pattern.empty() && (!all || !entry.variant.empty())) return;
-    const auto pattern = entry.pattern.empty() ? rough_pattern(entry) : entry.pattern;
+    const auto pattern = entry.pattern.empty() ? rough_pattern(entry) : entry.pattern.str();
     ++found.try_emplace({entry.reason, pattern}, UrlPattern{pattern, entry.reason, 0, entry.url})
           .first->second.count;
   });

@@ -117,7 +117,7 @@ std::optional<storage::ManifestEntry> seen_in_journey(const storage::Snapshot& s
   for (const auto& capture : std::views::reverse(snapshot.captures())) {
     if (found || !has_journeys(capture)) continue;
     snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
-      if (storage::is_journey_page(entry.url) && std::ranges::count(urls, entry.location) > 0)
+      if (storage::is_journey_page(entry.url) && std::ranges::count(urls, entry.location.str()) > 0)
         found = entry;
     });
   }
@@ -268,7 +268,7 @@ std::string known_exact_url(const storage::Snapshot& snapshot, std::string_view 
 
 std::string describe_absence(const storage::ManifestEntry& entry) {
   if (is_erased_or_withheld(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
-  if (entry.state == storage::State::redirect) return "redirected to " + entry.location;
+  if (entry.state == storage::State::redirect) return "redirected to " + entry.location.str();
   if (!storage::shows_absence(entry)) {
     return fmt::format("not read ({})", trim(entry.message, " ."));
   }

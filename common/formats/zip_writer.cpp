@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <cstring>
 #include <ctime>
+#include <deque>
 #include <exception>
 #include <memory>
 #include <tuple>
+#include <type_traits>
 
 #include "common/base/error.hpp"
 #include "common/formats/zip_format.hpp"
@@ -35,17 +37,26 @@ struct FreeSource {
 /// One run of libzip, which reads the entries from a spool and writes to a file of ours.
 class ZipAssembly {
  public:
-  ZipAssembly(const Spool& spool, File& target, Timestamp time, const Progress& progress)
-      : spool_{spool}, target_{target}, time_{as_local_time(time)}, progress_{progress} {}
+  ZipAssembly(const Spool& spool, const std::map<std::uint64_t, SpoolExtents>& scattered,
+              File& target, Timestamp time, const Progress& progress)
+      : spool_{spool},
+        scattered_{scattered},
+        target_{target},
+        time_{as_local_time(time)},
+        progress_{progress} {}
 
-  void write(std::deque<PackedEntry>& entries) {
+  void write(SortedSpool& entries) {
     SourceHandle file{
         zip_source_function_create(call<&ZipAssembly::serve_file>, &file_source_, nullptr)};
     zip_.reset(file ? zip_open_from_source(file.get(), ZIP_CREATE | ZIP_TRUNCATE, nullptr)
                     : nullptr);
     if (!zip_) throw std::bad_alloc{};
     std::ignore = file.release();
-    for (auto& entry : entries) add(entry);
+    entries.visit([&](std::string_view name, std::string_view bytes) {
+      PackedEntry entry;
+      std::memcpy(&entry, bytes.data(), sizeof entry);
+      add(std::string{name}, entry);
+    });
     check(zip_close(zip_.get()) == 0);
     std::ignore = zip_.release();
   }
@@ -55,7 +66,7 @@ class ZipAssembly {
 
   struct Source {
     ZipAssembly& assembly;
-    const PackedEntry* entry = nullptr;
+    PackedEntry entry;
   };
 
   /// Keeps an exception from crossing libzip's frames.
@@ -79,32 +90,43 @@ class ZipAssembly {
     if (!succeeded) throw StorageError{target_.path(), zip_strerror(zip_.get())};
   }
 
-  void add(PackedEntry& entry) {
-    if (entry.name.size() > 0xFFFF)
-      throw StorageError{entry.name, "is too long for a name in a ZIP"};
+  void add(const std::string& name, const PackedEntry& entry) {
+    if (name.size() > 0xFFFF) throw StorageError{name, "is too long for a name in a ZIP"};
     SourceHandle source{zip_source_function(zip_.get(), call<&ZipAssembly::serve_entry>,
-                                            &sources_.emplace_back(Source{*this, &entry}))};
+                                            &sources_.emplace_back(Source{*this, entry}))};
     const auto index =
-        source ? zip_file_add(zip_.get(), entry.name.c_str(), source.get(), ZIP_FL_ENC_UTF_8) : -1;
+        source ? zip_file_add(zip_.get(), name.c_str(), source.get(), ZIP_FL_ENC_UTF_8) : -1;
     if (index < 0 && zip_error_code_zip(zip_get_error(zip_.get())) == ZIP_ER_EXISTS) {
-      throw StorageError{entry.name, "would be in the ZIP twice"};
+      throw StorageError{name, "would be in the ZIP twice"};
     }
     check(index >= 0);
     std::ignore = source.release();
-    std::string{}.swap(entry.name);  // libzip has its own copy.
     check(zip_file_set_external_attributes(zip_.get(), index, 0, ZIP_OPSYS_UNIX,
                                            (S_IFREG | 0644U) << 16U) == 0);
     if (!entry.facts.deflated)
       check(zip_set_file_compression(zip_.get(), index, ZIP_CM_STORE, 0) == 0);
   }
 
+  void open(const PackedEntry& entry) {
+    next_extent_ = 0;
+    extents_.clear();
+    const auto size = entry.facts.packed_size;
+    if (size > 0 && entry.file == nullptr && scattered_.contains(entry.offset)) {
+      extents_ = scattered_.at(entry.offset);
+      return;
+    }
+    for (std::uint64_t done = 0; done < size; done += kWholeEntryBytes)
+      extents_.emplace_back(entry.offset + done,
+                            std::min<std::uint64_t>(size - done, kWholeEntryBytes));
+  }
+
   /// Data that is said to be deflated already is copied as it is.
-  zip_int64_t serve_entry(const PackedEntry* entry, void* data, zip_uint64_t size,
+  zip_int64_t serve_entry(const PackedEntry& entry, void* data, zip_uint64_t size,
                           zip_source_cmd_t command) {
     if (command == ZIP_SOURCE_SUPPORTS) return ZIP_SOURCE_SUPPORTS_READABLE;
-    if (command == ZIP_SOURCE_OPEN) next_extent_ = 0;
+    if (command == ZIP_SOURCE_OPEN) open(entry);
     if (command == ZIP_SOURCE_STAT) {
-      const auto& facts = entry->facts;
+      const auto& facts = entry.facts;
       *static_cast<zip_stat_t*>(data) = {
           .valid = ZIP_STAT_SIZE | ZIP_STAT_COMP_SIZE | ZIP_STAT_MTIME | ZIP_STAT_CRC |
                    ZIP_STAT_COMP_METHOD,
@@ -115,11 +137,11 @@ class ZipAssembly {
           .comp_method = static_cast<zip_uint16_t>(facts.deflated ? ZIP_CM_DEFLATE : ZIP_CM_STORE)};
     }
     if (command != ZIP_SOURCE_READ) return 0;
-    if (unread_.empty() && next_extent_ < entry->extents.size()) {
-      const auto [offset, length] = entry->extents[next_extent_++];
-      extent_ = entry->file == nullptr ? spool_.read(offset, length) : "";
-      if (entry->file != nullptr)
-        entry->file->read_range(offset, length, [&](std::string_view piece) { extent_ += piece; });
+    if (unread_.empty() && next_extent_ < extents_.size()) {
+      const auto [offset, length] = extents_[next_extent_++];
+      extent_ = entry.file == nullptr ? spool_.read(offset, length) : "";
+      if (entry.file != nullptr)
+        entry.file->read_range(offset, length, [&](std::string_view piece) { extent_ += piece; });
       unread_ = extent_;
     }
     const auto count = unread_.copy(static_cast<char*>(data), size);
@@ -127,7 +149,7 @@ class ZipAssembly {
     return static_cast<zip_int64_t>(count);
   }
 
-  zip_int64_t serve_file(const PackedEntry*, void* data, zip_uint64_t size,
+  zip_int64_t serve_file(const PackedEntry&, void* data, zip_uint64_t size,
                          zip_source_cmd_t command) {
     switch (command) {
       case ZIP_SOURCE_SUPPORTS:
@@ -170,6 +192,7 @@ class ZipAssembly {
   }
 
   const Spool& spool_;
+  const std::map<std::uint64_t, SpoolExtents>& scattered_;
   File& target_;
   std::time_t time_;
   const Progress& progress_;
@@ -177,7 +200,8 @@ class ZipAssembly {
   Source file_source_{*this};
   std::deque<Source> sources_;
 
-  std::size_t next_extent_ = 0;  ///< Of the entry that is being read.
+  SpoolExtents extents_;  ///< Of the entry that is being read.
+  std::size_t next_extent_ = 0;
   std::string extent_;
   std::string_view unread_;
 
@@ -190,32 +214,35 @@ class ZipAssembly {
 }  // namespace
 
 std::uint64_t ZipWriter::add(std::string name, const ByteSource& source, ZipMethod method) {
-  PackedEntry entry{std::move(name)};
+  SpoolExtents extents;
   const auto keep = [&](std::string_view packed) {
     const std::scoped_lock lock{mutex_};
-    entry.extents.emplace_back(spool_.size(), packed.size());
+    extents.emplace_back(spool_.size(), packed.size());
     spool_.append(packed);
   };
-  entry.facts = encode_zip_entry(source, keep, method);
-  const std::scoped_lock lock{mutex_};
-  return entries_.emplace_back(std::move(entry)).facts.size;
+  PackedEntry entry{encode_zip_entry(source, keep, method)};
+  if (!extents.empty()) entry.offset = extents.front().first;
+  if (extents.size() > 1) {
+    const std::scoped_lock lock{mutex_};
+    scattered_.emplace(entry.offset, std::move(extents));
+  }
+  list(std::move(name), entry);
+  return entry.facts.size;
 }
 
 void ZipWriter::add_packed(std::string name, const File& zip, const ZipPlace& place) {
-  PackedEntry entry{std::move(name),
-                    {place.size, place.packed_size, place.crc, place.method == kZipDeflated},
-                    {},
-                    &zip};
-  for (std::uint64_t done = 0; done < place.packed_size; done += kWholeEntryBytes)
-    entry.extents.emplace_back(place.offset + done,
-                               std::min<std::uint64_t>(place.packed_size - done, kWholeEntryBytes));
-  const std::scoped_lock lock{mutex_};
-  entries_.push_back(std::move(entry));
+  list(std::move(name), {{place.size, place.packed_size, place.crc, place.method == kZipDeflated},
+                         place.offset,
+                         &zip});
+}
+
+void ZipWriter::list(std::string name, const PackedEntry& entry) {
+  static_assert(std::is_trivially_copyable_v<PackedEntry>);
+  entries_.add(std::move(name), {reinterpret_cast<const char*>(&entry), sizeof entry});
 }
 
 void ZipWriter::write(File& target, Timestamp time, const Progress& progress) {
-  std::ranges::sort(entries_, {}, &PackedEntry::name);
-  ZipAssembly{spool_, target, time, progress}.write(entries_);
+  ZipAssembly{spool_, scattered_, target, time, progress}.write(entries_);
 }
 
 }  // namespace sitekeep

@@ -70,12 +70,14 @@ storage::ManifestEntry SecretLines::finish(storage::ManifestEntry entry) {
   if (!secrets_.empty() || !shown_urls_.empty()) {
     if (const auto own = shown_urls_.find(entry.url); own != shown_urls_.end())
       note_secret(entry).shown_url = own->second;
-    for (auto* address : {&entry.via, &entry.location}) {
-      const auto known = shown_urls_.find(*address);
-      *address = known == shown_urls_.end() ? hide_in_address(*address) : known->second;
-    }
-    for (auto* text : {&entry.title, &entry.filename, &entry.message, &entry.pattern, &entry.etag})
-      *text = hide(*text);
+    const auto shown = [&](const std::string& address) {
+      const auto known = shown_urls_.find(address);
+      return known == shown_urls_.end() ? hide_in_address(address) : known->second;
+    };
+    entry.via = shown(entry.via);
+    entry.location = shown(entry.location);
+    for (auto* text : {&entry.title, &entry.etag}) *text = hide(*text);
+    for (auto* text : {&entry.filename, &entry.message, &entry.pattern}) *text = hide(*text);
     for (auto& playlist : entry.plays) playlist = hide_in_address(playlist);
     for (auto& warning : entry.warnings) warning = hide(warning);
   }

@@ -117,7 +117,7 @@ class WrappedContent {
           !entry.film.empty() || type.starts_with("video/") || type.starts_with("audio/");
       if (plays || type == "application/pdf") files_->loaders.insert(item.via);
       if (plays && (item.wants & want::kScripted) != 0) files_->streamers.insert(item.via);
-      files_->names.push_back(entry.filename.empty() ? entry.url : entry.filename);
+      files_->names.push_back(entry.filename.empty() ? entry.url : entry.filename.str());
     });
     return *files_;
   }

@@ -30,7 +30,7 @@ void SampleRequests::take(browser::Request request) {
     // What a click would send is judged with the clicks.
     const bool is_meant = entry->reason == Reason::excluded || entry->reason == Reason::logout ||
                           request.after_click || unsent_variant(request) == "beacon";
-    refuse(request, url, is_meant ? "" : entry->message);
+    refuse(request, url, is_meant ? "" : entry->message.str());
     return;
   }
   const auto row =

@@ -62,7 +62,7 @@ Difference CaptureDifferences::of(const Change& change) const {
   if (!change.before || !entry) {
     const auto* line = line_for(entries_, change.url);
     const auto& why =
-        line != nullptr && is_erased_or_withheld(*line) ? line->message : change.message;
+        line != nullptr && is_erased_or_withheld(*line) ? line->message.str() : change.message;
     return {.notes = {why.empty() ? "There are no two versions to compare." : why}};
   }
   if (change.kind == ChangeKind::cosmetic && change.before->sha256 == entry->sha256)

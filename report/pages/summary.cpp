@@ -134,7 +134,7 @@ Fields summary_fields(const PageWriter& writer, std::size_t embeds) {
   }
   fields.list("more_facts", facts);
   auto patterns = tally_by(contents, [&](const auto& entry) {
-    return entry.pattern.empty() ? "" : entry.pattern + " – " + words.reason(entry.reason);
+    return entry.pattern.empty() ? "" : entry.pattern.str() + " – " + words.reason(entry.reason);
   });
   patterns.resize(std::min(patterns.size(), kMostPatterns));
   fields.list("pattern_tally", patterns);

@@ -51,7 +51,7 @@ std::string film_page(const Resolver& site, const storage::ManifestEntry& playli
                      {"tracks", track_elements(tracks, true)},
                      {"joined", words.say("view_film_joined")},
                      {"open", words.say("view_film_file")},
-                     {"why_not", copy.url.empty() ? copy.why_not : playlist.message},
+                     {"why_not", copy.url.empty() ? copy.why_not : playlist.message.str()},
                      {"facts", playlist.film},
                      {"playlist", words.say("view_film_playlist")},
                      {"whereabouts", site.whereabouts(playlist)}});

@@ -50,7 +50,7 @@ void add_capture_result(Fields& done, const ScreenContext& context,
   const bool leads_away = line->state == storage::State::redirect;
   std::vector<std::string> sentences;
   if (line->url != url || leads_away) {
-    const auto target = report::readable_url(leads_away ? line->location : line->url);
+    const auto target = report::readable_url(leads_away ? line->location.str() : line->url);
     sentences.push_back(words.say("operate_redirects", {{"url", target}}));
   }
   const auto key = is_stored && !line->gap ? comparison_key(snapshot, capture) : "";

@@ -88,7 +88,7 @@ void each_row_field(auto& entry, auto& reason, auto& visit) {
   visit("via", entry.via);
   each_plain_field(entry, reason, std::ref(visit));
   visit("size", entry.size);
-  if (entry.state == State::stored) visit("source", entry.source);
+  if (entry.state == State::stored || entry.state == State::redirect) visit("source", entry.source);
   visit("record", entry.record);
   visit("original", entry.original);
   visit("secret", entry.secret);

@@ -153,7 +153,7 @@ class ErasurePlanner {
       if (entry.film_sha256.empty() || entry.state != State::stored || !request_.covers(entry.url))
         return;
       std::unique_lock lock{mutex_};
-      if (!read_films_.insert(entry.url + entry.film_sha256).second) return;
+      if (!read_films_.insert(entry.url + entry.film_sha256.str()).second) return;
       lock.unlock();
       if (!runs_across_captions(request_.phrase.value(), exact, capture, entry)) return;
       lock.lock();

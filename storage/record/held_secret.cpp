@@ -22,10 +22,10 @@ void show_copy(ManifestEntry& entry, const HeldSecret::Copy& copy) {
   entry.size = copy.size;
   entry.record = copy.record;
   if (!entry.gap) entry.reason = Reason::secret;
-  entry.message.append(entry.message.empty() ? "" : " ")
-      .append("This is a redacted copy")
-      .append(copy.is_extracted ? " of the document's text" : "")
-      .append(": the original holds a password, token or cookie of the crawl.");
+  if (!entry.message.empty()) entry.message += " ";
+  entry.message += "This is a redacted copy";
+  if (copy.is_extracted) entry.message += " of the document's text";
+  entry.message += ": the original holds a password, token or cookie of the crawl.";
 }
 
 ManifestEntry withheld_line(const ManifestEntry& entry) {

@@ -8,9 +8,9 @@ bool is_from_cache(const ManifestEntry& entry) {
 }
 
 std::string content_key(const ManifestEntry& entry) {
-  if (entry.state == State::stored) return entry.sha256 + entry.film_sha256;
+  if (entry.state == State::stored) return entry.sha256 + entry.film_sha256.str();
   if (entry.reason == Reason::erased || entry.reason == Reason::secret) return entry.message;
-  return std::to_string(entry.status) + " " + entry.location;
+  return std::to_string(entry.status) + " " + entry.location.str();
 }
 
 bool shows_absence(const ManifestEntry& entry) {

@@ -59,6 +59,8 @@ ManifestEntry completed(ManifestEntry entry, const WrittenFields& written) {
   if (entry.state == State::stored) {
     entry.source = enum_named<Source>(kSourceNames, written.source);
     if (!entry.record) throw std::invalid_argument{"a stored URL has no `record`"};
+  } else if (entry.state == State::redirect && !written.source.empty()) {
+    entry.source = enum_named<Source>(kSourceNames, written.source);
   }
   const bool placed = entry.path.starts_with("pages/") || entry.path.starts_with("assets/");
   if ((entry.state == State::stored || !entry.path.empty()) &&
@@ -173,7 +175,7 @@ std::string to_json_line(const ManifestEntry& entry, std::string_view leaf_salt)
   put("state", to_string(entry.state));
   put_plain_fields(false);
   if (stored || entry.size > 0) put("size", entry.size);
-  if (stored) put("source", to_string(entry.source));
+  if (stored || is_carried_redirect(entry)) put("source", to_string(entry.source));
   if (stored && entry.fetched_at.empty()) put("fetched_at", nullptr);
   if (entry.record) put("record", to_string(*entry.record));
   if (entry.original) put("original", to_string(*entry.original));

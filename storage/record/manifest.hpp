@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/web/reasons.hpp"
+#include "storage/record/rare_text.hpp"
 
 namespace sitekeep::storage {
 
@@ -43,30 +44,30 @@ struct ManifestEntry {
   State state = State::skipped;
 
   int status = 0;
-  std::string location;
+  RareText location;
   std::string media_type;  ///< The essence, as "text/html".
   std::string charset;     ///< Of a page or style sheet: the Encoding Standard's name.
   std::string fetched_at;
   int attempts = 0;
-  std::string filename;
+  RareText filename;
   std::string title;
 
   std::string path;
   std::string sha256;
   std::uint64_t size = 0;
-  Source source = Source::network;  ///< Meaningful when stored.
+  Source source = Source::network;  ///< Meaningful when stored, and for a redirect.
   std::string etag;
   std::string last_modified;
   /// Stands for the request's fields that `Vary` named; see crawler/response/revalidation.hpp.
-  std::string vary;
+  RareText vary;
   /// "*/*" if the URL is asked for so, because a browser's Accept brings another type than it had.
-  std::string accept;
+  RareText accept;
   /// When the body last came in full over the network, if that was before `fetched_at`.
   std::string downloaded_at;
 
   Reason reason = Reason::none;
-  std::string message;
-  std::string pattern;    ///< Of a URL that was left out as a view or a duplicate: its kind.
+  RareText message;
+  RareText pattern;       ///< Of a URL that was left out as a view or a duplicate: its kind.
   bool gap = false;       ///< Wanted, and not (or not wholly) captured.
   bool offsite = false;   ///< On a host outside the scope. Such a gap does not cause exit 3.
   bool unlinked = false;  ///< Asked for only because an earlier capture stored it.
@@ -74,9 +75,8 @@ struct ManifestEntry {
   /// Of a first DOM: it shows more than earlier checks have found with the same scripts.
   bool newly_drawn = false;
   /// Of a film's own playlist: sentences that say what is kept of the film.
-  std::string film;
-  std::string
-      film_sha256;         ///< Of that playlist too: the digest of its kFilmVariant, if it has one.
+  RareText film;
+  RareText film_sha256;    ///< Of that playlist too: the digest of its kFilmVariant, if it has one.
   bool film_part = false;  ///< Asked for only as a part of the film at `via`.
   std::vector<std::string> plays;  ///< Of a DOM: the playlists that its scripts asked for.
   std::vector<std::string> warnings;
@@ -93,6 +93,12 @@ struct ManifestEntry {
     return original ? *original : record.value();
   }
 };
+
+/// Whether the line is a permanent redirect that its capture did not ask for. Its `fetched_at` and
+/// its record are those of the last request.
+[[nodiscard]] inline bool is_carried_redirect(const ManifestEntry& entry) {
+  return entry.state == State::redirect && entry.source == Source::carried;
+}
 
 /// The line for a URL that was not asked for. Without a `phrase`, the reason's meaning stands.
 [[nodiscard]] ManifestEntry skipped_entry(const std::string& url, Reason reason,

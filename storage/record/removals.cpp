@@ -33,7 +33,7 @@ ManifestEntry redacted_line(const ManifestEntry& entry, const LedgerEntry& erasu
                             const RedactedCopy& copy) {
   constexpr std::string_view kOfText = " of the document's text";
   // It may be the copy of such a copy.
-  const bool is_of_text = copy.extracted || entry.message.find(kOfText) != std::string::npos;
+  const bool is_of_text = copy.extracted || entry.message.str().find(kOfText) != std::string::npos;
   return {.url = entry.url,
           .variant = entry.variant,
           .via = entry.via,

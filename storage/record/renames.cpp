@@ -36,7 +36,7 @@ std::string by_name(const ManifestEntry& entry) {
   const auto masked = web::masked_address(entry.url);
   if (masked == entry.url || is_page_part(entry)) return {};
   // With no name of its own, it must have an id beside the token, or a name in its address.
-  const auto name = entry.title + '\n' + entry.filename;
+  const auto name = entry.title + '\n' + entry.filename.str();
   const bool is_named = name.size() > 1 ||
                         masked.find('.', masked.rfind('/')) != std::string::npos ||
                         masked.find('&') != std::string::npos;

@@ -30,7 +30,7 @@ std::vector<ManifestEntry> way_to_part(const StoredFilm::Find& find, std::string
     if (const auto parsed = line ? std::nullopt : web::Url::parse(url))
       line = find(parsed->canonical().href());
     if (!line) return {};
-    url = line->state == State::redirect ? line->location : "";
+    url = line->state == State::redirect ? line->location.str() : "";
     way.push_back(*std::move(line));
   }
   return way;

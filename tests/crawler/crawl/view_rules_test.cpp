@@ -97,7 +97,7 @@ TEST_CASE("each rule of views.txt has an example, which it decides") {
 
     const auto kind = when == "asset" ? web::LinkKind::asset : web::LinkKind::page;
     const auto ruling = ruling_on({on_site(target), kind, when == "marked"}, signs_of_all_but(""));
-    CHECK((ruling ? ruling->entry.pattern : "") == pattern);
+    CHECK((ruling ? ruling->entry.pattern.str() : "") == pattern);
     CHECK((ruling && ruling->instead ? ruling->instead->href() : "") ==
           (instead.empty() ? "" : on_site(instead).href()));
   }
@@ -109,7 +109,7 @@ TEST_CASE("a rule for a platform, or for a marked link, applies to nothing else"
     if (!kSigns.contains(when) && when != "marked") continue;
     CAPTURE(target);
     const auto ruling = ruling_on({on_site(target)}, signs_of_all_but(when));
-    CHECK((ruling ? ruling->entry.pattern : "") != pattern);
+    CHECK((ruling ? ruling->entry.pattern.str() : "") != pattern);
   }
 }
 
