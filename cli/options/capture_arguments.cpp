@@ -52,7 +52,8 @@ std::vector<Option> network_options(crawl::Settings& settings) {
           {"ca-file", "FILE", "Also trust these authorities (PEM)", &settings.ca_file},
           {"allow-outdated-tls", "", "Accept weak encryption; the capture says so",
            &settings.outdated_tls},
-          {"refetch", "", "Fetch everything in full, trusting no 304", &settings.refetch},
+          {"refetch", "", "Fetch everything in full, trusting no 304 and no known redirect",
+           &settings.refetch},
           {"reuse-cache", "DIR", "Take pages from this folder", &settings.reuse_cache}};
 }
 

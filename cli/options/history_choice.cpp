@@ -268,6 +268,9 @@ std::string known_exact_url(const storage::Snapshot& snapshot, std::string_view 
 
 std::string describe_absence(const storage::ManifestEntry& entry) {
   if (is_erased_or_withheld(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
+  if (is_carried_redirect(entry))
+    return fmt::format("not asked for, having redirected to {} at {}", entry.location.str(),
+                       entry.fetched_at);
   if (entry.state == storage::State::redirect) return "redirected to " + entry.location.str();
   if (!storage::shows_absence(entry)) {
     return fmt::format("not read ({})", trim(entry.message, " ."));

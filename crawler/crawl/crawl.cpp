@@ -18,6 +18,7 @@
 #include "crawler/rules/wants.hpp"
 #include "crawler/stages/client_options.hpp"
 #include "crawler/stages/dispatcher.hpp"
+#include "crawler/stages/known_redirects.hpp"
 #include "crawler/stages/link_follower.hpp"
 #include "crawler/stages/recorder.hpp"
 #include "crawler/stages/stand_ins.hpp"
@@ -92,6 +93,7 @@ class Crawl {
       check_->renderer().prepare(job);
       journeys_->prepare(job);
       films_.prepare(job);
+      redirects_.prepare(job);
     });
     follower_.add_seeds();
     journeys_->announce();
@@ -111,8 +113,13 @@ class Crawl {
       const bool waiting = dispatcher_.fill(admission_, [&](Outcome outcome) { settle(outcome); });
       if (pipeline_.size() == 0 && !rendering && !replaying) {
         if (films_.advance()) continue;
-        if (!waiting && !check_->next() && !trials_.next() && !journeys_->next() && !sweeps_.next())
-          return std::nullopt;
+        if (!waiting && !check_->next() && !trials_.next() && !journeys_->next()) {
+          if (redirects_.ask_doubtful(admission_)) {
+            sweeps_.begin_again();  // Their answers have yet to be judged.
+          } else if (!sweeps_.next()) {
+            return std::nullopt;
+          }
+        }
         tick();
         continue;
       }
@@ -285,6 +292,7 @@ class Crawl {
   const RetryPolicy policy_{static_cast<int>(settings_.attempts), settings_.retry_delay};
   const net::Redactor& redactor_;
   const Examiner examiner_{settings_, capture_.snapshot(), redactor_, cache_, known_};
+  KnownRedirects redirects_{settings_, capture_};  // Jobs point into it, so it outlives them.
   Scope scope_{settings_.scope, settings_.signed_in()};
   Pipeline pipeline_{client_options(settings_, scope_, capture_.archive().tmp()), settings_,
                      examiner_, [this] { tick(); }};

@@ -21,6 +21,7 @@ class Sweeps {
 
   /// Makes the next sweep. Returns false if all have been made.
   bool next();
+  void begin_again() { capture_.run().sweeps = 0; }
 
  private:
   /// Such a capture looks for no more pages.

@@ -89,7 +89,7 @@ void settle_visit(ImportedVisit& visit) {
   auto answers = std::exchange(visit.entries, {});
   visit.first_url = first_page(answers);
   for (const auto& entry : answers) {
-    if (entry.fetched_at.empty()) continue;
+    if (entry.fetched_at.empty() || is_carried_redirect(entry)) continue;
     if (visit.started_at.empty()) visit.started_at = entry.fetched_at;
     visit.finished_at = entry.fetched_at;
   }

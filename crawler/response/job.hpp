@@ -18,6 +18,15 @@ struct FailedAttempt {
   std::string message;
 };
 
+/// A permanent redirect, as the server last gave it.
+struct KnownRedirect {
+  int status = 0;
+  std::string location;
+  std::string fetched_at;
+  std::string asked_by;  ///< The start of the capture that asked then.
+  storage::RecordLocation record;
+};
+
 /// The work on one URL. One stage at a time owns it.
 struct Job {
   storage::FrontierItem item;
@@ -29,6 +38,8 @@ struct Job {
   std::string accept;        ///< In place of a browser's; see ManifestEntry.
   bool is_carried = false;   ///< Whether `previous` stands without a request; see Films.
   bool in_window = false;    ///< See Dispatcher.
+  /// What is carried in place of `previous`. It belongs to KnownRedirects.
+  const KnownRedirect* known_redirect = nullptr;
   std::vector<FailedAttempt> failures;
   int login = 0;  ///< How many times we had signed in when the request was made.
   int login_retries = 0;

@@ -289,7 +289,11 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
                   .kind = Outcome::Kind::refetch,
                   .writes = {.records = Spool{snapshot_.archive().tmp()}}};
   if (std::exchange(outcome.job->is_carried, false)) {
-    carry_over(outcome);
+    if (outcome.job->known_redirect != nullptr) {
+      carry_redirect(outcome);
+    } else {
+      carry_over(outcome);
+    }
     return outcome;
   }
   const auto& url = outcome.job->url.href();
@@ -335,6 +339,29 @@ void Examiner::carry_over(Outcome& outcome) const {
   store(outcome, dated_head(*original), body);
   record_resource(previous.url, previous.media_type, body, previous.sha256, outcome.writes.records,
                   &*original);
+}
+
+void Examiner::carry_redirect(Outcome& outcome) const {
+  auto& job = *outcome.job;
+  const auto& known = *job.known_redirect;
+  try {
+    storage::copy_record(snapshot_, known.record,
+                         [&](std::string_view piece) { outcome.writes.records.append(piece); });
+  } catch (const DamageError&) {
+    outcome.writes.records = Spool{snapshot_.archive().tmp()};
+    return;
+  }
+  job.withholds_session = false;  // Nothing was asked, so nothing was refused for lack of one.
+  outcome.kind = Outcome::Kind::final;
+  outcome.entry = {.url = job.url.href(),
+                   .state = storage::State::redirect,
+                   .status = known.status,
+                   .location = known.location,
+                   .fetched_at = known.fetched_at,
+                   .source = storage::Source::carried,
+                   .downloaded_at = known.asked_by,
+                   .reason = Reason::redirect,
+                   .message = as_sentence(meaning_of(Reason::redirect))};
 }
 
 Outcome Examiner::reread(std::shared_ptr<Job> job, storage::ManifestEntry entry) const {

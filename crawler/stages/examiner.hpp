@@ -30,7 +30,7 @@ class Examiner {
 
   [[nodiscard]] Outcome examine(std::shared_ptr<Job> job, const net::Exchange& exchange) const;
 
-  /// Takes the URL from the reused cache or, if the job is carried, from its last version.
+  /// Takes the URL from the reused cache or, if the job is carried, from what was last known of it.
   [[nodiscard]] Outcome reuse(std::shared_ptr<Job> job) const;
 
   /// Reads the links of an entry again, from its record.
@@ -54,6 +54,8 @@ class Examiner {
   [[nodiscard]] std::string context_of(const Job& job) const;
   /// Leaves the outcome as it was if the last version is damaged.
   void carry_over(Outcome& outcome) const;
+  /// The same for a redirect, whose record is copied as it is.
+  void carry_redirect(Outcome& outcome) const;
   void make_notes(Outcome& outcome, WarcRecord record) const;
   void store(Outcome& outcome, const HeaderFields& headers, const Spool& body) const;
 

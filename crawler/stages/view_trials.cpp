@@ -64,7 +64,8 @@ void ViewTrials::take_redirect(const Outcome& outcome) {
   const bool is_new = !known || (known->wants == 0 && views_.is_doubtful(target));
   const auto released = released_.find(item.url);
   if (!is_new || views_.leaves_out({target}, {}) || looks_like_login(target)) {
-    note(*outcome.job, false);
+    // A sample that added nothing counts only if it was asked for.
+    if (!is_carried_redirect(outcome.entry)) note(*outcome.job, false);
   } else if (released != released_.end() && views_.is_doubtful(target) &&
              scope_.check({target}, item.depth) == Verdict::page &&
              !capture_.index().latest(target.href())) {
@@ -225,7 +226,7 @@ std::optional<std::string> ViewTrials::left_out_before(const std::string& url) {
     try {
       if (last == nullptr) return std::nullopt;
       capture_.snapshot().each_entry(*last, [&](const storage::ManifestEntry& entry) {
-        if (entry.reason == Reason::not_sampled) {
+        if (entry.reason == Reason::not_sampled || is_carried_redirect(entry)) {
           times.emplace(entry.url, entry.downloaded_at);
         } else if (entry.state != storage::State::stored &&
                    entry.url.find('?') != std::string::npos) {

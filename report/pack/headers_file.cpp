@@ -12,6 +12,7 @@ std::string headers_line(const storage::ManifestEntry& entry, const HeaderFields
   if (http.start_line.empty()) return {};
   Json line{{"url", entry.url}};
   if (!entry.variant.empty()) line["variant"] = entry.variant;
+  if (is_carried_redirect(entry)) line["carried_from"] = entry.fetched_at;
   line["status_line"] = http.start_line;
   auto& headers = line["headers"] = Json::array();
   for (const auto& [name, value] : http.fields) {

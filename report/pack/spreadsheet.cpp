@@ -19,23 +19,24 @@ bool starts_formula(std::string_view text) {
 
 std::string spreadsheet_row(const storage::ManifestEntry& entry) {
   const bool stored = entry.state == storage::State::stored;
-  const std::array cells{spreadsheet_cell(entry.url),
-                         spreadsheet_cell(entry.variant),
-                         std::string{to_string(entry.state)},
-                         entry.status == 0 ? "" : std::to_string(entry.status),
-                         std::string{entry.gap ? "yes" : "no"},
-                         spreadsheet_cell(entry.title),
-                         spreadsheet_cell(entry.media_type),
-                         stored ? std::to_string(entry.size) : "",
-                         spreadsheet_cell(entry.fetched_at),
-                         std::string{stored ? to_string(entry.source) : ""},
-                         spreadsheet_cell(entry.path),
-                         spreadsheet_cell(entry.sha256),
-                         spreadsheet_cell(entry.filename),
-                         spreadsheet_cell(entry.location),
-                         spreadsheet_cell(to_string(entry.reason)),
-                         spreadsheet_cell(entry.message),
-                         spreadsheet_cell(entry.via)};
+  const std::array cells{
+      spreadsheet_cell(entry.url),
+      spreadsheet_cell(entry.variant),
+      std::string{to_string(entry.state)},
+      entry.status == 0 ? "" : std::to_string(entry.status),
+      std::string{entry.gap ? "yes" : "no"},
+      spreadsheet_cell(entry.title),
+      spreadsheet_cell(entry.media_type),
+      stored ? std::to_string(entry.size) : "",
+      spreadsheet_cell(entry.fetched_at),
+      std::string{stored || is_carried_redirect(entry) ? to_string(entry.source) : ""},
+      spreadsheet_cell(entry.path),
+      spreadsheet_cell(entry.sha256),
+      spreadsheet_cell(entry.filename),
+      spreadsheet_cell(entry.location),
+      spreadsheet_cell(to_string(entry.reason)),
+      spreadsheet_cell(entry.message),
+      spreadsheet_cell(entry.via)};
   return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
 

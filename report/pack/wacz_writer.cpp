@@ -48,6 +48,11 @@ class WaczWriter {
           " What held a password, token or cookie is redacted or left out; sitekeep/manifest.jsonl "
           "marks each such URL.";
     }
+    if (std::ranges::any_of(entries, storage::is_carried_redirect)) {
+      description_ +=
+          " Some permanent redirects were not asked for in this capture. Their records bear the "
+          "date of the last request.";
+    }
     for (const auto& pages : left_out_of_wacz(entries)) {
       description_ += ' ' + pages.sentence;
       packed_.warnings.push_back(pages.with_examples());

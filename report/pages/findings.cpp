@@ -6,6 +6,7 @@
 #include "report/pages/certificates.hpp"
 #include "report/view/view_paths.hpp"
 #include "report/words/display.hpp"
+#include "report/words/recorded_text.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -81,6 +82,11 @@ PagedList redirect_chains(const PageWriter& writer) {
   return {"redirects", writer.words.say("list_redirects"), starts.size(),
           [&writer, starts](std::size_t index) {
             auto item = item_for(writer.contents.entries[starts[index]]);
+            for (const auto* entry : redirect_chain(writer, starts[index])) {
+              if (is_carried_redirect(*entry))
+                item.details.push_back(readable_url(entry->url) + ": " +
+                                       note_on_carrying(*entry, writer.words));
+            }
             auto steps = redirect_steps(writer, starts[index]);
             item.groups.push_back(
                 {writer.words.count("redirect_steps", steps.size()), std::move(steps)});

@@ -150,6 +150,7 @@ Json UrlRows::row_of(std::size_t number) const {
   put_if_set(row, "status", entry.status);
   if (entry.gap) row["gap"] = 1;
   auto notes = entry.warnings;
+  notes.push_back(note_on_carrying(entry, writer_.words));
   if (const auto own =
           entry.variant == storage::kFilmVariant ? writer_.find(entry.url) : std::nullopt)
     notes.push_back(writer_.contents.entries[*own].film);

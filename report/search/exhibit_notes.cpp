@@ -32,6 +32,7 @@ std::string why_unseen(const storage::Snapshot& snapshot, const storage::Capture
                  ? words.say("exhibit_not_asked")
                  : "";
     for (const auto& line : lines) {
+      if (is_carried_redirect(line)) return words.say("exhibit_not_asked");
       if (storage::shows_absence(line)) return {};
       if (storage::is_from_cache(line)) return words.say("state_reused");
       if (line.gap || line.state != storage::State::stored)

@@ -108,4 +108,14 @@ std::string for_reader(std::string_view message, const Words& words) {
   return translated(without_advice(message), words);
 }
 
+std::string note_on_carrying(const storage::ManifestEntry& entry, const Words& words) {
+  if (!is_carried_redirect(entry)) return {};
+  return words.say("row_not_asked", {{"time", readable_time(entry.fetched_at)}});
+}
+
+std::string where_it_leads(const storage::ManifestEntry& redirect, const Words& words) {
+  const auto text = words.say("row_leads_to", {{"url", readable_url(redirect.location)}});
+  return is_carried_redirect(redirect) ? text + " · " + note_on_carrying(redirect, words) : text;
+}
+
 }  // namespace sitekeep::report

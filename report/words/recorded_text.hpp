@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "report/words/words.hpp"
+#include "storage/record/manifest.hpp"
 
 namespace sitekeep::report {
 
@@ -16,5 +17,12 @@ namespace sitekeep::report {
 
 /// The same, without the clauses that tell an operator what to type.
 [[nodiscard]] std::string for_reader(std::string_view message, const Words& words);
+
+/// Says when a redirect that was carried over was last asked for. Empty for any other line.
+[[nodiscard]] std::string note_on_carrying(const storage::ManifestEntry& entry, const Words& words);
+
+/// The redirect's target, with any such note.
+[[nodiscard]] std::string where_it_leads(const storage::ManifestEntry& redirect,
+                                         const Words& words);
 
 }  // namespace sitekeep::report

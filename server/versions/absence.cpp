@@ -4,6 +4,7 @@
 
 #include "embedded/room_absent_html.hpp"
 #include "report/words/display.hpp"
+#include "report/words/recorded_text.hpp"
 #include "server/custody_marks.hpp"
 #include "server/versions/route_resolver.hpp"
 
@@ -40,8 +41,7 @@ std::string cause_of(const ScreenContext& context, const storage::CaptureInfo& c
   if (!line) return words.say(capture.is_partial ? "room_other_pages_only" : "room_not_met");
   if (line->state != storage::State::redirect) return report::why_not_stored(*line, words);
   const auto why = goal_of_redirect({context, capture, capture.id}, line->url).why_not;
-  return why.empty() ? words.say("row_leads_to", {{"url", report::readable_url(line->location)}})
-                     : why;
+  return why.empty() ? report::where_it_leads(*line, words) : why;
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ std::string state_in_words(const Words& words, const storage::ManifestEntry& ent
   if (entry.reason == Reason::erased) return {};  // Its mark says so.
   if (is_removed_or_redacted(entry)) return report::for_reader(entry.message, words);
   if (entry.state == storage::State::redirect && !entry.gap)
-    return words.say("row_leads_to", {{"url", report::readable_url(entry.location)}});
+    return report::where_it_leads(entry, words);
   return entry.state == storage::State::stored ? "" : words.reason(entry.reason, entry.status);
 }
 

@@ -159,6 +159,10 @@ std::vector<Sighting> Snapshot::sightings(std::string_view url) const {
       last_answer = std::move(answer);
       if (!entry || !is_sighting(*entry)) continue;
       if (!digests.insert(entry->sha256).second && is_from_cache(*entry)) continue;
+      // It only repeats an answer, and counts only if the capture that got that is gone.
+      if (is_carried_redirect(*entry) && !found.empty() &&
+          found.back().entry.fetched_at == entry->fetched_at)
+        continue;
       const bool dated = !entry->fetched_at.empty();
       const bool by_date = capture->imported || (dated && is_from_cache(*entry));
       const auto follows = [&](const Sighting& other) {

@@ -97,6 +97,10 @@ void add_own_manifest(Input& input, Collector& collector) {
       auto& read = entries[found->second];
       read.via = entry.via;
       read.fetched_at = entry.fetched_at;
+      if (is_carried_redirect(entry)) {
+        read.source = entry.source;
+        read.downloaded_at = entry.downloaded_at;
+      }
       read.gap = entry.gap;
       read.offsite = entry.offsite;
       read.unlinked = entry.unlinked;

@@ -65,6 +65,7 @@ std::vector<std::string> notes_on_item(const storage::Snapshot& snapshot, const 
   if (storage::is_post(entry.variant)) notes.push_back(words.say("exhibit_post"));
   if (!entry.film_sha256.empty())
     notes.push_back(words.say("exhibit_film_digest", {{"sha256", entry.film_sha256}}));
+  if (is_carried_redirect(entry)) notes.push_back(note_on_carrying(entry, words));
   if (was_signed_in(item)) notes.push_back(words.say("exhibit_signed_in"));
   if (is_removed_or_redacted(entry)) notes.push_back(translated(entry.message, words));
   if (is_redacted(files.printed) && files.printed.message != entry.message)
