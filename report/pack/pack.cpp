@@ -167,6 +167,7 @@ Packed write_attested_zip(const storage::Snapshot& snapshot, std::string_view id
     auto contents = read_contents(snapshot, info, progress);
     compare_again(contents, snapshot, options.ignore, progress);
     BagFiller{snapshot, contents, options.language, bag, progress}.fill(pages, last);
+    if (last != nullptr) last->end();
   };
   return write_attested_bag({bag_folder(info.site, id),
                              {{"External-Description", "Capture of the website " + info.site},

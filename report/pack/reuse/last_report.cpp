@@ -27,7 +27,6 @@ LastReport::LastReport(const storage::Snapshot& snapshot)
 
 void LastReport::begin(std::string_view language, const std::filesystem::path& spool_folder) {
   new_notes_.emplace(spool_folder);
-  if (!maker_.empty()) return;
   maker_ = fmt::format("{} {} {}", own_stamp(), language, content::pdf_reader_version());
   try {
     open(spool_folder);
@@ -36,6 +35,12 @@ void LastReport::begin(std::string_view language, const std::filesystem::path& s
   } catch (const Json::exception&) {
     old_notes_.reset();
   }
+}
+
+void LastReport::end() {
+  directory_ = {};
+  members_ = decltype(members_){};
+  old_notes_.reset();
 }
 
 void LastReport::open(const std::filesystem::path& spool_folder) {

@@ -25,6 +25,8 @@ class LastReport {
 
   /// Before each filling of a bag.
   void begin(std::string_view language, const std::filesystem::path& spool_folder);
+  /// After it. Frees what is known of the last report's members, since libzip needs the memory.
+  void end();
 
   // Any thread may call the next four. They throw DamageError.
   /// What add_note() was given under this SHA-256, when the last report was packed.
