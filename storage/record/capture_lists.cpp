@@ -68,7 +68,12 @@ std::vector<ManifestEntry> Snapshot::entries(const CaptureInfo& capture) const {
   each_line(capture, "manifest.jsonl", [&](std::string_view) { ++lines; });
   std::vector<ManifestEntry> entries;
   entries.reserve(lines);
-  each_entry(capture, [&](ManifestEntry entry) { entries.push_back(std::move(entry)); });
+  each_entry(capture, [&](ManifestEntry entry) {
+    // A time is given room for 30 characters as it is read, and has 20.
+    entry.fetched_at.shrink_to_fit();
+    entry.downloaded_at.shrink_to_fit();
+    entries.push_back(std::move(entry));
+  });
   return entries;
 }
 
