@@ -163,9 +163,13 @@ embed(packaging/completion.* packaging/manual.man)
 room(cli/jobs
   USES base formats web net record catalog writer checks custody replica rules stages crawl
        changes contents words search signing verify pack audit send input options output)
+room(cli/setup
+  USES base web net record catalog writer checks replica browser rules response crawl signing pack
+       input options output jobs)
+embed(cli/setup/*.toml)
 room(cli/commands
   USES base web content record catalog writer checks custody browser rules import changes words
-       search pages verify pack audit server input options output help jobs)
+       search pages verify pack audit server input options output help jobs setup)
 embed(packaging/cronjob.yaml packaging/slurm_job.sh)
 
 target_compile_definitions(common_base PRIVATE SITEKEEP_VERSION="${PROJECT_VERSION}")

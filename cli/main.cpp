@@ -14,33 +14,30 @@ namespace sitekeep::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {capture_command(all_commands),
-          report_command(),
-          exhibit_command(all_commands),
-          verify_command(),
-          diff_command(),
-          changes_command(),
-          list_command(),
-          history_command(),
-          cat_command(),
-          score_command(),
-          search_command(),
-          serve_command(all_commands),
-          import_command(),
-          init_command(),
-          deliver_command(),
-          notify_command(),
-          then_replicating(retain_command(), all_commands),
-          then_replicating(hold_command(), all_commands),
-          then_replicating(expire_command(), all_commands),
-          then_replicating(erase_command(), all_commands),
-          then_replicating(review_command(), all_commands),
-          log_command(),
-          replicate_command(),
-          restore_command(),
-          status_command(all_commands),
-          audit_command(all_commands),
-          schedule_command(all_commands)};
+  std::vector<Command> commands;
+  const auto add = [&](const std::string& task, std::vector<Command> members) {
+    for (auto& command : members) {
+      command.task = task;
+      commands.push_back(std::move(command));
+    }
+  };
+  add("Every day",
+      {capture_command(all_commands), status_command(all_commands), search_command(all_commands),
+       serve_command(all_commands), then_replicating(review_command(), all_commands)});
+  add("Set up a site", {init_command(), check_command(all_commands), notify_command(),
+                        schedule_command(all_commands), import_command()});
+  add("See what a site said, and what changed",
+      {changes_command(), diff_command(), history_command(), cat_command(), list_command(),
+       score_command()});
+  add("Hand over evidence", {report_command(), exhibit_command(all_commands),
+                             audit_command(all_commands), deliver_command()});
+  add("Keep records, and remove them",
+      {retain_command(all_commands), then_replicating(hold_command(), all_commands),
+       then_replicating(expire_command(), all_commands),
+       then_replicating(erase_command(), all_commands), log_command(all_commands)});
+  add("Guard against damage and loss",
+      {verify_command(all_commands), replicate_command(), restore_command()});
+  return commands;
 }
 
 Exit run_program(const std::vector<std::string>& arguments) {

@@ -9,7 +9,7 @@ _sitekeep() {
   ((COMP_CWORD > 1)) || command=''
 
   case "$command $previous $dash" in
-    ' '*) words='%%commands%%--help --version --manual --completion' ;;
+    ' '*) words='%%commands%%--help --help-all --version --manual --completion' ;;
     '--completion --completion '*) words='bash zsh' ;;
 %%branches%%  esac
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")

@@ -112,6 +112,9 @@ add_dependencies(versions_tests sitekeep)
 sitekeep_tests(operate_tests end_to_end/operate)
 add_dependencies(operate_tests sitekeep)
 
+sitekeep_tests(setup_tests end_to_end/setup)
+add_dependencies(setup_tests sitekeep)
+
 sitekeep_tests(review_tests end_to_end/review)
 add_dependencies(review_tests sitekeep)
 

@@ -8,6 +8,7 @@
 #include "cli/jobs/audit_choice.hpp"
 #include "cli/options/history_choice.hpp"
 #include "cli/options/signing_arguments.hpp"
+#include "cli/options/site_folder.hpp"
 #include "cli/output/output.hpp"
 #include "report/audit/answers.hpp"
 #include "report/audit/pack_audit.hpp"
@@ -24,7 +25,7 @@ struct AuditArguments : AuditChoice {
 void print_answers(const report::SiteAccount& site, const report::AuditRequest& request) {
   const report::Words words{"en"};
   const auto answers = answers_of(site, request, words);
-  print_line(site.name);
+  print_line(name_of_site(site.archive->path));
   for (std::size_t question = 0; question < answers.size(); ++question) {
     const auto& answer = answers.at(question);
     print_line(fmt::format(
@@ -75,12 +76,14 @@ Exit run_audit(AuditArguments arguments, const CommonOptions& common,
 Command audit_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<AuditArguments>();
   std::vector<Option> options{
-      {"dir", "DIR", "An archive, or a folder of archives or of settings files",
+      {"dir", "DIR", "Archives, settings files, or a folder of either [the current folder]",
        &arguments->folders, true},
-      typed_only({"from", "DATE", "From the first second of this period [each site's first run]",
+      typed_only({"from", "DATE", "The start of the period to account for [each site's first run]",
                   &arguments->from}),
-      typed_only({"to", "DATE", "To the last second of this period [now]", &arguments->to}),
-      {"overdue-after", "TIME", "The longest time between two captures that is no miss",
+      typed_only({"to", "DATE", "The end of that period [now]", &arguments->to}),
+      {"overdue-after", "TIME",
+       "The longest allowed time between two captures. A longer one counts as a missed night. "
+       "Raise it for a site that is not captured every night",
        &arguments->overdue_after}};
   std::ranges::move(bag_options(arguments->pack, arguments->signing, arguments->ca_file),
                     std::back_inserter(options));

@@ -8,10 +8,11 @@
 #include "cli/jobs/capture_steps.hpp"
 #include "cli/jobs/delivery_run.hpp"
 #include "cli/jobs/dry_run.hpp"
-#include "cli/jobs/many_sites.hpp"
+#include "cli/jobs/many_captures.hpp"
 #include "cli/jobs/notifier.hpp"
 #include "cli/jobs/partial_capture.hpp"
 #include "cli/jobs/prompt_replication.hpp"
+#include "cli/jobs/retention_run.hpp"
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/options/settings_file.hpp"
 #include "cli/output/failure.hpp"
@@ -60,7 +61,15 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
       result.custody_errors.push_back(fmt::format("Could not {}: {}", job, error.what()));
     }
   };
-  if (arguments.expire) {
+  if (const auto period = retention_of(arguments)) {
+    try_to("set the retention period", [&] {
+      result.retention = lengthen_retention(*period, archive, arguments.operator_name);
+      if (const auto warning = longer_period_warning(*period, archive))
+        result.info.warnings.push_back(*warning);
+    });
+  }
+  // Nothing may expire under a period that should have grown just now.
+  if (arguments.expire && result.custody_errors.empty()) {
     const LedgerArguments why{"Past the retention period, by the site's settings",
                               arguments.operator_name};
     try_to("expire", [&] {
@@ -114,6 +123,13 @@ Notifier make_notifier(const NotifyArguments& arguments, const std::filesystem::
   }
 }
 
+storage::Archive archive_of(const std::vector<crawl::TypedSeed>& seeds,
+                            const CommonOptions& common) {
+  return storage::Archive{common.archive.empty()
+                              ? storage::site_name(seeds.front().url.canonical().href())
+                              : common.archive.string()};
+}
+
 Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
                  const CommandTable& commands) {
   if (const auto sites = sites_named_by(arguments.urls, commands); !sites.empty())
@@ -124,19 +140,14 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
   if (arguments.dry_run) {
     const auto seeds = prepare(arguments);
     defer_interrupts();
-    return run_dry(std::move(arguments), seeds, common.json);
+    return run_dry(std::move(arguments), seeds, name_of_site(archive_of(seeds, common).root()),
+                   common.json);
   }
-  arguments.notify.language = arguments.pack.language;
-  arguments.notify.ca_file = arguments.crawl.ca_file;
-  arguments.notify.retry_delay = arguments.crawl.retry_delay;
-  auto notifier = make_notifier(arguments.notify, common.config);
+  auto notifier = make_notifier(alert_settings_of(arguments), common.config);
   CaptureResult result;
   try {
     const auto seeds = prepare(arguments);
-    if (!archive)
-      archive.emplace(common.archive.empty()
-                          ? storage::site_name(seeds.front().url.canonical().href())
-                          : common.archive.string());
+    if (!archive) archive = archive_of(seeds, common);
     if (arguments.destination) refuse_own_folder(*archive, *arguments.destination);
     if (arguments.replica) refuse_own_folder(*archive, *arguments.replica->store);
     defer_interrupts();
@@ -166,11 +177,16 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
 
 Command capture_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<CaptureArguments>();
-  return {"capture", "Capture a site into its archive, and pack the report",
+  return {"capture",
+          "Capture a site into its archive, and pack the report",
           "sitekeep capture https://example.com/docs/ --exclude '/drafts/'",
-          capture_options(*arguments), [arguments, commands](const CommonOptions& common) {
+          capture_options(*arguments),
+          [arguments, commands](const CommonOptions& common) {
             return run_capture(*arguments, common, commands);
-          }};
+          },
+          "Each capture is compared with the one before, and only what has changed is stored "
+          "again. A wanted address that could not be captured is called a gap, and makes the exit "
+          "code 3. After an interruption, the same command resumes."};
 }
 
 }  // namespace sitekeep::cli

@@ -148,15 +148,24 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
 
 Command cat_command() {
   const auto arguments = std::make_shared<CatArguments>();
-  return {"cat",
-          "Write the exact bytes that a URL had",
-          "sitekeep cat /fares.html --at 2026-12-25 --archive example.com > fares.html",
-          {{"url", "URL", "An address, or a path on the site", &arguments->url, true},
-           {"at", "DATE", "The last version seen by then [the newest]", &arguments->at},
-           {"capture", "ID", "The version in this capture", &arguments->capture},
-           {"variant", "NAME", "dom, screenshot, clicks, post and so on", &arguments->variant},
-           {"text", "", "Print what it says, in place of its bytes", &arguments->text}},
-          [arguments](const CommonOptions& common) { return run_cat(*arguments, common); }};
+  return {
+      "cat",
+      "Write the exact bytes that a URL had",
+      "sitekeep cat /fares.html --at 2026-12-25 --archive example.com > fares.html",
+      {{"url", "URL",
+        "The page or file, as an address or a path. A path such as /fares.html is one on the "
+        "archive's site",
+        &arguments->url, true},
+       {"at", "DATE", "Give the last version that was seen by then [the newest]", &arguments->at},
+       {"capture", "ID", "Give the version that this capture holds [the newest]",
+        &arguments->capture},
+       {"variant", "NAME",
+        "Give another stored form of the page. That is dom for the page as its scripts drew it, "
+        "screenshot, clicks, or post for the answer to a form. The start of a name will do [what "
+        "the server sent]",
+        &arguments->variant},
+       {"text", "", "Print the title and the words, and not the bytes", &arguments->text}},
+      [arguments](const CommonOptions& common) { return run_cat(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

@@ -50,6 +50,7 @@ Exit run_changes(const ChangesArguments& arguments, const CommonOptions& common)
   const storage::CaptureInfo* before = nullptr;
   std::uint64_t captures = 0;
   for (const auto& capture : snapshot.captures()) {
+    if (is_output_unread()) break;
     if (capture.digest.empty() || !snapshot.superseded_by(capture).empty()) continue;
     const auto* const earlier = std::exchange(before, &capture);
     if (site_time(capture) < from || (!to.empty() && site_time(capture) > to)) continue;
@@ -75,11 +76,12 @@ Exit run_changes(const ChangesArguments& arguments, const CommonOptions& common)
 Command changes_command() {
   const auto arguments = std::make_shared<ChangesArguments>();
   return {"changes",
-          "List every change in a period, each step of it",
+          "List every change in a period, with its date",
           "sitekeep changes --from 2026-12 --to 2026-12 --archive example.com",
-          {{"url", "URL", "Only this address or path", &arguments->url, true},
-           typed_only({"from", "DATE", "From the first second of this period", &arguments->from}),
-           typed_only({"to", "DATE", "To the last second of this period", &arguments->to}),
+          {{"url", "URL", "Only the changes of this address or path [all]", &arguments->url, true},
+           typed_only(
+               {"from", "DATE", "The start of the period [the first capture]", &arguments->from}),
+           typed_only({"to", "DATE", "The end of the period [now]", &arguments->to}),
            typed_only({"format", "FORMAT", "text, csv for a spreadsheet, or html for a page",
                        Choice{&arguments->format, {"text", "csv", "html"}}})},
           [arguments](const CommonOptions& common) { return run_changes(*arguments, common); }};

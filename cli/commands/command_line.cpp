@@ -8,6 +8,7 @@
 #include "cli/help/completion.hpp"
 #include "cli/help/help_text.hpp"
 #include "cli/help/manual_page.hpp"
+#include "cli/help/option_text.hpp"
 #include "cli/options/settings_file.hpp"
 #include "common/base/programs.hpp"
 #include "storage/record/capture_info.hpp"
@@ -18,9 +19,14 @@ namespace {
 /// The command, with the options that every command takes added to its own.
 Command with_common_options(Command command, CommonOptions& common, std::filesystem::path& config) {
   auto& options = command.options;
-  std::ranges::copy(common_options(common), std::back_inserter(options));
+  std::ranges::copy_if(
+      common_options(common), std::back_inserter(options),
+      [&](const Option& each) { return command.takes_archive || each.name != "archive"; });
   if (std::ranges::count(options, "config", &Option::name) == 0) {
-    options.push_back({"config", "FILE", "Take settings from this TOML file", &config});
+    options.push_back(typed_only({"config", "FILE",
+                                  "Take the site and its settings from this file. `sitekeep init` "
+                                  "writes one. A flag that you type wins over its key in the file",
+                                  &config}));
   }
   return command;
 }
@@ -50,25 +56,31 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   return declared;
 }
 
+void note_flag(const Option& option, const std::string& value, std::vector<std::string>& flags) {
+  if (option.positional || option.name == "archive" || option.name == "json" ||
+      option.name == "config")
+    return;
+  flags.push_back(value.empty() ? spelling_of(option) : spelling_of(option) + "=" + value);
+  if (value.empty()) flags.emplace_back();
+}
+
 const Command& find_command(const std::vector<Command>& commands, const std::string& word) {
-  std::vector<std::string> names;
   for (const auto& command : commands) {
     if (command.name == word) return command;
-    names.push_back(command.name);
   }
   if (word.starts_with("http")) {
     throw std::invalid_argument{"a command comes first, as in: sitekeep capture " + word};
   }
   throw std::invalid_argument{
-      fmt::format("the first argument must be a command ({}){}; see 'sitekeep --help'",
-                  fmt::join(names, ", "), word.empty() ? "" : ", not '" + word + "'")};
+      fmt::format("{}; 'sitekeep --help' lists the commands",
+                  word.empty() ? "name a command, as in: sitekeep init https://example.com/"
+                               : "there is no command '" + word + "'")};
 }
 
 /// `words` are in reverse order, as CLI11 takes them.
 Invocation parse_command(const std::vector<Command>& commands, const Command& command,
                          std::vector<std::string> words) {
   Invocation invocation;
-  invocation.common.words = {words.rbegin(), words.rend()};
   std::filesystem::path config;
   const auto whole = with_common_options(command, invocation.common, config);
   const auto& options = whole.options;
@@ -82,9 +94,9 @@ Invocation parse_command(const std::vector<Command>& commands, const Command& co
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    return {.text = command_help(whole, HelpForm::brief)};
+    return {.text = brief_help(whole)};
   } catch (const CLI::CallForAllHelp&) {
-    return {.text = command_help(whole, HelpForm::full)};
+    return {.text = full_help(whole)};
   } catch (const CLI::ParseError& error) {
     throw std::invalid_argument{
         fmt::format("{}; see 'sitekeep {} --help'", error.what(), command.name)};
@@ -94,7 +106,10 @@ Invocation parse_command(const std::vector<Command>& commands, const Command& co
     const bool is_setting = !options[i].positional || command.name == "capture";
     if (is_setting && declared[i]->count() > 0) given.insert(options[i].name);
     try {
-      for (const auto& text : declared[i]->results()) assign(options[i], text);
+      for (const auto& text : declared[i]->results()) {
+        assign(options[i], text);
+        note_flag(options[i], text, invocation.common.flags);
+      }
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument{spelling_of(options[i]) + " " + error.what()};
     }
@@ -111,6 +126,7 @@ Invocation parse_command_line(const std::vector<Command>& commands,
                               const std::vector<std::string>& arguments) {
   const auto first = arguments.empty() ? std::string{} : arguments.front();
   if (first == "--version") return {.text = software_name() + "\n"};
+  if (first == "--help-all") return {.text = describe_commands(commands, all_help)};
   if (first == "--manual") return {.text = describe_commands(commands, manual_page)};
   if (first == "--completion") return {.text = completion_for(commands, arguments.back())};
   if (first == "help" && arguments.size() > 1) {

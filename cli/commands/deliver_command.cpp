@@ -51,15 +51,26 @@ Command deliver_command() {
   const auto arguments = std::make_shared<DeliverArguments>();
   auto& settings = arguments->delivery.settings;
   std::vector<Option> options{
-      secret({"to", "DEST", "A folder or an http(s), sftp or s3 URL; a SECRET; overrides --deliver",
+      secret({"to", "DEST",
+              "Where to send the reports. Besides a folder, SFTP and S3, it may be an https "
+              "address that takes PUT requests [the place that --deliver names]",
               &arguments->to}),
-      {"retry-failed", "", "Queue the reports that were given up again",
+      {"retry-failed", "", "Try again the reports that were given up",
        &arguments->courier.retry_failed},
-      {"attempts", "N", "Tries per report", Number{&arguments->attempts, 1, 100}},
-      {"retry-delay", "SECONDS", "The first wait; it doubles", &arguments->courier.retry_delay},
-      {"stall-timeout", "SECONDS", "Time with next to no data", &settings.stall_timeout},
-      {"ca-file", "FILE", "Also trust these authorities (PEM)", &settings.ca_file},
-      {"quiet", "", "Print nothing but failures and outages", &arguments->quiet}};
+      {"attempts", "N",
+       "How often a report is tried before it is given up. The tries of earlier runs count too",
+       Number{&arguments->attempts, 1, 100}},
+      {"retry-delay", "TIME",
+       "The wait before the second try. It doubles with each further try, up to 32 times this "
+       "value",
+       &arguments->courier.retry_delay},
+      {"stall-timeout", "TIME", "Give up a transfer that makes no progress for this long",
+       &settings.stall_timeout},
+      {"ca-file", "FILE",
+       "Also trust the certificate authorities in this file. It is in PEM format, and is needed "
+       "for an https server whose certificate your own organisation has issued",
+       &settings.ca_file},
+      {"quiet", "", "Print nothing unless a delivery fails", &arguments->quiet}};
   std::ranges::move(delivery_options(arguments->delivery), std::back_inserter(options));
   return {"deliver", "Send each report that a destination does not have yet",
           "sitekeep deliver --archive example.com --to sftp://audit@files.example.com/in/",

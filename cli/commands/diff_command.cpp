@@ -172,15 +172,24 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
 Command diff_command() {
   const auto arguments = std::make_shared<DiffArguments>();
   std::vector<Option> options{
-      {"what", "ID|URL", "Up to two captures [the last two], and one URL [all]", &arguments->words,
-       true},
-      {"from", "ID|DATE", "The earlier capture; alone, it is compared with the newest",
+      {"what", "ID|URL",
+       "Up to two captures, and one address or path. One capture alone is compared with the one "
+       "before it [all pages of the last two captures]",
+       &arguments->words, true},
+      {"from", "ID|DATE",
+       "The earlier capture, by its id or a date. A date means the last capture by the end of that "
+       "date. Alone, it is compared with the newest [the one before the later capture]",
        &arguments->from},
-      {"to", "ID|DATE", "The later capture; alone, it is compared with the one before",
+      {"to", "ID|DATE",
+       "The later capture, by its id or a date. Alone, it is compared with the one before it [the "
+       "newest]",
        &arguments->to},
-      {"capture", "ID", "A capture, as an argument names it", &arguments->captures},
-      {"at", "DATE", "The same, for the last capture by then", &arguments->dates},
-      {"all", "", "Show cosmetic changes too, and each page of a shared edit", &arguments->all}};
+      {"capture", "ID", "A capture to compare, as if it were an argument", &arguments->captures},
+      {"at", "DATE", "The same, for the last capture by that date", &arguments->dates},
+      {"all", "",
+       "Show the cosmetic changes too. Those are the differences that were explained as noise. It "
+       "also shows each page of an edit that many pages share",
+       &arguments->all}};
   std::ranges::move(ignore_options(arguments->ignore), std::back_inserter(options));
   return {"diff", "Show what changed between two captures, word by word",
           "sitekeep diff /fares.html --from 2026-11-01 --archive example.com", std::move(options),

@@ -116,24 +116,29 @@ Exit run_erase(const EraseArguments& arguments, const CommonOptions& common) {
 
 Command erase_command() {
   const auto arguments = std::make_shared<EraseArguments>();
-  return {
-      "erase", "Remove every version of a URL, or some words wherever they stand",
-      "sitekeep erase /team/kim/ --reason 'Request 2026-114' --archive example.com",
-      arguments->ledger.with_options(arguments->consent.with_options(
-          {{"url", "URL", "Addresses, or paths on the site", &arguments->urls, true},
-           typed_only(
-               {"containing", "TEXT",
-                "Only the versions with these words; a text or a document keeps a redacted copy",
-                &arguments->words}),
-           typed_only({"address-too", "",
-                       "Also take the address and the title out of the captures' lists",
-                       &arguments->address_too}),
-           typed_only({"despite-retention", "",
-                       "Erase inside the retention period; a hold still forbids it",
-                       &arguments->despite_retention}),
-           typed_only({"except-held", "", "Erase what no hold covers, and list the rest",
-                       &arguments->except_held})})),
-      [arguments](const CommonOptions& common) { return run_erase(*arguments, common); }};
+  return {"erase", "Remove every version of a URL, or some words wherever they stand",
+          "sitekeep erase /team/kim/ --reason 'Request 2026-114' --archive example.com",
+          arguments->ledger.with_options(arguments->consent.with_options(
+              {{"url", "URL",
+                "The addresses or paths to erase. Every version goes, and they are never captured "
+                "again. With --containing, they only narrow the search",
+                &arguments->urls, true},
+               typed_only({"containing", "TEXT",
+                           "Erase only the versions that hold these words. Of a page or a "
+                           "document, a copy without the words stays",
+                           &arguments->words}),
+               typed_only({"address-too", "",
+                           "Also erase the address and the title. Otherwise they stay in the lists "
+                           "of the captures",
+                           &arguments->address_too}),
+               typed_only({"despite-retention", "",
+                           "Erase even inside the retention period. A legal hold still forbids it",
+                           &arguments->despite_retention}),
+               typed_only({"except-held", "",
+                           "Erase what no hold covers, and list the rest. Otherwise a hold stops "
+                           "the whole erasure",
+                           &arguments->except_held})})),
+          [arguments](const CommonOptions& common) { return run_erase(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

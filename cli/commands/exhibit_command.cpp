@@ -146,29 +146,48 @@ Exit run_exhibit(ExhibitArguments arguments, const CommonOptions& common,
 Command exhibit_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<ExhibitArguments>();
   std::vector<Option> options{
-      {"url", "URL", "Addresses, or paths on the site; with --search, folders of archives",
+      {"url", "URL",
+       "The pages to pack, as addresses or paths. With --search, name folders of sites here "
+       "instead",
        &arguments->urls, true},
       typed_only({"search", "TEXT",
-                  "Every version that held these words, or a statement that none did",
+                  "Pack every version that held these words. If none did, the exhibit is a "
+                  "statement of that. The words are typed as for `sitekeep search`",
                   &arguments->search}),
-      {"capture", "ID", "The versions in this capture", &arguments->capture},
-      {"at", "DATE", "The last versions seen by then [the newest]", &arguments->at},
-      typed_only({"from", "DATE", "Every version, from the first second of this period",
+      {"capture", "ID", "Take the versions that this capture holds [the newest]",
+       &arguments->capture},
+      {"at", "DATE", "Take the last versions that were seen by then [the newest]", &arguments->at},
+      typed_only({"from", "DATE",
+                  "Take every version from this date on. The exhibit then shows the differences "
+                  "between them",
                   &arguments->from}),
-      typed_only({"to", "DATE", "To the last second of this period", &arguments->to}),
-      typed_only({"output", "FILE", "Where to write [a new name in the current folder]",
+      typed_only({"to", "DATE", "Take every version up to this date", &arguments->to}),
+      typed_only({"output", "FILE",
+                  "Where to write the ZIP. An existing file stays, unless you add --overwrite [a "
+                  "new name in the current folder]",
                   &arguments->pack.output}),
-      {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite},
+      {"overwrite", "",
+       "Let --output replace an existing file. A report that is under a legal hold is never "
+       "replaced",
+       &arguments->pack.overwrite},
       typed_only({"with-manifest", "",
-                  "Add each capture's whole manifest, which lists all its URLs",
+                  "Add each capture's whole list of addresses. That discloses every address and "
+                  "title of the site, and not only the chosen ones",
                   &arguments->with_manifest}),
-      {"bates", "PREFIX", "Goes before each sheet's number", &arguments->bates},
-      {"browser", "PROGRAM", "The Chromium that prints the PDF [found in PATH]",
+      {"bates", "PREFIX",
+       "Put this text before the running number on each sheet of the PDF, as ACME-",
+       &arguments->bates},
+      {"browser", "PROGRAM",
+       "The Chromium or Chrome that prints the PDF. Without one, the exhibit has no PDF [the first "
+       "that is found in PATH]",
        &arguments->browser}};
   std::ranges::move(report_options(arguments->pack), std::back_inserter(options));
   std::ranges::move(signing_options(arguments->signing), std::back_inserter(options));
-  options.push_back({"ca-file", "FILE", "Also trust these authorities for https (PEM)",
-                     &arguments->ca_file, false, options.back().group});
+  options.push_back(
+      {"ca-file", "FILE",
+       "Also trust the certificate authorities in this file. It is in PEM format, and is needed "
+       "for an https server whose certificate your own organisation has issued",
+       &arguments->ca_file, false, options.back().group});
   return {"exhibit", "Pack chosen pages, or the result of a search, as evidence",
           "sitekeep exhibit /fares.html --from 2026-11 --to 2026-12 --bates ACME- --archive "
           "example.com",

@@ -60,7 +60,9 @@ Command expire_command() {
   return {"expire", "Remove the captures that are past the retention period",
           "sitekeep expire --reason 'Records schedule' --archive example.com",
           arguments->ledger.with_options(arguments->consent.with_options(
-              {typed_only({"before", "DATE", "Only captures that ended before this period began",
+              {typed_only({"before", "DATE",
+                           "Remove only captures that ended before this date began. They must be "
+                           "past the retention period too",
                            &arguments->before})})),
           [arguments](const CommonOptions& common) { return run_expire(*arguments, common); }};
 }

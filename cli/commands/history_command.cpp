@@ -126,10 +126,17 @@ Command history_command() {
   return {"history",
           "List each version of a URL, with when it was first and last seen",
           "sitekeep history /fares.html --archive example.com",
-          {{"url", "URL", "An address, or a path on the site", &arguments->url, true},
-           {"capture", "ID", "Stop at this capture", &arguments->capture},
-           {"at", "DATE", "Stop at the last capture by then", &arguments->at},
-           {"all", "", "List cosmetic changes as versions too", &arguments->all}},
+          {{"url", "URL",
+            "The page or file, as an address or a path. A path such as /fares.html is one on the "
+            "archive's site",
+            &arguments->url, true},
+           {"capture", "ID", "List the versions only up to this capture [the newest]",
+            &arguments->capture},
+           {"at", "DATE", "List the versions only up to this date [now]", &arguments->at},
+           {"all", "",
+            "List cosmetic changes as versions too. Those are the differences that were explained "
+            "as noise",
+            &arguments->all}},
           [arguments](const CommonOptions& common) { return run_history(*arguments, common); }};
 }
 

@@ -135,15 +135,21 @@ Command hold_command() {
           "sitekeep hold case-114 --from 2025 --url /loans/ --reason 'Letter of 3 May' --archive "
           "example.com",
           arguments->ledger.with_options(
-              {{"name", "NAME", "Without it, the holds in force are shown", &arguments->name, true},
-               typed_only({"from", "DATE", "Only captures from the first second of this period",
+              {{"name", "NAME",
+                "The name of the hold, such as a case number. Nothing that a hold covers can "
+                "expire or be erased. Without a name, the holds in force are shown",
+                &arguments->name, true},
+               typed_only({"from", "DATE",
+                           "Hold only the captures from this date on [the first capture]",
                            &arguments->from}),
-               typed_only({"to", "DATE", "Only captures up to the last second of this period",
+               typed_only({"to", "DATE",
+                           "Hold only the captures up to this date [all later captures too]",
                            &arguments->to}),
                typed_only({"url", "PATTERN",
-                           "Only this address, or the URLs that match this regular expression",
+                           "Hold only the matching pages, with their files. Give an address, a "
+                           "part of one, or a regular expression [the whole site]",
                            &arguments->url}),
-               typed_only({"release", "", "Lift the hold", &arguments->release})}),
+               typed_only({"release", "", "Lift the hold of that name", &arguments->release})}),
           [arguments](const CommonOptions& common) { return run_hold(*arguments, common); }};
 }
 

@@ -197,25 +197,34 @@ Exit run_import(ImportArguments arguments, const CommonOptions& common) {
 Command import_command() {
   const auto arguments = std::make_shared<ImportArguments>();
   auto& settings = arguments->settings;
-  return {
-      "import",
-      "Take in a WARC, a WACZ, a report, a cache, or an HTTrack or wget mirror",
-      "sitekeep import crawl-2019.warc.gz --archive example.com",
-      {{"path", "PATH", "The file or folder to import, or the folder to watch", &arguments->path,
-        true},
-       {"operator", "NAME", "Who is responsible, for the report", &settings.operator_name},
-       {"keep-session-ids", "", "Keep PHPSESSID and the like in URLs", &settings.keep_session_ids},
-       {"max-decoded-size", "BYTES", "The most that one body may unpack to",
-        ByteCount{&settings.max_decoded_size}},
-       {"watch", "", "Import whatever arrives in PATH, until stopped", &arguments->watch, false,
-        "Watching"},
-       {"once", "", "Import what is ready there now, and exit", &arguments->once, false,
-        "Watching"},
-       {"checks", "N", "How often a file must be found unchanged",
-        Number{&arguments->checks, 1, 1000}, false, "Watching"},
-       {"check-interval", "SECONDS", "The time between two checks", &arguments->interval, false,
-        "Watching"}},
-      [arguments](const CommonOptions& common) { return run_import(*arguments, common); }};
+  return {"import",
+          "Take in a WARC, WACZ, report, cache, or HTTrack or wget mirror",
+          "sitekeep import crawl-2019.warc.gz --archive example.com",
+          {{"path", "PATH", "The file or folder to import, or the folder to watch",
+            &arguments->path, true},
+           {"operator", "NAME", "Who is responsible for the import, for the report",
+            &settings.operator_name},
+           {"keep-session-ids", "",
+            "Keep session ids such as PHPSESSID in addresses. Otherwise they are removed, so that "
+            "a page has the same address on every night",
+            &settings.keep_session_ids},
+           {"max-decoded-size", "BYTES",
+            "The largest size that one file may unpack to. A larger one is a gap",
+            ByteCount{&settings.max_decoded_size}},
+           {"watch", "",
+            "Keep running, and import each file or subfolder that arrives in PATH. Nothing there "
+            "is moved or deleted",
+            &arguments->watch, false, "Watching"},
+           {"once", "",
+            "Import what is ready in the watched folder now, and then exit. Use it with cron",
+            &arguments->once, false, "Watching"},
+           {"checks", "N",
+            "How many times an arrival must be found unchanged before it counts as complete. A "
+            "file named NAME.done marks NAME as complete at once",
+            Number{&arguments->checks, 1, 1000}, false, "Watching"},
+           {"check-interval", "TIME", "The time between two of those checks", &arguments->interval,
+            false, "Watching"}},
+          [arguments](const CommonOptions& common) { return run_import(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

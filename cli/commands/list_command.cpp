@@ -6,6 +6,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/options/archive_choice.hpp"
 #include "cli/options/history_choice.hpp"
+#include "cli/options/site_folder.hpp"
 #include "cli/output/import_output.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
@@ -99,7 +100,8 @@ void list_captures(const storage::Snapshot& snapshot, bool json) {
 void list_urls(const storage::Snapshot& snapshot, const storage::CaptureInfo& info, bool json) {
   auto urls = nlohmann::ordered_json::array();
   snapshot.check_file(info, "manifest.jsonl");
-  if (!json) print_line(fmt::format("Capture {} of {}", info.id, info.site));
+  if (!json)
+    print_line(fmt::format("Capture {} of {}", info.id, name_of_site(snapshot.archive().root())));
   snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) {
     if (json) {
       urls.push_back(nlohmann::ordered_json::parse(storage::to_json_line(entry)));
@@ -138,8 +140,9 @@ Command list_command() {
   return {"list",
           "List the captures, or the URLs of one",
           "sitekeep list --archive example.com",
-          {{"capture", "ID", "List the URLs of this capture", &arguments->capture},
-           {"at", "DATE", "List the URLs of the last capture by then", &arguments->at},
+          {{"capture", "ID", "List the addresses in this capture [list the captures]",
+            &arguments->capture},
+           {"at", "DATE", "List the addresses in the last capture by then", &arguments->at},
            {"imports", "", "List each import, with the result of each step", &arguments->imports}},
           [arguments](const CommonOptions& common) { return run_list(*arguments, common); }};
 }

@@ -1,6 +1,9 @@
 #include <nlohmann/json.hpp>
 
+#include <memory>
+
 #include "cli/commands/commands.hpp"
+#include "cli/jobs/many_sites.hpp"
 #include "cli/options/archive_choice.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
@@ -25,12 +28,19 @@ Exit run_log(const CommonOptions& common) {
 
 }  // namespace
 
-Command log_command() {
+Command log_command(const CommandTable& commands) {
+  const auto places = std::make_shared<std::vector<std::string>>();
   return {"log",
           "Show the ledger: what people did, and each run that failed",
-          "sitekeep log --archive example.com",
-          {},
-          run_log};
+          "sitekeep log /srv/sites",
+          {sites_argument(*places)},
+          [places, commands](CommonOptions common) {
+            const auto sites = several_sites(*places, common, commands);
+            return sites.empty() ? run_log(common)
+                                 : print_for_each_site(sites, "log", common, "Read the ledger of");
+          },
+          "The ledger is an archive's permanent list of retention periods, holds, reviews, "
+          "removals and failed runs. Each entry says who made it, when and why."};
 }
 
 }  // namespace sitekeep::cli

@@ -50,12 +50,17 @@ Exit run_replicate(const ReplicateArguments& arguments, const CommonOptions& com
 
 Command replicate_command() {
   const auto arguments = std::make_shared<ReplicateArguments>();
-  return {"replicate", "Bring a second copy of the archive up to date",
+  return {"replicate", "Bring the replica, a second copy of the archive, up to date",
           "sitekeep replicate --to s3://vault/example.com/ --archive example.com",
           arguments->replica.with_options(
-              {typed_only(secret({"to", "DEST", "A folder, or an sftp or s3 URL; may be a SECRET",
+              {typed_only(secret({"to", "DEST",
+                                  "Where the second copy is. Each site needs a place of its own, "
+                                  "which is empty at first [the place that --replicate names]",
                                   &arguments->to})),
-               {"check", "", "Read all of it back, and mend what differs", &arguments->check}}),
+               {"check", "",
+                "Read the whole copy back, and mend what differs. Otherwise only new files are "
+                "sent and checked",
+                &arguments->check}}),
           [arguments](const CommonOptions& common) { return run_replicate(*arguments, common); }};
 }
 

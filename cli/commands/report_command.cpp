@@ -71,17 +71,25 @@ Command report_command() {
   const auto arguments = std::make_shared<ReportArguments>();
   std::vector<Option> options{
       {"capture", "ID", "The capture to pack [the newest]", &arguments->capture},
-      {"at", "DATE", "Pack the last capture by then", &arguments->at},
+      {"at", "DATE", "Pack the last capture that was made by then [the newest]", &arguments->at},
       {"format", "FORMAT", "zip for the report, or wacz for replay tools",
        Choice{&arguments->pack.format, {"zip", "wacz"}}},
-      {"output", "FILE", "Where to write [a new name in the archive's reports/]",
+      {"output", "FILE",
+       "Where to write the report. An existing file stays, unless you add --overwrite [a new name "
+       "in the archive's reports/ folder]",
        &arguments->pack.output},
-      {"overwrite", "", "Let --output replace a file", &arguments->pack.overwrite}};
+      {"overwrite", "",
+       "Let --output replace an existing file. A report that is under a legal hold is never "
+       "replaced",
+       &arguments->pack.overwrite}};
   for (auto& option : report_options(arguments->pack)) options.push_back(std::move(option));
   std::ranges::move(ignore_options(arguments->pack.ignore), std::back_inserter(options));
   std::ranges::move(signing_options(arguments->signing), std::back_inserter(options));
-  options.push_back({"ca-file", "FILE", "Also trust these authorities for https (PEM)",
-                     &arguments->ca_file, false, options.back().group});
+  options.push_back(
+      {"ca-file", "FILE",
+       "Also trust the certificate authorities in this file. It is in PEM format, and is needed "
+       "for an https server whose certificate your own organisation has issued",
+       &arguments->ca_file, false, options.back().group});
   return {"report", "Pack a capture into a report ZIP again",
           "sitekeep report --archive example.com --output audit.zip", std::move(options),
           [arguments](const CommonOptions& common) { return run_report(*arguments, common); }};

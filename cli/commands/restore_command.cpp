@@ -1,4 +1,3 @@
-
 #include <memory>
 
 #include "cli/commands/commands.hpp"
@@ -30,7 +29,9 @@ Command restore_command() {
   return {"restore", "Build an archive from a replica",
           "sitekeep restore --from s3://vault/example.com/ --archive example.com",
           with_store_options(
-              {typed_only(secret({"from", "DEST", "A folder, or an sftp or s3 URL; may be a SECRET",
+              {typed_only(secret({"from", "DEST",
+                                  "The replica to restore from, which is required. The archive is "
+                                  "built in the folder that --archive names, and is then verified",
                                   &arguments->from}))},
               arguments->store),
           [arguments](const CommonOptions& common) { return run_restore(*arguments, common); }};

@@ -144,20 +144,36 @@ Command review_command() {
       "sitekeep review /fees/ --as approved --note 'Matches the board minutes' --archive "
       "example.com",
       arguments->ledger.with_options(
-          {{"url", "URL", "An address, or a path on the site", &arguments->url, true},
-           {"capture", "ID", "The capture that found the change [the last that found one]",
+          {{"url", "URL", "The page to review, as an address or a path", &arguments->url, true},
+           {"capture", "ID",
+            "The capture that found the change [the last one that found a change in that page]",
             &arguments->capture},
-           typed_only({"as", "VERDICT", "approved or flagged; known-gap for a gap that will last",
+           typed_only({"as", "VERDICT",
+                       "Your verdict: approved, flagged or known-gap. The first two are for a "
+                       "change. The last is for a page that cannot be captured and will stay so, "
+                       "which then raises no more alarms",
                        Choice{&arguments->verdict, {"approved", "flagged", "known-gap"}}}),
-           typed_only({"note", "TEXT", "For the ledger and the report", &arguments->note}),
-           typed_only(
-               {"night", "DATE", "Explain why this night has no capture", &arguments->night}),
-           typed_only(
-               {"until", "DATE", "With --night: the last of several nights", &arguments->until}),
-           typed_only({"rules", "", "List the ledger's ignore rules in force", &arguments->rules}),
-           typed_only({"withdraw", "ENTRY", "Take back a review, a rule or a known gap",
+           typed_only({"note", "TEXT",
+                       "Your comment, for the ledger and for reports. A known gap and a missed "
+                       "night need one",
+                       &arguments->note}),
+           typed_only({"night", "DATE",
+                       "Explain why this night has no capture. Give the explanation with --note",
+                       &arguments->night}),
+           typed_only({"until", "DATE",
+                       "With --night, the last of several missed nights [only that night]",
+                       &arguments->until}),
+           typed_only({"rules", "",
+                       "List the rules in force for ignoring noise. Reviewers make those in the "
+                       "reading room",
+                       &arguments->rules}),
+           typed_only({"withdraw", "ENTRY",
+                       "Take back a review, a rule or a known gap. Give its number from `sitekeep "
+                       "log`, and a --reason",
                        Number{&arguments->withdraw, 1}}),
-           {"overdue-after", "TIME", "With --night: the longest time between two captures",
+           {"overdue-after", "TIME",
+            "With --night, the longest time between two captures that does not count as a missed "
+            "night",
             &arguments->overdue_after}}),
       [arguments](const CommonOptions& common) { return run_review(*arguments, common); }};
 }

@@ -38,7 +38,7 @@ void check_job_name(const std::string& name) {
   }
 }
 
-std::string slurm_job(const ScheduleArguments& arguments, const std::vector<ScheduledSite>& sites) {
+std::string slurm_job(const ScheduleArguments& arguments, const std::vector<FoundSite>& sites) {
   if (arguments.cron != ScheduleArguments{}.cron) {
     throw std::invalid_argument{
         "--cron is for Kubernetes; for Slurm, put this command into a crontab"};
@@ -56,7 +56,7 @@ std::string slurm_job(const ScheduleArguments& arguments, const std::vector<Sche
 }
 
 /// A pod sees no other files than the volume's, and keeps no others.
-void require_on_volume(const ScheduledSite& site, const std::filesystem::path& volume) {
+void require_on_volume(const FoundSite& site, const std::filesystem::path& volume) {
   std::vector paths{site.settings, canonical(site.settings), site.archive};
   for (const auto& [key, file] : site.files) {
     std::error_code error;
@@ -70,7 +70,7 @@ void require_on_volume(const ScheduledSite& site, const std::filesystem::path& v
   }
 }
 
-void require_files(const ScheduledSite& site) {
+void require_files(const FoundSite& site) {
   for (const auto& [key, file] : site.files) {
     std::error_code error;
     if (exists(file, error) || error) continue;  // The job's user may get further than we do.
@@ -79,7 +79,7 @@ void require_files(const ScheduledSite& site) {
   }
 }
 
-std::string cron_job(const ScheduleArguments& arguments, const std::vector<ScheduledSite>& sites) {
+std::string cron_job(const ScheduleArguments& arguments, const std::vector<FoundSite>& sites) {
   if (arguments.image.empty()) {
     throw std::invalid_argument{"--for kubernetes needs --image, built from the Containerfile"};
   }
@@ -134,35 +134,54 @@ Exit run_schedule(const ScheduleArguments& arguments, const CommonOptions& commo
 }
 
 std::vector<Option> schedule_options(ScheduleArguments& arguments) {
-  return {{"folder", "DIR", "A folder with one *.toml settings file for each site",
-           &arguments.folder, true},
-          {"for", "SCHEDULER", "slurm for a job array, or kubernetes for a CronJob",
-           Choice{&arguments.scheduler, {"slurm", "kubernetes"}}},
-          {"job-name", "NAME", "The job's name", &arguments.job_name},
-          {"parallel", "N", "Sites at once", Number{&arguments.parallel, 1, 10'000}},
-          {"requeues", "N", "Further tries of a site after exit 75",
-           Number{&arguments.requeues, 0, 100}},
-          {"program", "FILE", "sitekeep on the nodes [this program]", &arguments.program, false,
-           "Slurm"},
-          {"image", "NAME", "The image that the Containerfile built", &arguments.image, false,
-           "Kubernetes"},
-          {"cron", "TIMES", "When to run, in UTC", &arguments.cron, false, "Kubernetes"},
-          {"claim", "NAME", "The PersistentVolumeClaim", &arguments.claim, false, "Kubernetes"},
-          {"volume", "DIR", "Where that volume is mounted, here and in the pods [the folder]",
-           &arguments.volume, false, "Kubernetes"},
-          {"run-as", "UID", "The pods' user and group", Number{&arguments.run_as, 1, INT32_MAX},
-           false, "Kubernetes"}};
+  return {
+      {"folder", "DIR", "A folder with one settings file for each site", &arguments.folder, true},
+      {"for", "SCHEDULER", "slurm for a job array, or kubernetes for a CronJob. It is required",
+       Choice{&arguments.scheduler, {"slurm", "kubernetes"}}},
+      {"job-name", "NAME",
+       "The name of the job. It has up to 40 lower-case letters, digits and hyphens",
+       &arguments.job_name},
+      {"parallel", "N", "How many sites are captured at once",
+       Number{&arguments.parallel, 1, 10'000}},
+      {"requeues", "N",
+       "How often a site is tried again. That happens if it is down or its archive is busy, which "
+       "is exit code 75",
+       Number{&arguments.requeues, 0, 100}},
+      {"program", "FILE", "The path of sitekeep on the cluster's nodes [the path of this program]",
+       &arguments.program, false, "Slurm"},
+      {"image", "NAME",
+       "The container image with sitekeep, which is required. Build it from "
+       "packaging/Containerfile",
+       &arguments.image, false, "Kubernetes"},
+      {"cron", "TIMES", "When the job runs, as the five fields of a crontab, in UTC",
+       &arguments.cron, false, "Kubernetes"},
+      {"claim", "NAME",
+       "The PersistentVolumeClaim that holds the settings and the archives. Several pods must be "
+       "able to write to it",
+       &arguments.claim, false, "Kubernetes"},
+      {"volume", "DIR",
+       "Where that volume is mounted, both here and in the pods [the folder of the settings]",
+       &arguments.volume, false, "Kubernetes"},
+      {"run-as", "UID",
+       "The number of the user and group that the pods run as. It must be able to write to the "
+       "volume",
+       Number{&arguments.run_as, 1, INT32_MAX}, false, "Kubernetes"}};
 }
 
 }  // namespace
 
 Command schedule_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<ScheduleArguments>();
-  return {"schedule", "Print a Slurm or Kubernetes job that captures a folder of sites",
-          "sitekeep schedule --for slurm /srv/sites | sbatch", schedule_options(*arguments),
+  return {"schedule",
+          "Print a Slurm or Kubernetes job that captures a folder of sites",
+          "sitekeep schedule --for slurm /srv/sites | sbatch",
+          schedule_options(*arguments),
           [arguments, commands](const CommonOptions& common) {
             return run_schedule(*arguments, common, commands);
-          }};
+          },
+          "This is for a cluster. On one machine, cron or a systemd timer will do, and `sitekeep "
+          "init` prints the command for that. Print the job again after you add or remove a site.",
+          false};
 }
 
 }  // namespace sitekeep::cli

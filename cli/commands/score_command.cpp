@@ -51,13 +51,19 @@ Exit run_score(ScoreArguments arguments, const CommonOptions& common) {
 
 Command score_command() {
   const auto arguments = std::make_shared<ScoreArguments>();
-  return {"score",
-          "Score each rendered page's viewing copy against its screenshot",
-          "sitekeep score --archive example.com",
-          {{"url", "URL", "Only these pages", &arguments->urls, true},
-           {"capture", "ID", "Of this capture [the newest]", &arguments->capture},
-           {"browser", "FILE", "Chromium or Chrome, if it is not in PATH", &arguments->browser}},
-          [arguments](const CommonOptions& common) { return run_score(*arguments, common); }};
+  return {
+      "score",
+      "Say which stored pages do not look as they did in the browser",
+      "sitekeep score --archive example.com",
+      {{"url", "URL",
+        "Score only these addresses or paths. A score of 100 means that the copy looks just as the "
+        "page did in the browser [all rendered pages]",
+        &arguments->urls, true},
+       {"capture", "ID", "The capture whose pages are scored [the newest]", &arguments->capture},
+       {"browser", "FILE",
+        "The path or name of Chromium or Chrome [the first that is found in PATH]",
+        &arguments->browser}},
+      [arguments](const CommonOptions& common) { return run_score(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

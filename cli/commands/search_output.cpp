@@ -32,21 +32,31 @@ std::vector<std::string> search_notes(const storage::Snapshot& snapshot,
   return notes;
 }
 
-void print_search_json(const report::SearchResult& result, const std::vector<std::string>& notes) {
+nlohmann::ordered_json search_json(const storage::Snapshot& snapshot,
+                                   const report::SearchResult& result,
+                                   const std::vector<std::string>& notes) {
+  const auto time_of = [](const storage::CaptureInfo* capture) {
+    return capture == nullptr || site_time(*capture).empty() ? Json{} : Json(capture->started_at);
+  };
   auto hits = Json::array();
   for (const auto& hit : result.hits) {
-    hits.push_back(
-        {{"url", hit.url},
-         {"title", hit.title},
-         {"snippet", hit.snippet.before + hit.snippet.match + hit.snippet.after},
-         {"capture_id", hit.quoted->id},
-         {"captured_at", site_time(*hit.quoted).empty() ? Json{} : Json(hit.quoted->started_at)},
-         {"first_seen", hit.first_seen->id},
-         {"last_seen", hit.last_seen->id},
-         {"gone_by", hit.gone_by != nullptr ? Json(hit.gone_by->id) : Json{}},
-         {"apart", hit.apart},
-         {"in_data", hit.in_data},
-         {"by_address", hit.by_address}});
+    hits.push_back({{"url", hit.url},
+                    {"title", hit.title},
+                    {"snippet", hit.snippet.before + hit.snippet.match + hit.snippet.after},
+                    {"marked", fmt::format("{}[{}]{}", hit.snippet.before, hit.snippet.match,
+                                           hit.snippet.after)},
+                    {"capture_id", hit.quoted->id},
+                    {"captured_at", time_of(hit.quoted)},
+                    {"first_seen", hit.first_seen->id},
+                    {"last_seen", hit.last_seen->id},
+                    {"gone_by", hit.gone_by != nullptr ? Json(hit.gone_by->id) : Json{}},
+                    {"first_seen_at", time_of(hit.first_seen)},
+                    {"last_seen_at", time_of(hit.last_seen)},
+                    {"gone_at", time_of(hit.gone_by)},
+                    {"still_there", hit.is_still_there(snapshot)},
+                    {"apart", hit.apart},
+                    {"in_data", hit.in_data},
+                    {"by_address", hit.by_address}});
   }
   auto unsearched = Json::array();
   for (const auto& [url, capture, reason, is_partly] : result.unsearched)
@@ -61,42 +71,47 @@ void print_search_json(const report::SearchResult& result, const std::vector<std
                       {"reason", kReasons.at(static_cast<std::size_t>(why))}});
   auto explained = Json::array();
   for (const auto* entry : result.coverage.explanations) explained.push_back(entry_json(*entry));
-  print_json({{"hits", hits},
-              {"total", result.total},
-              {"unsearched", unsearched},
-              {"coverage",
-               {{"captures", result.coverage.captures.size()},
-                {"notes", notes},
-                {"misses", misses},
-                {"explained_nights", explained},
-                {"left_out", result.left_out}}}});
+  const report::Words words{"en"};
+  return {{"hits", hits},
+          {"total", result.total},
+          {"summary", report::count_of_hits(result, words)},
+          {"unsearched", unsearched},
+          {"coverage",
+           {{"captures", result.coverage.captures.size()},
+            {"notes", notes},
+            {"misses", misses},
+            {"explained_nights", explained},
+            {"left_out", result.left_out},
+            {"left_out_note", report::note_on_kinds(result, words)}}}};
 }
 
-void print_hits(const report::SearchResult& result, const storage::Snapshot& snapshot,
-                const std::vector<std::string>& notes) {
-  const report::Words words{"en"};
-  const auto time_of = [](const storage::CaptureInfo* capture) {
-    return time_or_unknown(site_time(*capture));
-  };
-  for (const auto& hit : result.hits) {
-    print_line(report::readable_url(hit.url) + (hit.title.empty() ? "" : "  " + hit.title));
-    auto end = hit.gone_by != nullptr ? "gone by " + time_of(hit.gone_by) : "not read since";
-    if (hit.is_still_there(snapshot)) end = "still there";
-    print_line(fmt::format("  {} to {}, {}{}", time_of(hit.first_seen), time_of(hit.last_seen), end,
-                           hit.apart ? "; the words stand apart" : ""));
-    if (hit.by_address) {
-      print_line(fmt::format("  Found by its address (--capture {})", hit.quoted->id));
+void print_hits(const nlohmann::ordered_json& answer) {
+  for (const auto& hit : answer.at("hits")) {
+    const auto text = [&](const char* name) {
+      return hit.at(name).is_null() ? std::string{} : hit.at(name).get<std::string>();
+    };
+    const auto time = [&](const char* name) { return time_or_unknown(text(name)); };
+    print_line(report::readable_url(text("url")) +
+               (text("title").empty() ? "" : "  " + text("title")));
+    auto end = text("gone_by").empty() ? "not read since" : "gone by " + time("gone_at");
+    if (hit.at("still_there") == true) end = "still there";
+    print_line(fmt::format("  {} to {}, {}{}", time("first_seen_at"), time("last_seen_at"), end,
+                           hit.at("apart") == true ? "; the words stand apart" : ""));
+    if (hit.at("by_address") == true) {
+      print_line(fmt::format("  Found by its address (--capture {})", text("capture_id")));
       continue;
     }
-    print_line(fmt::format("  {}{}[{}]{}", hit.in_data ? "In the page's data: " : "",
-                           hit.snippet.before, hit.snippet.match, hit.snippet.after));
-    print_line(fmt::format("  Quoted from the version of {} (--capture {})", time_of(hit.quoted),
-                           hit.quoted->id));
+    print_line(fmt::format("  {}{}", hit.at("in_data") == true ? "In the page's data: " : "",
+                           text("marked")));
+    print_line(fmt::format("  Quoted from the version of {} (--capture {})", time("captured_at"),
+                           text("capture_id")));
   }
-  print_line(fmt::format("{}{}.", report::count_of_hits(result, words),
-                         result.total > result.hits.size() ? "; --limit shows more" : ""));
-  for (const auto& note : notes) print_line(note);
-  if (const auto kinds = report::note_on_kinds(result, words); !kinds.empty()) print_line(kinds);
+  const bool has_more = answer.at("total").get<std::size_t>() > answer.at("hits").size();
+  print_line(answer.at("summary").get<std::string>() + (has_more ? "; --limit shows more." : "."));
+  const auto& coverage = answer.at("coverage");
+  for (const auto& note : coverage.at("notes")) print_line(note.get<std::string>());
+  if (const auto kinds = coverage.at("left_out_note").get<std::string>(); !kinds.empty())
+    print_line(kinds);
 }
 
 }  // namespace sitekeep::cli

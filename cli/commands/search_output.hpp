@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <string>
 #include <vector>
 
@@ -7,12 +9,16 @@
 
 namespace sitekeep::cli {
 
-/// What the search has not covered, with the first few unread files by name.
+/// A sentence for each thing that was not searched.
 [[nodiscard]] std::vector<std::string> search_notes(const storage::Snapshot& snapshot,
                                                     const report::SearchResult& result);
 
-void print_search_json(const report::SearchResult& result, const std::vector<std::string>& notes);
-void print_hits(const report::SearchResult& result, const storage::Snapshot& snapshot,
-                const std::vector<std::string>& notes);
+/// The object that `search --json` prints for one site.
+[[nodiscard]] nlohmann::ordered_json search_json(const storage::Snapshot& snapshot,
+                                                 const report::SearchResult& result,
+                                                 const std::vector<std::string>& notes);
+
+/// Prints that object for people.
+void print_hits(const nlohmann::ordered_json& answer);
 
 }  // namespace sitekeep::cli

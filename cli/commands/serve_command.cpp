@@ -12,7 +12,7 @@
 #include "cli/input/interrupt.hpp"
 #include "cli/jobs/audit_choice.hpp"
 #include "cli/jobs/exhibit_search.hpp"
-#include "cli/jobs/many_sites.hpp"
+#include "cli/jobs/many_captures.hpp"
 #include "cli/jobs/prompt_replication.hpp"
 #include "cli/jobs/site_status.hpp"
 #include "cli/jobs/status_causes.hpp"
@@ -153,21 +153,34 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
 
 Command serve_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<ServeArguments>();
-  return {"serve",
-          "Open the reading room: browse, search and review in a browser",
-          "sitekeep serve /srv/archives",
-          {{"dir", "DIR", "An archive, or a folder of archives or of settings files",
-            &arguments->folders, true},
-           {"listen", "HOST:PORT", "Where to listen; port 0 takes a free one", &arguments->listen},
-           {"users", "FILE", "The accounts, in place of a token; needed beyond loopback",
-            &arguments->room.users},
-           {"public-url", "URL", "The address of a reverse proxy in front of it",
-            &arguments->room.public_url},
-           {"overdue-after", "TIME", "The age at which a last capture is too old",
-            &arguments->overdue_after}},
-          [arguments, commands](const CommonOptions& common) {
-            return run_serve(*arguments, common, commands);
-          }};
+  return {
+      "serve",
+      "Open the reading room: browse, search and review in a browser",
+      "sitekeep serve /srv/archives",
+      {{"dir", "DIR",
+        "Archives, settings files, or a folder of either. With settings files, the room can also "
+        "sign downloads and capture a page now [the current folder]",
+        &arguments->folders, true},
+       {"listen", "HOST:PORT",
+        "The address and port to listen on. Port 0 takes any free one. An address that other "
+        "machines can reach needs --users",
+        &arguments->listen},
+       {"users", "FILE",
+        "The file of accounts that may sign in. Each line is NAME:HASH:SITES:RIGHTS, where "
+        "`htpasswd -nB NAME` prints the first two, SITES is a list of names or *, and RIGHTS may "
+        "list review and operate [no accounts; whoever has the printed link has every right]",
+        &arguments->room.users},
+       {"public-url", "URL",
+        "The address at which people reach the room. Give it if a reverse proxy stands in front, "
+        "as https://archive.example.org",
+        &arguments->room.public_url},
+       {"overdue-after", "TIME",
+        "The age at which a site's last capture is too old. Raise it for a site that is not "
+        "captured every night",
+        &arguments->overdue_after}},
+      [arguments, commands](const CommonOptions& common) {
+        return run_serve(*arguments, common, commands);
+      }};
 }
 
 }  // namespace sitekeep::cli

@@ -86,13 +86,18 @@ Exit run_status(StatusArguments arguments, const CommonOptions& common,
 Command status_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<StatusArguments>();
   std::vector<Option> options{
-      {"dir", "DIR", "An archive, or a folder of archives or of settings files",
+      {"dir", "DIR",
+       "Archives, settings files, or a folder of either. Only settings files reveal a site that "
+       "was never captured [the current folder]",
        &arguments->folders, true},
-      {"overdue-after", "TIME", "The age at which a last capture is too old",
+      {"overdue-after", "TIME",
+       "The age at which a site's last capture is too old. Raise it for a site that is not "
+       "captured every night",
        &arguments->overdue_after},
-      {"prometheus", "", "Print metrics in Prometheus's text format", &arguments->prometheus}};
+      {"prometheus", "", "Print metrics for the Prometheus monitoring system",
+       &arguments->prometheus}};
   for (auto& option :
-       all_notify_options(arguments->notify, "Tell this address which are overdue or damaged"))
+       all_notify_options(arguments->notify, "Tell this address of overdue or damaged sites"))
     options.push_back(option.name == "notify" ? typed_only(option) : option);
   return {"status", "Show the last capture of each archive, and which are overdue",
           "sitekeep status /srv/archives --overdue-after 8d", options,

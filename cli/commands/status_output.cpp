@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <map>
 
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
@@ -96,6 +97,7 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
                         {"problem", or_null(replica.problem)}});
   return {
       {"archive", status.archive.string()},
+      {"name", status.archive.filename().string()},
       {"site", last ? Json(last->site) : Json{}},
       {"capture_id", last ? Json(last->id) : Json{}},
       {"started_at", last ? Json(last->started_at) : Json{}},
@@ -135,18 +137,19 @@ std::string metric_label(const std::string& text) {
 
 void print_status_table(const std::vector<SiteStatus>& statuses) {
   constexpr std::string_view kRow = "{:<12}{:<22}{:>7}{:>9}{:>7}{:>13}  {}";
-  print_line(fmt::format(kRow, "State", "Last capture", "Age", "Changes", "Gaps", "Undelivered",
-                         "Archive"));
-  const auto here = std::filesystem::current_path();
+  print_line(
+      fmt::format(kRow, "State", "Last capture", "Age", "Changes", "Gaps", "Undelivered", "Site"));
+  std::map<std::filesystem::path, int> bearers;
+  for (const auto& status : statuses) ++bearers[status.archive.filename()];
   for (const auto& status : statuses) {
     const auto& last = status.last;
-    const auto below = status.archive.lexically_proximate(here).string();
+    const auto name = status.archive.filename();
     print_line(fmt::format(kRow, state_word(status), last ? last->started_at : "none",
                            last ? age_text(status.age) : "-",
                            last ? format_count(real_changes(*last)) : "-",
                            last ? format_count(last->counts.gaps) : "-",
                            status.destinations > 0 ? format_count(status.undelivered) : "-",
-                           below.starts_with('.') ? status.archive.string() : below));
+                           (bearers[name] == 1 && !name.empty() ? name : status.archive).string()));
     print_custody(status);
   }
   for (const auto& status : statuses) {

@@ -6,8 +6,10 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/input/pasted_digest.hpp"
+#include "cli/jobs/many_sites.hpp"
 #include "cli/jobs/verify_archive.hpp"
 #include "cli/jobs/verify_plain_bag.hpp"
+#include "cli/options/archive_choice.hpp"
 #include "cli/options/delivery_arguments.hpp"
 #include "cli/output/attestation_lines.hpp"
 #include "cli/output/output.hpp"
@@ -147,9 +149,26 @@ nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
           {"problems", problems_json(verdict.problems)}};
 }
 
-Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
+Exit verify_sites(const std::filesystem::path& place, const VerifyArguments& arguments,
+                  const CommonOptions& common, const CommandTable& commands) {
+  if (!arguments.expected.empty() || !arguments.from.empty()) {
+    throw std::invalid_argument{
+        "--expect and --from are for one site; name its archive, or its settings with --config"};
+  }
+  return print_for_each_site(find_sites({place}, commands), "verify", common, "Found whole:");
+}
+
+Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common,
+                const CommandTable& commands) {
   const auto& path = arguments.path.empty() ? common.archive : arguments.path;
-  if (path.empty()) throw std::invalid_argument{"verify needs the PATH of an archive or a report"};
+  if (path.empty())
+    throw std::invalid_argument{"name a report, an archive or a folder of sites to verify"};
+  const bool is_from_settings = arguments.path.empty() && !common.config.empty();
+  if (!is_from_settings && holds_sites(path))
+    return verify_sites(path, arguments, common, commands);
+  if (is_from_settings && !storage::looks_like_archive(path) &&
+      (!exists(path) || exists(path / storage::kLedgerFolder)))
+    throw std::runtime_error{no_capture_yet(path)};
   if (!arguments.from.empty() && !arguments.repair)
     throw std::invalid_argument{"--from needs --repair"};
   std::vector<std::string> expected;
@@ -189,28 +208,46 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common) {
 
 }  // namespace
 
-Command verify_command() {
+Command verify_command(const CommandTable& commands) {
   const auto arguments = std::make_shared<VerifyArguments>();
   return {
-      "verify", "Check that an archive or a report is whole and unaltered",
+      "verify",
+      "Check that an archive or a report is whole and unaltered",
       "sitekeep verify audit.zip --expect SEAL",
       with_store_options(
-          {{"path", "PATH", "An archive, a report (zipped or unpacked), a WACZ, or any BagIt bag",
+          {{"path", "PATH",
+            "A report, an archive, or a folder of sites. A report may be zipped or unpacked, and "
+            "an exhibit, an audit, a WACZ or any BagIt bag will do too. A folder of sites holds "
+            "archives or settings files",
             &arguments->path, true},
            {"expect", "DIGEST",
-            "A seal, or the digest of a capture or a ledger entry, that you got separately",
+            "Require this seal or digest, which you got separately. That rules out that the whole "
+            "was rewritten. It is a report's seal, or the digest of a capture or of a ledger entry",
             &arguments->expected},
-           {"trust", "CA_FILE", "Require a signature or time-stamp under these roots",
+           {"trust", "CA_FILE",
+            "Require a signature or time-stamp that you trust. The file holds the certificates of "
+            "the signer and the time-stamp authority, or of whoever issued theirs [do not check "
+            "who has signed]",
             &arguments->trust},
-           {"repair", "", "Restore an archive's pages/, assets/ and catalog from its WARCs",
+           {"repair", "",
+            "Mend what can be rebuilt from the archive's records. That is the folders pages/ and "
+            "assets/, and the catalog",
             &arguments->repair},
            typed_only(secret({"from", "DEST",
-                              "With --repair: mend captures/ and the ledger from this replica",
+                              "With --repair, also fetch from this replica. That mends the "
+                              "captures and the ledger themselves",
                               &arguments->from})),
-           {"record", "", "Note in the archive that it was found whole, for `status`",
+           {"record", "",
+            "Note in the archive that it was found whole. `sitekeep status` then shows when that "
+            "was",
             &arguments->record}},
           arguments->store),
-      [arguments](const CommonOptions& common) { return run_verify(*arguments, common); }};
+      [arguments, commands](const CommonOptions& common) {
+        return run_verify(*arguments, common, commands);
+      },
+      "Every file is read and compared with the digest that was recorded for it. The exit code is "
+      "0 if all is whole, and 1 if it is not. Nothing that was captured is changed unless you give "
+      "--repair."};
 }
 
 }  // namespace sitekeep::cli

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/help/help_text.hpp"
+#include "cli/help/option_text.hpp"
 #include "cli/output/fill_template.hpp"
 #include "cli/output/quoting.hpp"
 #include "embedded/completion_bash.hpp"
@@ -25,7 +25,7 @@ Offer offer_for(const Option& option) {
   // An argument that names a folder may stand for a settings file too.
   if (option.value_name == "DIR" && !option.positional) return {Offer::Kind::folders};
   const bool names_files = std::holds_alternative<std::filesystem::path*>(option.target) ||
-                           option.value_name.starts_with("DIR") ||
+                           option.value_name.starts_with("DIR") || option.value_name == "SITES" ||
                            option.value_name.ends_with("PATH") ||
                            option.value_name.ends_with("FILE") || option.value_name == "DEST";
   return {names_files ? Offer::Kind::files : Offer::Kind::nothing};
@@ -85,7 +85,7 @@ std::string zsh_specification(const Option& option) {
       fmt::format(":{}:{}", escape_each(option.value_name, ":"), zsh_action(offer_for(option)));
   const std::string repeat = takes_many(option) ? "*" : "";
   if (option.positional) return repeat + value;
-  const auto help = "[" + escape_each(option.help, "[]:\\") + "]";
+  const auto help = "[" + escape_each(gist_of(option), "[]:\\") + "]";
   return repeat + spelling_of(option) + (option.value_name.empty() ? help : "=" + help + value);
 }
 

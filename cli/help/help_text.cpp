@@ -4,109 +4,126 @@
 
 #include <algorithm>
 
+#include "cli/help/option_text.hpp"
+#include "cli/output/wrapping.hpp"
+
 namespace sitekeep::cli {
 namespace {
 
-constexpr std::size_t kMostOptionsInBriefHelp = 22;
-constexpr std::size_t kHelpIndent = 28;
-constexpr std::size_t kHelpWidth = 100;
+/// One line of the screen is left for the shell's prompt.
+constexpr std::ptrdiff_t kBriefLines = 23;
+constexpr std::size_t kGistIndent = 24;
+constexpr std::size_t kFullIndent = 6;
 
-std::string help_row(const std::string& left, const std::string& right) {
-  if (left.size() + 4 <= kHelpIndent)
-    return fmt::format("  {:<{}}{}\n", left, kHelpIndent - 2, right);
-  return fmt::format("  {}\n{:{}}{}\n", left, "", kHelpIndent, right);
+/// Broken only before a flag, and so that it can be pasted into a shell.
+std::string example_lines(std::string example) {
+  std::string lines;
+  while (example.size() + 4 >= kScreenWidth) {
+    const auto cut = example.rfind(" --", kScreenWidth - 6);
+    if (cut == std::string::npos || cut < 2) break;
+    lines.append("  ").append(example, 0, cut).append(" \\\n");
+    example.replace(0, cut, " ");
+  }
+  return fmt::format("Example:\n{}  {}\n", lines, example);
 }
 
-std::string described_options(const OptionGroup& group) {
-  auto text = fmt::format("\n{}:\n", group.title);
-  for (const auto& option : group.options) {
-    text += help_row(synopsis_of(option), description_of(option));
-  }
-  return text;
+std::string heading_of(const Command& command) {
+  return fmt::format("{}.\n\nUsage: {}\n{}", command.summary, usage_of(command),
+                     example_lines(command.example));
 }
 
-std::string named_options(const OptionGroup& group) {
-  std::string text;
-  auto line = fmt::format("  {}:", group.title.substr(0, group.title.find(" (")));
-  for (const auto& option : group.options) {
-    const auto flag = " " + spelling_of(option);
-    if (line.size() + flag.size() > kHelpWidth) {
-      text += line + "\n";
-      line = "     ";
-    }
-    line += flag;
+std::string gist_rows(const std::vector<Option>& options) {
+  std::string rows;
+  for (const auto& option : options) {
+    rows += wrapped(fmt::format("  {:<{}}  ", synopsis_of(option), kGistIndent - 4),
+                    gist_of(option), kGistIndent);
   }
-  return text + line + "\n";
+  return rows;
+}
+
+std::string pointer_to_the_rest(const Command& command, std::size_t shown,
+                                const std::vector<OptionGroup>& groups) {
+  const auto start = fmt::format("'sitekeep {} --help-all' explains ", command.name);
+  if (shown == command.options.size()) return wrapped("", start + "each of these in full.", 0);
+  std::vector<std::string> titles;
+  for (auto group = groups.begin() + 1; group != groups.end(); ++group)
+    titles.push_back(group->title);
+  return wrapped("",
+                 fmt::format("{}these, and {} more{}{}.", start, command.options.size() - shown,
+                             titles.empty() ? "" : ": ", fmt::join(titles, ", ")),
+                 0);
 }
 
 }  // namespace
 
 std::string general_help(const std::vector<Command>& commands) {
   std::string text =
-      "sitekeep captures a website, keeps every version, and packs a capture into a ZIP\n"
-      "that anyone can check.\n\nUsage: sitekeep COMMAND [OPTIONS]\n\nCommands:\n";
+      "sitekeep captures a website, keeps every version, and packs a capture into a\n"
+      "ZIP that anyone can check. To set up your first site, run 'sitekeep init URL'.\n\n"
+      "Usage: sitekeep COMMAND [OPTIONS]\n";
+  std::string_view task;
   for (const auto& command : commands) {
-    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+    if (command.task != task) text += fmt::format("\n{}:\n", command.task);
+    task = command.task;
+    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
   }
-  return text +
-         "\nExample:\n  sitekeep capture https://example.com/docs/\n\n"
-         "'sitekeep COMMAND --help' lists a command's options. --version shows the version,\n"
-         "--manual prints the manual page, and --completion bash|zsh a shell's completion.\n"
-         "Exit codes: 0 done, 1 failed or damage found, 2 wrong arguments, 3 done with gaps,\n"
-         "75 try later, 130 and 143 interrupted.\n";
+  return text + "\nExample:\n  sitekeep capture https://example.com/docs/\n\n" +
+         wrapped("",
+                 "'sitekeep COMMAND --help' shows a command's main flags, and --help-all explains "
+                 "every one. --version shows the version, --manual prints the manual page, and "
+                 "--completion bash|zsh prints a shell's completion.",
+                 0) +
+         wrapped("",
+                 "Exit codes: 0 done, 1 failed or damage found, 2 wrong arguments or settings, 3 "
+                 "done but something needs attention, 75 try later, 130 and 143 interrupted.",
+                 0);
 }
 
-std::string command_help(const Command& command, HelpForm form) {
-  auto text = fmt::format("{}\n\nUsage: {}\n\nExample:\n  {}\n", command.summary, usage_of(command),
-                          command.example);
+std::string brief_help(const Command& command) {
   const auto groups = groups_of(command);
-  const bool fold = form == HelpForm::brief && command.options.size() > kMostOptionsInBriefHelp;
-  text += described_options(groups.front());
-  if (fold && groups.size() > 1) {
-    text += fmt::format("\nMore, which 'sitekeep {} --help-all' describes:\n", command.name);
+  auto shown = groups.front().options;
+  const auto is_own = [](const Option& option) {
+    return option.name != "archive" && option.name != "config" && option.name != "json";
+  };
+  while (true) {
+    auto text = fmt::format("{}\n{}\n{}", heading_of(command), gist_rows(shown),
+                            pointer_to_the_rest(command, shown.size(), groups));
+    const auto last = std::find_if(shown.rbegin(), shown.rend(), is_own);
+    if (std::ranges::count(text, '\n') <= kBriefLines || last == shown.rend()) return text;
+    shown.erase(std::next(last).base());
   }
-  for (std::size_t i = 1; i < groups.size(); ++i) {
-    text += fold ? named_options(groups[i]) : described_options(groups[i]);
+}
+
+std::string full_help(const Command& command) {
+  const std::string indent(kFullIndent, ' ');
+  auto text = heading_of(command);
+  if (!command.about.empty()) text.append("\n").append(wrapped("", command.about, 0));
+  for (const auto& group : groups_of(command)) {
+    text += fmt::format("\n{}:\n", group.title);
+    for (const auto& option : group.options) {
+      text += fmt::format("  {}\n{}", synopsis_of(option),
+                          wrapped(indent, explanation_of(option), kFullIndent));
+      if (const auto facts = facts_of(option, command); !facts.empty())
+        text += wrapped(indent, facts, kFullIndent);
+    }
   }
+  const auto kinds = kinds_of_value({command});
+  if (!kinds.empty()) text += "\nHow values are typed:\n";
+  for (const auto& [name, spelling] : kinds)
+    text += wrapped(fmt::format("  {:<8}", name), spelling, 10);
+  return text + "\n" +
+         wrapped("",
+                 "In a settings file, write key = \"value\", key = true for a flag without a "
+                 "value, and key = [\"one\", \"two\"] for one that is repeated. Paths count from "
+                 "that file's folder. To turn a key off for one run, type --flag=false.",
+                 0);
+}
+
+std::string all_help(const std::vector<Command>& commands) {
+  auto text = general_help(commands);
+  for (const auto& command : commands)
+    text += fmt::format("\n== sitekeep {}\n\n{}", command.name, full_help(command));
   return text;
-}
-
-std::string spelling_of(const Option& option) {
-  if (!option.positional) return "--" + option.name;
-  return option.value_name.empty() ? option.name : option.value_name;
-}
-
-std::string synopsis_of(const Option& option) {
-  if (option.positional) return spelling_of(option) + (takes_many(option) ? "..." : "");
-  return spelling_of(option) + (option.value_name.empty() ? "" : " " + option.value_name);
-}
-
-std::string description_of(const Option& option) {
-  const auto value = value_text(option);
-  return value.empty() ? option.help : fmt::format("{} [{}]", option.help, value);
-}
-
-std::string usage_of(const Command& command) {
-  auto usage = fmt::format("sitekeep {} [OPTIONS]", command.name);
-  for (const auto& option : command.options) {
-    if (option.positional) usage += " " + synopsis_of(option);
-  }
-  return usage;
-}
-
-std::vector<OptionGroup> groups_of(const Command& command) {
-  std::vector<OptionGroup> groups{{Option{}.group, {}}};
-  for (const auto& option : command.options) {
-    auto group = std::ranges::find(groups, option.group, &OptionGroup::title);
-    if (group == groups.end()) group = groups.insert(group, {option.group, {}});
-    group->options.push_back(option);
-  }
-  std::ranges::stable_partition(groups.front().options, &Option::positional);
-  return groups;
-}
-
-bool takes_many(const Option& option) {
-  return std::holds_alternative<std::vector<std::string>*>(option.target);
 }
 
 }  // namespace sitekeep::cli

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/help/help_text.hpp"
+#include "cli/help/option_text.hpp"
 #include "cli/output/fill_template.hpp"
 #include "common/base/programs.hpp"
 #include "embedded/manual_man.hpp"
@@ -28,11 +28,12 @@ std::string manual_section(const Command& command) {
   auto text =
       fmt::format(".SS {}\n{}.\n.PP\n.RS\n.EX\n{}\n.EE\n.RE\n", roff_line(usage_of(command)),
                   roff_line(command.summary), roff_line(command.example));
+  if (!command.about.empty()) text += fmt::format(".PP\n{}\n", roff_line(command.about));
   for (const auto& group : groups_of(command)) {
     text += fmt::format(".PP\n\\fI{}\\fR\n", roff_line(group.title));
     for (const auto& option : group.options) {
-      text += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff_line(synopsis_of(option)),
-                          roff_line(description_of(option)));
+      text += fmt::format(".TP\n\\fB{}\\fR\n{}\n{}\n", roff_line(synopsis_of(option)),
+                          roff_line(explanation_of(option)), roff_line(facts_of(option, command)));
     }
   }
   return text;
@@ -42,9 +43,17 @@ std::string manual_section(const Command& command) {
 
 std::string manual_page(const std::vector<Command>& commands) {
   std::string sections;
-  for (const auto& command : commands) sections += manual_section(command);
+  std::string_view task;
+  for (const auto& command : commands) {
+    if (command.task != task) sections += fmt::format(".SH COMMANDS: {}\n", command.task);
+    task = command.task;
+    sections += manual_section(command);
+  }
+  std::string values;
+  for (const auto& [name, spelling] : kinds_of_value(commands))
+    values += fmt::format(".TP\n.B {}\n{}\n", name, roff_line(spelling));
   return fill_template(embedded::kManualMan,
-                       {{"software", software_name()}, {"commands", sections}});
+                       {{"software", software_name()}, {"commands", sections}, {"values", values}});
 }
 
 }  // namespace sitekeep::cli

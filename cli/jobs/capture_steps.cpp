@@ -106,14 +106,7 @@ class CaptureSteps {
                     const std::vector<std::string>& earlier) {
     arguments_.crawl.scope.seeds = crawl::resolve_seeds(typed, earlier, arguments_.crawl);
     for (const auto& seed : arguments_.crawl.scope.seeds) seeds_.push_back(seed.href());
-    if (earlier.empty() || arguments_.new_scope || are_the_same_seeds(earlier, seeds_)) return;
-    throw std::invalid_argument{fmt::format(
-        "{} is the archive of {}{}. {}", archive_.root().string(), earlier.front(),
-        earlier.size() > 1 ? " and more" : "",
-        is_partial()
-            ? "With --only, give the same seeds or none"
-            : "To capture one of its pages now, use --only URL. For another site, choose "
-              "another --archive. To change its seeds for all later nights, add --new-scope")};
+    refuse_other_seeds(archive_, arguments_, earlier, seeds_);
   }
 
   [[nodiscard]] bool is_partial() const { return !arguments_.only.empty(); }
@@ -281,6 +274,19 @@ class CaptureSteps {
 };
 
 }  // namespace
+
+void refuse_other_seeds(const storage::Archive& archive, const CaptureArguments& arguments,
+                        const std::vector<std::string>& earlier,
+                        const std::vector<std::string>& seeds) {
+  if (earlier.empty() || arguments.new_scope || are_the_same_seeds(earlier, seeds)) return;
+  throw std::invalid_argument{fmt::format(
+      "{} is the archive of {}{}. {}", archive.root().string(), earlier.front(),
+      earlier.size() > 1 ? " and more" : "",
+      !arguments.only.empty()
+          ? "With --only, give the same seeds or none"
+          : "To capture one of its pages now, use --only URL. For another site, choose "
+            "another --archive. To change its seeds for all later nights, add --new-scope")};
+}
 
 CaptureResult run_capture_steps(const storage::Archive& archive, CaptureArguments arguments,
                                 const std::vector<crawl::TypedSeed>& seeds, ProgressLine& progress,

@@ -11,6 +11,12 @@ namespace sitekeep::cli {
 
 using OnAbandoned = std::function<void(const CaptureResult&)>;
 
+/// Throws std::invalid_argument if the archive's last crawl began at `earlier`, these `seeds` are
+/// others, and --new-scope was not given.
+void refuse_other_seeds(const storage::Archive& archive, const CaptureArguments& arguments,
+                        const std::vector<std::string>& earlier,
+                        const std::vector<std::string>& seeds);
+
 /// Takes the archive's lock and runs the steps of a capture: crawl, compare, close, pack. It takes
 /// up an unfinished capture at the step where that stopped, or closes it as incomplete if it is
 /// stale or had other settings; `on_abandoned` then gets its result at once.

@@ -9,6 +9,8 @@
 #include "cli/jobs/delivery_run.hpp"
 #include "cli/jobs/url_patterns.hpp"
 #include "cli/options/signing_arguments.hpp"
+#include "cli/options/site_folder.hpp"
+#include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
@@ -46,13 +48,6 @@ void print_gaps(const storage::Snapshot& snapshot, const storage::CaptureInfo& i
   }
 }
 
-report::CaptureVerdict verdict_of(const storage::Snapshot& snapshot,
-                                  const storage::CaptureInfo& info) {
-  report::VerdictFacts facts;
-  snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) { facts.add(entry); });
-  return judge_capture(info, facts, report::Words{"en"});
-}
-
 Json capture_verdict_json(const report::CaptureVerdict& verdict) {
   auto reservations = Json::array();
   for (const auto& [code, count, text] : verdict.reservations)
@@ -71,7 +66,7 @@ void print_capture_verdict(const storage::Snapshot& snapshot, const storage::Cap
   if (counts.gaps > 0)
     gaps = ", " + gaps_in_words(counts.gaps, report::KnownGaps{snapshot}.count_in(info),
                                 report::Words{"en"});
-  print_line(fmt::format("Captured {}: {} stored ({}){}.", info.site,
+  print_line(fmt::format("Captured {}: {} stored ({}){}.", name_of_site(snapshot.archive().root()),
                          format_count(counts.stored, "URL"), format_size(counts.bytes), gaps));
   if (!verdict.reservations.empty()) print_line(verdict.headline);
   for (const auto& reservation : verdict.reservations) {
@@ -144,6 +139,13 @@ void print_journeys(const storage::Snapshot& snapshot, const storage::CaptureInf
 
 }  // namespace
 
+report::CaptureVerdict verdict_of(const storage::Snapshot& snapshot,
+                                  const storage::CaptureInfo& info) {
+  report::VerdictFacts facts;
+  snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) { facts.add(entry); });
+  return judge_capture(info, facts, report::Words{"en"});
+}
+
 std::vector<std::string> CaptureResult::warnings() const {
   auto all = info.warnings;
   std::ranges::move(errors_of(*this), std::back_inserter(all));
@@ -185,6 +187,7 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
   }
   const auto device = recorded_device(info);
   return {{"capture_id", info.id},
+          {"name", name_of_site(snapshot.archive().root())},
           {"site", info.site},
           {"archive", snapshot.archive().root().string()},
           {"manifest", snapshot.archive().manifest(info.id).string()},
@@ -201,6 +204,7 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
           {"alerts", alerts},
           {"left_out", patterns_json(left_out(snapshot, info))},
           {"delivery", result.delivery ? delivery_json(*result.delivery) : Json{}},
+          {"retention", result.retention ? entry_json(*result.retention) : Json{}},
           {"expiry", result.expiry ? expiry_json(*result.expiry) : Json{}},
           {"replica", result.replication ? replication_json(*result.replication) : Json{}},
           {"warnings", result.warnings()},
@@ -241,6 +245,10 @@ void print_summary(const storage::Snapshot& snapshot, const CaptureResult& resul
     print_field("Seal:", result.report->seal);
   }
   print_field("Capture digest:", info.digest);
+  if (result.retention)
+    print_field("Retention:",
+                fmt::format("{}, by entry {} of the ledger", entry_in_words(*result.retention),
+                            result.retention->sequence));
   if (result.delivery) print_deliveries(*result.delivery);
   if (result.expiry && result.expiry->entry) print_expiry(*result.expiry);
   if (result.replication) print_replication(*result.replication);

@@ -12,6 +12,7 @@
 #include "report/pack/pack.hpp"
 #include "report/search/phrase_watch.hpp"
 #include "report/send/courier.hpp"
+#include "report/words/capture_verdict.hpp"
 #include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
@@ -23,9 +24,10 @@ struct CaptureResult {
   std::optional<report::Packed> report;
   std::optional<report::DeliveryRound> delivery;
   std::string delivery_error;  ///< Why the deliveries that were asked for did not run.
+  std::optional<storage::LedgerEntry> retention;  ///< If the settings have set a new period.
   std::optional<Expiry> expiry;
   std::optional<storage::Replication> replication;
-  std::vector<std::string> custody_errors;  ///< Why one of those two could not run.
+  std::vector<std::string> custody_errors;  ///< Why one of those three could not run.
   report::PhraseEvents phrases;
 
   [[nodiscard]] Exit exit() const;
@@ -34,6 +36,9 @@ struct CaptureResult {
   /// A sentence for each thing that has gone wrong, apart from gaps.
   [[nodiscard]] std::vector<std::string> troubles() const;
 };
+
+[[nodiscard]] report::CaptureVerdict verdict_of(const storage::Snapshot& snapshot,
+                                                const storage::CaptureInfo& info);
 
 /// The object that `capture --json` prints.
 [[nodiscard]] nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,

@@ -21,7 +21,7 @@ std::string_view proof_phrase(std::string_view confirmed_by) {
 void refuse_own_folder(const storage::Archive& archive, const net::Destination& destination) {
   if (!(destination.name() + "/").starts_with(archive.root().string() + "/")) return;
   throw std::invalid_argument{
-      fmt::format("{} lies inside the archive; deliver to a place outside it", destination.name())};
+      fmt::format("{} lies inside the archive; choose a place outside it", destination.name())};
 }
 
 report::DeliveryRound run_deliveries(const storage::Archive& archive, net::Destination& destination,

@@ -1,164 +1,201 @@
 #include "cli/jobs/many_sites.hpp"
 
 #include <fmt/format.h>
+#include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <map>
 #include <thread>
+#include <utility>
 
 #include "cli/input/interrupt.hpp"
 #include "cli/output/output.hpp"
+#include "cli/output/progress_line.hpp"
 #include "common/base/child_process.hpp"
 #include "common/base/json.hpp"
-#include "common/base/scratch_folder.hpp"
 #include "common/base/text.hpp"
-#include "report/changes/change.hpp"
-#include "storage/checks/archive_check.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
-/// An archive is named after its site, so "example.com" may well be a folder and still an address.
-bool names_settings(const std::string& word) {
-  std::error_code error;
-  if (!std::filesystem::is_directory(word, error))
-    return is_settings_name(word) && word.find("://") == std::string::npos;
-  return !storage::looks_like_archive(word) &&
-         std::ranges::any_of(std::filesystem::directory_iterator{word, error},
-                             [](const auto& item) { return is_settings_name(item.path()); });
-}
-
-/// The captures under way. Those that are left at its end are asked to stop, and waited for.
-class Children {
+/// One site's process. If it is still running at the end, it is asked to stop, and waited for.
+class SiteProcess {
  public:
-  Children() = default;
-  Children(const Children&) = delete;
-  Children& operator=(const Children&) = delete;
-  ~Children() {
-    for (auto& [place, child] : running_) child.signal(SIGTERM);
-    for (auto& [place, child] : running_) child.wait();
+  SiteProcess(const FoundSite& site, const SitesJob& job)
+      : child_{words_for(site, job),
+               {.files = {nullptr, &output_, &errors_}, .inherits_input = true}} {}
+  SiteProcess(const SiteProcess&) = delete;
+  SiteProcess& operator=(const SiteProcess&) = delete;
+  ~SiteProcess() {
+    stop();
+    child_.wait();
   }
 
-  [[nodiscard]] std::size_t size() const { return running_.size(); }
-
-  void start(std::size_t place, const std::vector<std::string>& words) {
-    const auto answer = File::create(answer_file(place));
-    running_.try_emplace(
-        place, words, ChildOptions{.files = {nullptr, &answer, nullptr}, .inherits_input = true});
+  void stop() {
+    if (!std::exchange(is_stopped_, true)) child_.signal(SIGTERM);
   }
 
-  /// The place and the answer of the next one to end. Throws Interrupted.
-  std::pair<std::size_t, Json> next() {
-    const auto has_ended = [](auto& item) { return item.second.has_ended(); };
-    auto ended = running_.end();
-    while ((ended = std::ranges::find_if(running_, has_ended)) == running_.end()) {
-      throw_if_interrupted();
-      std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  /// Fills in `run` if the process has ended.
+  bool has_ended(SiteRun& run) {
+    if (!child_.has_ended()) return false;
+    const int status = child_.wait();
+    output_.read_all([&](std::string_view piece) { run.output += piece; });
+    errors_.read_all([&](std::string_view piece) { run.errors += piece; });
+    if (WIFEXITED(status)) {
+      run.exit = static_cast<Exit>(WEXITSTATUS(status));
+    } else {
+      run.errors += fmt::format("its process was ended by signal {}; run the command again\n",
+                                WTERMSIG(status));
     }
-    const auto place = ended->first;
-    const int status = running_.extract(ended).mapped().wait();
-    auto answer = Json::parse(read_file(answer_file(place)), nullptr, false);
-    if (!answer.is_object())
-      answer = {{"error", fmt::format("it ended without an answer (wait status {})", status)},
-                {"exit", 1}};
-    return {place, std::move(answer)};
+    return true;
   }
 
  private:
-  [[nodiscard]] std::filesystem::path answer_file(std::size_t place) const {
-    return answers_.path() / std::to_string(place);
+  static std::vector<std::string> words_for(const FoundSite& site, const SitesJob& job) {
+    std::vector<std::string> words{"sitekeep", job.command, job.json ? "--json" : "--json=false",
+                                   site.settings.empty() ? "--archive" : "--config",
+                                   site.settings.empty() ? site.archive : site.settings};
+    words.insert(words.end(), job.words.begin(), job.words.end());
+    return words;
   }
 
-  ScratchFolder answers_;
-  std::map<std::size_t, ChildProcess> running_;
+  File output_ = File::in_memory();
+  File errors_ = File::in_memory();
+  ChildProcess child_;
+  bool is_stopped_ = false;
 };
 
-Exit gravest_exit(const Json& answers) {
-  for (const auto exit : {Exit::failed, Exit::usage, Exit::interrupted, Exit::terminated,
-                          Exit::try_later, Exit::gaps}) {
-    if (std::ranges::any_of(answers, [&](const Json& answer) {
-          return answer.at("exit") == static_cast<int>(exit);
-        }))
-      return exit;
+std::vector<SiteRun> named_runs(const std::vector<FoundSite>& sites) {
+  std::vector<SiteRun> runs;
+  runs.reserve(sites.size());
+  std::map<std::string, int> bearers;
+  for (const auto& site : sites) ++bearers[runs.emplace_back(SiteRun{site, site.name()}).name];
+  for (auto& run : runs) {
+    if (bearers[run.name] > 1 && !run.site.archive.empty()) run.name = run.site.archive;
   }
-  return Exit::done;
-}
-
-void print_sites(const Json& answers, bool quiet) {
-  constexpr std::string_view kRow = "{:<6}{:>9}{:>7}{:>9}  {}";
-  if (!quiet || gravest_exit(answers) != Exit::done)
-    print_line(fmt::format(kRow, "Exit", "Stored", "Gaps", "Changes", "Settings"));
-  for (const auto& answer : answers) {
-    if (quiet && answer.at("exit") == 0) continue;
-    const auto count = [&](const char* name) {
-      return answer.contains("counts") ? format_count(answer["counts"].at(name)) : "-";
-    };
-    std::uint64_t changes = 0;
-    for (const auto& [kind, total] :
-         answer.value("changes", std::map<std::string, std::uint64_t>{})) {
-      if (storage::has_real_change({{kind, total}})) changes += total;
-    }
-    print_line(fmt::format(kRow, answer.at("exit").get<int>(), count("stored"), count("gaps"),
-                           answer.contains("changes") ? format_count(changes) : "-",
-                           answer.at("config").get<std::string>()));
-    if (answer.contains("error")) print_line("      " + answer["error"].get<std::string>());
-    for (const auto& warning : answer.value("warnings", std::vector<std::string>{}))
-      print_line("      Warning: " + warning);
-  }
+  return runs;
 }
 
 }  // namespace
 
-std::vector<ScheduledSite> sites_named_by(const std::vector<std::string>& words,
-                                          const CommandTable& commands) {
-  const auto count = static_cast<std::size_t>(std::ranges::count_if(words, names_settings));
-  if (count == 0) return {};
-  if (count < words.size())
-    throw std::invalid_argument{"give either addresses or settings files, not both"};
-  return read_sites({words.begin(), words.end()}, commands, WrongFile::keep);
-}
-
-std::string capture_single_page(const std::filesystem::path& settings, const std::string& url,
-                                const std::string& user) {
-  std::vector<std::string> words{"sitekeep", "capture", "--json",       "--quiet",
-                                 "--config", settings,  "--only=" + url};
-  if (!user.empty()) words.push_back("--operator=" + user);
-  Children children;
-  children.start(0, words);
-  return dump_json(children.next().second);
-}
-
-Exit capture_sites(const std::vector<ScheduledSite>& sites, const CaptureArguments& arguments,
-                   const CommonOptions& common) {
-  if (!common.archive.empty() || arguments.dry_run) {
+std::vector<FoundSite> several_sites(const std::vector<std::string>& places, CommonOptions& common,
+                                     const CommandTable& commands) {
+  if (places.empty()) {
+    const std::string place = common.archive.empty() ? "." : common.archive;
+    if (!common.config.empty() || !holds_sites(place)) return {};
+    return find_sites({place}, commands);
+  }
+  if (!common.archive.empty() || !common.config.empty()) {
+    throw std::invalid_argument{fmt::format(
+        "{} already says where to look, so leave out --archive and --config", places.front())};
+  }
+  if (places.size() > 1 || holds_sites(places.front())) return find_sites(places, commands);
+  if (std::error_code error; !std::filesystem::is_directory(places.front(), error)) {
     throw std::invalid_argument{
-        "--archive and --dry-run are for one site; give its settings with --config"};
+        places.front() + " is not there, or is no archive, settings file or folder of sites"};
   }
-  auto flags = common.words;
-  std::erase_if(flags, [&](const std::string& word) {
-    return word == "--json" || std::ranges::count(arguments.urls, word) > 0;
-  });
-  defer_interrupts();
-  Children children;
-  Json answers(sites.size(), Json{});
-  for (std::size_t started = 0; started < sites.size() || children.size() > 0;) {
-    if (started < sites.size() && std::cmp_less(children.size(), arguments.parallel)) {
-      std::vector<std::string> words{"sitekeep", "capture", "--json", "--config",
-                                     sites[started].settings};
-      words.insert(words.end(), flags.begin(), flags.end());
-      children.start(started++, words);
-      continue;
+  common.archive = places.front();
+  return {};
+}
+
+Option sites_argument(std::vector<std::string>& places) {
+  return {"sites", "SITES",
+          "Archives, settings files, or a folder of either. Each site is dealt with by its own "
+          "settings, and one that fails stops no other [the current folder]",
+          &places, true};
+}
+
+nlohmann::ordered_json SiteRun::answer() const {
+  auto json = Json::parse(output, nullptr, false);
+  if (!json.is_object()) json = {{"error", trim(errors)}};
+  json["name"] = name;
+  json["config"] = site.settings.empty() ? Json{} : Json(site.settings.string());
+  if (!site.archive.empty()) json["archive"] = site.archive.string();
+  json["exit"] = static_cast<int>(exit);
+  return json;
+}
+
+void SiteRun::pass_on_errors() const {
+  constexpr std::string_view kOurName = "sitekeep: ";
+  for (auto line : split(errors, '\n')) {
+    if (line.starts_with(kOurName)) line.remove_prefix(kOurName.size());
+    if (!line.empty()) ProgressLine{false}.note(fmt::format("{}: {}", name, line));
+  }
+}
+
+std::vector<SiteRun> run_for_sites(const std::vector<FoundSite>& sites, const SitesJob& job) {
+  auto runs = named_runs(sites);
+  std::map<std::size_t, SiteProcess> running;
+  try {
+    for (std::size_t started = 0, told = 0; told < runs.size();) {
+      throw_if_interrupted();
+      if (told < started && !running.contains(told)) {
+        if (job.on_done) job.on_done(runs[told]);
+        ++told;
+      } else if (started < runs.size() && std::cmp_less(running.size(), job.at_once)) {
+        const auto& site = sites[started];
+        // A wrong settings file is left to the site's own process, which says more about it.
+        if (site.obstacle.empty() || !site.settings.empty()) {
+          running.try_emplace(started, site, job);
+        } else {
+          runs[started].errors = fmt::format("{} {}", site.archive.string(), site.obstacle);
+        }
+        ++started;
+      } else {
+        std::this_thread::sleep_for(std::chrono::milliseconds{10});
+        for (auto each = running.begin(); each != running.end();)
+          each = each->second.has_ended(runs[each->first]) ? running.erase(each) : std::next(each);
+      }
     }
-    auto [place, answer] = children.next();
-    answer["config"] = sites[place].settings.string();
-    answers[place] = std::move(answer);
+  } catch (...) {
+    for (auto& [place, process] : running) process.stop();  // All at once, and not in turn.
+    throw;
   }
-  const auto exit = gravest_exit(answers);
+  return runs;
+}
+
+Exit gravest_exit(const std::vector<SiteRun>& runs) {
+  for (const auto exit : {Exit::failed, Exit::usage, Exit::interrupted, Exit::terminated,
+                          Exit::try_later, Exit::gaps}) {
+    if (std::ranges::count(runs, exit, &SiteRun::exit) > 0) return exit;
+  }
+  const bool all_done =
+      std::ranges::all_of(runs, [](const SiteRun& run) { return run.exit == Exit::done; });
+  return all_done ? Exit::done : Exit::failed;
+}
+
+void print_runs_json(const std::vector<SiteRun>& runs, Exit exit) {
+  auto answers = Json::array();
+  for (const auto& run : runs) answers.push_back(run.answer());
+  print_json({{"sites", answers}, {"exit", static_cast<int>(exit)}});
+}
+
+Exit print_for_each_site(const std::vector<FoundSite>& sites, const std::string& command,
+                         const CommonOptions& common, std::string_view went_well) {
+  std::vector<std::string> others;
+  const auto print_run = [&](const SiteRun& run) {
+    if (run.exit != Exit::done) others.push_back(run.name);
+    if (!common.json) {
+      print_line("== " + run.name);
+      print_text(run.output);
+    }
+    run.pass_on_errors();
+    if (!common.json) print_line("");
+  };
+  defer_interrupts();
+  const auto runs = run_for_sites(
+      sites,
+      {.command = command, .words = common.flags, .json = common.json, .on_done = print_run});
+  const auto exit = gravest_exit(runs);
   if (common.json) {
-    print_json({{"sites", answers}, {"exit", static_cast<int>(exit)}});
-  } else {
-    print_sites(answers, arguments.quiet);
+    print_runs_json(runs, exit);
+    return exit;
   }
+  print_line(fmt::format("{} {} of {}.", went_well, format_count(runs.size() - others.size()),
+                         format_count(runs.size(), "site")));
+  if (!others.empty())
+    print_line(fmt::format("Needs attention, as told above: {}", fmt::join(others, ", ")));
   return exit;
 }
 

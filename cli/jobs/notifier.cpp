@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/input/secret_value.hpp"
+#include "cli/options/site_folder.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/progress_line.hpp"
 #include "common/base/json.hpp"
@@ -63,7 +64,10 @@ void Notifier::keep_failure(const std::filesystem::path& archive, const std::exc
   Json summary{{"error", message_of(error)},
                {"exit", static_cast<int>(exit_for(error))},
                {"at", format_time(current_time())}};
-  if (!archive.empty()) summary["archive"] = archive.string();
+  if (!archive.empty()) {
+    summary["name"] = name_of_site(archive);
+    summary["archive"] = storage::Archive{archive}.root().string();
+  }
   for (auto& recipient : recipients_)
     keep_for(recipient, archive, new_alert_name(), dump_json(summary));
 }
@@ -134,6 +138,25 @@ void Notifier::send(const report::Channel& channel, const storage::Delivery& ale
       alert.summary,
       channel.is_for_people() ? report::capture_message(alert, options) : report::Message{},
       alert.name + alert.summary, alert.owed);
+}
+
+std::vector<Notifier::Tested> Notifier::send_test(const std::filesystem::path& archive) const {
+  Json summary{{"test", true}};
+  if (!archive.empty()) summary["name"] = name_of_site(archive);
+  report::Message message{
+      options.words.say("alert_test", {{"site", summary.value("name", "sitekeep")}})};
+  message.say(options.words.say("alert_test_text"));
+  link_to_room(message, options, "");
+  std::vector<Tested> results;
+  for (const auto& recipient : recipients_) {
+    auto& result = results.emplace_back(Tested{recipient.channel.name()});
+    try {
+      recipient.channel.send(dump_json(summary), message, new_alert_name());
+    } catch (const std::runtime_error& error) {
+      result.failure = error.what();
+    }
+  }
+  return results;
 }
 
 std::size_t Notifier::send_now(const nlohmann::ordered_json& summary,

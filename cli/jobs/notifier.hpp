@@ -31,6 +31,13 @@ class Notifier {
   [[nodiscard]] std::size_t send_now(const nlohmann::ordered_json& summary,
                                      const report::Message& message) const;
 
+  struct Tested {
+    std::string address;  ///< As "Slack 1a2b3c4d".
+    std::string failure;  ///< Empty if it took the message.
+  };
+  /// Sends each address a test message, past the outbox. `archive` may be empty.
+  [[nodiscard]] std::vector<Tested> send_test(const std::filesystem::path& archive) const;
+
   const report::MessageOptions options;
 
  private:

@@ -23,13 +23,8 @@ storage::Archive archive_for(const CaptureArguments& arguments, const CommonOpti
   return storage::Archive{storage::site_name(crawl::parse_seed(typed).url.canonical().href())};
 }
 
-storage::CaptureInfo last_site_crawl(const storage::Archive& archive) {
-  if (storage::looks_like_archive(archive.root())) {
-    const storage::Snapshot snapshot{archive};
-    for (const auto* capture : snapshot.chain() | std::views::reverse) {
-      if (is_site_crawl(*capture)) return snapshot.read_info(capture->id);
-    }
-  }
+storage::CaptureInfo required_site_crawl(const storage::Archive& archive) {
+  if (auto crawl = last_site_crawl(archive)) return *std::move(crawl);
   throw std::invalid_argument{fmt::format(
       "--only adds pages to the archive of a site, but {} holds no capture of a whole site yet. "
       "Capture the site first, or name its archive with --archive",
@@ -81,11 +76,20 @@ void require_same_login(const CaptureArguments& arguments, const storage::Captur
 
 }  // namespace
 
+std::optional<storage::CaptureInfo> last_site_crawl(const storage::Archive& archive) {
+  if (!storage::looks_like_archive(archive.root())) return std::nullopt;
+  const storage::Snapshot snapshot{archive};
+  for (const auto* capture : snapshot.chain() | std::views::reverse) {
+    if (is_site_crawl(*capture)) return snapshot.read_info(capture->id);
+  }
+  return std::nullopt;
+}
+
 storage::Archive prepare_partial_capture(CaptureArguments& arguments, const CommonOptions& common) {
   if (arguments.new_scope || arguments.dry_run)
     throw std::invalid_argument{"--only cannot be combined with --new-scope or --dry-run"};
   auto archive = archive_for(arguments, common);
-  const auto crawl = last_site_crawl(archive);
+  const auto crawl = required_site_crawl(archive);
   if (common.config.empty()) {
     require_same_login(arguments, crawl);
     adopt_settings(arguments, crawl);
@@ -98,6 +102,7 @@ storage::Archive prepare_partial_capture(CaptureArguments& arguments, const Comm
   arguments.journey_files.journeys.clear();
   arguments.crawl.reuse_cache.clear();
   arguments.keep_reports = 0;
+  arguments.retention.clear();
   arguments.expire = false;
   auto& max_time = arguments.crawl.limits.max_time;
   max_time = std::min<std::chrono::milliseconds>(max_time, storage::kLongestPartialCrawl);

@@ -5,6 +5,9 @@
 
 namespace sitekeep::cli {
 
+/// The newest capture of the whole site. The archive need not exist.
+[[nodiscard]] std::optional<storage::CaptureInfo> last_site_crawl(const storage::Archive& archive);
+
 /// Makes the arguments of `capture --only` fit for prepare(), and returns the archive. Without a
 /// settings file, the seeds and the rules are those of the last crawl. Throws
 /// std::invalid_argument.

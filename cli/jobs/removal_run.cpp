@@ -16,8 +16,11 @@
 namespace sitekeep::cli {
 
 std::vector<Option> Consent::with_options(std::vector<Option> options) {
-  options.push_back(typed_only({"dry-run", "", "Only show what would go", &dry_run}));
-  options.push_back(typed_only({"yes", "", "Do not ask", &yes}));
+  options.push_back(typed_only({"dry-run", "", "Only show what would be removed", &dry_run}));
+  options.push_back(typed_only(
+      {"yes", "",
+       "Remove without asking first. A script needs this flag, since a removal cannot be undone",
+       &yes}));
   return options;
 }
 

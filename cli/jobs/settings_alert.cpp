@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/jobs/notifier.hpp"
+#include "cli/options/site_folder.hpp"
 #include "common/base/json.hpp"
 #include "common/base/timestamp.hpp"
 
@@ -36,7 +37,9 @@ void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::s
     }
   }
   arguments.public_url.clear();
+  const auto name = name_in_wrong_settings(error.file);
   const Json summary{{"error", error.discreet},
+                     {"name", name},
                      {"exit", static_cast<int>(Exit::usage)},
                      {"at", format_time(current_time())},
                      {"config", error.file.string()}};
@@ -46,8 +49,7 @@ void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::s
     try {
       const Notifier notifier{arguments};
       report::Message message;
-      message.title =
-          notifier.options.words.say("alert_settings", {{"file", error.file.filename().string()}});
+      message.title = notifier.options.words.say("alert_settings", {{"site", name}});
       message.say(error.discreet);
       static_cast<void>(notifier.send_now(summary, message));
     } catch (const std::exception&) {

@@ -3,17 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 #include <set>
 
-#include "cli/options/settings_file.hpp"
 #include "cli/options/site_folder.hpp"
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "report/changes/reviewing/known_gaps.hpp"
 #include "report/search/missed_nights.hpp"
-#include "storage/checks/archive_check.hpp"
 #include "storage/custody/erasure.hpp"
 #include "storage/record/partial_captures.hpp"
 #include "storage/record/retention.hpp"
@@ -23,55 +20,6 @@
 
 namespace sitekeep::cli {
 namespace {
-
-/// Each path, with the reason why it is no archive, or an empty text.
-using FoundArchives = std::map<std::filesystem::path, std::string>;
-
-/// A folder that we may not enter could be an archive, and must not pass unseen.
-std::string obstacle_to_entering(const std::filesystem::path& folder) {
-  std::error_code error;
-  static_cast<void>(status(folder / ".", error));
-  return error ? "cannot be opened: " + error.message() : "";
-}
-
-void find_archives(const std::string& folder, const CommandTable& commands, FoundArchives& found) {
-  const auto add = [&](const std::filesystem::path& path, const std::string& obstacle) {
-    found.emplace(obstacle.empty() ? storage::Archive{path}.root() : absolute(path), obstacle);
-  };
-  const auto add_settings = [&](const std::filesystem::path& file) {
-    try {
-      add(read_scheduled_site(absolute(file), commands()).archive, "");
-    } catch (const SettingsError& wrong) {
-      add(file, "cannot be used: " + wrong.discreet);  // This may be sent on, or shown in the room.
-    } catch (const std::exception& wrong) {
-      add(file, fmt::format("cannot be used: {}", wrong.what()));
-    }
-  };
-  if (std::error_code unknown;
-      is_settings_name(folder) && std::filesystem::is_regular_file(folder, unknown)) {
-    add_settings(folder);
-    return;
-  }
-  if (const auto obstacle = obstacle_to_entering(folder);
-      !obstacle.empty() || storage::looks_like_archive(folder)) {
-    add(folder, obstacle);
-    return;
-  }
-  bool has_any = false;
-  std::error_code error;
-  for (const auto& item : std::filesystem::directory_iterator{folder, error}) {
-    if (is_settings_name(item.path())) {
-      has_any = true;
-      add_settings(item.path());
-    }
-    if (!item.is_directory(error) || item.path().filename() == "lost+found") continue;
-    const auto obstacle = obstacle_to_entering(item.path());
-    if (obstacle.empty() && !storage::looks_like_archive(item.path())) continue;
-    add(item.path(), obstacle);
-    has_any = true;
-  }
-  if (!has_any) add(folder, "is no archive, and holds none");
-}
 
 /// The chain decides, since a capture's name comes from a clock that may have been wrong. Most
 /// often the last name is also the last link, and then no other capture is opened.
@@ -200,17 +148,14 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
 std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
                                       std::chrono::milliseconds overdue_after,
                                       const CommandTable& commands) {
-  FoundArchives found;
-  for (const auto& folder : folders) find_archives(folder.empty() ? "." : folder, commands, found);
-  if (std::ranges::none_of(found | std::views::values, &std::string::empty)) {
-    const auto& [path, obstacle] = *found.begin();
-    throw std::invalid_argument{fmt::format("{} {}", path.string(), obstacle)};
-  }
   std::vector<SiteStatus> statuses;
-  for (const auto& [path, obstacle] : found) {
-    statuses.push_back(
-        {.archive = path, .error = obstacle.empty() ? "" : path.string() + " " + obstacle});
+  for (const auto& site : find_sites(folders, commands)) {
+    const auto& path = site.archive.empty() ? site.settings : site.archive;
+    statuses.push_back({.archive = path,
+                        .error = site.obstacle.empty() ? "" : path.string() + " " + site.obstacle});
   }
+  if (std::ranges::none_of(statuses, &std::string::empty, &SiteStatus::error))
+    throw std::invalid_argument{statuses.front().error};
   const auto now = current_time();
   for_each_parallel(statuses.size(), [&](std::size_t index) {
     auto& status = statuses[index];
@@ -226,21 +171,8 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
 std::filesystem::path settings_of(const std::filesystem::path& archive,
                                   const std::vector<std::string>& folders,
                                   const CommandTable& commands) {
-  for (const auto& folder : folders) {
-    std::error_code error;
-    std::vector<std::filesystem::path> files{folder};
-    for (const auto& item :
-         std::filesystem::directory_iterator{folder.empty() ? "." : folder, error})
-      files.push_back(item.path());
-    for (const auto& file : files) {
-      try {
-        if (is_settings_name(file) &&
-            read_scheduled_site(absolute(file), commands()).archive == archive)
-          return file;
-      } catch (const std::exception&) {
-        continue;  // read_statuses() names a file that cannot be used.
-      }
-    }
+  for (const auto& site : find_sites(folders, commands)) {
+    if (site.archive == archive) return site.settings;
   }
   return {};
 }

@@ -11,10 +11,18 @@
 
 namespace sitekeep::cli {
 
+std::string no_capture_yet(const std::filesystem::path& archive) {
+  return fmt::format(
+      "there is no capture in {}. If the site is new, run `sitekeep capture`. If it was captured "
+      "before, check that the disk is mounted and that the settings name the right archive",
+      archive.string());
+}
+
 storage::Archive existing_archive(const CommonOptions& common) {
   storage::Archive archive{common.archive.empty() ? std::filesystem::current_path()
                                                   : common.archive};
   if (!is_directory(archive.captures()) && !is_directory(archive.root() / storage::kLedgerFolder)) {
+    if (!common.config.empty()) throw std::invalid_argument{no_capture_yet(archive.root())};
     throw std::invalid_argument{
         fmt::format("{} is not an archive: it has no captures/ folder; name one with --archive",
                     archive.root().string())};

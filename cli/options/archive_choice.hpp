@@ -7,6 +7,9 @@
 
 namespace sitekeep::cli {
 
+/// What to say if the archive that a settings file names holds nothing.
+[[nodiscard]] std::string no_capture_yet(const std::filesystem::path& archive);
+
 /// The archive that a reading command means: --archive, or else the current folder. Throws
 /// std::invalid_argument if that is no archive.
 [[nodiscard]] storage::Archive existing_archive(const CommonOptions& common);

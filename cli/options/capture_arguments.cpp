@@ -5,6 +5,7 @@
 
 #include "cli/input/secret_value.hpp"
 #include "cli/input/seed_list.hpp"
+#include "cli/input/typed_period.hpp"
 #include "cli/options/ignore_options.hpp"
 #include "cli/options/render_options.hpp"
 #include "cli/options/report_options.hpp"
@@ -27,70 +28,169 @@ void add_group(std::vector<Option>& options, const std::string& group,
 std::vector<Option> scope_options(crawl::Settings& settings) {
   auto& scope = settings.scope;
   return {
-      {"include", "REGEX", "Also capture matching pages on the site's hosts", &scope.includes},
-      {"exclude", "REGEX", "Skip matching URLs", &scope.excludes},
-      {"host", "HOST", "Also capture the pages on this host", &scope.hosts},
-      {"depth", "N", "Follow at most N links from a seed", Number{&scope.depth, 0, 1'000'000}},
-      {"no-offsite-assets", "", "Skip images, styles and scripts on other hosts",
+      {"include", "REGEX",
+       "Also capture the pages whose address matches, though they lie outside the seed's folder. "
+       "They must be on one of the site's hosts",
+       &scope.includes},
+      {"exclude", "REGEX",
+       "Leave out every address that matches, apart from the seeds. The report lists what was left "
+       "out",
+       &scope.excludes},
+      {"host", "HOST", "Also capture all the pages on this host that links lead to", &scope.hosts},
+      {"depth", "N",
+       "Follow at most N links from a seed, and read no sitemap. Pages further away are not "
+       "wanted, so they are no gaps. With 0, only the seeds and their files are captured [no "
+       "limit]",
+       Number{&scope.depth, 0, 1'000'000}},
+      {"no-offsite-assets", "",
+       "Leave out the pictures, styles, scripts and documents that lie on other hosts. Pages may "
+       "then look wrong in the report",
        &scope.no_offsite_assets},
-      {"ignore-robots", "", "For the site's owner; the report says so", &settings.ignore_robots},
-      {"keep-views", "", "Also capture views, tools and duplicates of pages", &scope.keep_views},
-      {"keep-session-ids", "", "Keep PHPSESSID and the like in URLs", &scope.keep_session_ids},
-      {"allow-private", "", "Reach private addresses of hosts that you did not name",
+      {"ignore-robots", "",
+       "Also capture what the site's robots.txt forbids. This is meant for the site's owner, and "
+       "the report says that it was used",
+       &settings.ignore_robots},
+      {"keep-views", "",
+       "Also capture the addresses that only show a page in another way, such as its print view or "
+       "another sort order. Otherwise they are left out, and listed by pattern",
+       &scope.keep_views},
+      {"keep-session-ids", "",
+       "Keep session ids such as PHPSESSID in addresses. Otherwise they are removed, so that a "
+       "page has the same address on every night",
+       &scope.keep_session_ids},
+      {"allow-private", "",
+       "Follow links to private and loopback network addresses of any host. Otherwise only the "
+       "hosts that you named may have such an address, so that a page cannot lead the capture into "
+       "your own network",
        &settings.allow_private}};
 }
 
 std::vector<Option> network_options(crawl::Settings& settings) {
-  return {{"concurrency", "N", "Connections per host", Number{&settings.concurrency, 1, 256}},
-          {"delay", "SECONDS", "Wait between requests to a host", &settings.delay},
-          {"attempts", "N", "Tries per URL", Number{&settings.attempts, 1, 100}},
-          {"retry-delay", "SECONDS", "The first wait; it doubles", &settings.retry_delay},
-          {"user-agent", "TEXT", "How we name ourselves", &settings.user_agent},
-          {"default-charset", "NAME",
-           "For pages that name none, as a browser's locale is [windows-1252]",
-           &settings.default_charset},
-          {"ca-file", "FILE", "Also trust these authorities (PEM)", &settings.ca_file},
-          {"allow-outdated-tls", "", "Accept weak encryption; the capture says so",
-           &settings.outdated_tls},
-          {"refetch", "", "Fetch everything in full, trusting no 304 and no known redirect",
-           &settings.refetch},
-          {"reuse-cache", "DIR", "Take pages from this folder", &settings.reuse_cache}};
+  return {
+      {"concurrency", "N", "The most requests that one host gets at the same time",
+       Number{&settings.concurrency, 1, 256}},
+      {"delay", "TIME",
+       "Wait this long between two requests to a host, and send it one at a time. A longer "
+       "Crawl-delay in robots.txt wins [no wait]",
+       &settings.delay},
+      {"attempts", "N",
+       "How often an address is tried if the network or the server fails. After that it is a gap. "
+       "The same number holds for deliveries and the replica",
+       Number{&settings.attempts, 1, 100}},
+      {"retry-delay", "TIME",
+       "The wait before the second try. It doubles with each further try, up to 32 times this "
+       "value",
+       &settings.retry_delay},
+      {"user-agent", "TEXT", "The name that sitekeep gives to the site, in the User-Agent header",
+       &settings.user_agent},
+      {"default-charset", "NAME",
+       "The character set of pages that do not name their own, as euc-kr for an old Korean site "
+       "[windows-1252]",
+       &settings.default_charset},
+      {"ca-file", "FILE",
+       "Also trust the certificate authorities in this file. It is in PEM format, and is needed "
+       "for an https server whose certificate your own organisation has issued",
+       &settings.ca_file},
+      {"allow-outdated-tls", "",
+       "Accept an old server's weak encryption, such as TLS 1.0 or a short key. The capture "
+       "records that it was allowed",
+       &settings.outdated_tls},
+      {"refetch", "",
+       "Fetch everything in full. Otherwise sitekeep asks the server whether each file has "
+       "changed, and fetches it in full only if it has, or after 30 days. It also asks for a known "
+       "permanent redirect only in every seventh capture",
+       &settings.refetch},
+      {"reuse-cache", "DIR",
+       "Take pages from this folder instead of fetching them. It is another archive, or the cache "
+       "of an older crawler. The report marks those pages as not fetched",
+       &settings.reuse_cache}};
 }
 
 std::vector<Option> limit_options(crawl::Limits& limits) {
-  return {{"timeout", "SECONDS", "Time per request", &limits.timeout},
-          {"stall-timeout", "SECONDS", "Time with next to no data", &limits.stall_timeout},
-          {"max-size", "BYTES", "A body as sent", ByteCount{&limits.max_size}},
-          {"max-decoded-size", "BYTES", "A compressed body, unpacked",
+  return {{"timeout", "TIME", "The longest time that one request may take", &limits.timeout},
+          {"stall-timeout", "TIME",
+           "Give up a request that makes no progress for this long. That is while it connects, or "
+           "while it gets under 100 bytes a second",
+           &limits.stall_timeout},
+          {"max-size", "BYTES",
+           "The largest file to store, as it is sent. A larger one is a gap. The parts of a film "
+           "count together",
+           ByteCount{&limits.max_size}},
+          {"max-decoded-size", "BYTES",
+           "The largest size to which a compressed answer may unpack. A larger one is a gap",
            ByteCount{&limits.max_decoded_size}},
-          {"max-scan-size", "BYTES", "A page read for links", ByteCount{&limits.max_scan_size}},
-          {"max-urls", "N", "URLs to fetch", Number{&limits.max_urls, 1}},
-          {"max-url-length", "N", "Bytes in a URL", Number{&limits.max_url_length, 1}},
-          {"max-depth", "N", "Links from a seed; more is a gap",
+          {"max-scan-size", "BYTES",
+           "The largest page in which links are looked for. A larger one is stored, but is a gap, "
+           "since its links are not followed",
+           ByteCount{&limits.max_scan_size}},
+          {"max-urls", "N", "The most addresses to fetch in one capture. Further ones are gaps",
+           Number{&limits.max_urls, 1}},
+          {"max-url-length", "N", "The longest address to fetch, in bytes. A longer one is a gap",
+           Number{&limits.max_url_length, 1}},
+          {"max-depth", "N",
+           "The most links to follow from a seed, as a guard against endless sites. Pages further "
+           "away are gaps. To leave them out on purpose, use --depth",
            Number{&limits.max_depth, 0, 1'000'000'000}},
-          {"max-time", "SECONDS", "The whole crawl", &limits.max_time},
-          {"max-bytes", "BYTES", "The whole crawl", ByteCount{&limits.max_bytes}},
-          {"follow-traps", "", "Follow links that look endless", &limits.follow_traps}};
+          {"max-time", "TIME",
+           "The longest time that one run may crawl. The capture then ends, and is marked as "
+           "incomplete",
+           &limits.max_time},
+          {"max-bytes", "BYTES",
+           "The most bytes that one capture may fetch. It then ends, and is marked as incomplete",
+           ByteCount{&limits.max_bytes}},
+          {"follow-traps", "",
+           "Also follow links that look endless, such as those of a calendar that goes on for "
+           "ever. Otherwise they are skipped, and are gaps",
+           &limits.follow_traps}};
 }
 
 std::vector<Option> login_options(crawl::Settings& settings, JourneyFiles& files) {
   auto& credentials = settings.credentials;
   auto& login = settings.login;
-  return {
-      {"cookies", "FILE", "A cookies.txt file", &credentials.cookie_file},
-      secret({"header", "TEXT", "Send this header, as 'Name: SECRET'", &credentials.headers}, ":"),
-      secret({"basic-auth", "USER:SECRET", "Basic authentication", &credentials.basic_auth}, ":"),
-      {"client-cert", "FILE", "A client certificate", &credentials.client_certificate},
-      {"client-key", "FILE", "Its key, if in a file of its own", &credentials.client_key},
-      secret({"client-key-password", "SECRET", "The key's password",
-              &credentials.client_key_password}),
-      {"auth-origin", "URL", "Send credentials to this origin too", &credentials.origins},
-      {"login-url", "URL", "The page with the login form", &login.url},
-      secret({"login-user", "NAME", "The user for that form; may be a SECRET", &login.user}),
-      secret({"login-password", "SECRET", "The password for that form", &login.password}),
-      secret({"login-field", "NAME=SECRET", "Another field of that form", &login.fields}, "="),
-      {"login-journey", "FILE", "Sign in by a recording of Chrome's Recorder", &files.login},
-      {"logged-in-text", "TEXT", "What pages show only when signed in", &login.logged_in_text}};
+  return {{"cookies", "FILE",
+           "Send the cookies in this file, to use a login that you made in a browser. It must be "
+           "in the Netscape cookies.txt format, and is never written to",
+           &credentials.cookie_file},
+          secret({"header", "TEXT",
+                  "Send this header to the site, typed as 'Name: value'. It goes only to the "
+                  "seeds' servers and to each --auth-origin",
+                  &credentials.headers},
+                 ":"),
+          secret({"basic-auth", "USER:SECRET",
+                  "The user and password for a site that makes the browser ask for them (Basic, "
+                  "Digest or NTLM authentication)",
+                  &credentials.basic_auth},
+                 ":"),
+          {"client-cert", "FILE",
+           "Show this client certificate to the site. It may be in PEM, DER or PKCS #12 format",
+           &credentials.client_certificate},
+          {"client-key", "FILE",
+           "The private key of that certificate [the key in the certificate's file]",
+           &credentials.client_key},
+          secret({"client-key-password", "SECRET", "The password of that key, if it is encrypted",
+                  &credentials.client_key_password}),
+          {"auth-origin", "URL",
+           "Let this server get the credentials too, as https://login.example.com for single "
+           "sign-on. Otherwise only the seeds' servers get them",
+           &credentials.origins},
+          {"login-url", "URL",
+           "The page with the site's login form, which sitekeep fills in before it captures. A "
+           "path such as /login will do. It needs --login-password",
+           &login.url},
+          secret({"login-user", "NAME", "The user name for that form. The report names this user",
+                  &login.user}),
+          secret({"login-password", "SECRET", "The password for that form", &login.password}),
+          secret({"login-field", "NAME=SECRET",
+                  "The value for another field of that form, by the field's name", &login.fields},
+                 "="),
+          {"login-journey", "FILE",
+           "Sign in by replaying this recording from the Recorder in Chrome's developer tools. Use "
+           "it if the login needs more than a user and a password",
+           &files.login},
+          {"logged-in-text", "TEXT",
+           "Words that the site's pages show only after a login, such as 'Sign out'. With them, "
+           "sitekeep can tell for certain whether the login has worked, and whether it still holds",
+           &login.logged_in_text}};
 }
 
 void read_secrets(crawl::Settings& settings) {
@@ -122,6 +222,13 @@ void check_login(crawl::Settings& settings, const web::Url& seed) {
   for (auto& origin : settings.credentials.origins) origin = crawl::parse_seed(origin).url.origin();
 }
 
+DeliveryArguments store_settings_of(const CaptureArguments& arguments) {
+  auto delivery = arguments.delivery;
+  delivery.settings.ca_file = arguments.crawl.ca_file;
+  delivery.settings.stall_timeout = arguments.crawl.limits.stall_timeout;
+  return delivery;
+}
+
 }  // namespace
 
 std::string CaptureArguments::default_user_agent() {
@@ -131,53 +238,105 @@ std::string CaptureArguments::default_user_agent() {
 std::vector<Option> capture_options(CaptureArguments& arguments) {
   std::vector<Option> options{
       {"url", "URL",
-       "Where to start: the pages at or below its folder. Or settings files, or a folder of them",
+       "An address, a settings file or a folder of them. The pages at or below an address's folder "
+       "are captured, with their pictures, styles and documents. Such a starting address is called "
+       "a seed. Each settings file is captured as a site of its own, and one that fails stops no "
+       "other",
        &arguments.urls, true},
-      {"seeds", "FILE", "More URLs: a list, or a CSV file", &arguments.seed_list},
-      typed_only({"only", "URL", "Capture just this page now, with the files that it needs",
+      typed_only({"only", "URL",
+                  "Capture just this page now, with its files. It goes into the archive of a site "
+                  "that was captured before, and does not count as that site's nightly capture. A "
+                  "path such as /fees will do [the whole site]",
                   &arguments.only}),
-      {"report", "WHEN", "Pack the report: always, changed or never",
-       Choice{&arguments.report, {"always", "changed", "never"}}},
-      {"keep-reports", "N", "Remove our older ZIPs, all but the newest N",
-       Number{&arguments.keep_reports, 1}},
-      {"operator", "NAME", "Who runs the capture, for the report", &arguments.operator_name},
-      {"device", "KIND", "Capture as a desktop or a phone; the archive keeps it",
-       Choice{&arguments.device, {"desktop", "phone"}}},
-      {"new-scope", "", "Allow other seeds or another device than before", &arguments.new_scope},
-      {"resume-within", "SECONDS", "Resume a capture that stopped this recently",
-       &arguments.resume_within},
-      {"dry-run", "", "Sample the site, store nothing, and show its URLs by pattern",
+      {"dry-run", "",
+       "Show what would be captured, and store nothing. It fetches a sample of up to 300 "
+       "addresses, and lists them by pattern. To try the other settings, use `sitekeep check`",
        &arguments.dry_run},
-      {"expire", "", "Afterwards, remove the captures past the retention period",
-       &arguments.expire},
-      secret({"replicate", "DEST", "Afterwards, bring this replica up to date; may be a SECRET",
-              &arguments.replicate}),
-      {"sites-at-once", "N", "Of several settings files", Number{&arguments.parallel, 1, 256}},
-      {"quiet", "", "Print nothing but warnings and gaps", &arguments.quiet}};
-  add_group(options, "The report", report_options(arguments.pack));
-  add_group(options, "Changes", ignore_options(arguments.ignore));
+      {"report", "WHEN",
+       "When to pack a report: always, changed or never. A report is a ZIP of the capture that "
+       "anyone can open and check. With changed, one is packed for the first capture and whenever "
+       "there is a real change or a new gap. `sitekeep report` can pack any capture later",
+       Choice{&arguments.report, {"always", "changed", "never"}}},
+      {"quiet", "",
+       "Print nothing unless something needs attention. That is a warning, a gap, a failure or a "
+       "phrase of --alert-on. Use it with cron, which mails whatever is printed",
+       &arguments.quiet},
+      {"sites-at-once", "N", "How many sites of a folder are captured at once",
+       Number{&arguments.parallel, 1, 256}},
+      {"resume-within", "TIME",
+       "Resume a capture that was interrupted this recently. An older one is closed as incomplete, "
+       "and a new one begins",
+       &arguments.resume_within}};
   add_group(
-      options, "Alerts",
-      notify_options(arguments.notify, "Tell this webhook, chat or mailbox of news and failures"));
-  add_group(options, "Alerts",
-            {{"alert-on", "PHRASE", "Report where this appears or vanishes", &arguments.phrases},
-             {"alerts-only", "", "Notify only of those phrases, and of failures",
-              &arguments.notify.alerts_only}});
+      options, "Scope",
+      {{"seeds", "FILE",
+        "Also start at the addresses in this file. It has one on each line, or is a CSV table with "
+        "a column of addresses",
+        &arguments.seed_list},
+       {"device", "KIND",
+        "Capture what a desktop or a phone gets. The value is desktop or phone. An archive keeps "
+        "its device, so use two archives for both [that of the last capture, or desktop]",
+        Choice{&arguments.device, {"desktop", "phone"}}},
+       {"new-scope", "",
+        "Allow other seeds or another device than the archive's last capture had. Without it, that "
+        "is refused, so that two sites are not mixed in one archive by mistake",
+        &arguments.new_scope}});
   add_group(options, "Scope", scope_options(arguments.crawl));
+  add_group(options, "The report",
+            {{"operator", "NAME",
+              "The person or office that is responsible for the capture. Reports and the ledger "
+              "give this name",
+              &arguments.operator_name},
+             {"keep-reports", "N",
+              "After each capture, delete all but the newest N reports. One that is under a hold, "
+              "or that is not yet delivered, stays. The captures stay too, so `sitekeep report` "
+              "can pack a report again [keep all]",
+              Number{&arguments.keep_reports, 1}}});
+  add_group(options, "The report", report_options(arguments.pack));
+  add_group(
+      options, "Keeping records",
+      {{"retention", "PERIOD",
+        "Keep each record for at least this long. The capture enters the period in the archive's "
+        "ledger, unless that has one that is at least as long. It never shortens a period: it "
+        "warns, and only `sitekeep retain --shorten` can do that [leave the ledger as it is]",
+        &arguments.retention},
+       {"expire", "",
+        "After the capture, remove the captures that are past the retention period. The newest "
+        "capture and anything under a hold stay. This cannot be undone",
+        &arguments.expire},
+       secret({"replicate", "DEST",
+               "After the capture, bring the second copy of the archive at this place up to date. "
+               "Each site needs a place of its own. The flags for SFTP and S3 under Delivery apply "
+               "to it too",
+               &arguments.replicate})});
+  add_group(options, "Changes", ignore_options(arguments.ignore));
+  add_group(options, "Alerts",
+            notify_options(arguments.notify, "Tell this address of changes, gaps and failures"));
+  add_group(options, "Alerts",
+            {{"alert-on", "PHRASE",
+              "Report each page or document in which this phrase has appeared or vanished since "
+              "the last capture. It is matched as `sitekeep search` matches a phrase",
+              &arguments.phrases},
+             {"alerts-only", "",
+              "Send alerts only for the phrases of --alert-on and for failures, and not for other "
+              "changes",
+              &arguments.notify.alerts_only}});
   add_group(options, "Fetching", network_options(arguments.crawl));
   add_group(options, "Rendering in a browser", render_options(arguments.crawl));
   add_group(options, "Rendering in a browser",
-            {{"journey", "FILE", "Replay this recording of Chrome's Recorder",
+            {{"journey", "FILE",
+              "Replay this recording from the Recorder in Chrome's developer tools in every "
+              "capture, and store the pages that it reaches. Use it for a calculator or a form. It "
+              "runs every night, so it must not order or pay for anything",
               &arguments.journey_files.journeys}});
   add_group(options, "Limits", limit_options(arguments.crawl.limits));
-  add_group(options, "Signing in (a SECRET may be env:NAME or file:PATH)",
-            login_options(arguments.crawl, arguments.journey_files));
+  add_group(options, "Signing in", login_options(arguments.crawl, arguments.journey_files));
   std::ranges::move(signing_options(arguments.signing), std::back_inserter(options));
   std::ranges::move(delivery_options(arguments.delivery), std::back_inserter(options));
   return options;
 }
 
-std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
+std::vector<crawl::TypedSeed> prepare_crawl(CaptureArguments& arguments) {
   if (!arguments.seed_list.empty()) {
     std::ranges::move(read_seed_list(arguments.seed_list), std::back_inserter(arguments.urls));
   }
@@ -204,22 +363,54 @@ std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
     throw std::invalid_argument{"--default-charset: no browser knows the charset " +
                                 settings.default_charset};
   }
-  arguments.pack.attestors =
-      load_attestors(arguments.signing, settings.ca_file, settings.retry_delay);
   content::check_rules(arguments.ignore);
   settings.browser.masked = arguments.ignore;
   for (const auto& phrase : arguments.phrases) {
     if (report::Query{phrase}.empty())
       throw std::invalid_argument{"--alert-on needs a word to look for, not '" + phrase + "'"};
   }
-  arguments.delivery.settings.ca_file = settings.ca_file;
-  arguments.delivery.settings.stall_timeout = settings.limits.stall_timeout;
-  static_cast<void>(lock_period(arguments.delivery));
-  arguments.destination = load_destination(arguments.delivery, !arguments.replicate.empty());
-  if (!arguments.replicate.empty())
-    arguments.replica = load_replica(arguments.delivery, "replicate", arguments.replicate,
-                                     {static_cast<int>(settings.attempts), settings.retry_delay});
   return seeds;
+}
+
+void prepare_delivery(CaptureArguments& arguments) {
+  arguments.destination =
+      load_destination(store_settings_of(arguments), !arguments.replicate.empty());
+}
+
+void prepare_replica(CaptureArguments& arguments) {
+  if (arguments.replicate.empty()) return;
+  arguments.replica =
+      load_replica(store_settings_of(arguments), "replicate", arguments.replicate,
+                   {static_cast<int>(arguments.crawl.attempts), arguments.crawl.retry_delay});
+}
+
+std::optional<storage::action::Retain> retention_of(const CaptureArguments& arguments) {
+  if (arguments.retention.empty()) return std::nullopt;
+  try {
+    const auto typed = parse_typed_period(arguments.retention);
+    return storage::action::Retain{typed.months, typed.days};
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument{std::string{"--retention: "} + error.what()};
+  }
+}
+
+std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments) {
+  auto seeds = prepare_crawl(arguments);
+  arguments.pack.attestors =
+      load_attestors(arguments.signing, arguments.crawl.ca_file, arguments.crawl.retry_delay);
+  static_cast<void>(retention_of(arguments));
+  static_cast<void>(lock_period(arguments.delivery));
+  prepare_delivery(arguments);
+  prepare_replica(arguments);
+  return seeds;
+}
+
+NotifyArguments alert_settings_of(const CaptureArguments& arguments) {
+  auto notify = arguments.notify;
+  notify.language = arguments.pack.language;
+  notify.ca_file = arguments.crawl.ca_file;
+  notify.retry_delay = arguments.crawl.retry_delay;
+  return notify;
 }
 
 }  // namespace sitekeep::cli

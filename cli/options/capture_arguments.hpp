@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "crawler/rules/seeds.hpp"
 #include "crawler/rules/settings.hpp"
 #include "report/pack/pack.hpp"
+#include "storage/record/ledger.hpp"
 
 namespace sitekeep::cli {
 
@@ -38,6 +40,7 @@ struct CaptureArguments {
   bool new_scope = false;
   bool quiet = false;
   bool dry_run = false;
+  std::string retention;
   bool expire = false;
   std::string replicate;
   std::optional<Replica> replica;  ///< Set by prepare().
@@ -53,5 +56,18 @@ struct CaptureArguments {
 /// Reads the secrets that are given by reference, checks what belongs together, and returns the
 /// seeds. Writes nothing, and contacts nobody. Throws std::invalid_argument.
 [[nodiscard]] std::vector<crawl::TypedSeed> prepare(CaptureArguments& arguments);
+
+/// Who is told of the capture, with its language and its authorities.
+[[nodiscard]] NotifyArguments alert_settings_of(const CaptureArguments& arguments);
+
+// The parts of prepare(), for trying each by itself. They throw as it does.
+
+/// The seeds, the login, and all else that the crawl is told.
+[[nodiscard]] std::vector<crawl::TypedSeed> prepare_crawl(CaptureArguments& arguments);
+void prepare_delivery(CaptureArguments& arguments);
+void prepare_replica(CaptureArguments& arguments);
+/// What --retention says, if it is given.
+[[nodiscard]] std::optional<storage::action::Retain> retention_of(
+    const CaptureArguments& arguments);
 
 }  // namespace sitekeep::cli

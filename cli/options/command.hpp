@@ -23,8 +23,9 @@ enum class Exit {
 struct CommonOptions {
   std::filesystem::path archive;  ///< Empty if not given.
   bool json = false;
-  std::filesystem::path config;    ///< The settings file, if one was given.
-  std::vector<std::string> words;  ///< All that was typed after the command.
+  std::filesystem::path config;  ///< The settings file, if one was given.
+  /// The other flags that were typed, with their values, to be handed on to each of several sites.
+  std::vector<std::string> flags;
 };
 
 /// A subcommand. `run` is called once the options' targets are filled, so it must keep them
@@ -35,6 +36,9 @@ struct Command {
   std::string example;
   std::vector<Option> options;
   std::function<Exit(const CommonOptions&)> run;
+  std::string about;          ///< What --help-all and the manual page say beyond the summary.
+  bool takes_archive = true;  ///< False if only settings files can say where the archives are.
+  std::string task;           ///< The heading under which `sitekeep --help` lists it.
 };
 
 /// Makes every command afresh, with its options at their defaults.

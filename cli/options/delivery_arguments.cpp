@@ -49,25 +49,56 @@ std::vector<Option> delivery_options(DeliveryArguments& arguments) {
   auto& settings = arguments.settings;
   auto& s3 = settings.s3;
   std::vector<Option> options{
-      secret({"deliver", "DEST", "The site's destination for reports; may be a SECRET",
+      secret({"deliver", "DEST",
+              "Send each report to this place, once. Besides a folder, SFTP and S3, it may be an "
+              "https address that takes PUT requests",
               &arguments.addresses}),
-      secret({"health-url", "URL", "Ask here whether it is up; may be a SECRET",
+      secret({"health-url", "URL",
+              "Before a delivery, ask this address whether the receiver is up [ask the receiver "
+              "itself]",
               &settings.health_url}),
-      secret({"deliver-header", "TEXT", "For HTTP: a header, as 'Name: SECRET'", &settings.headers},
+      secret({"deliver-header", "TEXT",
+              "Send this header with each delivery by HTTP, typed as 'Name: value'. Use it for the "
+              "receiver's token",
+              &settings.headers},
              ":"),
-      {"known-hosts", "FILE", "For SFTP: in place of ~/.ssh/known_hosts", &settings.known_hosts},
-      {"ssh-key", "FILE", "For SFTP: an Ed25519 or ECDSA key", &settings.ssh_key},
-      secret({"ssh-key-password", "SECRET", "That key's password", &settings.ssh_key_password}),
-      {"s3-endpoint", "URL", "An S3 server other than AWS", &s3.endpoint},
-      {"s3-region", "NAME", "Else AWS_REGION, else us-east-1", &s3.region},
-      secret({"s3-access-key", "SECRET", "Else AWS_ACCESS_KEY_ID", &s3.access_key}),
-      secret({"s3-secret-key", "SECRET", "Else AWS_SECRET_ACCESS_KEY", &s3.secret_key}),
-      secret({"s3-session-token", "SECRET", "Else AWS_SESSION_TOKEN", &s3.session_token}),
-      {"s3-multipart-above", "BYTES", "Send a larger report in parts",
+      {"known-hosts", "FILE",
+       "For SFTP, the file that holds the server's public key. A server that is not in it is "
+       "refused [~/.ssh/known_hosts]",
+       &settings.known_hosts},
+      {"ssh-key", "FILE",
+       "For SFTP, the private key to log in with. It must be an Ed25519 or ECDSA key "
+       "[~/.ssh/id_ed25519 or id_ecdsa, or else the SSH agent]",
+       &settings.ssh_key},
+      secret({"ssh-key-password", "SECRET", "The password of that key, if it is encrypted",
+              &settings.ssh_key_password}),
+      {"s3-endpoint", "URL",
+       "The address of an S3 server other than Amazon's [the variable AWS_ENDPOINT_URL_S3 or "
+       "AWS_ENDPOINT_URL, or else Amazon]",
+       &s3.endpoint},
+      {"s3-region", "NAME",
+       "The region of the S3 bucket [the variable AWS_REGION or AWS_DEFAULT_REGION, or else "
+       "us-east-1]",
+       &s3.region},
+      secret({"s3-access-key", "SECRET",
+              "The id of the S3 access key [the variable AWS_ACCESS_KEY_ID]", &s3.access_key}),
+      secret({"s3-secret-key", "SECRET",
+              "The secret of that access key [the variable AWS_SECRET_ACCESS_KEY]",
+              &s3.secret_key}),
+      secret({"s3-session-token", "SECRET",
+              "The token that goes with a temporary access key [the variable AWS_SESSION_TOKEN, if "
+              "the key comes from its variable too]",
+              &s3.session_token}),
+      {"s3-multipart-above", "BYTES", "Send a larger file than this to S3 in several parts",
        ByteCount{&s3.multipart_above}},
-      {"retain-for", "TIME", "Set S3 Object Lock for this long, as 7y or 90d",
+      {"retain-for", "PERIOD",
+       "Have S3 lock each file against deletion for this long. The bucket must have Object Lock "
+       "enabled. A replica remembers the period, and 0 stops further locking. This does not set "
+       "the archive's own retention period, which the key `retention` does",
        &arguments.retain_for},
-      {"lock-mode", "MODE", "Of that lock: governance or compliance",
+      {"lock-mode", "MODE",
+       "How strict that lock is. With governance, a privileged S3 user can lift it. With "
+       "compliance, nobody can, not even the account's owner",
        Choice{&s3.lock_mode, {"governance", "compliance"}}}};
   for (auto& option : options) option.group = "Delivery";
   return options;
@@ -116,12 +147,15 @@ std::shared_ptr<net::Store> load_store(const DeliveryArguments& arguments, const
 
 std::vector<Option> with_store_options(std::vector<Option> options, DeliveryArguments& arguments) {
   for (auto& option : delivery_options(arguments)) {
-    option.group = "The replica's store";
+    option.group = "Reaching the replica";
     if (!option.name.starts_with("deliver") && option.name != "health-url")
       options.push_back(std::move(option));
   }
-  options.push_back({"ca-file", "FILE", "Also trust these authorities (PEM)",
-                     &arguments.settings.ca_file, false, options.back().group});
+  options.push_back(
+      {"ca-file", "FILE",
+       "Also trust the certificate authorities in this file. It is in PEM format, and is needed "
+       "for an https server whose certificate your own organisation has issued",
+       &arguments.settings.ca_file, false, options.back().group});
   return options;
 }
 

@@ -9,9 +9,15 @@
 namespace sitekeep::cli {
 
 std::vector<Option> LedgerArguments::with_options(std::vector<Option> options) {
+  options.push_back(typed_only({"reason", "TEXT",
+                                "Why you do this, for the ledger. A change to the retention period "
+                                "or a hold, a removal and a withdrawal all need one. It can never "
+                                "be taken out again, so keep personal data out of it",
+                                &reason}));
   options.push_back(
-      typed_only({"reason", "TEXT", "Why; it goes into the ledger for good", &reason}));
-  options.push_back({"by", "NAME", "Who decided it, beside the system's user", &by});
+      {"by", "NAME",
+       "Who decided it, for the ledger. The name of the system's user is always recorded too",
+       &by});
   return options;
 }
 

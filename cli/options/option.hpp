@@ -37,6 +37,8 @@ struct Option {
 
   std::string name;        ///< Without dashes.
   std::string value_name;  ///< As "FILE"; empty for a switch.
+  /// Sentences, without the last full stop. The first must do by itself, on one line of --help. A
+  /// default that the target's value does not show follows in words, as " [the newest]".
   std::string help;
   Target target;
   bool positional = false;

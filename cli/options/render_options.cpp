@@ -9,20 +9,49 @@ namespace sitekeep::cli {
 std::vector<Option> render_options(crawl::Settings& settings) {
   auto& browser = settings.browser;
   return {
-      {"render", "", "Render every page, not only those that scripts draw", &settings.render},
-      {"no-render", "", "Open no page in a browser", &settings.no_render},
-      {"render-matching", "REGEX", "Render only the matching pages",
+      {"render", "",
+       "Open every page in a browser, and store what its scripts draw, with a screenshot. "
+       "Otherwise a few pages of each kind are opened, and a kind is rendered only if its scripts "
+       "add content",
+       &settings.render},
+      {"no-render", "",
+       "Open no page in a browser. What scripts add is then not captured, and the report says that "
+       "this was not checked",
+       &settings.no_render},
+      {"render-matching", "REGEX",
+       "Render exactly the pages whose address matches. The other pages are not checked in a "
+       "browser",
        &settings.scope.render_patterns},
-      {"browser", "FILE", "Chromium or Chrome, if it is not in PATH", &browser.program},
-      {"render-tabs", "N", "Pages rendered at once", Number{&browser.tabs, 1, 64}},
-      {"render-timeout", "SECONDS", "Time for a page to come to rest", &browser.timeout},
-      {"render-wait-for", "SELECTOR", "Wait until this CSS selector matches", &browser.wait_for},
-      {"render-scrolls", "N", "Screens to scroll for lazy content",
+      {"browser", "FILE",
+       "The path or name of Chromium or Chrome [the first that is found in PATH]",
+       &browser.program},
+      {"render-tabs", "N", "How many pages are open in the browser at the same time",
+       Number{&browser.tabs, 1, 64}},
+      {"render-timeout", "TIME",
+       "The longest wait for a page to finish loading in the browser. Raise it if you use --delay",
+       &browser.timeout},
+      {"render-wait-for", "SELECTOR",
+       "Also wait until the page has an element that matches this CSS selector. A page that never "
+       "has one is a gap. It needs --render",
+       &browser.wait_for},
+      {"render-scrolls", "N",
+       "The most screens to scroll down, for content that loads only when it comes into view",
        Number{&browser.scrolls, 0, 100'000}},
-      {"render-pdf", "", "Also print each page as a PDF", &browser.pdf},
-      {"click", "SELECTOR", "Also click what this CSS selector matches", &browser.clicks},
-      {"follow-post", "REGEX", "Send these POSTs of clicks, journeys and signed-in pages",
+      {"render-pdf", "", "Also store each rendered page as a PDF. It needs --render", &browser.pdf},
+      {"click", "SELECTOR",
+       "In each rendered page, also click the elements that match this CSS selector, such as a "
+       "button that shows more",
+       &browser.clicks},
+      {"follow-post", "REGEX",
+       "Let clicks, journeys and signed-in pages send forms (POST requests) to the addresses that "
+       "match. Others are not sent, and are gaps. Name only addresses that change nothing on the "
+       "site",
        &settings.scope.post_patterns}};
+}
+
+browser::Sandbox sandbox_for(const crawl::Settings& settings) {
+  const bool is_asked = settings.render || !settings.scope.render_patterns.empty();
+  return is_asked ? browser::Sandbox::if_possible : browser::Sandbox::required;
 }
 
 void prepare_rendering(crawl::Settings& settings) {
@@ -41,8 +70,7 @@ void prepare_rendering(crawl::Settings& settings) {
   }
   browser.clicks_unasked = !settings.signed_in();
   browser.tells_sight = !settings.render;
-  // Only someone who has asked for rendering may do without the sandbox.
-  if (!settings.render) browser.sandbox = browser::Sandbox::required;
+  browser.sandbox = sandbox_for(settings);
   if (settings.render || !settings.journeys.empty() || settings.login.journey ||
       (!settings.no_render && !browser.program.empty()))
     browser.program = browser::find_browser(browser.program);

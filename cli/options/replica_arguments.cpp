@@ -19,11 +19,16 @@ Replica load_replica(const DeliveryArguments& arguments, const std::string& flag
 }
 
 std::vector<Option> ReplicaArguments::with_options(std::vector<Option> options) {
-  options.insert(options.end(),
-                 {secret({"replicate", "DEST",
-                          "The replica, as `capture` and a settings file name it", &address}),
-                  {"attempts", "N", "Tries per file", Number{&attempts, 1, 100}},
-                  {"retry-delay", "SECONDS", "The first wait; it doubles", &retry_delay}});
+  options.insert(options.end(), {secret({"replicate", "DEST",
+                                         "The same as --to, under the name that `capture` uses. So "
+                                         "one key in the settings file serves both commands",
+                                         &address}),
+                                 {"attempts", "N", "How often a file is tried if the server fails",
+                                  Number{&attempts, 1, 100}},
+                                 {"retry-delay", "TIME",
+                                  "The wait before the second try. It doubles with each further "
+                                  "try, up to 32 times this value",
+                                  &retry_delay}});
   return with_store_options(std::move(options), store);
 }
 

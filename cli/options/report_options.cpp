@@ -4,7 +4,8 @@ namespace sitekeep::cli {
 
 std::vector<Option> report_options(report::PackOptions& pack) {
   return {
-      {"language", "CODE", "The report's language: en or ko", Choice{&pack.language, {"en", "ko"}}},
+      {"language", "CODE", "The language of reports and alerts: en or ko",
+       Choice{&pack.language, {"en", "ko"}}},
   };
 }
 

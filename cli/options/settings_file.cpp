@@ -46,7 +46,7 @@ std::string advice_on_key(std::string_view key, const OptionsByKey& options) {
   };
   const auto nearest = std::ranges::min_element(options, {}, distance);
   if (distance(*nearest) > std::max<std::size_t>(2, key.size() / 3)) {
-    return "'sitekeep capture --help' lists them";
+    return "'sitekeep capture --help-all' lists them";
   }
   return fmt::format("did you mean {}?", nearest->first);
 }
@@ -105,7 +105,7 @@ void apply_settings(const std::vector<Setting>& settings, const OptionsByKey& op
       static const RE2 kPlainKey{"[a-z]{1,12}(-[a-z]{1,12}){0,2}"};
       const auto place = fmt::format("{}, line {}: ", path.string(), setting.line);
       const auto fault =
-          options.contains(key) && key != "to"
+          options.contains(key)
               ? key + " has a wrong value, or is set twice"
               : fmt::format("{} {}", RE2::FullMatch(key, kPlainKey) ? key : "this", error.what());
       throw SettingsError{fmt::format("{}{} {}", place, setting.key, error.what()), path,
@@ -164,9 +164,7 @@ void apply_settings_file(const std::filesystem::path& path, const std::vector<Co
   for (const auto& option : common_options(common)) options.emplace(option.name, option);
   for (const auto& command : commands) {
     for (const auto& option : command.options) {
-      const bool is_setting = option.positional ? command.name == "capture"
-                                                : option.name != "config" && option.in_settings;
-      if (is_setting) options.emplace(option.name, option);
+      if (is_settings_key(option, command)) options.emplace(option.name, option);
     }
   }
   if (given.contains("url") || given.contains("seeds")) given.insert({"url", "seeds"});
@@ -203,9 +201,21 @@ std::vector<std::string> salvaged_values(const std::filesystem::path& path, cons
   return values;
 }
 
+bool is_settings_key(const Option& option, const Command& command) {
+  return option.positional ? command.name == "capture" : option.in_settings && option.name != "to";
+}
+
 std::vector<Option> common_options(CommonOptions& common) {
-  return {{"archive", "DIR", "The site's archive folder", &common.archive},
-          {"json", "", "Print the result as one JSON object", &common.json}};
+  return {{"archive", "DIR",
+           "The folder of the site's archive. Messages call the site by this folder's name. "
+           "Commands that take several sites, apart from `capture`, also take a folder of sites "
+           "here [for a new capture or with --config, a folder named after the site's address; "
+           "otherwise the current folder]",
+           &common.archive},
+          {"json", "",
+           "Print the result as one JSON object, for programs. After a failure, it has `error` and "
+           "`exit`",
+           &common.json}};
 }
 
 }  // namespace sitekeep::cli

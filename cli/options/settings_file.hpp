@@ -33,6 +33,9 @@ void apply_settings_file(const std::filesystem::path& path, const std::vector<Co
 [[nodiscard]] std::vector<std::string> salvaged_values(const std::filesystem::path& path,
                                                        const Option& option);
 
+/// Whether a settings file can set this option of the command.
+[[nodiscard]] bool is_settings_key(const Option& option, const Command& command);
+
 /// The options that every command takes, apart from --config.
 [[nodiscard]] std::vector<Option> common_options(CommonOptions& common);
 

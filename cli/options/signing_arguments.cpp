@@ -9,10 +9,18 @@ namespace sitekeep::cli {
 
 std::vector<Option> signing_options(SigningArguments& arguments) {
   std::vector<Option> options{
-      {"sign-key", "FILE", "Sign with this private key", &arguments.key},
-      {"sign-cert", "FILE", "Its certificate, and any chain", &arguments.certificates},
-      secret({"sign-key-password", "SECRET", "The key's password", &arguments.key_password}),
-      secret({"timestamp-url", "URL", "An RFC 3161 authority; may be a SECRET",
+      {"sign-key", "FILE",
+       "Sign with the private key in this file. It is an RSA or EC key in PEM, DER or PKCS #12 "
+       "format. `sitekeep init` can make one [no signature]",
+       &arguments.key},
+      {"sign-cert", "FILE",
+       "The certificate of that key, with any certificates of its chain [those in the key's file]",
+       &arguments.certificates},
+      secret({"sign-key-password", "SECRET", "The password of that key, if it is encrypted",
+              &arguments.key_password}),
+      secret({"timestamp-url", "URL",
+              "Have the time-stamp authority (RFC 3161) at this address vouch for the time. It "
+              "sees only a digest, and nothing of the site [no time-stamp]",
               &arguments.timestamp_url})};
   for (auto& option : options) option.group = "Signature and time-stamp";
   return options;
@@ -20,14 +28,21 @@ std::vector<Option> signing_options(SigningArguments& arguments) {
 
 std::vector<Option> bag_options(report::PackOptions& pack, SigningArguments& signing,
                                 std::filesystem::path& ca_file) {
-  std::vector<Option> options{
-      typed_only(
-          {"output", "FILE", "Where to write [a new name in the current folder]", &pack.output}),
-      {"overwrite", "", "Let --output replace a file", &pack.overwrite}};
+  std::vector<Option> options{typed_only({"output", "FILE",
+                                          "Where to write the ZIP. An existing file stays, unless "
+                                          "you add --overwrite [a new name in the current folder]",
+                                          &pack.output}),
+                              {"overwrite", "",
+                               "Let --output replace an existing file. A report that is under a "
+                               "legal hold is never replaced",
+                               &pack.overwrite}};
   std::ranges::move(report_options(pack), std::back_inserter(options));
   std::ranges::move(signing_options(signing), std::back_inserter(options));
-  options.push_back({"ca-file", "FILE", "Also trust these authorities for https (PEM)", &ca_file,
-                     false, options.back().group});
+  options.push_back(
+      {"ca-file", "FILE",
+       "Also trust the certificate authorities in this file. It is in PEM format, and is needed "
+       "for an https server whose certificate your own organisation has issued",
+       &ca_file, false, options.back().group});
   return options;
 }
 

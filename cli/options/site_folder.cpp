@@ -7,7 +7,10 @@
 
 #include "cli/options/settings_file.hpp"
 #include "common/base/text.hpp"
+#include "crawler/rules/seeds.hpp"
+#include "storage/checks/archive_check.hpp"
 #include "storage/record/archive.hpp"
+#include "storage/record/names.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -61,15 +64,112 @@ std::multimap<std::string, std::filesystem::path> files_named_in(
   return files;
 }
 
+/// A folder that we may not enter could be an archive, and must not pass unseen.
+std::string obstacle_to_entering(const std::filesystem::path& folder) {
+  std::error_code error;
+  static_cast<void>(status(folder / ".", error));
+  return error ? "cannot be opened: " + error.message() : "";
+}
+
+bool is_settings_file(const std::filesystem::path& path) {
+  std::error_code unknown;
+  return is_settings_name(path) && is_regular_file(path, unknown);
+}
+
+FoundSite site_in_settings(const std::filesystem::path& file, const CommandTable& commands) {
+  try {
+    return read_scheduled_site(file, commands());
+  } catch (const SettingsError& wrong) {
+    return {.settings = file, .obstacle = "cannot be used: " + wrong.discreet};
+  } catch (const std::exception& wrong) {
+    return {.settings = file, .obstacle = fmt::format("cannot be used: {}", wrong.what())};
+  }
+}
+
+FoundSite site_in_folder(const std::filesystem::path& folder, const std::string& obstacle) {
+  return {.archive = obstacle.empty() ? storage::Archive{folder}.root() : absolute(folder),
+          .obstacle = obstacle};
+}
+
+std::vector<FoundSite> sites_at(const std::filesystem::path& place, const CommandTable& commands) {
+  if (is_settings_file(place)) return {site_in_settings(absolute(place), commands)};
+  if (const auto obstacle = obstacle_to_entering(place);
+      !obstacle.empty() || storage::looks_like_archive(place))
+    return {site_in_folder(place, obstacle)};
+  std::vector<FoundSite> sites;
+  std::error_code error;
+  for (const auto& item : std::filesystem::directory_iterator{place, error}) {
+    if (is_settings_name(item.path()))
+      sites.push_back(site_in_settings(absolute(item.path()), commands));
+    if (!item.is_directory(error) || item.path().filename() == "lost+found") continue;
+    const auto obstacle = obstacle_to_entering(item.path());
+    if (!obstacle.empty() || storage::looks_like_archive(item.path()))
+      sites.push_back(site_in_folder(item.path(), obstacle));
+  }
+  if (sites.empty()) return {site_in_folder(place, "is no archive, and holds none")};
+  return sites;
+}
+
 }  // namespace
+
+std::string name_of_site(const std::filesystem::path& archive) {
+  return storage::Archive{archive}.root().filename();
+}
+
+std::string name_in_wrong_settings(const std::filesystem::path& file) {
+  std::filesystem::path archive;
+  std::string url;
+  try {
+    if (const auto named = salvaged_values(file, {"archive", "", "", &archive}); !named.empty())
+      return name_of_site(named.front());
+    if (const auto urls = salvaged_values(file, {"url", "", "", &url}); !urls.empty())
+      return storage::site_name(crawl::parse_seed(urls.front()).url.canonical().href());
+  } catch (const std::exception&) {
+    return file.filename();  // That very value is wrong.
+  }
+  return file.filename();
+}
+
+std::string FoundSite::name() const {
+  return archive.empty() ? name_in_wrong_settings(settings)
+                         : (archive / "").parent_path().filename().string();
+}
+
+bool holds_sites(const std::filesystem::path& place) {
+  if (is_settings_file(place)) return true;
+  std::error_code error;
+  if (storage::looks_like_archive(place) || exists(place / "bagit.txt", error) ||
+      exists(place / "manifest-sha256.txt", error))
+    return false;
+  return std::ranges::any_of(
+      std::filesystem::directory_iterator{place, error}, [](const auto& item) {
+        return is_settings_name(item.path()) || storage::looks_like_archive(item.path());
+      });
+}
+
+std::vector<FoundSite> find_sites(const std::vector<std::string>& places,
+                                  const CommandTable& commands) {
+  std::map<std::filesystem::path, FoundSite> by_path;
+  for (const auto& place : places) {
+    for (const auto& site : sites_at(place.empty() ? "." : place, commands)) {
+      auto& known = by_path.try_emplace(site.archive.empty() ? site.settings : site.archive, site)
+                        .first->second;
+      if (known.settings.empty()) known.settings = site.settings;
+    }
+  }
+  std::vector<FoundSite> sites;
+  sites.reserve(by_path.size());
+  for (auto& [path, site] : by_path) sites.push_back(std::move(site));
+  return sites;
+}
 
 bool is_settings_name(const std::filesystem::path& file) {
   const auto name = file.filename().string();
   return !name.starts_with('.') && to_lower(name).ends_with(".toml");
 }
 
-ScheduledSite read_scheduled_site(const std::filesystem::path& file,
-                                  const std::vector<Command>& commands) {
+FoundSite read_scheduled_site(const std::filesystem::path& file,
+                              const std::vector<Command>& commands) {
   CommonOptions common;
   apply_settings_file(file, commands, {}, common);
   if (!has_seeds(commands)) {
@@ -79,9 +179,9 @@ ScheduledSite read_scheduled_site(const std::filesystem::path& file,
   return {file, storage::Archive{common.archive}.root(), files_named_in(commands)};
 }
 
-std::vector<ScheduledSite> read_sites(const std::vector<std::filesystem::path>& places,
-                                      const CommandTable& commands, WrongFile wrong_file) {
-  std::vector<ScheduledSite> sites;
+std::vector<FoundSite> read_sites(const std::vector<std::filesystem::path>& places,
+                                  const CommandTable& commands, WrongFile wrong_file) {
+  std::vector<FoundSite> sites;
   std::map<std::filesystem::path, std::filesystem::path> settings_by_archive;
   std::vector<std::filesystem::path> files;
   for (const auto& given : places) {

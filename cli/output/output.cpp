@@ -1,7 +1,10 @@
 #include "cli/output/output.hpp"
 
+#include <poll.h>
+#include <unistd.h>
 #include <nlohmann/json.hpp>
 
+#include <cerrno>
 #include <iostream>
 
 #include "common/base/error.hpp"
@@ -17,7 +20,14 @@ std::string json_output_line(const nlohmann::ordered_json& object) {
 }  // namespace
 
 void print_text(std::string_view text) {
-  if (!(std::cout << text << std::flush)) throw_errno("standard output", "write");
+  if (std::cout << text << std::flush) return;
+  if (errno != EPIPE) throw_errno("standard output", "write");
+  std::cout.clear();
+}
+
+bool is_output_unread() {
+  pollfd output{.fd = STDOUT_FILENO};
+  return ::poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0;
 }
 
 void print_line(std::string_view line) { print_text(printable(line) + "\n"); }

@@ -8,8 +8,13 @@
 
 namespace sitekeep::cli {
 
-/// Writes to standard output, as it is. Throws StorageError if that is full or closed.
+/// Writes to standard output, as it is. If that is a pipe whose reader has gone, as `head` does,
+/// the text is dropped, so that the command finishes its work and exits with its true result.
+/// Throws StorageError for any other failure, such as a full disk.
 void print_text(std::string_view text);
+
+/// Whether the reader of standard output has gone, so that a long listing may as well end.
+[[nodiscard]] bool is_output_unread();
 
 /// Writes one line to standard output, with anything that a terminal would act on escaped.
 void print_line(std::string_view line);

@@ -31,12 +31,12 @@ void set_field(web::LoginForm& form, const std::string& name, const std::string&
   }
 }
 
-SiteRefused cannot_sign_in(const Settings& settings, std::string_view cause) {
-  return SiteRefused{fmt::format("cannot sign in at {}: {}", settings.login.url, cause)};
+LoginRefused cannot_sign_in(const Settings& settings, std::string_view cause) {
+  return LoginRefused{fmt::format("cannot sign in at {}: {}", settings.login.url, cause)};
 }
 
 /// `sign` is a phrase, and `page` is where the login, or the check after it, came to an end.
-SiteRefused login_failed(const Settings& settings, const OpenedPage& page, std::string_view sign) {
+LoginRefused login_failed(const Settings& settings, const OpenedPage& page, std::string_view sign) {
   const bool asks_for_more = page.awaits_sign_on && page.status == 200 &&
                              !web::find_login_form(page.url, page.type, page.body);
   std::string_view advice = ". Check the user and the password";
@@ -44,7 +44,7 @@ SiteRefused login_failed(const Settings& settings, const OpenedPage& page, std::
     advice = ". If it asks for more, such as consent, record the login for --login-journey";
   }
   if (!page.unnamed_origin.empty()) advice = {};
-  return SiteRefused{
+  return LoginRefused{
       fmt::format("signing in at {} failed: afterwards {}{}", settings.login.url, sign, advice)};
 }
 
@@ -85,7 +85,7 @@ void Login::begin() {
     sign_in();
   } else if (!settings_.login.logged_in_text.empty()) {
     if (const auto sign = sign_of_loss(opener_.open({.url = *witness_}))) {
-      throw SiteRefused{"we are not signed in: " + *sign};
+      throw LoginRefused{"we are not signed in: " + *sign};
     }
   }
 }
@@ -258,7 +258,7 @@ bool Login::renew_if_lost(const Outcome& outcome, bool turned_away) {
   }
   if (!sign) return false;
   if (!has_form) {
-    throw SiteRefused{fmt::format(
+    throw LoginRefused{fmt::format(
         "we are not signed in, or no longer: {}. Renew the cookies or credentials{}", *sign,
         settings_.login.logged_in_text.empty()
             ? ". If we are signed in, name a text that shows it with --logged-in-text"

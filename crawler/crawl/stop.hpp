@@ -16,4 +16,9 @@ class SiteRefused : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class LoginRefused : public SiteRefused {
+ public:
+  using SiteRefused::SiteRefused;
+};
+
 }  // namespace sitekeep::crawl

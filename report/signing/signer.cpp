@@ -74,6 +74,10 @@ Signer::Signer(const std::filesystem::path& key, const std::filesystem::path& ce
   }
 }
 
+Timestamp Signer::valid_until() const {
+  return openssl::time_of(X509_get0_notAfter(keys_->certificate.get()));
+}
+
 std::string Signer::fingerprint() const {
   return openssl::fingerprint_of(keys_->certificate.get());
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/base/timestamp.hpp"
+
 namespace sitekeep::report {
 
 /// A private key with its certificate, and any others of its chain.
@@ -17,6 +19,9 @@ class Signer {
 
   /// The certificate's subject.
   [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// When the certificate expires.
+  [[nodiscard]] Timestamp valid_until() const;
 
   /// A detached CMS signature, in DER.
   [[nodiscard]] std::string sign(std::string_view content) const;

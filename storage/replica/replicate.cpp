@@ -24,6 +24,14 @@ struct Unsent {
   std::string sha256;  ///< Raw, once the file is checked.
 };
 
+void require_reachable(const Archive& archive, net::Store& store) {
+  const auto notes = replica_notes(archive);
+  const auto note = std::ranges::find(notes, store.name(), &ReplicaNote::destination);
+  const bool is_new = note == notes.end() || note->replicated_at.empty();
+  store.check_health(is_new);
+  if (!is_new) store.check_place(note->place);
+}
+
 class Replicator {
  public:
   Replicator(const Archive& archive, net::Store& store, ReplicaOptions options, Replication& result)
@@ -101,11 +109,7 @@ class Replicator {
   }
 
   void look_at_replica() {
-    const auto notes = replica_notes(snapshot_.archive());
-    const auto note = std::ranges::find(notes, store_.name(), &ReplicaNote::destination);
-    const bool is_new = note == notes.end() || note->replicated_at.empty();
-    store_.check_health(is_new);
-    if (!is_new) store_.check_place(note->place);
+    require_reachable(snapshot_.archive(), store_);
     listing_ = ReplicaListing::read(store_);
     saved_ = ReplicaIndex::read(store_);
     index_ = saved_.value_or(ReplicaIndex{});
@@ -240,6 +244,13 @@ Replication replicate(const Archive& archive, net::Store& store, const ReplicaOp
     if (!result.down.empty() || !result.problems.empty()) break;
   }
   return result;
+}
+
+std::string obstacle_to_replicating(const Snapshot& snapshot, net::Store& store) {
+  require_reachable(snapshot.archive(), store);
+  const auto listing = ReplicaListing::read(store);
+  const auto index = ReplicaIndex::read(store).value_or(ReplicaIndex{});
+  return why_histories_differ(snapshot, record_files(snapshot), store, index, listing, true);
 }
 
 std::optional<std::string> refusal_of(const ReplicaOptions& options,

@@ -9,7 +9,7 @@
 #include "common/base/calendar_period.hpp"
 #include "common/base/retry.hpp"
 #include "common/net/destinations/destination.hpp"
-#include "storage/record/archive.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::storage {
 
@@ -42,6 +42,10 @@ struct Replication {
 /// ledger says, or to mend it. Throws ArchiveBusy, Forbidden or StorageError.
 [[nodiscard]] Replication replicate(const Archive& archive, net::Store& store,
                                     const ReplicaOptions& options);
+
+/// Looks at the store as replicate() does first, and writes nothing on either side. Returns why
+/// the two histories differ, or an empty text. Throws net::RemoteError or DamagedIndex.
+[[nodiscard]] std::string obstacle_to_replicating(const Snapshot& snapshot, net::Store& store);
 
 /// Runs `action` with retries. Returns the store's words if it refuses, and throws net::RemoteError
 /// if it stays down.

@@ -36,13 +36,31 @@ std::set<std::string> offered_by_bash(const std::string& words) {
 
 }  // namespace
 
-TEST_CASE("each command's help is short, has an example, and names every flag") {
+TEST_CASE("the help groups the commands, and begins with the everyday ones") {
+  const auto help = sitekeep({"--help"}).out;
+  CHECK_THAT(help, Catch::Contains("[OPTIONS]\n\nEvery day:\n  capture "));
+  CHECK(matches_in(help, R"(([^\n]{81}))").empty());
+}
+
+TEST_CASE("each command's help fits on a screen, and has an example") {
   for (const auto& command : command_names()) {
-    INFO(command);
     const auto help = sitekeep({command, "--help"}).out;
-    CHECK(std::ranges::count(help, '\n') <= 50);
+    INFO(help);
+    CHECK(std::ranges::count(help, '\n') < 24);
+    CHECK(matches_in(help, R"(([^\n]{81}))").empty());
     CHECK_THAT(help, Catch::Contains("Example:\n  sitekeep " + command));
-    for (const auto& flag : described_flags(command)) CHECK_THAT(help, Catch::Contains(flag));
+  }
+}
+
+TEST_CASE("the full help gives every flag's default, and its key in the settings file") {
+  for (const auto& command : command_names()) {
+    auto help = sitekeep({command, "--help-all"}).out;
+    INFO(help);
+    CHECK(matches_in(help, R"(([^\n]{81}))").empty());
+    help = std::regex_replace(help, std::regex{"\n {6}"}, " ");
+    CHECK(
+        matches_in(help, R"(\n  (--\S+) .+\. Default: .+\. (?:Settings|It has no settings) key)") ==
+        described_flags(command));
   }
 }
 

@@ -47,7 +47,7 @@ TEST_CASE("a wrong setting gets its line and a way out") {
   const TempDir dir;
   const auto [text, message] = GENERATE(table<std::string, std::string>(
       {{"concurency = 2", "concurency is no setting; did you mean concurrency?"},
-       {"colourful-banner = 2", "colourful-banner is no setting; 'sitekeep capture --help'"},
+       {"colourful-banner = 2", "colourful-banner is no setting; 'sitekeep capture --help-all'"},
        {"attempts = 'many'", "attempts expects a whole number"},
        {"operator = ['a', 'b']", "operator expects one value"},
        {"MAX_URLS = 6", "MAX_URLS is set twice"},

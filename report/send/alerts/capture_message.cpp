@@ -112,7 +112,8 @@ std::string headline(const Words& words, const Json& summary, bool is_first) {
   parts.push_back(is_first ? words.say("alert_first") : words.count("room_changes", changes));
   if (const std::uint64_t gaps = summary.at("counts").at("gaps"); gaps > 0)
     parts.push_back(gaps_in_words(gaps, summary.value("known_gaps", std::uint64_t{0}), words));
-  return fmt::format("{}: {}", summary.value("site", ""), fmt::join(parts, ", "));
+  const std::filesystem::path archive = summary.value("archive", "");
+  return fmt::format("{}: {}", archive.filename().native(), fmt::join(parts, ", "));
 }
 
 }  // namespace

@@ -1,0 +1,129 @@
+#include "tests/end_to_end/setup/site_with_settings.hpp"
+#include "tests/integrity/openssl_office.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+nlohmann::json finding_on(const nlohmann::json& answer, const std::string& part) {
+  for (const auto& finding : answer.at("findings")) {
+    if (finding["part"] == part) return finding;
+  }
+  FAIL("no finding on " << part << " in " << answer);
+  return {};
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(SiteWithSettings, "check tries every setting, and stores nothing") {
+  OpensslOffice office;
+  const auto file = write_settings(
+      "sign-key = '" + office.file("signer.key") + "'\nsign-cert = '" + office.file("chain.pem") +
+      "'\ntimestamp-url = '" + office.authority.url() + "'\nnotify = '" + hook.url() +
+      "'\nreplicate = '../copy'\ndeliver = '../out'\nretention = '7y'\n");
+
+  const auto answer = answer_of({"check", file});
+
+  for (const auto* part :
+       {"archive", "site", "key", "timestamp", "retention", "replica", "delivery", "alerts"})
+    CHECK(finding_on(answer, part)["result"] == "ok");
+  CHECK(server.count("/") > 0);
+  CHECK(office.authority.count("/") == 1);
+  CHECK(hook.count("/") == 1);
+  CHECK(std::distance(std::filesystem::recursive_directory_iterator{dir.path()}, {}) == 2);
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check calls nothing ok that is not set") {
+  const auto answer = answer_of({"check", "--config", write_settings()});
+
+  for (const auto* part :
+       {"login", "browser", "key", "timestamp", "retention", "replica", "alerts"})
+    CHECK(finding_on(answer, part)["result"] == "not_set");
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check names every fault at once") {
+  const auto dead = hook.url("/dead");
+  const auto file = write_settings("sign-key = 'absent.pem'\ntimestamp-url = '" + dead +
+                                   "'\nnotify = ['htps://wrong', '" + hook.url() +
+                                   "']\nreplicate = '/no/such/disk/bank'\nretention = '7'\n"
+                                   "deliver = '../archives/bank/out'\n");
+  write_bytes(dir / "archives", "A file, where a folder should be.");
+  server.remove("/");
+
+  const auto answer = answer_of({"check", file}, 1);
+
+  CHECK(answer["to_mend"] ==
+        Texts{"archive", "site", "key", "timestamp", "retention", "replica", "delivery", "alerts"});
+  CHECK(hook.count("/") == 1);
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check calls a login ok only if a page proves it") {
+  const auto [lines, result] = GENERATE(table<std::string, std::string>(
+      {{"header = 'X-Key: opensesame'\nlogged-in-text = 'Sign out'", "ok"},
+       {"header = 'X-Key: opensesame'", "partly"},
+       {"header = 'X-Key: wrongwrong'\nlogged-in-text = 'Sign out'", "mend"},
+       {"header = 'X-Key: wrongwrong'", "mend"},
+       {"login-url = '/fares'\nlogin-password = 'opensesame'", "mend"}}));
+  server.handle("/", [](const Request& request) {
+    if (request.header("X-Key") != "opensesame") return Reply{.status = 403};
+    return Reply{.headers = {"Content-Type: text/html"}, .body = "<p>Sign out"};
+  });
+
+  const auto answer = answer_of({"check", write_settings(lines)}, result == "mend" ? 1 : 0);
+
+  CHECK(finding_on(answer, "login")["result"] == result);
+  CHECK_THAT(answer.dump(), !Contains("opensesame"));
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check uploads nothing to a server, and says so") {
+  const auto answer = answer_of({"check", write_settings("deliver = '" + hook.url() + "'")});
+
+  CHECK(finding_on(answer, "delivery")["result"] == "partly");
+  for (const auto& request : hook.requests()) CHECK(request.method == "HEAD");
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check exits 3 if it was told to leave the alerts untried") {
+  const auto file = write_settings("notify = '" + hook.url() + "'");
+
+  CHECK(finding_on(answer_of({"check", file, "--no-alerts"}, 3), "alerts")["result"] ==
+        "not_tried");
+  CHECK(hook.requests().empty());
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check finds a replica that belongs to another site") {
+  answer_of({"capture", "--config", write_settings("replicate = '../copy'")});
+  const auto before = read_tree(dir / "copy");
+
+  const auto both =
+      answer_of({"check", write_settings("replicate = '../copy'", "shop"), sites / "bank.toml"}, 1);
+
+  CHECK_THAT(finding_on(both["sites"][0], "replica")["message"], Contains("another archive"));
+  CHECK(both["sites"][1]["exit"] == 0);
+  CHECK(read_tree(dir / "copy") == before);
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check finds an archive that belongs to another site") {
+  const auto file = write_settings();
+  answer_of({"capture", "--config", file});
+  replace_in(file, server.url(), hook.url());
+
+  CHECK_THAT(finding_on(answer_of({"check", file}, 1), "site")["message"], Contains("--new-scope"));
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check finds a browser that does not start") {
+  const auto file = write_settings("browser = '/bin/false'");
+  replace_in(file, "no-render = true", "");
+
+  CHECK(finding_on(answer_of({"check", file}, 1), "browser")["result"] == "mend");
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check of a folder goes on after a wrong settings file") {
+  write_settings("max-dept = 3");
+  write_settings("", "shop");
+
+  const auto answer = answer_of({"check", sites}, 2);
+
+  CHECK(answer["sites"][0]["to_mend"] == Texts{"settings"});
+  CHECK(answer["sites"][1]["exit"] == 0);
+}
+
+}  // namespace sitekeep::test
