@@ -27,6 +27,8 @@
 namespace sitekeep::crawl {
 namespace {
 
+constexpr std::size_t kLargestStandIn = 2'000'000;
+
 /// A sitemap is gzipped, once or twice, whenever its first bytes say so. Throws DecodeError.
 std::string unzip_sitemap(std::string_view bytes) {
   std::string plain;
@@ -112,17 +114,15 @@ void read_playlist(Outcome& outcome, const Spool& body) {
 }
 
 std::optional<web::PageShape> shape_of(const web::MediaType& type, std::string_view page) {
-  constexpr std::size_t kLargestStandIn = 2'000'000;
   if (!web::is_html(type.essence) || page.size() > kLargestStandIn) return std::nullopt;
   return web::find_charset(type, page) == "UTF-8"
              ? web::read_shape(page)
              : web::read_shape(web::decode_body(type, page).text);
 }
 
-void read_stand_in(Outcome& outcome, const HeaderFields& headers, const web::MediaType& type,
-                   std::string_view page) {
+void read_stand_in(Outcome& outcome, const HeaderFields& headers,
+                   const std::optional<web::PageShape>& shape) {
   auto& body = outcome.body;
-  const auto shape = shape_of(type, page);
   if (auto sentences = find_challenge(headers, shape ? &*shape : nullptr)) {
     body.stand_in = {Reason::bot_challenge, *std::move(sentences)};
   } else if (shape) {
@@ -267,7 +267,8 @@ void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,
   outcome.cautions.is_script_shell =
       page && settings.no_render && (job.item.wants & want::kAsset) == 0 &&
       outcome.body.links.size() <= kMostLinksOfShell && web::looks_like_script_shell(bytes);
-  if (page) read_stand_in(outcome, headers, type, bytes);
+  if (!scan.is_read_as_html || bytes.size() > kLargestStandIn) scan.shape = shape_of(type, bytes);
+  if (page) read_stand_in(outcome, headers, scan.shape);
   const auto& text = settings.login.logged_in_text;
   outcome.body.lacks_logged_in_text = page && !text.empty() && !page_shows(type, bytes, text) &&
                                       (settings.no_render || !web::looks_like_script_shell(bytes));

@@ -28,6 +28,8 @@ void Database::Release::operator()(sqlite3_stmt* statement) const noexcept {
 
 Database::Database(std::filesystem::path path, const DatabaseOptions& options)
     : path_{std::move(path)} {
+  // Counting its memory costs SQLite a lock for each allocation.
+  [[maybe_unused]] static const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* raw = nullptr;
   const int status = sqlite3_open_v2(
       path_.c_str(), &raw,

@@ -76,7 +76,8 @@ std::size_t read_character_reference(std::string_view source, EscapeContext cont
                                   : read_named_reference(source, context, out);
 }
 
-void append_unescaped(std::string& out, std::string_view source, EscapeContext context) {
+[[gnu::noinline]] void append_unescaped(std::string& out, std::string_view source,
+                                        EscapeContext context) {
   std::size_t copied = 0;
   std::string replacement;
   for (std::size_t at = kSpecial.find(source); at < source.size(); at = kSpecial.find(source, at)) {

@@ -43,7 +43,8 @@ bool is_integration_point(const HtmlToken& tag, Namespace space) {
 
 }  // namespace
 
-Namespace ForeignContent::open_inside(const HtmlToken& tag, bool ends_with_slash) {
+[[gnu::noinline]] Namespace ForeignContent::open_inside(const HtmlToken& tag,
+                                                        bool ends_with_slash) {
   const bool html_syntax = syntax_ == MarkupSyntax::html;
   if (html_syntax && (breaks_out(tag.name) || is_html_font(tag))) return_to_html();
 
@@ -67,7 +68,7 @@ Namespace ForeignContent::open_inside(const HtmlToken& tag, bool ends_with_slash
   return space;
 }
 
-void ForeignContent::close_inside(std::string_view name) {
+[[gnu::noinline]] void ForeignContent::close_inside(std::string_view name) {
   if (open_counts_.contains(name)) {
     while (stack_.back().name->first != name) pop();
     pop();

@@ -11,7 +11,7 @@ const HtmlAttribute* HtmlToken::find(std::string_view attribute) const {
   return nullptr;
 }
 
-std::string HtmlToken::value(std::string_view attribute) const {
+[[gnu::noinline]] std::string HtmlToken::value(std::string_view attribute) const {
   const HtmlAttribute* found = find(attribute);
   if (found == nullptr) return {};
   std::string value;

@@ -16,7 +16,8 @@ constexpr std::size_t kMostScriptParts = 5000;
 /// A script may put a name together, as "row-" + id, or spell it in camel case.
 std::string_view stem_of(std::string_view name) {
   name = ascii::trim(name);
-  name = name.substr(0, name.find_first_of("0123456789 \t\r\n"));
+  static constexpr auto kStemEnd = ascii::kDigits.with(" \t\r\n");
+  name = name.substr(0, kStemEnd.find(name));
   return name.substr(0, name.find_last_not_of("-_") + 1);
 }
 
@@ -56,7 +57,8 @@ void ScriptUseReader::read(const HtmlToken& token) {
     if (is_placeholder(text)) slots_.emplace(kPlaceholderSlot);
   } else if (token.kind == TokenKind::end_tag && slots_.size() < kMostSlots) {
     for (const auto name : open_names_) {
-      if (const auto stem = stem_of(name); stem.size() > 1) slots_.emplace(stem);
+      if (const auto stem = stem_of(name); stem.size() > 1 && !slots_.contains(stem))
+        slots_.emplace(stem);
     }
   }
   open_names_.clear();

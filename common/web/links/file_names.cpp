@@ -23,6 +23,7 @@ FileKind file_kind(std::string_view name) {
   const auto dot = name.rfind('.');
   if (dot == std::string_view::npos || name.size() - dot > 6) return FileKind::unknown;
   const auto ending = ascii::lowered(name.substr(dot + 1));
+  if (ending == "html") return FileKind::unknown;  // Spares most links the lists.
   for (const auto& [kind, endings] : kEndings) {
     if (!ending.empty() && ascii::has_word(endings, ending)) return kind;
   }

@@ -38,6 +38,10 @@ class DocumentReader {
         return;
       }
       page_.script_use.read(*token);
+      if (depth_ == 0) {
+        if (page_.shape.wants_more()) page_.shape.read(*token);
+        page_.playlists.read(*token);
+      }
       if (token->kind == TokenKind::start_tag) {
         const auto first = page_.references.size();
         read_attributes(*token);
@@ -75,9 +79,13 @@ class DocumentReader {
   }
 
   [[gnu::noinline]] void read_value(std::string_view written, const UrlAttribute& use) {
-    std::string value;
-    append_unescaped(value, written,
-                     syntax_ == MarkupSyntax::xml ? EscapeContext::xml : EscapeContext::attribute);
+    std::string decoded;
+    if (needs_unescaping(written)) {
+      append_unescaped(
+          decoded, written,
+          syntax_ == MarkupSyntax::xml ? EscapeContext::xml : EscapeContext::attribute);
+    }
+    const std::string_view value = decoded.empty() ? written : decoded;
     const std::size_t first = page_.references.size();
     if (use.form == ValueForm::document) {
       read_srcdoc(value);
@@ -137,7 +145,7 @@ class DocumentReader {
   }
 
   /// The pseudo-attributes of <?xml-stylesheet?> have the syntax of a tag's.
-  void read_instruction(std::string_view instruction) {
+  [[gnu::noinline]] void read_instruction(std::string_view instruction) {
     if (!instruction.starts_with("xml-stylesheet")) return;
     const std::string as_tag = '<' + std::string{instruction} + '>';
     HtmlTokenizer tokenizer{as_tag};
@@ -164,13 +172,13 @@ class DocumentReader {
     }
   }
 
-  void open_script(std::string_view type) {
+  [[gnu::noinline]] void open_script(std::string_view type) {
     if (!ascii::is_one_of(type, {"", "module", "importmap"}) && !is_javascript(type)) return;
     page_.scripts.push_back({{}, type == "importmap", document_});
     content_ = Content::script;
   }
 
-  void read_content(const HtmlToken& text) {
+  [[gnu::noinline]] void read_content(const HtmlToken& text) {
     if (content_ != Content::style) {
       text.append_text(content_ == Content::title ? page_.title : page_.scripts.back().text);
       return;

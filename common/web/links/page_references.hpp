@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "common/web/html/html_token.hpp"
+#include "common/web/html/page_shape.hpp"
 #include "common/web/html/script_use.hpp"
+#include "common/web/links/players.hpp"
 #include "common/web/links/reference.hpp"
 #include "common/web/links/script_links.hpp"
 
@@ -33,6 +35,8 @@ struct PageReferences {
   std::string canonical;  ///< As written.
   ScriptLinks script_links;
   ScriptUseReader script_use;
+  ShapeReader shape;         ///< Of the page itself, without its srcdocs.
+  PlaylistReader playlists;  ///< The same.
   /// A sentence, if a limit kept references from being found or resolved.
   std::string problem;
   std::string charset;

@@ -14,8 +14,8 @@ namespace sitekeep::web {
 namespace {
 
 bool may_name_playlist(std::string_view text) {
-  static const RE2 kEnding{R"(\.m3u8|\.mpd)", RE2::Latin1};
-  return RE2::PartialMatch({text.data(), text.size()}, kEnding);
+  return text.find(".m3u8") != std::string_view::npos ||
+         text.find(".mpd") != std::string_view::npos;
 }
 
 }  // namespace
@@ -55,18 +55,24 @@ std::vector<std::string> playlists_in_tag(const HtmlToken& tag) {
   return found;
 }
 
+bool PlaylistReader::has_data(const HtmlToken& token) {
+  return std::ranges::any_of(token.attributes, [](const HtmlAttribute& attribute) {
+    return ascii::starts_with(attribute.name, "data-");
+  });
+}
+
+[[gnu::noinline]] void PlaylistReader::look_into(const HtmlToken& token) {
+  if (!may_name_playlist(token.source)) return;
+  std::ranges::move(in_script_ ? playlists_in_code(token.content) : playlists_in_tag(token),
+                    std::back_inserter(found_));
+}
+
 std::vector<std::string> playlists_in_page(std::string_view html) {
-  std::vector<std::string> found;
-  if (html.find(".m3u8") == std::string_view::npos && html.find(".mpd") == std::string_view::npos)
-    return found;
+  if (!may_name_playlist(html)) return {};
   HtmlTokenizer tokenizer{html};
-  bool in_script = false;
-  while (const auto* token = tokenizer.next()) {
-    std::ranges::move(in_script ? playlists_in_code(token->content) : playlists_in_tag(*token),
-                      std::back_inserter(found));
-    in_script = token->opens("script");
-  }
-  return found;
+  PlaylistReader reader;
+  while (const auto* token = tokenizer.next()) reader.read(*token);
+  return reader.found();
 }
 
 std::optional<Url> foreign_player(const HtmlToken& tag, const Url& page) {

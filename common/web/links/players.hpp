@@ -22,7 +22,25 @@ inline constexpr std::size_t kPlaylistStartBytes = 4096;
 [[nodiscard]] std::vector<std::string> playlists_in_code(std::string_view code);
 /// The same for the `data-` attributes of one tag.
 [[nodiscard]] std::vector<std::string> playlists_in_tag(const HtmlToken& tag);
-/// The same for all tags and inline scripts of a page.
+
+/// Gathers the playlists of all tags and inline scripts from a page's tokens.
+class PlaylistReader {
+ public:
+  void read(const HtmlToken& token) {
+    if (in_script_ || has_data(token)) look_into(token);
+    in_script_ = token.opens("script");
+  }
+  [[nodiscard]] const std::vector<std::string>& found() const { return found_; }
+
+ private:
+  static bool has_data(const HtmlToken& token);
+  void look_into(const HtmlToken& token);
+
+  std::vector<std::string> found_;
+  bool in_script_ = false;
+};
+
+/// What a PlaylistReader finds in the page.
 [[nodiscard]] std::vector<std::string> playlists_in_page(std::string_view html);
 
 /// The address of the player that the tag frames, if that is on another host than `page`.

@@ -7,7 +7,6 @@
 #include "common/web/links/import_map.hpp"
 #include "common/web/links/json_links.hpp"
 #include "common/web/links/page_references.hpp"
-#include "common/web/links/players.hpp"
 #include "common/web/links/xml_links.hpp"
 #include "common/web/mime/charset.hpp"
 #include "common/web/text/ascii.hpp"
@@ -74,16 +73,18 @@ void add_script_imports(const PageReferences& page, LinkCollector& links) {
 
 void scan_markup(const Url& url, const DecodedBody& body, MarkupSyntax syntax, LinkCollector& links,
                  Scan& result) {
-  const PageReferences page = find_page_references(url, body.text, syntax, body.charset);
+  PageReferences page = find_page_references(url, body.text, syntax, body.charset);
   add_references(page, url, links);
   add_script_imports(page, links);
-  for (const auto& playlist : playlists_in_page(body.text))
+  for (const auto& playlist : page.playlists.found())
     links.add(playlist, *page.bases.front(), LinkKind::asset);
   result.title = collapse_text(page.title, kMaxTitleBytes);
   result.has_password_field = page.has_password_field;
   result.problem = page.problem;
   result.hidden_links = page.script_links.hidden();
   result.scripts = page.script_use.result(*page.bases.front());
+  if (syntax == MarkupSyntax::html) result.shape = std::move(page.shape).result();
+  result.is_read_as_html = syntax == MarkupSyntax::html;
   result.hints.noindex = page.noindex;
   if (const auto canonical = Url::parse(page.canonical, page.bases.front().get(), page.charset);
       canonical && !page.canonical.empty()) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/web/html/page_shape.hpp"
 #include "common/web/html/script_use.hpp"
 #include "common/web/links/link.hpp"
 #include "common/web/mime/media_type.hpp"
@@ -29,6 +31,8 @@ struct Scan {
   bool has_password_field = false;
   IndexHints hints;
   ScriptUse scripts;
+  bool is_read_as_html = false;           ///< And not as XHTML, a feed or anything else.
+  std::optional<PageShape> shape;         ///< If so, what read_shape() would give.
   std::vector<std::string> hidden_links;  ///< See ScriptLinks::hidden().
   /// A sentence, if links may be missing: a feed is broken, or the body passes a limit.
   std::string problem;

@@ -24,7 +24,7 @@ std::string spelled_address(const std::string& script) {
   return replace_all(single + twice, "\\/", "/");
 }
 
-bool is_menu_address(std::string_view value, bool in_jump_menu) {
+[[gnu::noinline]] bool is_menu_address(std::string_view value, bool in_jump_menu) {
   if (ascii::kSpace.find(value) < value.size()) return false;
   static const RE2 kSure{R"(https?://.+|\.{0,2}/.+)"};
   static const RE2 kLikely{R"(.*[?].+=.*|.+\.(html?|php|aspx?|jsp|do|pdf)|/)"};
@@ -42,7 +42,11 @@ std::string ScriptLinks::read(const HtmlToken& tag) {
   }
   const auto* href = tag.name == "a" || tag.name == "area" ? tag.find("href") : nullptr;
   const bool scripted = href != nullptr && ascii::starts_with(href->value, "javascript:");
-  if (!scripted && !tag.find("onclick")) return {};
+  return scripted || tag.find("onclick") != nullptr ? read_script(tag, href, scripted) : "";
+}
+
+[[gnu::noinline]] std::string ScriptLinks::read_script(const HtmlToken& tag,
+                                                       const HtmlAttribute* href, bool scripted) {
   const auto script =
       tag.value("onclick") + ";" + (scripted ? percent_decode(tag.value("href")) : "");
   if (script.size() > kLongestScript) return {};

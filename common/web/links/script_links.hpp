@@ -24,6 +24,8 @@ class ScriptLinks {
   [[nodiscard]] std::vector<std::string> hidden() const;
 
  private:
+  std::string read_script(const HtmlToken& tag, const HtmlAttribute* href, bool scripted);
+
   std::map<std::string, std::set<std::string>> calls_;  ///< By function.
   bool in_jump_menu_ = false;
 };

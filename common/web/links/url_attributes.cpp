@@ -85,7 +85,7 @@ std::optional<Role> role_of_href(const HtmlToken& tag) {
   return std::nullopt;
 }
 
-bool meta_names_media(const HtmlToken& tag) {
+[[gnu::noinline]] bool meta_names_media(const HtmlToken& tag) {
   const auto names_media = [&tag](std::string_view attribute) {
     return ascii::is_one_of(
         tag.value(attribute),
