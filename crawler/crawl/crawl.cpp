@@ -59,7 +59,7 @@ class Crawl {
       auto early_end = loop();
       capture_.run().info.browser_check = check_->result();
       if (!early_end && before_manifest) {
-        commit();
+        if (worth_keeping_) capture_.commit_and_flush();
         before_manifest({[this](const auto& visit) { each_final_entry(capture_, visit); },
                          [this](const std::string& url) { return ask_again(url); },
                          [this](const std::string& url) { return final_lines_of(capture_, url); },

@@ -126,6 +126,8 @@ std::optional<StandIn> as_login(const web::Url& url, const PageShape& page) {
 }
 
 std::optional<StandIn> as_paywall(const PageShape& page) {
+  // Counting to 60 makes the next pattern slow, so this one spares it nearly all pages.
+  static const RE2 kTopic{"(?i)subscri|reading|members|abonn|유료|구독자"};
   static const RE2 kDemand{
       R"((?im)^[^\n]{0,60}(subscribe (now |today )?to (continue|keep|read|unlock))"
       R"(|to (continue|keep) reading[^\n]{0,40}(subscri|sign in|log in|register))"
@@ -133,7 +135,7 @@ std::optional<StandIn> as_paywall(const PageShape& page) {
       R"((paying |paid |our )?(subscribers|members)|réservé aux abonnés|nur für abonnenten)"
       R"(|(유료 ?회원|구독자) ?(전용 ?(기사|콘텐츠)입니다|만 (읽|보|볼|이용))))"};
   static const RE2 kNotFree{R"re((?i)"isAccessibleForFree"\s*:\s*"?false)re"};
-  if (!RE2::PartialMatch(page.text, kDemand) &&
+  if ((!RE2::PartialMatch(page.text, kTopic) || !RE2::PartialMatch(page.text, kDemand)) &&
       (page.text.size() > kFewSentences || !RE2::PartialMatch(page.scripts, kNotFree)))
     return std::nullopt;
   return StandIn{Reason::wall,

@@ -134,6 +134,11 @@ void OpenCapture::commit() {
   publish_staged();
 }
 
+void OpenCapture::commit_and_flush() {
+  commit();
+  if (!flush_.valid()) flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
+}
+
 void OpenCapture::save_run() {
   confirm_lock(archive_);
   commit_run(catalog_, run_);
@@ -162,9 +167,7 @@ void OpenCapture::write_lines(std::string_view name,
 
 void OpenCapture::write_manifest(const std::function<ManifestEntry(const FrontierItem&)>& entry_of,
                                  const std::function<std::string(std::string_view)>& hide_secrets) {
-  commit();
-  // The disk can take the captured files meanwhile, which leaves little for close() to wait for.
-  flush_ = std::async(std::launch::async, sync_file_system, archive_.root());
+  commit_and_flush();
   auto& rows = listed_.emplace(archive_.tmp());
   Counts counts;
   bool holds_secret = false;

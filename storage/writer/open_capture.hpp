@@ -50,6 +50,9 @@ class OpenCapture {
   /// so that the next answer, whatever it is, does not meet a file that no manifest will name.
   void withdraw_file(const FrontierItem& item);
   void commit();
+  /// For the end of the crawl. The disk then takes the captured files while the last checks are
+  /// made, which leaves little for close() to wait for.
+  void commit_and_flush();
 
   /// Writes one of the capture's files whole; `lines` gets a function to call with each line.
   void write_lines(std::string_view name, const std::function<void(const ByteSink&)>& lines);

@@ -55,4 +55,33 @@ TEST_CASE("a record that is cut or flipped at any byte is damage") {
   }
 }
 
+TEST_CASE("a payload that is not that of its digest is damage, though gzip finds no fault") {
+  const test::TempDir dir;
+  Spool payload;
+  payload.append("12 euros");
+  const auto record_that_claims = [&](std::string_view content) {
+    Spool record;
+    encode_record({.type = "resource",
+                   .id = new_record_id(),
+                   .content_type = "text/plain",
+                   .fields = {{"WARC-Payload-Digest", "sha256:" + sha256_hex(content)}},
+                   .payload = &payload},
+                  record);
+    return record.read(0, record.size());
+  };
+  CHECK(payload_of(dir / "warc", record_that_claims("12 euros")) == "12 euros");
+  CHECK_THROWS_AS(payload_of(dir / "warc", record_that_claims("10 euros")), DamageError);
+}
+
+TEST_CASE("a WARC that was cut back and written on has the digest that sha256sum gives") {
+  const test::TempDir dir;
+  const auto first = encoded_response("first");
+  test::write_bytes(dir / "warc", first + "half a record");
+  WarcWriter writer{dir / "warc", first.size()};
+  Spool second;
+  second.append(encoded_response("second"));
+  writer.append(second);
+  CHECK(writer.digest() == test::run_process({"sha256sum", dir / "warc"}).out.substr(0, 64));
+}
+
 }  // namespace sitekeep::storage
