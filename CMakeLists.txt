@@ -101,6 +101,7 @@ room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
 room(storage/derived USES base record catalog)
 room(storage/writer USES base formats record catalog derived)
 room(storage/checks USES base formats record catalog writer)
+room(storage/usage USES base record writer)
 room(storage/custody USES base formats web content record derived writer)
 room(storage/replica USES base formats net record writer checks custody)
 
@@ -161,7 +162,7 @@ embed(cli/output/*.html)
 room(cli/help USES base record options output)
 embed(packaging/completion.* packaging/manual.man)
 room(cli/jobs
-  USES base formats web net record catalog writer checks custody replica rules stages crawl
+  USES base formats web net record catalog writer checks usage custody replica rules stages crawl
        changes contents words search signing verify pack audit send input options output)
 room(cli/setup
   USES base web net record catalog writer checks replica browser rules response crawl signing pack

@@ -73,9 +73,9 @@ void ServedArchives::close_outdated() {
     if (!each.second) return false;
     const auto& snapshot = each.second->snapshot;
     std::error_code unknown;
-    return exists(
-        snapshot.archive().root() / storage::ledger_path(snapshot.ledger().next_sequence()),
-        unknown);
+    return exists(snapshot.archive().root() /
+                      storage::ledger_path(snapshot.abridged_ledger().next_sequence()),
+                  unknown);
   });
 }
 

@@ -24,6 +24,8 @@ struct SiteLine {
   std::uint64_t known_gaps = 0;  ///< Among the gaps of `last`.
   /// Sentences that say why it is in that state.
   std::function<std::vector<std::string>(const report::Words&)> causes;
+  /// Sentences on its size and growth.
+  std::function<std::string(const report::Words&)> size;
 
   [[nodiscard]] std::string name() const { return archive.filename(); }
 };

@@ -26,7 +26,8 @@ Response sites_screen(ScreenContext& context) {
     site.texts("causes", line.causes(context.words));
     if (!line.last) continue;
     const auto& counts = line.last->counts;
-    site.text("changes", context.words.count("room_changes", report::real_changes(*line.last)))
+    site.text("size", line.size(context.words))
+        .text("changes", context.words.count("room_changes", report::real_changes(*line.last)))
         .text("device", report::device_name(recorded_device(*line.last), context.words))
         .text("gaps_href", with_query(home_of(line.name()) + "gaps", {{"at", line.last->id}}))
         .text("gaps",

@@ -7,6 +7,7 @@ add_compile_definitions(SITEKEEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                         SITEKEEP_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 add_library(test_main OBJECT main.cpp)
+target_include_directories(test_main PRIVATE ${PROJECT_SOURCE_DIR})
 
 # A test program of every source file in `folder`, linked to the given libraries.
 function(sitekeep_tests name folder)

@@ -85,10 +85,19 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
   if (const auto warning = missing_period_warning(archive, lock_period(arguments.delivery));
       warning && !is_for_a_lock)
     result.info.warnings.push_back(*warning);
-  if (!replica) return;
-  try_to("replicate", [&] {
-    result.replication = storage::replicate(archive, *replica->store, replica->options);
-  });
+  if (replica) {
+    try_to("replicate", [&] {
+      result.replication = storage::replicate(archive, *replica->store, replica->options);
+    });
+  }
+  if (result.info.is_partial) return;
+  try {
+    result.low_disk = watch_disk(archive, static_cast<std::uint64_t>(arguments.keep_reports),
+                                 result.expiry.has_value());
+  } catch (const std::runtime_error& error) {
+    result.info.warnings.push_back(
+        fmt::format("The archive's size could not be noted for `status`: {}", error.what()));
+  }
 }
 
 /// So that the operator can show that we tried. Not if the command was wrong, another run is at

@@ -53,13 +53,14 @@ Json describe_hold(const storage::Snapshot& snapshot, const storage::LedgerEntry
 
 Exit show_holds(const storage::Snapshot& snapshot, bool json) {
   auto holds = Json::array();
-  for (const storage::InForce in_force{snapshot.ledger()}; const auto* hold : in_force.holds) {
+  for (const storage::InForce in_force{snapshot.abridged_ledger()};
+       const auto* hold : in_force.holds) {
     if (!json) print_entry(*hold);
     holds.push_back(describe_hold(snapshot, *hold, json));
   }
   if (json) print_json({{"holds", holds}});
   if (!json && holds.empty()) print_line("No hold is in force.");
-  return exit_after_reading(snapshot.ledger());
+  return exit_after_reading(snapshot.abridged_ledger());
 }
 
 /// Places or releases the hold of that name.
@@ -67,7 +68,7 @@ storage::LedgerEntry append_to_holds(const storage::Archive& archive, const std:
                                      storage::LedgerEntry entry) {
   storage::Writer writer{archive};
   const auto snapshot = writer.lock_ledger();
-  const bool is_in_force = storage::InForce{snapshot.ledger()}.hold_named(name) != nullptr;
+  const bool is_in_force = storage::InForce{snapshot.abridged_ledger()}.hold_named(name) != nullptr;
   if (is_in_force && entry.as<storage::action::Hold>())
     throw std::runtime_error{
         fmt::format("the hold \"{}\" is in force already; give another name", name)};
@@ -84,7 +85,7 @@ void print_release(const storage::Archive& archive, const std::string& name,
   auto answer = entry_json(release);
   answer["owed"] = Json::array();
   if (!json) print_new_entry(release, false);
-  for (const auto* erasure : erasures_owed(snapshot.ledger(), name)) {
+  for (const auto* erasure : erasures_owed(snapshot.abridged_ledger(), name)) {
     answer["owed"].push_back(entry_json(*erasure));
     if (json) continue;
     print_line(

@@ -57,7 +57,7 @@ nlohmann::ordered_json listed_capture(const storage::Snapshot& snapshot,
 
 void list_captures(const storage::Snapshot& snapshot, bool json) {
   std::vector<const storage::LedgerEntry*> failed;
-  for (const auto& entry : snapshot.ledger().entries) {
+  for (const auto& entry : snapshot.abridged_ledger().entries) {
     if (entry.as<storage::action::FailedRun>()) failed.push_back(&entry);
   }
   if (json) {

@@ -27,7 +27,7 @@ struct RetainArguments {
 };
 
 Exit show_retention(const storage::Snapshot& snapshot, bool json) {
-  const auto* retention = storage::InForce{snapshot.ledger()}.retention;
+  const auto* retention = storage::InForce{snapshot.abridged_ledger()}.retention;
   if (json) {
     print_json(
         {{"retention", retention != nullptr ? entry_json(*retention) : nlohmann::ordered_json{}}});
@@ -36,7 +36,7 @@ Exit show_retention(const storage::Snapshot& snapshot, bool json) {
   } else {
     print_line("No retention period is set. To set one, add --for 7y --reason TEXT.");
   }
-  return exit_after_reading(snapshot.ledger());
+  return exit_after_reading(snapshot.abridged_ledger());
 }
 
 /// A period may be set before the first capture, so that it covers that one too.
@@ -57,7 +57,7 @@ Exit run_retain(const RetainArguments& arguments, const CommonOptions& common) {
   auto entry = arguments.ledger.entry(period);
   storage::Writer writer{archive_to_retain(common)};
   const auto snapshot = writer.lock_ledger();
-  const storage::InForce in_force{snapshot.ledger()};
+  const storage::InForce in_force{snapshot.abridged_ledger()};
   const auto* earlier = in_force.period();
   period.shortened = earlier != nullptr && is_shorter(period, *earlier);
   if (period.shortened && !arguments.shorten) {

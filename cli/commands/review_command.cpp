@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include <memory>
-#include <ranges>
 
 #include "cli/commands/commands.hpp"
 #include "cli/jobs/night_review.hpp"
@@ -120,19 +119,20 @@ Exit run_review(const ReviewArguments& arguments, const CommonOptions& common) {
   storage::Writer writer{snapshot.archive()};
   storage::action::Review review{known_url(snapshot, arguments.url), arguments.verdict,
                                  arguments.note};
-  const auto* named =
-      arguments.capture.empty() ? nullptr : &capture_by(snapshot, arguments.capture, "");
-  for (const auto& capture : snapshot.captures() | std::views::reverse) {
-    if ((named != nullptr && named != &capture) ||
-        !report::has_changed_in(snapshot, capture, review.url))
-      continue;
-    review.captures = {capture.id};
-    print_new_entry(writer.append(arguments.ledger.entry(std::move(review))), common.json);
-    return Exit::done;
-  }
-  throw std::runtime_error{
-      fmt::format("{} found no change of {}; `sitekeep changes` lists them",
-                  named != nullptr ? "capture " + named->id : "the captures have", review.url)};
+  const auto named =
+      arguments.capture.empty() ? "" : choose_capture(snapshot, arguments.capture).id;
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    if ((named.empty() || named == capture.id) &&
+        report::has_changed_in(snapshot, capture, review.url))
+      review.captures = {capture.id};
+    return review.captures.empty() && named != capture.id;
+  });
+  if (review.captures.empty())
+    throw std::runtime_error{fmt::format("{} found no change of {}; `sitekeep changes` lists them",
+                                         named.empty() ? "the captures have" : "capture " + named,
+                                         review.url)};
+  print_new_entry(writer.append(arguments.ledger.entry(std::move(review))), common.json);
+  return Exit::done;
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "cli/jobs/many_captures.hpp"
 #include "cli/jobs/prompt_replication.hpp"
 #include "cli/jobs/site_status.hpp"
+#include "cli/jobs/size_words.hpp"
 #include "cli/jobs/status_causes.hpp"
 #include "cli/options/history_choice.hpp"
 #include "cli/options/ledger_arguments.hpp"
@@ -89,7 +90,8 @@ server::RoomOptions room_options(const ServeArguments& arguments, const CommonOp
     for (const auto& status : read_statuses(arguments.folders, arguments.overdue_after, commands))
       lines.push_back({status.archive, std::string{state_word(status)}, status.last, status.error,
                        status.known_gaps,
-                       [status](const auto& words) { return causes_of(status, words); }});
+                       [status](const auto& words) { return causes_of(status, words); },
+                       [status](const auto& words) { return size_in_words(status, words); }});
     return lines;
   };
   room.settings_of = [arguments, common, commands](const std::filesystem::path& archive) {

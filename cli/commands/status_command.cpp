@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/status_output.hpp"
 #include "cli/jobs/notifier.hpp"
+#include "cli/jobs/size_words.hpp"
 #include "common/base/json.hpp"
 #include "report/search/missed_nights.hpp"
 #include "report/words/display.hpp"
@@ -41,10 +42,19 @@ void tell_of_trouble(const Notifier& notifier, const std::vector<SiteStatus>& st
                                     {{"site", site}, {"time", report::readable_time(time)}});
     message.say(status.error.empty() ? sentence : status.error);
   }
+  summary["low_disks"] = Json::array();
+  for (const auto* disk : disks_in(statuses)) {
+    if (!disk->is_low()) continue;
+    const auto archive = disk->archives.front().string();
+    summary["low_disks"].emplace_back(disk_json(*disk))["archive"] = archive;
+    message.say(fmt::format("{}: {}", archive, disk_in_words(*disk, words)));
+  }
   if (message.lines.empty()) return;
-  message.title = summary["overdue"].empty()
-                      ? words.count("alert_damaged", summary["damaged"].size())
-                      : words.count("alert_overdue", summary["overdue"].size());
+  message.title = words.say("alert_disk");
+  if (const auto count = summary["damaged"].size())
+    message.title = words.count("alert_damaged", count);
+  if (const auto count = summary["overdue"].size())
+    message.title = words.count("alert_overdue", count);
   link_to_room(message, notifier.options, "");
   static_cast<void>(notifier.send_now(summary, message));
 }
@@ -96,8 +106,8 @@ Command status_command(const CommandTable& commands) {
        &arguments->overdue_after},
       {"prometheus", "", "Print metrics for the Prometheus monitoring system",
        &arguments->prometheus}};
-  for (auto& option :
-       all_notify_options(arguments->notify, "Tell this address of overdue or damaged sites"))
+  for (auto& option : all_notify_options(
+           arguments->notify, "Tell this address of overdue or damaged sites, and low disks"))
     options.push_back(option.name == "notify" ? typed_only(option) : option);
   return {"status", "Show the last capture of each archive, and which are overdue",
           "sitekeep status /srv/archives --overdue-after 8d", options,

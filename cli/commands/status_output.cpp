@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
+#include "cli/jobs/size_words.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
 #include "common/base/json.hpp"
@@ -83,6 +85,22 @@ void print_custody(const SiteStatus& status) {
   for (const auto& part : parts) print_line("  " + part);
 }
 
+Json size_json(const SiteStatus& status) {
+  const auto or_null = [](const std::optional<std::uint64_t>& bytes) {
+    return bytes ? Json(*bytes) : Json{};
+  };
+  const auto& usage = status.usage;
+  const auto& forecast = status.forecast;
+  return {{"bytes", usage ? Json(usage->sizes.total()) : Json{}},
+          {"reports_bytes", usage ? Json(usage->sizes.reports) : Json{}},
+          {"measured_at", usage ? Json(usage->measured_at) : Json{}},
+          {"growth_per_month", or_null(forecast.per_month)},
+          {"end_of_retention",
+           forecast.end_of_period ? Json(format_time(*forecast.end_of_period)) : Json{}},
+          {"at_end_of_retention", or_null(forecast.size_at_end)},
+          {"levels_off", forecast.levels_off}};
+}
+
 nlohmann::ordered_json status_json(const SiteStatus& status) {
   const auto& last = status.last;
   const auto or_null = [](const std::string& text) { return text.empty() ? Json{} : Json(text); };
@@ -123,6 +141,8 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
       {"erasures_owed", status.erasures_owed},
       {"verified_at", or_null(status.verified_at)},
       {"replicas", replicas},
+      {"size", size_json(status)},
+      {"disk", status.disk ? disk_json(*status.disk) : Json{}},
       {"state", to_lower(state_word(status))},
       {"damage", or_null(status.damage)},
       {"error", or_null(status.error)}};
@@ -141,6 +161,7 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
       fmt::format(kRow, "State", "Last capture", "Age", "Changes", "Gaps", "Undelivered", "Site"));
   std::map<std::filesystem::path, int> bearers;
   for (const auto& status : statuses) ++bearers[status.archive.filename()];
+  const report::Words english{"en"};
   for (const auto& status : statuses) {
     const auto& last = status.last;
     const auto name = status.archive.filename();
@@ -150,6 +171,7 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
                            last ? format_count(last->counts.gaps) : "-",
                            status.destinations > 0 ? format_count(status.undelivered) : "-",
                            (bearers[name] == 1 && !name.empty() ? name : status.archive).string()));
+    if (status.error.empty()) print_line("  " + size_in_words(status, english));
     print_custody(status);
   }
   for (const auto& status : statuses) {
@@ -158,6 +180,12 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
       print_line(
           fmt::format("{} has reports that {} lacks.", status.archive.string(), destination));
     }
+  }
+  const auto disks = disks_in(statuses);
+  for (const auto* disk : disks) {
+    const auto which = disks.size() == 1 ? "" : disk->archives.front().string() + ": ";
+    print_line(fmt::format("{}{}{}", disk->is_low() ? "Warning: " : "", which,
+                           disk_in_words(*disk, english)));
   }
   const auto overdue = std::ranges::count_if(statuses, &SiteStatus::is_overdue);
   print_line(fmt::format("{}, {} overdue.", format_count(statuses.size(), "site"),
@@ -181,8 +209,8 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
     text += fmt::format("# HELP sitekeep_{0} {1}\n# TYPE sitekeep_{0} gauge\n", name, help);
     for (std::size_t i = 0; i < statuses.size(); ++i) {
       if (name.starts_with("last_capture") && !statuses[i].last) continue;
-      text += fmt::format("sitekeep_{}{{archive={}}} {:d}\n", name, labels[i],
-                          std::invoke(value_of, statuses[i]));
+      const std::optional value = std::invoke(value_of, statuses[i]);
+      if (value) text += fmt::format("sitekeep_{}{{archive={}}} {:d}\n", name, labels[i], *value);
     }
   };
   using Site = const SiteStatus&;
@@ -212,6 +240,18 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
   gauge("dead_letter_reports", "Those of them that were given up.", &SiteStatus::dead_letters);
   gauge("waiting_alerts", "Alerts that an address has not taken yet.", &SiteStatus::alerts_waiting);
   gauge("dead_letter_alerts", "Alerts that were given up.", &SiteStatus::alerts_given_up);
+  using IfKnown = std::optional<std::uint64_t>;
+  gauge("size_bytes", "What the archive takes on the disk.",
+        [](Site site) { return site.usage ? IfKnown{site.usage->sizes.total()} : std::nullopt; });
+  gauge("growth_bytes_per_month", "Its steady growth.",
+        [](Site site) { return site.forecast.per_month; });
+  gauge("size_at_end_of_retention_bytes", "Its size once the oldest crawl is as old as the period.",
+        [](Site site) { return site.forecast.size_at_end; });
+  gauge("disk_free_bytes", "The free room on its file system.",
+        [](Site site) { return site.disk ? IfKnown{site.disk->free} : std::nullopt; });
+  gauge("disk_days_left", "The days until the archives there have filled that room.",
+        [](Site site) { return site.disk ? site.disk->days_left : std::nullopt; });
+  gauge("disk_low", "Whether those are fewer than 90.", has_low_disk);
   print_text(text);
 }
 

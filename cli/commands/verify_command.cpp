@@ -14,10 +14,13 @@
 #include "cli/output/attestation_lines.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/problem_list.hpp"
+#include "cli/output/quoting.hpp"
+#include "common/base/error.hpp"
 #include "common/base/text.hpp"
 #include "report/verify/verify.hpp"
 #include "report/verify/wacz_check.hpp"
 #include "storage/checks/archive_check.hpp"
+#include "storage/writer/report_names.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -149,6 +152,19 @@ nlohmann::ordered_json verdict_json(const report::Verdict& verdict,
           {"problems", problems_json(verdict.problems)}};
 }
 
+/// An alert or a log may name a report that --keep-reports has removed since.
+void refuse_dropped_report(const std::filesystem::path& path) {
+  const auto name = storage::parse_report_name(path.filename().native());
+  if (std::error_code unknown; !name || exists(path, unknown) || unknown) return;
+  const storage::Archive archive{absolute(path).parent_path().parent_path()};
+  if (!archive.is_finished(name->capture_id)) return;
+  refuse_expired(storage::Snapshot{archive}, name->capture_id);
+  throw StorageError{
+      path, fmt::format("is not there, but its capture is. To pack it again, run: "
+                        "sitekeep report --capture {} --format {} --archive {}",
+                        name->capture_id, name->format, shell_word(archive.root().string()))};
+}
+
 Exit verify_sites(const std::filesystem::path& place, const VerifyArguments& arguments,
                   const CommonOptions& common, const CommandTable& commands) {
   if (!arguments.expected.empty() || !arguments.from.empty()) {
@@ -192,6 +208,7 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common,
                     "report again",
                     path.string())};
   }
+  refuse_dropped_report(path);
   const auto files = report::open_report(path);
   if (auto plain = report::verify_plain_bag(*files)) {
     const bool wants_report = !expected.empty() || !arguments.trust.empty();

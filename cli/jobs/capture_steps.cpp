@@ -74,7 +74,7 @@ class CaptureSteps {
           "and `sitekeep import` can make a capture of {}.",
           id, storage::capture_path(id, kWarcName)));
     }
-    if (!before_.ledger().damage.empty())
+    if (!before_.abridged_ledger().damage.empty())
       capture.warn(
           "The ledger is damaged, so an erased URL may be captured again. Run `sitekeep verify`.");
     if (const auto& start = capture.run().info.started_at; start < last.started_at) {
@@ -215,8 +215,9 @@ class CaptureSteps {
       // One that is there already may lack the signature or the stamp.
       if (was_closed && !arguments_.pack.attestors)
         result.report = report::find_report(snapshot, result.info.id);
-      if (!result.report) result.report = pack(snapshot, capture);
-      fresh_reports_.push_back(result.report->path.filename());
+      const bool packs = !result.report;
+      if (packs) result.report = pack(snapshot, capture);
+      fresh_reports_.push_back({result.report->path, result.info.id, packs});
     }
     capture.finish();
     result.phrases = report::watch_phrases(snapshot, result.info.id, arguments_.phrases);
@@ -270,7 +271,7 @@ class CaptureSteps {
   storage::Snapshot before_{archive_};
   storage::Database catalog_ = storage::open_catalog(archive_.catalog());
   std::vector<std::string> seeds_;
-  std::vector<std::filesystem::path> fresh_reports_;
+  std::vector<report::FreshReport> fresh_reports_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "cli/jobs/delivery_run.hpp"
+#include "cli/jobs/size_words.hpp"
 #include "cli/jobs/url_patterns.hpp"
 #include "cli/options/signing_arguments.hpp"
 #include "cli/options/site_folder.hpp"
@@ -149,6 +150,7 @@ report::CaptureVerdict verdict_of(const storage::Snapshot& snapshot,
 std::vector<std::string> CaptureResult::warnings() const {
   auto all = info.warnings;
   std::ranges::move(errors_of(*this), std::back_inserter(all));
+  if (low_disk) all.push_back(disk_in_words(low_disk->disk, report::Words{"en"}));
   if (!stamped_apart.empty()) {
     all.push_back(fmt::format(
         "The capture ended at {}, but its time-stamp says {}. Unless it was closed late, check "
@@ -207,6 +209,7 @@ nlohmann::ordered_json summary_json(const storage::Snapshot& snapshot,
           {"retention", result.retention ? entry_json(*result.retention) : Json{}},
           {"expiry", result.expiry ? expiry_json(*result.expiry) : Json{}},
           {"replica", result.replication ? replication_json(*result.replication) : Json{}},
+          {"low_disk", result.low_disk ? disk_json(result.low_disk->disk) : Json{}},
           {"warnings", result.warnings()},
           {"troubles", result.troubles()},
           {"exit", static_cast<int>(result.exit())}};

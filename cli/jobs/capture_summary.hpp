@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/jobs/disk_watch.hpp"
 #include "cli/jobs/removal_run.hpp"
 #include "cli/jobs/replica_run.hpp"
 #include "cli/options/command.hpp"
@@ -28,6 +29,7 @@ struct CaptureResult {
   std::optional<Expiry> expiry;
   std::optional<storage::Replication> replication;
   std::vector<std::string> custody_errors;  ///< Why one of those three could not run.
+  std::optional<LowDisk> low_disk;
   report::PhraseEvents phrases;
 
   [[nodiscard]] Exit exit() const;

@@ -27,7 +27,8 @@ void refuse_own_folder(const storage::Archive& archive, const net::Destination& 
 report::DeliveryRound run_deliveries(const storage::Archive& archive, net::Destination& destination,
                                      report::CourierOptions options, ProgressLine& progress) {
   refuse_own_folder(archive, destination);
-  if (const auto damage = storage::known_damage(storage::Snapshot{archive}); !damage.empty())
+  const storage::Snapshot snapshot{archive};
+  if (const auto damage = known_damage(snapshot, snapshot.abridged_ledger()); !damage.empty())
     throw std::runtime_error{storage::nothing_is_sent(damage)};
   options.progress = progress.watch();
   auto round = report::deliver_reports(archive, destination, options);

@@ -47,7 +47,8 @@ Notifier::Notifier(const NotifyArguments& arguments)
 void Notifier::keep(const storage::Archive& archive, const CaptureResult& result) {
   if (recipients_.empty()) return;
   const storage::Snapshot snapshot{archive};
-  const bool is_urgent = !result.phrases.events.empty() || !result.troubles().empty();
+  const bool is_urgent = !result.phrases.events.empty() || !result.troubles().empty() ||
+                         (result.low_disk && result.low_disk->is_alert_due);
   const bool is_news =
       is_urgent || (!options.phrases_only && report::has_news(snapshot, result.info));
   const bool has_open_gaps =

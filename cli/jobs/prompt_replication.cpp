@@ -29,7 +29,7 @@ bool warns_if_it_fails(const std::function<bool()>& work) {
 
 /// Differs once an entry is added, or an interrupted removal is finished.
 std::string state_of_ledger(const storage::Archive& archive) {
-  const auto ledger = storage::Ledger::read(archive.root());
+  const auto ledger = storage::Ledger::read_abridged(archive.root());
   const bool is_settled = std::ranges::all_of(ledger.entries, [&](const auto& entry) {
     return !entry.removes() || storage::is_settled(archive, entry);
   });

@@ -50,7 +50,7 @@ void print_replication(const storage::Replication& replication) {
 std::optional<std::string> missing_period_warning(
     const storage::Archive& archive, const std::optional<CalendarPeriod>& lock_period) {
   if (!lock_period || lock_period->empty()) return std::nullopt;
-  const auto ledger = storage::Ledger::read(archive.root());
+  const auto ledger = storage::Ledger::read_abridged(archive.root());
   if (storage::InForce{ledger}.retention != nullptr) return std::nullopt;
   return fmt::format(
       "No retention period is set. `retain-for` only locks files on S3, so here it keeps nothing. "

@@ -14,6 +14,7 @@
 #include "storage/custody/erasure.hpp"
 #include "storage/record/partial_captures.hpp"
 #include "storage/record/retention.hpp"
+#include "storage/usage/measuring.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/backlog.hpp"
 #include "storage/writer/known_damage.hpp"
@@ -21,18 +22,16 @@
 namespace sitekeep::cli {
 namespace {
 
-/// The chain decides, since a capture's name comes from a clock that may have been wrong. Most
-/// often the last name is also the last link, and then no other capture is opened.
+/// The chain decides, since a capture's name comes from a clock that may have been wrong.
 std::optional<storage::CaptureInfo> last_own_capture(const storage::Snapshot& snapshot) {
-  const auto ids = snapshot.archive().finished_ids();
-  if (ids.empty()) return std::nullopt;
-  if (auto info = snapshot.read_info(ids.back());
-      is_site_crawl(info) && info.sequence == ids.size())
-    return info;
-  for (const auto* capture : snapshot.chain() | std::views::reverse) {
-    if (is_site_crawl(*capture)) return snapshot.read_info(capture->id);
-  }
-  return std::nullopt;
+  std::optional<storage::CaptureInfo> last;
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    if (is_site_crawl(capture)) last = capture;
+    return !last;
+  });
+  // Reading a damaged one again gives the cause.
+  return last && (last->digest.empty() || last->seeds.empty()) ? snapshot.read_info(last->id)
+                                                               : last;
 }
 
 void count_alerts(const storage::Archive& archive, SiteStatus& status) {
@@ -70,12 +69,34 @@ bool is_behind(const storage::ReplicaNote& note, const storage::Ledger& ledger,
          (!ledger.entries.empty() && ledger.entries.back().at > note.replicated_at);
 }
 
+std::vector<storage::LedgerEntry> failed_runs_since(
+    const storage::Snapshot& snapshot, const std::optional<storage::CaptureInfo>& last) {
+  const auto& ledger = snapshot.abridged_ledger();
+  // The entry that the capture remembers may be a review that is left out. But a run that failed
+  // since then names that capture, or a later one, as the newest.
+  const bool is_remembered = !last || last->ledger.empty() || ledger.has_all_after(last->ledger);
+  std::set<std::string> since;
+  if (!is_remembered) {
+    snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+      since.insert(capture.digest);
+      return capture.id != last->id;
+    });
+  }
+  std::vector<storage::LedgerEntry> runs;
+  for (const auto& entry : ledger.entries) {
+    if (entry.as<storage::action::FailedRun>() &&
+        (is_remembered || since.contains(entry.capture_digest)))
+      runs.push_back(entry);
+    if (last && entry.digest == last->ledger) runs.clear();
+  }
+  return runs;
+}
+
 void read_custody(const storage::Snapshot& snapshot,
                   const std::optional<storage::CaptureInfo>& last, SiteStatus& status) {
-  const auto& ledger = snapshot.ledger();
+  const auto& ledger = snapshot.abridged_ledger();
+  status.failed_runs = failed_runs_since(snapshot, last);
   for (const auto& entry : ledger.entries) {
-    if (entry.as<storage::action::FailedRun>()) status.failed_runs.push_back(entry);
-    if (last && entry.digest == last->ledger) status.failed_runs.clear();
     if (entry.as<storage::action::Erase>()) status.erasures_owed.clear();
     if (const auto* release = entry.as<storage::action::Release>()) {
       for (const auto* erasure : erasures_owed(ledger, release->name))
@@ -91,15 +112,19 @@ void read_custody(const storage::Snapshot& snapshot,
   for (const auto* hold : in_force.holds)
     status.holds.push_back(hold->as<storage::action::Hold>()->name);
   status.verified_at = last_verified(snapshot.archive());
-  const auto captures = snapshot.archive().finished_ids().size();
+  const auto captures = static_cast<std::uint64_t>(std::ranges::count_if(
+      snapshot.begun_ids(), [&](const auto& id) { return snapshot.archive().is_finished(id); }));
   for (const auto& note : replica_notes(snapshot.archive()))
     status.replicas.push_back({note, is_behind(note, ledger, last, captures)});
   // Reading every capture.json is worth it only if something does not add up.
-  const auto remembers = [&](const auto& entry) { return entry.digest == last->ledger; };
-  if (!noted_damage(snapshot.archive()).empty() || !ledger.damage.empty() ||
-      (last && (last->sequence != captures ||
-                (!last->ledger.empty() && std::ranges::none_of(ledger.entries, remembers)))))
-    status.damage = known_damage(snapshot);
+  std::uint64_t newest = 0;
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    newest = capture.sequence;
+    return false;
+  });
+  if (!noted_damage(snapshot.archive()).empty() || !ledger.damage.empty() || newest != captures ||
+      !fits_newest_capture(snapshot))
+    status.damage = known_damage(snapshot, ledger);
 }
 
 void count_known_gaps(const storage::Snapshot& snapshot, const storage::CaptureInfo& last,
@@ -127,12 +152,17 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   status.is_overdue = !status.is_running;
   auto last = last_own_capture(snapshot);
   read_custody(snapshot, last, status);
+  status.usage = usage_now(snapshot);
+  if (status.usage) {
+    status.forecast = make_forecast(*status.usage, snapshot.abridged_ledger(), now);
+    status.usage->growth.most = status.forecast.most_growth;
+  }
   if (!last) return;
   const auto started_at = parse_time(last->started_at);
   if (!started_at) throw DamageError{archive.capture(last->id), "has no time of start"};
   // A run that the site has turned away is in the ledger.
   status.was_cut_short = !status.is_running && status.failed_runs.empty() &&
-                         std::ranges::any_of(archive.begun_ids(), [&](const std::string& id) {
+                         std::ranges::any_of(snapshot.begun_ids(), [&](const std::string& id) {
                            return id > last->id && !archive.is_finished(id);
                          });
   count_known_gaps(snapshot, *last, status);
@@ -141,6 +171,17 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   status.age = now - *started_at;
   // A capture from the future would otherwise hide every missed one until then.
   status.is_overdue &= std::chrono::abs(status.age) > overdue_after;
+}
+
+/// `statuses` are sorted by path.
+void add_disks(std::vector<SiteStatus>& statuses) {
+  std::map<std::filesystem::path, std::optional<storage::Usage>> usages;
+  for (const auto& status : statuses) usages.emplace(status.archive, status.usage);
+  for (auto& each : disks_of(usages)) {
+    const auto disk = std::make_shared<const storage::Disk>(std::move(each));
+    for (const auto& root : disk->archives)
+      std::ranges::lower_bound(statuses, root, {}, &SiteStatus::archive)->disk = disk;
+  }
 }
 
 }  // namespace
@@ -165,6 +206,7 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
       status.error = error.what();
     }
   });
+  add_disks(statuses);
   return statuses;
 }
 
@@ -179,6 +221,17 @@ std::filesystem::path settings_of(const std::filesystem::path& archive,
 
 bool has_replica_behind(const SiteStatus& status) {
   return std::ranges::any_of(status.replicas, &ReplicaStatus::is_behind);
+}
+
+bool has_low_disk(const SiteStatus& status) { return status.disk && status.disk->is_low(); }
+
+std::vector<const storage::Disk*> disks_in(const std::vector<SiteStatus>& statuses) {
+  std::vector<const storage::Disk*> disks;
+  for (const auto& status : statuses) {
+    if (status.disk && status.disk->archives.front() == status.archive)
+      disks.push_back(status.disk.get());
+  }
+  return disks;
 }
 
 std::uint64_t unchecked_urls(const SiteStatus& status) {
@@ -199,6 +252,7 @@ std::string_view state_word(const SiteStatus& status) {
   if (status.is_overdue) return "OVERDUE";
   if (!status.failed_runs.empty()) return "FAILED";
   if (has_replica_behind(status)) return "BEHIND";
+  if (has_low_disk(status)) return "DISK_LOW";
   if (status.was_cut_short || !status.last->incomplete_reason.empty()) return "incomplete";
   if (open_gaps(status) > 0) return "gaps";
   if (unchecked_urls(status) > 0 || status.last->counts.stored == 0) return "unchecked";

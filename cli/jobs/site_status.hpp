@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,6 +12,8 @@
 #include "cli/options/command.hpp"
 #include "common/base/timestamp.hpp"
 #include "storage/record/capture_info.hpp"
+#include "storage/usage/disks.hpp"
+#include "storage/usage/forecast.hpp"
 #include "storage/writer/upkeep.hpp"
 
 namespace sitekeep::cli {
@@ -46,8 +49,11 @@ struct SiteStatus {
   std::set<std::uint64_t> erasures_owed;
   std::string verified_at;
   std::vector<ReplicaStatus> replicas;
-  std::string damage;  ///< What is known to be wrong with it.
-  std::string error;   ///< Why the archive cannot be read; it is then overdue.
+  std::optional<storage::Usage> usage;  ///< Nothing for a large archive that no capture measured.
+  storage::Forecast forecast;
+  std::shared_ptr<const storage::Disk> disk;  ///< The same object for all that share it, or null.
+  std::string damage;                         ///< What is known to be wrong with it.
+  std::string error;  ///< Why the archive cannot be read; it is then overdue.
 };
 
 /// Of each archive that is one of `folders`, lies directly in one, or is named by a settings
@@ -63,6 +69,10 @@ struct SiteStatus {
                                                 const CommandTable& commands);
 
 [[nodiscard]] bool has_replica_behind(const SiteStatus& status);
+[[nodiscard]] bool has_low_disk(const SiteStatus& status);
+
+/// Each of their disks once.
+[[nodiscard]] std::vector<const storage::Disk*> disks_in(const std::vector<SiteStatus>& statuses);
 
 /// The URLs of which the last capture did not ask the site, though they are known, apart
 /// from its known gaps.

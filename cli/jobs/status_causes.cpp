@@ -1,5 +1,6 @@
 #include "cli/jobs/status_causes.hpp"
 
+#include "cli/jobs/size_words.hpp"
 #include "report/words/display.hpp"
 #include "report/words/recorded_text.hpp"
 
@@ -32,6 +33,7 @@ std::vector<std::string> causes_of(const SiteStatus& status, const report::Words
                                  {{"time", report::readable_time(runs.back().at)},
                                   {"cause", for_reader(runs.back().reason, words)}}));
   if (has_replica_behind(status)) causes.push_back(words.say("cause_behind"));
+  if (has_low_disk(status)) causes.push_back(disk_in_words(*status.disk, words));
   if (status.was_cut_short) causes.push_back(words.say("cause_cut_short"));
   if (status.last && !status.last->incomplete_reason.empty())
     causes.push_back(words.say("cause_incomplete",

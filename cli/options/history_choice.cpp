@@ -110,6 +110,23 @@ bool was_met(const storage::Snapshot& snapshot, const storage::CaptureInfo& capt
   }
 }
 
+/// The most literal reading of `text`, if the newest crawl met it. No other reading can then come
+/// first, so no earlier capture need be opened.
+std::string met_by_newest_crawl(const storage::Snapshot& snapshot, const std::string& text) {
+  std::string found;
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    if (capture.is_partial) return true;
+    if (capture.imported || capture.seeds.empty()) return false;
+    const auto seed = web::Url::parse(capture.seeds.front());
+    const auto folder = seed ? web::Url::parse(".", &*seed) : std::nullopt;
+    if (!folder) return false;
+    const auto urls = readings_of(snapshot, text, {*folder});
+    if (!urls.empty() && was_met(snapshot, capture, urls.front())) found = urls.front();
+    return false;
+  });
+  return found;
+}
+
 /// A page of a journey that showed one of these addresses, the newest first.
 std::optional<storage::ManifestEntry> seen_in_journey(const storage::Snapshot& snapshot,
                                                       const std::vector<std::string>& urls) {
@@ -196,6 +213,7 @@ const storage::CaptureInfo& site_capture_by(const storage::Snapshot& snapshot, s
 std::string known_url(const storage::Snapshot& snapshot, std::string_view typed, bool erased_too) {
   const std::string text{trim(typed, " \t\r\n<>\"")};
   if (text.empty()) throw std::invalid_argument{"name a URL, or a path such as /docs/guide.html"};
+  if (auto url = met_by_newest_crawl(snapshot, text); !url.empty()) return url;
   const auto seeds = seed_folders(snapshot);
   std::vector<std::string> spellings{text};
   if (auto composed = to_nfc(text); composed != text) spellings.push_back(std::move(composed));
@@ -300,7 +318,7 @@ std::vector<std::string> damage_notes(const storage::Snapshot& snapshot) {
 }
 
 std::string erased_addresses_note(const storage::Snapshot& snapshot) {
-  for (const auto& entry : snapshot.ledger().entries | std::views::reverse) {
+  for (const auto& entry : snapshot.abridged_ledger().entries | std::views::reverse) {
     const auto* erase = entry.as<storage::action::Erase>();
     if (erase != nullptr && erase->address_too)
       return fmt::format(

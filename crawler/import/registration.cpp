@@ -289,7 +289,7 @@ Registered register_visits(const storage::Writer& writer, const storage::Archive
     ids.insert(capture.id);
     capture.sequence = ++end.sequence;
     capture.previous = end.digest;
-    capture.ledger = storage::Ledger::read(archive.root()).digest();
+    capture.ledger = storage::Ledger::read_abridged(archive.root()).digest();
     place_on_site(visit, capture, site);
     write_capture(staging, visit, capture);
     end.digest = capture.digest;

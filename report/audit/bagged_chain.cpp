@@ -64,7 +64,7 @@ class ChainChoice {
     if (capture.warnings.empty() && capture.incomplete_reason.empty()) return nullptr;
     const auto* expiry = site_.snapshot().expiry_of(capture.id);
     return last_erasure([&](const storage::LedgerEntry& entry) {
-      return entry.concerns(capture.id) || (expiry != nullptr && expiry < &entry);
+      return entry.concerns(capture.id) || (expiry != nullptr && expiry->sequence < entry.sequence);
     });
   }
   /// The same for an entry of the ledger.

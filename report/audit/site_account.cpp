@@ -105,7 +105,8 @@ void read_chains(SiteAccount& site, const AuditRequest& request) {
   find_entries(site, request);
   site.misses =
       missed_nights(snapshot, request.from, request.to, request.now, request.overdue_after);
-  if (const auto damage = known_damage(snapshot); !damage.empty()) site.note_damage(damage);
+  if (const auto damage = known_damage(snapshot, snapshot.ledger()); !damage.empty())
+    site.note_damage(damage);
   for (const auto& id : snapshot.unclosed())
     site.note_damage(storage::capture_path(id, "capture.json") + " is missing");
   note_losses(site);

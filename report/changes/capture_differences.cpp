@@ -41,7 +41,7 @@ CaptureDifferences::CaptureDifferences(const storage::Snapshot& snapshot,
                                        const std::vector<storage::ManifestEntry>& entries,
                                        const std::vector<Change>& changes)
     : CaptureDifferences{snapshot, rules,   std::move(varying),
-                         entries,  changes, rules_in_force(snapshot.ledger())} {}
+                         entries,  changes, rules_in_force(snapshot.abridged_ledger())} {}
 
 CaptureDifferences::CaptureDifferences(const storage::Snapshot& snapshot,
                                        const content::IgnoreRules& rules,

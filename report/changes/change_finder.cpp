@@ -48,7 +48,7 @@ ChangeFinder::ChangeFinder(const storage::Snapshot& snapshot, const content::Ign
       listing_{std::move(listing)},
       known_cosmetic_{std::move(known_cosmetic)},
       comparer_{snapshot, rules, survey_.files, varying},
-      judge_{snapshot, rules, rules_in_force(snapshot.ledger()), survey_.files, varying} {}
+      judge_{snapshot, rules, rules_in_force(snapshot.abridged_ledger()), survey_.files, varying} {}
 
 void ChangeFinder::note_rename(Change& change, const storage::ManifestEntry& now) const {
   const auto next = survey_.new_addresses.find(now.url);

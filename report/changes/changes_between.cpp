@@ -177,7 +177,7 @@ CaptureChanges own_changes(const storage::Snapshot& snapshot, const storage::Cap
 bool has_changed_in(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
                     const std::string& url) {
   if (capture.digest.empty()) return false;
-  const auto rules = rules_in_force(snapshot.ledger());
+  const auto rules = rules_in_force(snapshot.abridged_ledger());
   return std::ranges::any_of(snapshot.changes(capture), [&](const auto& change) {
     return change.url == url && (is_real_change(change.kind) || has_lapsed(change, rules));
   });

@@ -177,7 +177,7 @@ void CompareStep::write_changes(const net::Redactor& redactor, const Progress& p
   capture_.write_lines("changes.jsonl", [&](const ByteSink& write) {
     lines.visit([&](std::string_view, std::string_view line) { write(line); });
   });
-  const auto of_ledger = rules_in_force(capture_.snapshot().ledger());
+  const auto of_ledger = rules_in_force(capture_.snapshot().abridged_ledger());
   for (const auto& sentence : noise.proposals(with_rules(rules_, of_ledger)))
     capture_.warn(sentence);
   info.changes = std::move(totals);

@@ -16,7 +16,7 @@ namespace {
 /// No new report names an address that was erased.
 bool is_listed_rule(const storage::Snapshot& snapshot, const storage::LedgerEntry& entry,
                     const storage::CaptureInfo& capture) {
-  return is_rule_since(snapshot.ledger(), entry, capture.started_at) &&
+  return is_rule_since(snapshot.abridged_ledger(), entry, capture.started_at) &&
          !snapshot.is_address_erased(entry.as<storage::action::Ignore>()->url);
 }
 
@@ -58,21 +58,22 @@ Contents read_contents(const storage::Snapshot& snapshot, const storage::Capture
     if (is_redacted(entry)) entry.title = title_of(snapshot, entry);
   }
   contents.legacy = snapshot.legacy_files(info);
-  std::set<const storage::LedgerEntry*> expiries;
+  std::set<std::uint64_t> expiries;
   snapshot.each_change(info, [&](Change change) {
-    expiries.insert(snapshot.expiry_of(change.since));
+    if (const auto* expiry = snapshot.expiry_of(change.since)) expiries.insert(expiry->sequence);
     ++contents.change_counts[change.kind];
     const bool only_counted = info.sequence <= 1 && change.kind == ChangeKind::added;
     if (!only_counted) contents.changes.push_back(std::move(change));
   });
   contents.earlier = {snapshot, contents.changes, progress};
 
-  const auto holds = storage::InForce{snapshot.ledger()}.holds_on(info);
-  for (const auto& entry : snapshot.ledger().entries) {
-    const auto* withdrawn = withdrawn_by(snapshot.ledger(), entry);
+  const auto& ledger = snapshot.ledger_since(info);
+  const auto holds = storage::InForce{ledger}.holds_on(info);
+  for (const auto& entry : ledger.entries) {
+    const auto* withdrawn = withdrawn_by(ledger, entry);
     if (is_listed_rule(snapshot, entry, info) ||
         (withdrawn != nullptr && std::ranges::count(contents.ledger, withdrawn) > 0) ||
-        expiries.contains(&entry) || std::ranges::count(holds, &entry) > 0 ||
+        expiries.contains(entry.sequence) || std::ranges::count(holds, &entry) > 0 ||
         entry.concerns(info.id))
       contents.ledger.push_back(&entry);
   }

@@ -3,124 +3,153 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 
 #include "common/base/error.hpp"
-#include "common/base/parallel.hpp"
-#include "report/contents/contents.hpp"
+#include "common/base/text.hpp"
+#include "report/pack/only_copies.hpp"
 #include "report/pack/pack.hpp"
-#include "report/verify/verify.hpp"
-#include "storage/record/snapshot.hpp"
-#include "storage/record/stored_bytes.hpp"
+#include "report/pack/sound_reports.hpp"
+#include "storage/record/retention.hpp"
+#include "storage/writer/report_names.hpp"
 #include "storage/writer/why_kept.hpp"
 #include "storage/writer/writer.hpp"
 
 namespace sitekeep::report {
 namespace {
 
-bool can_be_packed_again(const storage::Snapshot& snapshot, const Verdict& report,
-                         const Progress& progress) {
-  try {
-    const auto& id = report.capture_id;
-    const auto contents = read_contents(snapshot, snapshot.read_info(id), progress);
-    const auto is_only_in_report = [&](const Change& change) {
-      if (change.before_path.empty() || contents.earlier.has(change)) return false;
-      const auto path = std::string{kPayloadFolder} + change.before_path;
-      return std::ranges::count(report.unavailable, path) == 0;
-    };
-    if (std::ranges::any_of(contents.changes, is_only_in_report)) return false;
-    const auto& entries = contents.entries;
-    // An unchanged file lies in an earlier capture, which read_contents has not checked.
-    for_each_parallel(entries.size(), [&](std::size_t index) {
-      const auto& entry = entries[index];
-      if (entry.state != storage::State::stored || !entry.original) return;
-      read_record(snapshot, *entry.original, [&](std::string_view) { progress.advance(); });
+class ReportPruner {
+ public:
+  ReportPruner(const storage::Archive& archive, const Progress& progress)
+      : archive_{archive}, progress_{progress} {}
+
+  std::vector<std::string> run(std::size_t keep, const std::vector<FreshReport>& fresh) {
+    for (const auto& report : fresh) {
+      if (report.was_read_back) sound_.add(report.path);
+    }
+    auto old = all_but_newest(keep);
+    for (const auto& report : fresh) old.erase("reports" / report.path.filename());
+    std::erase_if(old, [&](const auto& report) { return is_known_to_be_held(report.first); });
+    try {
+      if (!old.empty()) remove(old, fresh);
+    } catch (const StorageError& error) {
+      for (const auto& path : old | std::views::keys) stay_[error.what()].push_back(path);
+    }
+    sound_.save();
+    return sentences();
+  }
+
+ private:
+  using CapturesByPath = std::map<std::string, storage::CaptureInfo>;
+
+  /// The paths of a capture's own reports, the first one first.
+  [[nodiscard]] std::vector<std::string> own_reports(const std::string& id,
+                                                     const std::vector<std::string>& named) const {
+    if (named.size() == 1 && sound_.has(named.front())) return named;
+    std::vector<std::string> paths;
+    try {
+      for (const auto& report : find_reports(snapshot_, id))
+        paths.push_back("reports" / report.path.filename());
+    } catch (const DamageError&) {
+      return {};  // The report may be the last good copy of that capture.
+    }
+    return paths;
+  }
+
+  [[nodiscard]] CapturesByPath all_but_newest(std::size_t keep) const {
+    std::map<std::string, std::vector<std::string>> named;  // By capture.
+    storage::each_name_in(archive_.reports(), [&](std::string_view name) {
+      const auto parts = storage::parse_report_name(name);
+      if (parts && parts->format == "zip" && snapshot_.expiry_of(parts->capture_id) == nullptr)
+        named[parts->capture_id].push_back(fmt::format("reports/{}", name));
     });
+    CapturesByPath old;
+    std::size_t newer = 0;
+    snapshot_.each_newest_first([&](const storage::CaptureInfo& capture) {
+      const auto files = named.extract(capture.id);
+      if (!files) return !named.empty();
+      progress_.advance();
+      for (const auto paths = own_reports(capture.id, files.mapped());
+           const auto& path : paths | std::views::reverse) {
+        if (newer >= keep) old.emplace(path, capture);
+        // Reports of single pages do not count, so that they never push out a night's report.
+        if (!capture.is_partial) ++newer;
+      }
+      return !named.empty();
+    });
+    return old;
+  }
+
+  /// Asking the gate costs a manifest for each report, and a hold may last for years.
+  bool is_known_to_be_held(const std::string& path) {
+    const auto held = sound_.hold_on(path);
+    if (!held ||
+        std::ranges::count(in_force_.holds, held->entry, &storage::LedgerEntry::sequence) == 0)
+      return false;
+    stay_[held->keeper + " keeps it"].push_back(path);
     return true;
-  } catch (const DamageError&) {
-    return false;
   }
-}
 
-/// Why an old report is the only good copy of something, if it is.
-std::optional<std::string> reason_to_keep(const storage::Snapshot& snapshot, const Packed& report,
-                                          const Progress& progress) {
-  const auto verdict = verify_report(report.path, {}, progress);
-  if (!verdict.problems.empty()) return "it is no longer as it was packed";
-  if (!can_be_packed_again(snapshot, verdict, progress)) {
-    return "a record that it was packed from is damaged, so it may be the last good copy";
+  /// Leaves in `old` what nothing keeps.
+  storage::Removable pass_gate(const storage::Snapshot& now, CapturesByPath& old) {
+    const auto paths = old | std::views::keys;
+    auto verdict = why_kept(now, {.reports = {paths.begin(), paths.end()}});
+    for (const auto& kept : verdict.kept) {
+      stay_[kept.keeper + " keeps it"].push_back(kept.item);
+      old.erase(kept.item);
+      if (const auto* hold = kept.hold.empty() ? nullptr : in_force_.hold_named(kept.hold))
+        sound_.note_hold(kept.item, {hold->sequence, kept.keeper});
+    }
+    return std::move(verdict.removable);
   }
-  return std::nullopt;
-}
 
-/// The ids that occur in the names in reports/, oldest first.
-std::vector<std::string> ids_with_reports(const storage::Snapshot& snapshot) {
-  std::string names;
-  std::error_code absent;
-  for (const auto& file :
-       std::filesystem::directory_iterator{snapshot.archive().reports(), absent}) {
-    names += file.path().filename().string() + "/";
+  void remove(CapturesByPath& old, const std::vector<FreshReport>& fresh) {
+    static_cast<void>(pass_gate(snapshot_, old));
+    const bool has_tonights = !fresh.empty() && fresh.back().was_read_back;
+    OnlyCopies only_copies{snapshot_, has_tonights ? fresh.back().capture_id : "", progress_};
+    std::erase_if(old, [&](const auto& report) {
+      const auto& [path, capture] = report;
+      const auto reason = only_copies.reason_to_keep(path, capture, sound_.has(path));
+      if (reason) stay_[*reason].push_back(path);
+      return reason.has_value();
+    });
+    if (old.empty()) return;
+    // Checking takes long, and a hold does not wait for it.
+    storage::Writer writer{archive_};
+    writer.remove_reports(pass_gate(writer.lock_ledger(), old));
   }
-  std::vector<std::string> ids;
-  for (const auto* capture : snapshot.chain()) {
-    if (names.find(capture->id) != std::string::npos) ids.push_back(capture->id);
+
+  [[nodiscard]] std::vector<std::string> sentences() const {
+    std::vector<std::string> all;
+    for (const auto& [reason, paths] : stay_) {
+      const auto more = paths.size() == 1
+                            ? ""
+                            : fmt::format(" The same goes for {}.",
+                                          format_count(paths.size() - 1, "older report"));
+      all.push_back(fmt::format("{} is not removed: {}.{}",
+                                (archive_.root() / std::ranges::max(paths)).string(), reason,
+                                more));
+    }
+    return all;
   }
-  return ids;
-}
+
+  const storage::Archive& archive_;
+  const Progress& progress_;
+  storage::Snapshot snapshot_{archive_};
+  storage::InForce in_force_{snapshot_.abridged_ledger()};
+  SoundReports sound_{snapshot_};
+  std::map<std::string, std::vector<std::string>> stay_;  ///< Paths, by the reason.
+};
 
 }  // namespace
 
 std::vector<std::string> remove_old_reports(const storage::Archive& archive, std::size_t keep,
-                                            const std::vector<std::filesystem::path>& spared,
+                                            const std::vector<FreshReport>& fresh,
                                             const Progress& progress) {
-  const storage::Snapshot snapshot{archive};
-  std::vector<Packed> reports;
-  // Reports of single pages do not count, so that they never push out a night's report.
-  std::vector<std::size_t> counted;
-  for (const auto& id : ids_with_reports(snapshot)) {
-    progress.advance();
-    try {
-      for (auto& report : find_reports(snapshot, id)) {
-        if (!snapshot.capture(id)->is_partial) counted.push_back(reports.size());
-        reports.push_back(std::move(report));
-      }
-    } catch (const DamageError&) {
-      continue;  // The report may be the last good copy of that capture.
-    }
-  }
-  reports.resize(counted.size() > keep ? counted[counted.size() - keep] : 0);
-
-  std::vector<std::string> sentences;
-  const auto keep_because = [&](const std::string& path, std::string_view reason) {
-    sentences.push_back(
-        fmt::format("{} is not removed: {}.", (archive.root() / path).string(), reason));
-  };
-  const auto pass_gate = [&](const storage::Snapshot& now, const std::set<std::string>& paths) {
-    auto verdict = why_kept(now, {.reports = paths});
-    for (const auto& kept : verdict.kept) keep_because(kept.item, kept.keeper + " keeps it");
-    return std::move(verdict.removable);
-  };
-  std::set<std::string> old;
-  for (const auto& report : reports) {
-    if (std::ranges::count(spared, report.path.filename()) == 0)
-      old.insert("reports" / report.path.filename());
-  }
-  try {
-    old = pass_gate(snapshot, old).items().reports;
-    std::erase_if(old, [&](const std::string& path) {
-      const auto reason = reason_to_keep(snapshot, {archive.root() / path}, progress);
-      if (reason) keep_because(path, *reason);
-      return reason.has_value();
-    });
-    if (old.empty()) return sentences;
-    // Checking takes long, and a hold does not wait for it.
-    storage::Writer writer{archive};
-    writer.remove_reports(pass_gate(writer.lock_ledger(), old));
-  } catch (const StorageError& error) {
-    for (const auto& path : old) keep_because(path, error.what());
-  }
-  return sentences;
+  return ReportPruner{archive, progress}.run(keep, fresh);
 }
 
 }  // namespace sitekeep::report

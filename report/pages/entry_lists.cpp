@@ -182,7 +182,7 @@ PagedList list_ledger(const PageWriter& writer) {
           [&writer](std::size_t index) {
             const auto& entry = *writer.contents.ledger[index];
             auto item = ledger_item(entry, writer.words);
-            note_withdrawal(item, entry, writer.snapshot.ledger(), writer.words);
+            note_withdrawal(item, entry, writer.snapshot.abridged_ledger(), writer.words);
             return item;
           }};
 }

@@ -45,7 +45,7 @@ std::vector<CaptureTotals> captures_up_to(const storage::Snapshot& snapshot,
     wanted = info->previous;
   }
   std::ranges::reverse(captures);
-  const auto& entries = snapshot.ledger().entries;
+  const auto& entries = snapshot.ledger_since(last).entries;
   const auto anchor = std::ranges::find(entries, last.ledger, &storage::LedgerEntry::digest);
   const auto start = wanted.empty() ? "" : captures.front().time;
   for (const auto& entry :

@@ -129,7 +129,7 @@ Coverage coverage_of(const storage::Snapshot& snapshot, const std::string& from,
   std::ranges::sort(coverage.consulted);
   if ((to.empty() ? begin : end) > now) coverage.misses.push_back({Why::future, format_time(now)});
   if (!coverage.misses.empty())
-    coverage.explanations = explanations_between(snapshot.ledger(), from, to);
+    coverage.explanations = explanations_between(snapshot.abridged_ledger(), from, to);
   return coverage;
 }
 
@@ -185,7 +185,7 @@ std::vector<std::string> notes_on_captures(const storage::Snapshot& snapshot,
   std::set<std::string_view> ids;
   for (const auto* capture : captures) ids.insert(capture->id);
   std::vector<const storage::LedgerEntry*> erasures;
-  for (const auto& entry : snapshot.ledger().entries) {
+  for (const auto& entry : snapshot.abridged_ledger().entries) {
     const auto* erase = entry.as<storage::action::Erase>();
     if (erase != nullptr &&
         std::ranges::any_of(erase->captures, [&](const auto& id) { return ids.contains(id); }))

@@ -14,9 +14,10 @@ namespace {
 
 bool may_lack_files(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture) {
   return capture.counts.gaps + capture.counts.offsite_gaps > 0 ||
-         std::ranges::any_of(snapshot.ledger().entries, [](const storage::LedgerEntry& entry) {
-           return entry.as<storage::action::Erase>() != nullptr;
-         });
+         std::ranges::any_of(snapshot.abridged_ledger().entries,
+                             [](const storage::LedgerEntry& entry) {
+                               return entry.as<storage::action::Erase>() != nullptr;
+                             });
 }
 
 /// An empty address stands for those that were erased.

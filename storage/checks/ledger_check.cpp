@@ -13,7 +13,7 @@ namespace sitekeep::storage {
 
 void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& verdict) {
   const auto& removals = removals_of(snapshot);
-  const auto& ledger = removals.ledger();
+  const auto& ledger = snapshot.ledger();
   const auto note = [&](Problem::Kind kind, std::string path, std::string message) {
     verdict.problems.push_back({kind, std::move(path), std::move(message)});
   };

@@ -36,7 +36,7 @@ constexpr auto kSearchSchema = R"(
 /// All that an index depends on, beside the captures and the readers of its files.
 std::string basis_of(const Snapshot& snapshot) {
   std::string erasure;
-  for (const auto& entry : snapshot.ledger().entries) {
+  for (const auto& entry : snapshot.abridged_ledger().entries) {
     if (entry.as<action::Erase>() != nullptr) erasure = entry.digest;
   }
   return fmt::format("{} {}", own_stamp(), erasure);

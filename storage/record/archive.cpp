@@ -1,17 +1,22 @@
 #include "storage/record/archive.hpp"
 
+#include <dirent.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <tuple>
 
 #include "common/base/digest.hpp"
+#include "common/base/error.hpp"
+#include "storage/record/read_captures.hpp"
 
 namespace sitekeep::storage {
 
 Archive::Archive(const std::filesystem::path& root)
-    : root_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))} {
+    : root_{std::filesystem::weakly_canonical(std::filesystem::absolute(root))},
+      read_captures_{std::make_shared<ReadCaptures>()} {
   if (!root_.has_filename()) root_ = root_.parent_path();
 }
 
@@ -23,11 +28,9 @@ std::filesystem::path Archive::temporary_name() const {
 
 std::vector<std::string> Archive::begun_ids() const {
   std::vector<std::string> ids;
-  if (!std::filesystem::is_directory(captures())) return ids;
-  for (const auto& folder : std::filesystem::directory_iterator{captures()}) {
-    auto id = folder.path().filename().string();
-    if (is_capture_id(id)) ids.push_back(std::move(id));
-  }
+  each_name_in(captures(), [&](std::string_view name) {
+    if (is_capture_id(name)) ids.emplace_back(name);
+  });
   // The suffix "-10" comes after "-9".
   std::ranges::sort(
       ids, {}, [](std::string_view id) { return std::tuple{id.substr(0, 16), id.size(), id}; });
@@ -57,6 +60,22 @@ std::string Archive::free_id(std::string_view time,
 
 std::string capture_path(std::string_view id, std::string_view name) {
   return fmt::format("captures/{}/{}", id, name);
+}
+
+void each_name_in(const std::filesystem::path& folder,
+                  const std::function<void(std::string_view)>& visit) {
+  // A directory_iterator builds a path for each name, which costs more than the listing itself.
+  const auto close = [](DIR* open) { ::closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> names{::opendir(folder.c_str()), close};
+  if (!names && (errno == ENOENT || errno == ENOTDIR)) return;
+  if (!names) throw_errno(folder, "open");
+  for (;;) {
+    errno = 0;
+    const auto* item = ::readdir(names.get());  // NOLINT(concurrency-mt-unsafe): our own stream.
+    if (item == nullptr) break;
+    if (const std::string_view name = item->d_name; name != "." && name != "..") visit(name);
+  }
+  if (errno != 0) throw_errno(folder, "read");
 }
 
 std::vector<std::string> files_below(const Archive& archive, const std::filesystem::path& folder) {

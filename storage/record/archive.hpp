@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@ namespace sitekeep::storage {
 
 /// Marks a replica, which has no latest files and no catalog.
 inline constexpr std::string_view kReplicaIndex = "replica.json";
+
+class ReadCaptures;
 
 /// The layout of one site's archive folder. It only says where things lie: a Snapshot reads
 /// them, and a Writer writes them.
@@ -51,11 +54,18 @@ class Archive {
       std::string_view time, const std::function<bool(const std::string&)>& is_taken = {}) const;
 
  private:
+  friend class Snapshot;
+
   std::filesystem::path root_;
+  std::shared_ptr<ReadCaptures> read_captures_;  ///< Copies share it.
 };
 
 /// "captures/<id>/<name>".
 [[nodiscard]] std::string capture_path(std::string_view id, std::string_view name);
+
+/// Visits the names in a folder, which need not exist, in no order. Throws StorageError.
+void each_name_in(const std::filesystem::path& folder,
+                  const std::function<void(std::string_view)>& visit);
 
 /// The files below a folder of the archive, which need not exist, relative to the archive.
 [[nodiscard]] std::vector<std::string> files_below(const Archive& archive,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <concepts>
 
 #include "common/base/digest.hpp"
@@ -125,19 +124,6 @@ void require_sound_names(const LedgerEntry& entry) {
   }
 }
 
-std::vector<std::uint64_t> sequences_in(const std::filesystem::path& root) {
-  std::vector<std::uint64_t> found;
-  if (!is_directory(root / kLedgerFolder)) return found;
-  for (const auto& file : std::filesystem::directory_iterator{root / kLedgerFolder}) {
-    const auto name = file.path().filename().string();
-    std::uint64_t sequence = 0;
-    std::from_chars(name.data(), name.data() + name.size(), sequence);
-    if (ledger_path(sequence).ends_with('/' + name)) found.push_back(sequence);
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
 }  // namespace
 
 std::string_view LedgerEntry::action_name() const {
@@ -189,6 +175,7 @@ std::string to_json(const LedgerEntry& entry) {
             {"capture_digest", or_null(entry.capture_digest)}};
   const auto put = [&](const char* key, const auto& value) { put_if_set(json, key, value); };
   std::visit([&](const auto& kind) { each_field(kind, put); }, entry.action);
+  if (entry.shortcuts) json["shortcuts"] = *entry.shortcuts;
   return dump_json(json, 2) + '\n';
 }
 
@@ -203,38 +190,12 @@ LedgerEntry parse_ledger_entry(std::string_view json) {
     get_if_set(fields, "reason", entry.reason);
     get_if_set(fields, "previous", entry.previous);
     get_if_set(fields, "capture_digest", entry.capture_digest);
+    if (fields.contains("shortcuts")) entry.shortcuts = fields.at("shortcuts").get<Shortcuts>();
     const auto get = [&](const char* key, auto& value) { get_if_set(fields, key, value); };
     std::visit([&](auto& kind) { each_field(kind, get); }, entry.action);
     require_sound_names(entry);
     return entry;
   });
-}
-
-Ledger Ledger::read(const std::filesystem::path& root) {
-  Ledger ledger;
-  std::uint64_t last = 0;
-  std::optional<std::string> last_digest = "";  // Nothing if that entry cannot be read.
-  for (const auto sequence : sequences_in(root)) {
-    const auto path = ledger_path(sequence);
-    if (sequence != last + 1) {
-      ledger.damage[ledger_path(last + 1)] = "is missing from the ledger";
-      last_digest.reset();
-    }
-    try {
-      auto entry = parse_ledger_entry(read_file(root / path));
-      if (entry.sequence != sequence)
-        throw std::invalid_argument{fmt::format("it says that it is entry {}", entry.sequence)};
-      if (last_digest && entry.previous != *last_digest)
-        ledger.damage[last == 0 ? path : ledger_path(last)] = fmt::format(
-            "was altered: it does not fit the digest that entry {} remembers", sequence);
-      last_digest = ledger.entries.emplace_back(std::move(entry)).digest;
-    } catch (const std::invalid_argument& error) {
-      ledger.damage[path] = fmt::format("is damaged: {}", error.what());
-      last_digest.reset();
-    }
-    last = sequence;
-  }
-  return ledger;
 }
 
 std::set<std::uint64_t> Ledger::withdrawn() const {

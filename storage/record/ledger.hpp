@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -153,6 +155,9 @@ using Action = std::variant<action::Unknown, action::Retain, action::Hold, actio
                             action::KnownGap, action::Withdraw, action::CaptureNow,
                             action::Download, action::Expire, action::Erase>;
 
+/// The digests of some earlier entries, by their numbers.
+using Shortcuts = std::map<std::uint64_t, std::string>;
+
 /// One file of ledger/.
 struct LedgerEntry {
   Action action;
@@ -163,6 +168,9 @@ struct LedgerEntry {
   std::string at;
   std::string previous;
   std::string capture_digest;
+  /// These entries, and their shortcuts in turn, lead to every earlier entry that is no review.
+  /// An entry of an earlier release has none.
+  std::optional<Shortcuts> shortcuts;
   std::string text;    ///< The bytes of the file.
   std::string digest;  ///< Their SHA-256.
 
@@ -180,6 +188,8 @@ struct LedgerEntry {
 };
 
 inline constexpr std::string_view kLedgerFolder = "ledger";
+/// Whoever adds an entry locks this file, and leaves the Ledger::end_note() in it.
+inline constexpr std::string_view kLedgerLock = "ledger/.lock";
 
 /// "ledger/000007.json".
 [[nodiscard]] std::string ledger_path(std::uint64_t sequence);
@@ -201,7 +211,15 @@ inline constexpr std::string_view kLedgerFolder = "ledger";
 /// The second hash chain: what people did to an archive, and each run that failed.
 struct Ledger {
   /// Reads the ledger/ of the archive at `root`, which need not have one. Throws StorageError.
-  [[nodiscard]] static Ledger read(const std::filesystem::path& root);
+  [[nodiscard]] static Ledger read(const std::filesystem::path& root,
+                                   std::uint64_t until = std::numeric_limits<std::uint64_t>::max());
+  /// The same, but it may leave out reviews that are not among the newest entries, so its cost does
+  /// not grow with those. Digests in the chain itself show that nothing else is left out. If it
+  /// meets any damage it reads everything, but it does not see an edit of a review that it skips.
+  [[nodiscard]] static Ledger read_abridged(const std::filesystem::path& root);
+  /// Tells read_abridged() where the ledger ends, for as long as the folder stays as it is now.
+  [[nodiscard]] static std::string end_note(const std::filesystem::path& root,
+                                            const LedgerEntry& newest);
 
   [[nodiscard]] std::uint64_t next_sequence() const {
     return entries.empty() ? 1 : entries.back().sequence + 1;
@@ -209,11 +227,18 @@ struct Ledger {
   /// The newest entry's, or an empty text.
   [[nodiscard]] std::string digest() const { return entries.empty() ? "" : entries.back().digest; }
 
+  [[nodiscard]] Shortcuts next_shortcuts() const;
+  /// Whether it leaves out nothing from the entry with this digest onwards.
+  [[nodiscard]] bool has_all_after(std::string_view digest) const;
+
   /// The numbers of the entries that a later one has taken back.
   [[nodiscard]] std::set<std::uint64_t> withdrawn() const;
 
   std::vector<LedgerEntry> entries;           ///< Those that can be read, in order.
   std::map<std::string, std::string> damage;  ///< By path: what is wrong with it.
+  std::uint64_t whole_from = 1;               ///< No entry from this number on is left out.
+  /// Whether read_abridged() found the folder and its newest entry as the last writer left them.
+  bool is_as_left = false;
 };
 
 }  // namespace sitekeep::storage

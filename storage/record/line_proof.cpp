@@ -41,7 +41,7 @@ std::vector<LineProof> prove_lines(const Snapshot& snapshot, const CaptureInfo& 
 
   snapshot.check_file(capture, std::string{tree_list(capture)});
   const auto list = snapshot.archive().capture(capture.id) / tree_list(capture);
-  ManifestTree tree{snapshot.ledger(), capture.id};
+  ManifestTree tree{snapshot.abridged_ledger(), capture.id};
   std::vector<LineProof*> proved;
   std::vector<std::uint64_t> indexes;
   read_list(list, [&](std::string_view line) {

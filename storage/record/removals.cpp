@@ -74,6 +74,7 @@ ManifestEntry with_secret_of(const ManifestEntry& original, ManifestEntry copy) 
 Removals::Removals(Ledger ledger, const std::filesystem::path& captures)
     : ledger_{std::move(ledger)} {
   for (const auto& entry : ledger_.entries) {
+    if (entry.removes()) newest_ = entry.sequence;
     if (const auto* erase = entry.as<action::Erase>()) {
       for (const auto& [path, rewrite] : erase->rewritten) rewrites_.emplace(path, &rewrite);
       for (const auto& record : erase->records) erased_.emplace(record, &entry);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -28,6 +29,8 @@ class Removals {
   Removals& operator=(const Removals&) = delete;
 
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  /// The number of the newest entry that removed something, or 0.
+  [[nodiscard]] std::uint64_t newest() const { return newest_; }
 
   /// An erased line becomes one that is skipped, with Reason::erased, or that of its redacted copy.
   void apply(ManifestEntry& entry) const;
@@ -63,6 +66,7 @@ class Removals {
   void read_moved(const std::filesystem::path& captures, const std::string& path);
 
   Ledger ledger_;
+  std::uint64_t newest_ = 0;
   Entries expired_;
   Entries erased_;
   Entries barred_;

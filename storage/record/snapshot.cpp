@@ -10,6 +10,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "storage/record/raw/raw_readers.hpp"
+#include "storage/record/read_captures.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -42,7 +43,9 @@ struct Snapshot::Shared {
 
   Archive archive;
   std::vector<std::string> begun = archive.begun_ids();
-  Removals removals{Ledger::read(archive.root()), archive.captures()};
+  Removals removals{Ledger::read_abridged(archive.root()), archive.captures()};
+  std::mutex ledger_mutex;
+  std::optional<Ledger> whole_ledger;  ///< Read when it is first asked for.
   std::mutex chain_mutex;
   std::unique_ptr<const Chain> chain;  ///< Read when it is first asked for.
   std::mutex mutex;                    ///< For the rest.
@@ -67,10 +70,27 @@ bool Snapshot::is_current() const {
   const auto has_ended = [&](const std::string& id) { return archive().is_finished(id); };
   return archive().begun_ids() == state_->begun &&
          std::ranges::none_of(read_chain().unfinished, has_ended) &&
-         !exists(archive().root() / ledger_path(ledger().next_sequence()));
+         !exists(archive().root() / ledger_path(abridged_ledger().next_sequence()));
 }
 
-const Ledger& Snapshot::ledger() const { return state_->removals.ledger(); }
+const Ledger& Snapshot::ledger() const {
+  const auto& abridged = abridged_ledger();
+  if (abridged.whole_from == 1) return abridged;
+  const std::scoped_lock lock{state_->ledger_mutex};
+  auto& whole = state_->whole_ledger;
+  if (whole) return *whole;
+  const auto last = abridged.entries.back().sequence;
+  whole = Ledger::read(archive().root(), last);
+  if (whole->digest() != abridged.digest())
+    whole->damage.emplace(ledger_path(last), "was altered or removed while this command ran");
+  return *whole;
+}
+
+const Ledger& Snapshot::abridged_ledger() const { return state_->removals.ledger(); }
+
+const Ledger& Snapshot::ledger_since(const CaptureInfo& capture) const {
+  return abridged_ledger().has_all_after(capture.ledger) ? abridged_ledger() : ledger();
+}
 
 const LedgerEntry* Snapshot::expiry_of(const std::string& capture_id) const {
   return state_->removals.expiry_of(capture_id);
@@ -85,6 +105,47 @@ bool Snapshot::is_address_erased(std::string_view url) const {
   return erasure != nullptr && erasure->as<action::Erase>()->address_too;
 }
 
+void Snapshot::read_capture(const std::string& id, CaptureInfo& capture) const {
+  // Each removal may change what is read from the same files.
+  const auto folder = archive().capture(id);
+  const auto version = fmt::format("{} {} {}", stamp_of(folder / kFactsFile),
+                                   stamp_of(folder / kDetailsFile), state_->removals.newest());
+  if (auto known = archive().read_captures_->find(id, version)) {
+    capture = *std::move(known);
+    return;
+  }
+  capture = read_facts(id);
+  capture.id = id;
+  add_details(capture, id);
+  archive().read_captures_->add(capture, version);
+}
+
+void Snapshot::each_newest_first(const std::function<bool(const CaptureInfo&)>& visit) const {
+  const auto& ids = state_->begun;
+  auto count = ids.size();
+  if (count > 0 && !archive().is_finished(ids.back())) --count;
+  std::set<std::string> visited;
+  for (std::string previous; count > 0; --count) {
+    const auto& id = ids[count - 1];
+    if (expiry_of(id) != nullptr || !archive().is_finished(id)) break;
+    CaptureInfo capture;
+    try {
+      read_capture(id, capture);
+    } catch (const DamageError&) {
+      break;
+    }
+    if (capture.sequence != count || (!visited.empty() && capture.digest != previous)) break;
+    if (!visit(capture)) return;
+    visited.insert(id);
+    previous = capture.previous;
+  }
+  for (const auto* capture : chain() | std::views::reverse) {
+    if (!visited.contains(capture->id) && !visit(*capture)) return;
+  }
+}
+
+const std::vector<std::string>& Snapshot::begun_ids() const { return state_->begun; }
+
 const Snapshot::Chain& Snapshot::read_chain() const {
   const std::scoped_lock lock{state_->chain_mutex};
   if (state_->chain) return *state_->chain;
@@ -98,18 +159,13 @@ const Snapshot::Chain& Snapshot::read_chain() const {
       continue;
     }
     chain->unclosed.clear();  // The chain tells of those.
+    const auto sequence = written.empty() ? 0 : written.back().sequence;
+    auto& capture = written.emplace_back(
+        CaptureInfo{.id = id, .started_at = start_in_id(id), .sequence = sequence});
     try {
-      written.push_back(read_facts(id));
-      written.back().id = id;
-      add_details(written.back(), id);
+      read_capture(id, capture);
     } catch (const DamageError&) {
-      if (!written.empty() && written.back().id == id) {
-        note_damaged(written.back());
-        continue;
-      }
-      const auto sequence = written.empty() ? 0 : written.back().sequence;
-      note_damaged(written.emplace_back(
-          CaptureInfo{.id = id, .started_at = start_in_id(id), .sequence = sequence}));
+      note_damaged(capture);
     }
   }
   std::ranges::stable_sort(written, {}, &CaptureInfo::sequence);

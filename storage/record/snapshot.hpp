@@ -45,7 +45,7 @@ struct Sighting {
 /// and any thread may call. Whatever reads a file throws DamageError if that is damaged.
 class Snapshot {
  public:
-  /// Reads the ledger, and notes which captures have begun. Throws StorageError.
+  /// Reads the abridged ledger, and notes which captures have begun. Throws StorageError.
   explicit Snapshot(Archive archive);
 
   /// The same moment with the lines as they were written, which may lead to secrets. It is for the
@@ -58,7 +58,13 @@ class Snapshot {
 
   // The ledger.
 
+  /// All of it, which is read when it is first asked for. Years of reviews make that slow.
   [[nodiscard]] const Ledger& ledger() const;
+  /// The ledger without its older reviews. Its entries may be other objects than those of ledger(),
+  /// so compare entries by their numbers.
+  [[nodiscard]] const Ledger& abridged_ledger() const;
+  /// The quicker of those two that has every entry made since the capture, and so all its reviews.
+  [[nodiscard]] const Ledger& ledger_since(const CaptureInfo& capture) const;
   /// The entry by which the capture expired, or null.
   [[nodiscard]] const LedgerEntry* expiry_of(const std::string& capture_id) const;
   /// The entry that erased every version of the URL, or null. Such a URL is never captured again.
@@ -74,6 +80,11 @@ class Snapshot {
   [[nodiscard]] const std::vector<CaptureInfo>& captures() const;
   /// The same, in the order in which they were written.
   [[nodiscard]] const std::vector<const CaptureInfo*>& chain() const;
+  /// Visits chain() backwards, for as long as `visit` returns true. Where the captures' names are
+  /// in the chain's order, it opens only those that it visits. A capture is valid during its visit.
+  void each_newest_first(const std::function<bool(const CaptureInfo&)>& visit) const;
+  /// Archive::begun_ids(), as they were.
+  [[nodiscard]] const std::vector<std::string>& begun_ids() const;
   /// The captures that have expired, in that order too. The two lists above lack them.
   [[nodiscard]] const std::vector<CaptureInfo>& expired() const;
   /// The one of captures() with this id, or null.
@@ -155,6 +166,8 @@ class Snapshot {
   friend const Removals& removals_of(const Snapshot& snapshot);
 
   [[nodiscard]] const Chain& read_chain() const;
+  /// Fills `capture` as far as it can be read.
+  void read_capture(const std::string& id, CaptureInfo& capture) const;
   /// Visits the lines of a checked list. It has none if capture.json does not name it.
   void each_line(const CaptureInfo& capture, const std::string& name, const ByteSink& visit) const;
   void add_details(CaptureInfo& capture, std::string_view id) const;

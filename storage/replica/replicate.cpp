@@ -41,7 +41,7 @@ class Replicator {
   bool run() {
     require_settled_removals();
     try {
-      if (const auto damage = known_damage(snapshot_); damage.empty()) {
+      if (const auto damage = known_damage(snapshot_, snapshot_.ledger()); damage.empty()) {
         update();
       } else {
         result_.problems.push_back(nothing_is_sent(damage));

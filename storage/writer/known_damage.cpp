@@ -2,27 +2,53 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "storage/writer/upkeep.hpp"
 
 namespace sitekeep::storage {
 
-std::string known_damage(const Snapshot& snapshot) {
+bool fits_newest_capture(const Snapshot& snapshot) {
+  const auto& entries = snapshot.abridged_ledger().entries;
+  bool fits = true;
+  snapshot.each_newest_first([&](const CaptureInfo& newest) {
+    fits = newest.ledger.empty() ||
+           std::ranges::count(entries, newest.ledger, &LedgerEntry::digest) > 0 ||
+           (snapshot.abridged_ledger().whole_from > 1 &&
+            entries.back().capture_digest == newest.digest);
+    return false;
+  });
+  return fits;
+}
+
+std::string capture_with_lost_entry(const Snapshot& snapshot) {
+  std::set<std::string_view> digests{""};
+  for (const auto& entry : snapshot.ledger().entries) digests.insert(entry.digest);
+  for (const auto* capture : snapshot.chain()) {
+    if (!digests.contains(capture->ledger)) return capture->id;
+  }
+  return {};
+}
+
+std::string capture_with_newly_lost_entry(const Snapshot& snapshot) {
+  if (snapshot.abridged_ledger().is_as_left && fits_newest_capture(snapshot)) return {};
+  return capture_with_lost_entry(snapshot);
+}
+
+std::string known_damage(const Snapshot& snapshot, const Ledger& ledger) {
   if (auto noted = noted_damage(snapshot.archive()); !noted.empty()) return noted;
-  const auto& ledger = snapshot.ledger();
   if (!ledger.damage.empty())
     return fmt::format("{} {}", ledger.damage.begin()->first, ledger.damage.begin()->second);
-  std::set<std::string_view> entries{""};
-  for (const auto& entry : ledger.entries) entries.insert(entry.digest);
-  // A capture that has ended since the ledger was read may remember a later entry.
-  const bool has_grown = exists(snapshot.archive().root() / ledger_path(ledger.next_sequence()));
   for (const auto* capture : snapshot.chain()) {
     if (capture->digest.empty())
       return capture_path(capture->id, "capture.json") + " cannot be read";
-    if (!has_grown && !entries.contains(capture->ledger))
-      return fmt::format("the ledger lacks the entry that capture {} remembers", capture->id);
   }
+  const auto id = ledger.whole_from == 1 ? capture_with_lost_entry(snapshot)
+                                         : capture_with_newly_lost_entry(snapshot);
+  // A capture that has ended since the ledger was read may remember a later entry.
+  if (!id.empty() && !exists(snapshot.archive().root() / ledger_path(ledger.next_sequence())))
+    return fmt::format("the ledger lacks the entry that capture {} remembers", id);
   if (snapshot.breaks().empty()) return {};
   return fmt::format("capture {} does not follow from the one before it",
                      *snapshot.breaks().begin());

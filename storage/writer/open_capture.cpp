@@ -252,7 +252,7 @@ CaptureInfo OpenCapture::close(const Witnesses& witnesses) {
     const auto end = index_.chain_end();
     info.sequence = end.sequence + 1;
     info.previous = end.digest;
-    info.ledger = Ledger::read(archive_.root()).digest();
+    info.ledger = Ledger::read_abridged(archive_.root()).digest();
     info.finished_at = format_time(run_.updated_at);
     // From here on nothing checks pages/ and assets/ against this capture.
     if (flush_.valid()) flush_.get();

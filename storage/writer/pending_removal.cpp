@@ -136,7 +136,7 @@ void note_pending_removal(const Writer& writer, const fs::path& folder,
 std::uint64_t finish_pending_removals(const Writer& writer) {
   const Snapshot snapshot{writer.archive()};
   std::uint64_t finished = 0;
-  for (const auto& entry : snapshot.ledger().entries) {
+  for (const auto& entry : snapshot.abridged_ledger().entries) {
     if (!entry.removes() || is_settled(writer.archive(), entry)) continue;
     settle(writer, snapshot, entry);
     finished = entry.sequence;

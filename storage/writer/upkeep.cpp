@@ -31,14 +31,16 @@ ReplicaNote read_replica_note(const Archive& archive, const std::string& name) {
           name};
 }
 
-void write_note(const std::filesystem::path& path, const Json& json) {
+}  // namespace
+
+void write_note(const Writer& writer, const std::string& name, std::string_view json) {
+  const auto path = writer.archive().root() / name;
   make_folders(path.parent_path());
   AtomicFile file{path, path.string() + ".part"};
-  file.write(dump_json(json, 2) + '\n');
+  file.write(json);
+  file.write("\n");
   file.commit();
 }
-
-}  // namespace
 
 std::vector<ReplicaNote> replica_notes(const Archive& archive) {
   std::vector<ReplicaNote> notes;
@@ -53,13 +55,15 @@ void note_replica(const Writer& writer, const ReplicaNote& note) {
   const auto path = archive.replicas() / (sha256_hex(note.destination).substr(0, 16) + ".json");
   const auto earlier = read_replica_note(archive, path.lexically_relative(archive.root()));
   const auto& last = note.replicated_at.empty() ? earlier : note;
-  write_note(path, {{"destination", note.destination},
-                    {"replicated_at", last.replicated_at},
-                    {"read_back_at", (note.read_back_at.empty() ? earlier : note).read_back_at},
-                    {"place", last.place},
-                    {"captures", last.captures},
-                    {"ledger_digest", last.ledger_digest},
-                    {"problem", note.problem}});
+  write_note(writer, path.lexically_relative(archive.root()),
+             dump_json({{"destination", note.destination},
+                        {"replicated_at", last.replicated_at},
+                        {"read_back_at", (note.read_back_at.empty() ? earlier : note).read_back_at},
+                        {"place", last.place},
+                        {"captures", last.captures},
+                        {"ledger_digest", last.ledger_digest},
+                        {"problem", note.problem}},
+                       2));
 }
 
 std::string last_verified(const Archive& archive) {
@@ -67,8 +71,8 @@ std::string last_verified(const Archive& archive) {
 }
 
 void note_verified(const Writer& writer) {
-  write_note(writer.archive().root() / kVerifiedNote,
-             {{"verified_at", format_time(current_time())}});
+  write_note(writer, std::string{kVerifiedNote},
+             dump_json({{"verified_at", format_time(current_time())}}, 2));
 }
 
 std::string noted_damage(const Archive& archive) {
@@ -78,7 +82,7 @@ std::string noted_damage(const Archive& archive) {
 void note_damage(const Writer& writer, const std::string& damage) {
   const auto path = writer.archive().root() / kDamageNote;
   if (!damage.empty()) {
-    write_note(path, {{"damage", damage}});
+    write_note(writer, std::string{kDamageNote}, dump_json({{"damage", damage}}, 2));
   } else if (exists(path)) {
     std::filesystem::remove(path);
   }

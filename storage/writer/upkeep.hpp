@@ -11,6 +11,9 @@ namespace sitekeep::storage {
 // Notes on when an archive was last looked after. They prove nothing, and one that is damaged
 // counts as none.
 
+/// `name` is relative to the archive.
+void write_note(const Writer& writer, const std::string& name, std::string_view json);
+
 struct ReplicaNote {
   std::string destination;
   std::string replicated_at;  ///< When it last held everything.

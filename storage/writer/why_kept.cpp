@@ -111,7 +111,7 @@ class Keepers {
   }
 
   const Snapshot& snapshot_;
-  InForce in_force_{snapshot_.ledger()};
+  InForce in_force_{snapshot_.abridged_ledger()};
   Timestamp now_ = current_time();
   std::map<const LedgerEntry*, HeldUrls> held_urls_;
   mutable std::mutex mutex_;
@@ -258,15 +258,15 @@ void Unwanted::keep(const std::string& item) {
 }
 
 KeepVerdict why_kept(const Snapshot& snapshot, Unwanted unwanted) {
-  auto reasons =
-      snapshot.ledger().damage.empty() ? Gate{snapshot, unwanted}.run() : keep_everything(unwanted);
+  auto reasons = snapshot.abridged_ledger().damage.empty() ? Gate{snapshot, unwanted}.run()
+                                                           : keep_everything(unwanted);
   std::vector<KeptBecause> kept;
   for (auto& [item, reason] : reasons) {
     unwanted.keep(item);
     kept.push_back(std::move(reason));
   }
   std::ranges::stable_sort(kept, {}, &KeptBecause::rule);
-  return {Removable{std::move(unwanted), snapshot.ledger().digest()}, std::move(kept)};
+  return {Removable{std::move(unwanted), snapshot.abridged_ledger().digest()}, std::move(kept)};
 }
 
 Removable require_removable(const Snapshot& snapshot, Unwanted unwanted) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <set>
 #include <stdexcept>
 #include <thread>
 
@@ -12,6 +11,7 @@
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/run.hpp"
 #include "storage/writer/catalog_rebuild.hpp"
+#include "storage/writer/known_damage.hpp"
 #include "storage/writer/pending_removal.hpp"
 #include "storage/writer/why_kept.hpp"
 
@@ -20,9 +20,8 @@ namespace {
 
 /// Whoever adds to the ledger holds this lock alone, and those who publish share it.
 File open_ledger_lock(const Archive& archive) {
-  const auto folder = archive.root() / kLedgerFolder;
-  make_folders(folder);
-  return File::open_to_append(folder / ".lock");
+  make_folders(archive.root() / kLedgerFolder);
+  return File::open_to_append(archive.root() / kLedgerLock);
 }
 
 /// The shared lock, if it is free now and nothing was removed since the snapshot.
@@ -50,24 +49,19 @@ File wait_for_ledger(const Archive& archive, bool (File::*try_lock)()) {
   return lock;
 }
 
-void require_whole_ledger(const Snapshot& snapshot) {
-  const auto& ledger = snapshot.ledger();
-  const auto& root = snapshot.archive().root();
-  if (!ledger.damage.empty()) {
-    const auto& [path, message] = *ledger.damage.begin();
-    throw DamageError{root / path, message + ". Run `sitekeep verify`"};
-  }
-  // Or else dropping the newest entry would lift a hold.
-  std::set<std::string_view> digests{""};
-  for (const auto& entry : ledger.entries) digests.insert(entry.digest);
-  for (const auto* capture : snapshot.chain()) {
-    if (digests.contains(capture->ledger)) continue;
-    throw DamageError{
-        root / kLedgerFolder,
-        fmt::format(
-            "has lost or altered the entry that capture {} remembers. Run `sitekeep verify`",
-            capture->id)};
-  }
+void require_no_damage(const Archive& archive, const Ledger& ledger) {
+  if (ledger.damage.empty()) return;
+  const auto& [path, message] = *ledger.damage.begin();
+  throw DamageError{archive.root() / path, message + ". Run `sitekeep verify`"};
+}
+
+/// Or else dropping the newest entry would lift a hold.
+void require_no_lost_entry(const Archive& archive, const std::string& remembering_capture) {
+  if (remembering_capture.empty()) return;
+  throw DamageError{
+      archive.root() / kLedgerFolder,
+      fmt::format("has lost or altered the entry that capture {} remembers. Run `sitekeep verify`",
+                  remembering_capture)};
 }
 
 }  // namespace
@@ -104,7 +98,8 @@ Snapshot Writer::lock_ledger() {
   if (!ledger_lock_) ledger_lock_ = wait_for_ledger(archive_, &File::try_lock);
   if (!locked_snapshot_) {
     const Snapshot snapshot{archive_};
-    require_whole_ledger(snapshot);
+    require_no_damage(archive_, snapshot.abridged_ledger());
+    require_no_lost_entry(archive_, capture_with_newly_lost_entry(snapshot));
     locked_snapshot_ = snapshot;
   }
   return *locked_snapshot_;
@@ -117,10 +112,15 @@ LedgerEntry Writer::append(LedgerEntry entry) {
 
 LedgerEntry Writer::write_entry(LedgerEntry entry) {
   const auto snapshot = lock_ledger();
-  entry.sequence = snapshot.ledger().next_sequence();
+  const auto& ledger = snapshot.abridged_ledger();
+  entry.sequence = ledger.next_sequence();
   entry.at = format_time(current_time());
-  entry.previous = snapshot.ledger().digest();
-  if (!snapshot.chain().empty()) entry.capture_digest = snapshot.chain().back()->digest;
+  entry.previous = ledger.digest();
+  entry.shortcuts = ledger.next_shortcuts();
+  snapshot.each_newest_first([&](const CaptureInfo& newest) {
+    entry.capture_digest = newest.digest;
+    return false;
+  });
   entry = parse_ledger_entry(to_json(entry));
   AtomicFile file{archive_.root() / ledger_path(entry.sequence),
                   archive_.root() / kLedgerFolder / ".part"};
@@ -128,7 +128,17 @@ LedgerEntry Writer::write_entry(LedgerEntry entry) {
   locked_snapshot_.reset();
   file.commit();
   sync_folder(archive_.root());
+  note_end_of_ledger(entry);
   return entry;
+}
+
+void Writer::note_end_of_ledger(const LedgerEntry& newest) {
+  try {
+    ledger_lock_->truncate(0);
+    ledger_lock_->write(Ledger::end_note(archive_.root(), newest));
+  } catch (const StorageError&) {
+    return;  // The entry stands. Without the note, readers list the folder.
+  }
 }
 
 Snapshot Writer::lock_replicas() {
@@ -167,6 +177,8 @@ void Writer::forget(Derived::Forget what) const {
 
 Snapshot Writer::begin_removal() {
   auto snapshot = lock_ledger();
+  require_no_damage(archive_, snapshot.ledger());
+  require_no_lost_entry(archive_, capture_with_lost_entry(snapshot));
   if (!replicas_lock_) lock_replicas();
   confirm_lock(archive_);
   remove_unclaimed_folders(*this, snapshot.ledger());
@@ -184,13 +196,13 @@ Snapshot Writer::begin_removal() {
 }
 
 std::filesystem::path Writer::removal_folder() {
-  auto path = archive_.capture(kept_folder(lock_ledger().ledger().next_sequence()));
+  auto path = archive_.capture(kept_folder(lock_ledger().abridged_ledger().next_sequence()));
   make_folders(path);
   return path;
 }
 
 void Writer::require_current(const Removable& removable) {
-  if (removable.ledger_digest() != lock_ledger().ledger().digest())
+  if (removable.ledger_digest() != lock_ledger().abridged_ledger().digest())
     throw ArchiveBusy{"the ledger has grown meanwhile, so nothing was removed. Try again."};
 }
 
@@ -213,9 +225,9 @@ void Writer::remove_reports(const Removable& removable) {
 
 void require_nothing_removed(const Snapshot& snapshot) {
   const auto& root = snapshot.archive().root();
-  const auto next = snapshot.ledger().next_sequence();
+  const auto next = snapshot.abridged_ledger().next_sequence();
   if (!exists(root / ledger_path(next))) return;
-  for (const auto ledger = Ledger::read(root); const auto& entry : ledger.entries) {
+  for (const auto ledger = Ledger::read_abridged(root); const auto& entry : ledger.entries) {
     if (entry.sequence < next || !entry.removes()) continue;
     throw ArchiveBusy{
         fmt::format("entry {} of the ledger removed records while this command ran, so its result "

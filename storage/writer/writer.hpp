@@ -41,8 +41,8 @@ class Writer {
   [[nodiscard]] const std::string& unresumable() const { return unresumable_; }
 
   /// Keeps others from adding to the ledger, so that the snapshot stays true for a decision. Waits
-  /// up to a minute for an erasure or an expiry to end. Throws DamageError if the ledger is
-  /// damaged.
+  /// up to a minute for an erasure or an expiry to end. Throws DamageError if the abridged ledger
+  /// is damaged, or has lost its end.
   Snapshot lock_ledger();
   /// Locks the ledger, and sets the entry's number, time and digests. Returns it once it is
   /// durable. An entry that removes something goes through remove().
@@ -65,7 +65,7 @@ class Writer {
   // An erasure or an expiry, for a writer with a `job`.
 
   /// Takes the other locks, and returns the snapshot to plan on. Throws ArchiveBusy if a capture is
-  /// unfinished, and DamageError if the chain of captures is broken.
+  /// unfinished, and DamageError if either chain is broken. It reads both whole.
   Snapshot begin_removal();
   /// For the files that the next entry keeps, and for each list that it rewrites, as "<id>.<name>".
   [[nodiscard]] std::filesystem::path removal_folder();
@@ -78,6 +78,7 @@ class Writer {
 
  private:
   LedgerEntry write_entry(LedgerEntry entry);
+  void note_end_of_ledger(const LedgerEntry& newest);
   /// Throws unless the gate saw the ledger as it is now.
   void require_current(const Removable& removable);
 

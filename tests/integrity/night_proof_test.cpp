@@ -52,6 +52,33 @@ TEST_CASE_METHOD(SignedNights, "whatever is packed later without the key bears t
   }
 }
 
+TEST_CASE_METHOD(SignedNights,
+                 "a report that was not kept is packed again with its night's proof") {
+  auto options = sign_and_stamp;
+  options.insert(options.end(), {"--keep-reports", "1"});
+  const std::string first = capture(options)["report"];
+  capture(options);
+  REQUIRE_FALSE(std::filesystem::exists(first));
+  REQUIRE(report({"--capture", ids[0]})["report"] == first);
+  const auto proof = trust(first, 0)["night_proofs"][0];
+  CHECK_FALSE(proof["signature"].is_null());
+  CHECK_FALSE(proof["timestamp"].is_null());
+}
+
+TEST_CASE_METHOD(SignedNights, "--keep-reports spares a report that has the only proof") {
+  std::string first;
+  SECTION("since the capture was not signed") {
+    capture({"--report", "never"});
+    first = report(sign_and_stamp)["report"];
+  }
+  SECTION("since the night's signature is damaged") {
+    first = capture(sign_and_stamp)["report"];
+    write_bytes(folder(0) / "capture.p7s", "damaged");
+  }
+  capture({"--keep-reports", "1"});
+  CHECK(std::filesystem::exists(first));
+}
+
 TEST_CASE_METHOD(SignedNights, "the commands in README.txt check the night's proof") {
   signed_night();
   const auto bag = unpack(report({"--language", GENERATE("en", "ko")}));

@@ -85,7 +85,7 @@ bool may_have_changes(const storage::Snapshot& snapshot, const storage::CaptureI
   const auto is_rule = [](const storage::LedgerEntry& entry) {
     return entry.as<storage::action::Ignore>() != nullptr;
   };
-  const auto& ledger = snapshot.ledger();
+  const auto& ledger = snapshot.abridged_ledger();
   return capture.changes.contains("cosmetic") &&
          (!ledger.damage.empty() || std::ranges::any_of(ledger.entries, is_rule));
 }

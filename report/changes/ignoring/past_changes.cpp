@@ -36,8 +36,8 @@ std::vector<EntryNumbers> explain_changes(const storage::Snapshot& snapshot,
 bool apply_ledger_rules(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
                         std::vector<Change>& changes, const std::string& url,
                         const Progress& progress) {
-  const auto rules = rules_in_force(snapshot.ledger());
-  const Reviews reviews{snapshot.ledger()};
+  const auto rules = rules_in_force(snapshot.abridged_ledger());
+  const Reviews reviews{snapshot.ledger_since(capture)};
   std::set<std::string> flagged_edits;
   for (const auto& change : changes) {
     if (verdict_of(reviews.of(capture.id, {&change})) == "flagged")

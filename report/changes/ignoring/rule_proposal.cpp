@@ -142,7 +142,7 @@ storage::action::Ignore propose_rule(const storage::Snapshot& snapshot,
   const auto* now = storage::find_stored(entries, change.url, change.variant());
   if (now == nullptr || !change.before) return {"", "", change.url};
   const auto settings = content::rules_in_settings(capture.settings_json);
-  const auto in_force = rules_for(rules_in_force(snapshot.ledger()), change.url);
+  const auto in_force = rules_for(rules_in_force(snapshot.abridged_ledger()), change.url);
   const auto rules = with_rules(settings, in_force);
   const auto before = read_under(rules, snapshot, change.url, *change.before);
   const auto after = read_under(rules, snapshot, change.url, version_of(*now));

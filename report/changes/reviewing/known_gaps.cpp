@@ -9,8 +9,8 @@
 namespace sitekeep::report {
 
 KnownGaps::KnownGaps(storage::Snapshot snapshot) : snapshot_{std::move(snapshot)} {
-  const auto withdrawn = snapshot_.ledger().withdrawn();
-  for (const auto& entry : snapshot_.ledger().entries) {
+  const auto withdrawn = snapshot_.abridged_ledger().withdrawn();
+  for (const auto& entry : snapshot_.abridged_ledger().entries) {
     const auto* gap = entry.as<storage::action::KnownGap>();
     if (gap != nullptr && !withdrawn.contains(entry.sequence)) by_url_[gap->url].push_back(&entry);
   }

@@ -72,7 +72,7 @@ std::vector<QueueRow> NightQueue::rows(const storage::Snapshot& snapshot, const 
 
 void NightQueue::judge(const storage::Snapshot& snapshot, const std::vector<QueueRow>& rows,
                        const Progress& progress) {
-  const auto rules = rules_in_force(snapshot.ledger());
+  const auto rules = rules_in_force(snapshot.abridged_ledger());
   if (numbers_of(rules) != judged_by_) {
     judged_by_ = numbers_of(rules);
     judged_ = marks_;

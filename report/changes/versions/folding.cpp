@@ -48,7 +48,7 @@ Folding::Finding Folding::finding_of(const storage::Sighting& before,
   if (!is_fetched(before) || !is_fetched(now)) return Finding::none;
   if (!findings_.contains(now.capture)) {
     std::map<std::string_view, Finding> found;
-    const auto rules = rules_in_force(snapshot_.ledger());
+    const auto rules = rules_in_force(snapshot_.abridged_ledger());
     snapshot_.each_change(*now.capture, [&](const Change& change) {
       const auto url = urls_.find(change.url);
       if (url == urls_.end()) return;

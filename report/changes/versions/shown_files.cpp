@@ -29,7 +29,7 @@ bool was_compared(const storage::Sighting& seen) {
 
 std::set<std::string> ShownFiles::suspects(const storage::Sighting& before,
                                            const storage::Sighting& now) const {
-  const auto rules = rules_in_force(snapshot_.ledger());
+  const auto rules = rules_in_force(snapshot_.abridged_ledger());
   std::set<std::string> urls;
   for (const auto* capture = before.capture + 1; capture <= now.capture; ++capture) {
     if (capture->has_explained_noise && !may_have_changes(snapshot_, *capture)) continue;

@@ -139,6 +139,14 @@ Message capture_message(const storage::Delivery& alert, const MessageOptions& op
   link_to_room(message, options, home + "compare?to=" + id);
   add_phrases(message, words, json.at("alerts"));
   for (const auto& trouble : json.at("troubles")) message.say(trouble);
+  if (const auto disk = json.value("low_disk", Json{}); disk.is_object()) {
+    const auto days = disk.value("days_left", std::uint64_t{0});
+    message.say(fmt::format(
+        "{} {} {}",
+        words.say("disk_free", {{"free", format_size(disk.value("free_bytes", std::uint64_t{0}))}}),
+        days == 0 ? words.say("disk_full") : words.count("disk_days", days),
+        words.say("disk_advice")));
+  }
   try {
     const storage::Snapshot snapshot{storage::Archive{root}};
     const auto capture = std::ranges::find(snapshot.captures(), id, &storage::CaptureInfo::id);
