@@ -20,7 +20,7 @@ bool would_lengthen(const storage::action::Retain& period, const storage::Ledger
 
 std::optional<std::string> longer_period_warning(const storage::action::Retain& period,
                                                  const storage::Archive& archive) {
-  const auto ledger = storage::Ledger::read(archive.root());
+  const auto ledger = storage::Ledger::read_abridged(archive.root());
   const storage::InForce in_force{ledger};
   if (in_force.retention == nullptr || !is_shorter(period, *in_force.period())) return std::nullopt;
   return fmt::format(
@@ -35,9 +35,9 @@ std::optional<storage::LedgerEntry> lengthen_retention(const storage::action::Re
                                                        const storage::Archive& archive,
                                                        const std::string& operator_name) {
   // On most nights there is nothing to do, and then no lock is needed.
-  if (!would_lengthen(period, storage::Ledger::read(archive.root()))) return std::nullopt;
+  if (!would_lengthen(period, storage::Ledger::read_abridged(archive.root()))) return std::nullopt;
   storage::Writer writer{archive};
-  if (!would_lengthen(period, writer.lock_ledger().ledger())) return std::nullopt;
+  if (!would_lengthen(period, writer.lock_ledger().abridged_ledger())) return std::nullopt;
   return writer.append(
       LedgerArguments{std::string{kRetentionBySettings}, operator_name}.entry(period));
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -173,15 +174,15 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   status.is_overdue &= std::chrono::abs(status.age) > overdue_after;
 }
 
-/// `statuses` are sorted by path.
 void add_disks(std::vector<SiteStatus>& statuses) {
   std::map<std::filesystem::path, std::optional<storage::Usage>> usages;
   for (const auto& status : statuses) usages.emplace(status.archive, status.usage);
+  std::map<std::filesystem::path, std::shared_ptr<const storage::Disk>> disks;
   for (auto& each : disks_of(usages)) {
     const auto disk = std::make_shared<const storage::Disk>(std::move(each));
-    for (const auto& root : disk->archives)
-      std::ranges::lower_bound(statuses, root, {}, &SiteStatus::archive)->disk = disk;
+    for (const auto& root : disk->archives) disks.emplace(root, disk);
   }
+  for (auto& status : statuses) status.disk = disks[status.archive];
 }
 
 }  // namespace
@@ -228,7 +229,7 @@ bool has_low_disk(const SiteStatus& status) { return status.disk && status.disk-
 std::vector<const storage::Disk*> disks_in(const std::vector<SiteStatus>& statuses) {
   std::vector<const storage::Disk*> disks;
   for (const auto& status : statuses) {
-    if (status.disk && status.disk->archives.front() == status.archive)
+    if (status.disk && std::ranges::count(disks, status.disk.get()) == 0)
       disks.push_back(status.disk.get());
   }
   return disks;

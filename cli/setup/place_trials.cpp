@@ -85,7 +85,8 @@ Finding try_archive(const storage::Archive& archive) {
   return attempt("archive", "Give this user the right to write there, or change `archive`.", [&] {
     const storage::Writer writer{archive};  // It refuses a replica, and touches nothing.
     storage::require_known_format(archive);
-    if (const auto damage = storage::known_damage(storage::Snapshot{archive}); !damage.empty())
+    const storage::Snapshot snapshot{archive};
+    if (const auto damage = known_damage(snapshot, snapshot.ledger()); !damage.empty())
       return to_mend("The archive is damaged: " + damage, "Run `sitekeep verify` on it.");
     return worked(try_writing(archive.root()));
   });

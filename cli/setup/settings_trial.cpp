@@ -55,7 +55,7 @@ Finding try_retention(const CaptureArguments& arguments, const storage::Archive&
   return attempt("retention", "", [&] {
     static_cast<void>(lock_period(arguments.delivery));
     const auto wanted = retention_of(arguments);
-    const auto ledger = storage::Ledger::read(archive.root());
+    const auto ledger = storage::Ledger::read_abridged(archive.root());
     const auto* in_force = storage::InForce{ledger}.period();
     const auto* afterwards = arguments.expire
                                  ? "Older captures are removed."
