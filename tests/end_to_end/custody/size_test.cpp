@@ -134,9 +134,9 @@ TEST_CASE_METHOD(GrowingSite, "a capture sends an alert about a low disk once a 
   night(1);
   note_growth(dir / "other", 1.0 / 50);
   for (const auto day : {2U, 3U, 9U})
-    night(day, {"--notify", "slack+" + hook.url(), "--alerts-only", "--alert-on", "refund"});
+    night(day, {"--notify", hook.url(), "--alerts-only", "--alert-on", "refund"});
   REQUIRE(hook.requests().size() == 2);
-  CHECK_THAT(hook.requests().back().body, Contains("It will be full in about"));
+  CHECK(Json::parse(hook.requests().back().body).at("low_disk").at("low") == true);
 }
 
 TEST_CASE_METHOD(GrowingSite, "verify says how to pack a report that was not kept") {
