@@ -31,8 +31,7 @@ bool holds_markup(const web::HtmlToken& script) {
 
 }  // namespace
 
-// Flattened, since the work for most tokens is a few comparisons.
-[[gnu::flatten]] void WordReader::read(const web::HtmlToken& token) {
+void WordReader::read(const web::HtmlToken& token) {
   if (token.kind == web::TokenKind::start_tag) {
     open(token);
   } else if (token.kind == web::TokenKind::end_tag) {
