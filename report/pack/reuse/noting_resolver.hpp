@@ -54,8 +54,10 @@ class NotingResolver : public Resolver {
     return site_.has_date_sheet(entry);
   }
 
- private:
+ protected:
   [[nodiscard]] LinkGoal follow(web::Url url, Need need) const override;
+
+ private:
   void note(std::string_view url, Need need) const;
 
   const Resolver& site_;
