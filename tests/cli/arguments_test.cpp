@@ -73,7 +73,8 @@ TEST_CASE("the command line fills lists, switches and values, in any order") {
                                         {"depth", "N", "How deep", Number{&depth}},
                                         {"quiet", "", "", &quiet},
                                         {"robots", "", "", &robots}}}};
-  CHECK_THAT(parse_command_line(commands, {"fetch", "-h"}).text, Catch::Contains("How deep [3]"));
+  CHECK_THAT(parse_command_line(commands, {"fetch", "--help-all"}).text,
+             Catch::Contains("How deep") && Catch::Contains("Default: 3"));
 
   const auto invocation = parse_command_line(
       commands, {"fetch", "--header", "A: [1,2]", "a", "--quiet", "b", "--header=[x,y]", "--depth",

@@ -57,9 +57,10 @@ TEST_CASE_METHOD(SmallSite, "damage to a file is named, with its remedy") {
   }
   SECTION("a flipped bit in the catalog") {
     auto bytes = read_bytes(root / "catalog.sqlite");
-    for (auto at = bytes.find(R"("url":"http)"); at != std::string::npos;
-         at = bytes.find(R"("url":"http)", at + 1))
-      bytes[at + 8] ^= 4;
+    const std::string field = "text/html";
+    REQUIRE(bytes.find(field) != std::string::npos);
+    for (auto at = bytes.find(field); at != std::string::npos; at = bytes.find(field, at + 1))
+      bytes[at] ^= 4;
     write_bytes(root / "catalog.sqlite", bytes);
     CHECK_THAT(capture({}, 1)["error"], Contains("catalog.sqlite") && Contains("verify --repair"));
     CHECK(verify(0, {"--repair"})["repaired"].size() == 1);

@@ -53,6 +53,14 @@ void check_resumed(const Captured& run, const Captured& unbroken) {
   CHECK(sitekeep({"verify", run.summary.at("report")}).exit_code == 0);
 }
 
+bool has_begun_size_note(const std::filesystem::path& archive,
+                         const std::filesystem::path& before) {
+  const auto note_in = [](const std::filesystem::path& folder) {
+    return exists(folder / "usage.json") ? read_bytes(folder / "usage.json") : "";
+  };
+  return exists(archive / "usage.json.part") || note_in(archive) != note_in(before);
+}
+
 /// Starts a capture that hangs at /p/4.
 Process start_and_stall(FixtureServer& site, const std::filesystem::path& archive) {
   site.handle_raw("/p/4", [](const Request&, Connection& connection) { connection.stall(); });
@@ -119,6 +127,10 @@ TEST_CASE("after a kill or a failing disk at any call, the same command ends as 
                              with_fault({archive, at, effect, effect == Fault::Effect::no_space}));
     if (run.exit() == 0) {  // This run made fewer calls, or the call was one that SQLite may lose.
       check_resumed(run, unbroken);
+      continue;
+    }
+    if (has_begun_size_note(archive, dir / "start")) {  // The capture had ended by then.
+      CHECK(sitekeep({"verify", "--archive", archive}).exit_code == 0);
       continue;
     }
     ++broken;
