@@ -11,6 +11,7 @@
 #include "report/changes/classify.hpp"
 #include "report/changes/film_changes.hpp"
 #include "report/changes/pixel_diff.hpp"
+#include "report/changes/retargeted_redirects.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
@@ -44,7 +45,8 @@ void note_first_rendering(Change& change, const storage::ManifestEntry& now) {
 ChangeFinder::ChangeFinder(const storage::Snapshot& snapshot, const content::IgnoreRules& rules,
                            const storage::VaryingPlaces& varying, Baseline baseline,
                            Listing listing, std::unordered_set<std::string> known_cosmetic)
-    : baseline_{std::move(baseline)},
+    : snapshot_{snapshot},
+      baseline_{std::move(baseline)},
       listing_{std::move(listing)},
       known_cosmetic_{std::move(known_cosmetic)},
       comparer_{snapshot, rules, survey_.files, varying},
@@ -68,6 +70,7 @@ ChangeFinder::Pending ChangeFinder::pending_of(const PageLines& lines) const {
   auto pages = compared_page(baseline_, served, lines.dom ? &*lines.dom : nullptr);
   // A partial capture that met the new address has reported the renaming.
   const auto& known = pages.front().known;
+  const bool is_known = known.has_value();
   const bool is_reported = known && baseline_.standing(*known) == storage::Standing::only_asked_for;
   if (const auto old = survey_.before_rename.find(served.url);
       old != survey_.before_rename.end() && !is_reported)
@@ -89,6 +92,8 @@ ChangeFinder::Pending ChangeFinder::pending_of(const PageLines& lines) const {
     return Pending{{std::move(change), after}, std::move(page.known)};
   };
   auto pending = pages.front().change ? pending_for(pages.front()) : Pending{};
+  if (auto moved = is_known ? std::nullopt : change_of_target(snapshot_, baseline_.capture, served))
+    pending.found.change = *std::move(moved);
   if (pages.size() > 1) pending.served = std::make_unique<Pending>(pending_for(pages.back()));
   pending.new_look = possible_new_look(baseline_, lines);
   if (pending.new_look) pending.screenshot = version_of(*lines.screenshot);

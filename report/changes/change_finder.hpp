@@ -53,6 +53,7 @@ class ChangeFinder {
   void apply_rules(Pending& pending);
   void settle_look(Pending& pending);
 
+  storage::Snapshot snapshot_;
   Baseline baseline_;
   Listing listing_;
   std::unordered_set<std::string> known_cosmetic_;

@@ -149,6 +149,27 @@ TEST_CASE_METHOD(ShortLinks, "permanent redirects: all are asked for once one ha
   CHECK(run.stored(server).contains("/new"));
 }
 
+TEST_CASE("permanent redirects: a short link with a new target is a change, once") {
+  const auto [status, target] = GENERATE(table<int, std::string>(
+      {{301, "/page1"}, {308, "/page1"}, {302, "/page1"}, {301, "http://elsewhere.test/"}}));
+  ShortLinks site{6};
+  site.night();
+  site.server.redirect("/s/0", target, status);
+  const auto run = site.night({"--report", "changed"});
+  CHECK(run.summary["changes"] == Json{{"redirected", 1}});
+  CHECK(sitekeep({"verify", run.summary.at("report")}).exit_code == 0);
+  CHECK_THAT(site.ask({"diff"}).out, Catch::Contains("/s/0") && Catch::Contains(target));
+  CHECK(site.night().summary["changes"].empty());
+}
+
+TEST_CASE("a temporary redirect that leads elsewhere each night is no change") {
+  ShortLinks site{6};
+  site.answer_with(302);
+  site.night();
+  site.server.redirect("/s/0", "/page1", 302);
+  CHECK(site.night().summary["changes"].empty());
+}
+
 TEST_CASE_METHOD(ShortLinks, "permanent redirects: what --only has found is not forgotten") {
   night();
   night();
