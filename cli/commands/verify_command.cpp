@@ -160,9 +160,12 @@ void refuse_dropped_report(const std::filesystem::path& path) {
   if (!archive.is_finished(name->capture_id)) return;
   refuse_expired(storage::Snapshot{archive}, name->capture_id);
   throw StorageError{
-      path, fmt::format("is not there, but its capture is. To pack it again, run: "
-                        "sitekeep report --capture {} --format {} --archive {}",
-                        name->capture_id, name->format, shell_word(archive.root().string()))};
+      path,
+      fmt::format(
+          "is not there, but its capture is. If the site has a settings file, use "
+          "--config FILE in place of --archive below, so that the report is signed as it was. "
+          "To pack it again, run: sitekeep report --capture {} --format {} --archive {}",
+          name->capture_id, name->format, shell_word(archive.root().string()))};
 }
 
 Exit verify_sites(const std::filesystem::path& place, const VerifyArguments& arguments,

@@ -261,6 +261,12 @@ class CaptureSteps {
     } catch (const DamageError&) {
       capture.finish();  // No later try can pack it, and the next capture fetches what is damaged.
       throw;
+    } catch (const StorageError&) {
+      progress_.note(fmt::format(
+          "Capture {} is stored, but its report could not be written. Once the fault below is "
+          "mended, the same command packs it.",
+          capture.run().info.id));
+      throw;
     }
   }
 
