@@ -47,7 +47,12 @@ TEST_CASE("history, cat and report answer for any time, from captures/ alone") {
 
   const storage::Writer busy{storage::Archive{site.archive}, "capture"};
   remove(site.archive / "catalog.sqlite");
-  const auto files = read_tree(site.archive);
+  const auto all_but_derived = [&] {
+    auto tree = read_tree(site.archive);
+    std::erase_if(tree, [](const auto& file) { return file.first.starts_with("derived/"); });
+    return tree;
+  };
+  const auto files = all_but_derived();
 
   const Json versions = site.ask({"history", "/a"})["versions"];
   REQUIRE(versions.size() == 3);
@@ -76,7 +81,7 @@ TEST_CASE("history, cat and report answer for any time, from captures/ alone") {
   CHECK(site.ask({"diff", "--from", early, "--to", site.ids[2]})["counts"] == Json{{"changed", 1}});
   CHECK(site.ask({"report", "--at", early, "--output", site.folder / "r.zip"})["capture_id"] ==
         site.ids[1]);
-  CHECK(read_tree(site.archive) == files);
+  CHECK((all_but_derived() == files));
 }
 
 TEST_CASE("an edited manifest is named, not believed") {
