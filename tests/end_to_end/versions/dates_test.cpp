@@ -195,7 +195,7 @@ TEST_CASE(
         site.run({"capture", site.server.url(), "--attempts", "1", "--no-render", "--json"},
                  with_clock(fmt::format("@{} 00:00:00", day), {.env = {{"TZ", "UTC"}}}));
     const std::string report = Json::parse(made.out).at("report");
-    CHECK_THAT(run_process({"unzip", "-p", report, "*/view/*.html"}).out,
+    CHECK_THAT(run_process({"unzip", "-p", report, "*/view/*"}).out,
                Contains(fmt::format("in the capture of {}", day)) &&
                    Contains("has it in capture " + site.ids[0]));
   }
