@@ -11,6 +11,7 @@
 #include "common/formats/warc_writer.hpp"
 #include "storage/custody/outdated_reports.hpp"
 #include "storage/derived/derived.hpp"
+#include "storage/writer/report_names.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -20,7 +21,8 @@ std::string_view top_folder(std::string_view path) { return path.substr(0, path.
 /// Every erasure empties these, or builds them again.
 bool is_rebuilt(const Archive& archive, const std::string& path) {
   const auto whole = (archive.root() / path).string();
-  return Derived::owns(path) || whole.starts_with(archive.catalog().native()) ||
+  return Derived::owns(path) || is_half_packed_report(path) ||
+         whole.starts_with(archive.catalog().native()) ||
          whole.starts_with((archive.tmp() / "").native());
 }
 

@@ -14,6 +14,7 @@
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
 #include "storage/writer/latest_files.hpp"
+#include "storage/writer/report_names.hpp"
 
 namespace sitekeep::storage {
 
@@ -77,7 +78,7 @@ void clear_leftovers(const Archive& archive) {
       remove_with_folders(archive, path);
   }
   for (const auto& path : files_below(archive, archive.reports())) {
-    if (path.starts_with("reports/.") && path.ends_with(".part")) fs::remove(archive.root() / path);
+    if (is_half_packed_report(path)) fs::remove(archive.root() / path);
   }
 }
 

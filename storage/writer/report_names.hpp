@@ -12,6 +12,12 @@ namespace sitekeep::storage {
 [[nodiscard]] std::string report_file_name(const CaptureInfo& info, std::string_view id,
                                            std::string_view format = "zip");
 
+/// Whether the path, relative to the archive, is that of a report that is still being packed, or
+/// whose packing was killed. Every removal deletes those.
+[[nodiscard]] inline bool is_half_packed_report(std::string_view path) {
+  return path.starts_with("reports/.") && path.ends_with(".part");
+}
+
 struct ReportName {
   std::string plain;  ///< Without the number.
   std::string capture_id;

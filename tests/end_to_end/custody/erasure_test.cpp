@@ -149,6 +149,19 @@ TEST_CASE("--address-too takes the address, the title and the fingerprint out of
              !Contains("kim-minsu"));
 }
 
+TEST_CASE("a half-packed report with the words is deleted, and not called left") {
+  KeptSite site;
+  site.page("/a", "Written by Joann Leeds");
+  site.capture();
+  const auto part = site.archive / "reports" / ".site-20260101t000000z.zip.part";
+  write_bytes(part, "Written by Joann Leeds");
+
+  const auto answer = site.decide({"erase", "--containing", "Joann Leeds"});
+
+  CHECK(answer.at("left").empty());
+  CHECK_FALSE(exists(part));
+}
+
 TEST_CASE("a removal without its entry is damage") {
   KeptSite site;
   site.page("/a", "A");
