@@ -8,6 +8,9 @@
 
 namespace sitekeep::net {
 
+// A byte order mark, CRLF line ends, spaces in place of tabs and "#HttpOnly_" lines are all
+// accepted. A JSON export is refused.
+
 /// One line of a Netscape cookies.txt.
 struct Cookie {
   std::string domain;  ///< Lower-case ASCII, without a leading dot.

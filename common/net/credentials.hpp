@@ -7,6 +7,9 @@
 namespace sitekeep::net {
 
 /// What proves who we are. Cookies go where their own attributes say; the rest only to `origins`.
+///
+/// That also holds after a redirect. If a server does not offer Basic, each of Digest, NTLM and
+/// Negotiate that it offers is tried, in that order. Negotiate needs a Kerberos ticket.
 struct Credentials {
   /// As "https://example.com". An http origin on the default port also covers its https twin.
   std::vector<std::string> origins;

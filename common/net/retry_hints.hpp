@@ -7,6 +7,9 @@
 
 namespace sitekeep::net {
 
+// The crawl retries after 1, 2, 4 and up to 32 times --retry-delay, with jitter, while other URLs
+// go on. A request that timed out after running for an hour is not retried.
+
 /// Whether asking again may help: network errors, cut or corrupt bodies, 408, 429 and 5xx.
 [[nodiscard]] bool is_transient(const Exchange& exchange);
 

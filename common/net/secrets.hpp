@@ -9,6 +9,20 @@
 /// Which texts are secrets, and in which spellings to look for them.
 namespace sitekeep::net {
 
+// The secrets are the password and the --login-field values of a login form, Basic authentication,
+// the values of --header, the password of a client key, and the cookies that the user gave or the
+// site set. They are found in these forms:
+// - In the escapes of HTML, JSON, JavaScript, CSS and URLs, up to three deep, and in Base64.
+// - In UTF-8, UTF-16 and the common European and East Asian charsets, under any Content-Encoding.
+// - Split by inline tags such as <b>.
+// - Inside documents, containers and data: URLs, up to five deep, unless they are encrypted. A file
+//   above 64 MB is not unpacked.
+//
+// So that ordinary text stays whole, a secret of under six bytes is not searched for. A cookie's
+// value needs 12 bytes, or 8 with both letters and digits, and must not be an address. A plain word
+// or a number of up to 15 characters counts only as a whole word, and not as a name in markup or
+// code, as in type="password".
+
 /// Whether the field's value describes a message or a preference, and never proves who we are.
 [[nodiscard]] bool is_ordinary_field(std::string_view name);
 

@@ -7,6 +7,11 @@ struct ssl_st;
 /// Private to this library.
 namespace sitekeep::net {
 
+// We read the headers of the frames by standing between libcurl and OpenSSL's SSL_read. In a build
+// where that is not possible, each HTTP/2 body without a length gets a warning that it may be
+// incomplete. So does an HTTP/1 body without a length whose TLS connection broke off where it could
+// have been closed.
+
 /// Whether the server has ended an HTTP/2 stream with END_STREAM. Only that shows that a body
 /// without a length is whole (RFC 9113, 8.1). libcurl also reports success when a stream is reset
 /// with NO_ERROR in the middle of its body, so we watch the frames ourselves.

@@ -15,6 +15,10 @@ struct x509_st;
 
 namespace sitekeep::net {
 
+// An intermediate certificate that a server leaves out is fetched from the http addresses that its
+// certificate names, singly or as a .p7c bundle. An ldap: address is passed over. TLS 1.0, weak
+// keys and servers without secure renegotiation are refused without --allow-outdated-tls.
+
 /// The authorities that we trust: the system's, and the user's. All connections share one store,
 /// and the system's bundle is read once, when the first of them needs it. Not thread-safe.
 class TrustStore {

@@ -11,6 +11,9 @@
 namespace sitekeep::browser {
 
 /// A browser that answers, with the flags that keep it off the network and its pictures repeatable.
+///
+/// No name or address resolves in the browser, and WebRTC and service workers are off. Root runs it
+/// as user 65533, in an empty network namespace.
 class Chromium {
  public:
   /// Throws StorageError if the browser cannot be started, with what it said.

@@ -13,6 +13,11 @@ using Handle = std::string;
 
 /// One tab, which loads one page after another and runs our scripts in it. One thread uses it. Its
 /// functions throw BrowserError, after which the tab is to be dropped.
+///
+/// A page is *at rest* when it has loaded, no request is open, no answer is still being read, its
+/// queue of tasks has run empty, and its DOM has stood still for 100 ms. Unfinished work holds it
+/// for at most 8 s after its last request. Timers, further changes and an empty body hold it for at
+/// most 2 s. If it still says "Loading…", the timers of its first twelve seconds are awaited.
 class PageDriver {
  public:
   /// `options` must outlive the tab. `storage` is that of a Session.

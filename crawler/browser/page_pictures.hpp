@@ -4,6 +4,9 @@
 
 namespace sitekeep::browser {
 
+// A screenshot is at most 3,840 pixels wide and 32,000 high. The window keeps its size while it is
+// taken, so the page's scripts see no resize, and what fills the window is as high in the picture.
+
 struct Screenshot {
   std::string png;  ///< Empty if the page has no body.
   std::string warning;

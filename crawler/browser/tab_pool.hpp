@@ -13,6 +13,9 @@ namespace sitekeep::browser {
 
 /// Renders pages in several tabs at once. A page whose tab hangs or crashes is tried again in a
 /// new tab, and a browser that has ended is started again. One thread calls it.
+///
+/// A page gets one more try after its tab has hung or crashed, and up to three attempts if the
+/// browser dies. After that it is `render_failed`.
 class TabPool {
  public:
   using Event = std::variant<Request, Rendering>;

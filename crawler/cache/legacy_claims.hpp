@@ -10,6 +10,17 @@
 
 namespace sitekeep::ingest {
 
+// Older crawlers often gave /guide and /guide.html the same file, so that one overwrote the other,
+// and nothing tells which survived. A legacy file therefore stands for a URL only if all of these
+// hold:
+// - A record has exactly this URL, once both are canonical.
+// - Its path leads to a regular file inside pages/, with symbolic links resolved. Any other target
+//   is never opened.
+// - No other URL claims that path, in any spelling or letter case, and this URL claims no other
+//   file.
+// - The file's name has no fingerprint.
+// - Any recorded `status` is below 300, or is 304.
+
 struct ClaimRejection {
   Reason reason = Reason::none;
   std::string message;  ///< For a person.

@@ -12,6 +12,14 @@
 
 namespace sitekeep::ingest {
 
+// A manifest may be UTF-8 with or without a byte order mark, or UTF-16 with one. Letter case,
+// spaces and punctuation in field names make no difference, and neither do backslashes in paths or
+// thousands separators in sizes. Unknown fields are ignored. Without a type, a file's extension and
+// first bytes decide.
+//
+// A manifest is broken if it cannot be parsed to its end, has a URL or path that is not UTF-8, or
+// is too large. Nothing is reused from it then.
+
 /// What a cache says of one of its files. An empty field is one that it does not give.
 struct CacheRecord {
   std::string place;  ///< For messages: "manifest.csv, line 3".

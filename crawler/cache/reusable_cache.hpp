@@ -30,9 +30,22 @@ struct CacheFile {
   storage::LegacyEntry entry;
 };
 
-/// A folder of pages that were fetched earlier, by sitekeep or by an older crawler;
-/// docs/reusing-a-cache.md has the rules. Nothing in the folder is ever changed. Every `url` is the
+/// A folder of pages that were fetched earlier, by sitekeep or by an older crawler.
+/// Nothing in the folder is ever changed. Every `url` is the
 /// href of a canonical Url. Immutable, so any thread may use it.
+///
+/// For each URL, the first of these is taken:
+/// - Its fingerprinted file in pages/ or assets/, if the bytes match its record. That is the latest
+///   record in the folder's finished captures, or one with a `sha256` in a legacy manifest.
+/// - A legacy file, if legacy_claims.hpp allows it, and any recorded `sha256` and `size` match.
+/// - The network. The legacy file stays, and the report says why it was refused.
+///
+/// Every regular file in pages/, adopted or not, enters the WARC as a resource record, and gets a
+/// line in legacy.jsonl. pages/ itself may not be a symbolic link.
+///
+/// A legacy cache holds no header but the Content-Type. So its pages have no `filename`, and links
+/// that only a Link or Refresh header gave are not followed. A signed-in crawl fetches a cached
+/// page that shows a login form or lacks --logged-in-text.
 class ReusableCache {
  public:
   /// Whether the file at `cache_path` was stored for `url` in this capture.

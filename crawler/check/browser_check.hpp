@@ -12,7 +12,28 @@
 namespace sitekeep::crawl {
 
 /// Decides which pages are rendered. It opens a few pages of each kind, and compares what the
-/// browser shows with what the capture holds. docs/rendering.md has the rules. The writer calls it.
+/// browser shows with what the capture holds. The writer calls it.
+///
+/// Pages are of one *kind* if they load the same scripts. A page without script needs no check. One
+/// that would be a gap without a browser is rendered at once, and so is one with several links that
+/// only a script can follow.
+/// - If the samples show nothing more, the kind stays plain, and nothing of the visit is stored.
+/// - If they add only what is the same on every page, such as a consent banner, one sample is
+///   rendered to keep that, and the kind stays plain.
+/// - If they add words, links or pictures of their own, every page of the kind is rendered, tonight
+///   and from now on. Words on a button, and pictures smaller than 40 pixels, do not count.
+///
+/// A new kind gets three samples. It gets up to eight if some of its pages say "Loading…", or have
+/// an element that the scripts name, such as an empty <div id="price">. A kind counts as new again
+/// when one of its scripts changes. Each later night opens three other pages, so that all have
+/// their turn. One night opens at most 150 samples, and clicks in each for only a few seconds.
+///
+/// A kind stays unchecked if a sample did not get a script or data from the site, did not come to
+/// rest, or still says "Loading…". A 401, 403 or 404 does not count, since any visitor would get
+/// it. Nor does data from another host, since that cannot be told from a tracker.
+///
+/// Viewing copies are scored against three samples of a new kind and one of a known kind, up to
+/// twelve in a night. A warning names any that scores below 70%.
 class BrowserCheck {
  public:
   /// Throws what Renderer does. The arguments must outlive the object.

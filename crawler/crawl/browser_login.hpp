@@ -8,6 +8,10 @@
 
 namespace sitekeep::crawl {
 
+// A form that a script draws is filled in also if it asks for the user first. After the first
+// keystroke, or once a journey has typed a secret, the page reaches only the origins that may get
+// the password. What the page keeps in localStorage and sessionStorage goes to each rendered page.
+
 /// As a phrase, for a form that sends the password elsewhere.
 [[nodiscard]] std::string foreign_form_phrase(const web::Url& action);
 

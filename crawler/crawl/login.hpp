@@ -11,6 +11,15 @@ namespace sitekeep::crawl {
 
 /// Signs in, and sees to it that no page is stored as someone signed out would get it.
 /// Its functions throw SiteRefused when the login fails or is lost for good.
+///
+/// The form's hidden fields are kept, and it is posted with the button that signs in. A form that
+/// uses GET is refused, and so is one that sends the password to an origin that the user has not
+/// named.
+///
+/// The login is checked whenever a page gives the login form, redirects, answers with a 4xx, or
+/// lacks --logged-in-text. If the seed is an empty shell, that text is looked for in its DOM.
+/// Without the text, that DOM and any that shows a login form are not stored, and are
+/// `login_required`.
 class Login {
  public:
   /// The arguments must outlive the object.

@@ -10,6 +10,10 @@ namespace sitekeep::crawl {
 
 /// Tells a URL that is broken from a site that is down, so that an outage stops the run and does
 /// not fail each URL in turn.
+///
+/// If the site asks for a wait of more than five minutes, the run ends, and later runs keep that
+/// wait for 23 hours at most. Where a seed still answers, the URL that asked for the wait is a gap
+/// of the next run. A URL that is given up on while a seed answers goes to dead-letters.jsonl.
 class OutageWatch {
  public:
   /// The arguments must outlive the object.

@@ -11,6 +11,14 @@ namespace sitekeep::crawl {
 
 /// Finishes the lines of a manifest where they touch on a secret, which only the whole crawl can
 /// tell: addresses, what a line quotes, and the pictures of a page.
+///
+/// An address, a title or a message is shown with "[redacted]" in place of a secret. If two
+/// addresses then look alike, one gets "-2" at its end. An error page or a redirect that holds a
+/// secret is shown by its status alone, without its headers and body.
+///
+/// A page's screenshots and printed PDF are withheld if its HTML, its DOM, or a frame as it was
+/// served holds the secret. A file of a reused cache that holds one, and was not adopted, is
+/// withheld too.
 class SecretLines {
  public:
   /// Reads the frontier. The arguments must outlive the object.

@@ -7,6 +7,10 @@
 namespace sitekeep::crawl {
 
 /// The searches for more URLs that are made, one after another, whenever none is pending.
+///
+/// Sitemaps come from robots.txt and /sitemap.xml. A URL that the last capture stored and nothing
+/// links to now is asked for once more, unless its token has expired. Pages and documents in the
+/// seed's folder are then watched for as long as they answer.
 class Sweeps {
  public:
   /// The arguments must outlive the object.

@@ -10,6 +10,11 @@ namespace sitekeep::crawl {
 
 /// Spares a quiet night a film whose server answers no request with 304. A few segments are
 /// fetched, and if they are as before, the others are carried over from the last capture.
+///
+/// Captions and keys are always asked for. A carried segment has the source `carried`, and the
+/// capture warns. One that was replaced may go unnoticed until its turn comes, which is within 30
+/// days. A film is downloaded each night if its segments have new addresses each night, or if a
+/// track is one file on a server without validators.
 class FilmSample {
  public:
   /// Is empty unless the film was whole last time, and every playlist has the same bytes. The

@@ -15,6 +15,27 @@ namespace sitekeep::crawl {
 /// Fetches the parts of each HLS or DASH film, a few at a time, and judges the film as a whole. A
 /// film's playlist is a gap from the moment that it is stored until every part has been checked, so
 /// no interruption leaves a film that passes for whole. The writer calls it.
+///
+/// Each playlist is kept exactly, and one rendition is fetched with all its tracks of sound and
+/// captions. The others are named in the film's line, and are no gap. Each part has a line of its
+/// own, with `film_part`. These forms are read:
+/// - HLS: master and media playlists, separate sound and subtitles, MPEG-TS, fragmented MP4, plain
+///   sound, byte ranges, discontinuities, variables, and AES-128 with a key that the site gives
+///   out. SAMPLE-AES with a clear key is kept, but cannot be joined for playing.
+/// - DASH: SegmentTemplate with or without a timeline, SegmentList, SegmentBase, BaseURL, and
+///   several periods. ReplayWeb.page may choose a picture that is not kept, if the sizes lie in
+///   different adaptation sets.
+///
+/// Captions in TTML, or inside MP4 or the picture's stream, are kept but not shown. Of those, only
+/// TTML files are searched. Caption times count from the first caption segment, so they are off by
+/// as much as that differs from the picture's start.
+///
+/// A film that is not whole has one gap, under its playlist's address. No segment of a live or
+/// locked film is fetched. A film is `too_large` if its parts pass --max-size, if it has more than
+/// 100,000 segments, or if a playlist has more than 16 MB. It is `film_incomplete` if a part is
+/// missing or excluded, is an error page, is shorter than its byte range, or is MPEG-TS that breaks
+/// off in a packet. Segments are not decoded, so one that is shortened but well-formed passes as
+/// whole. A playlist that answers 404 is a dead link like any other.
 class Films {
  public:
   /// The arguments must outlive the object.

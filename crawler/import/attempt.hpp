@@ -9,6 +9,13 @@
 
 namespace sitekeep::ingest {
 
+// The steps do this:
+// - `complete` finds out whether the input runs to its end, and holds still.
+// - `copy` takes the SHA-256 while it copies the input to tmp/, and compares PATH.sha256.
+// - `identify` tells the format, and `check` checks the input's own digests.
+// - `convert` writes the WARC and the manifest.
+// - `register` renames the capture into place, and then updates pages/.
+
 /// The steps of an import, in the order in which they are shown.
 enum class Step { complete, copy, identify, check, convert, enter };
 

@@ -12,6 +12,14 @@ namespace sitekeep::ingest {
 
 /// Decides when each file or folder that a sender puts into a folder is ready to import. It only
 /// looks: it neither waits nor imports, and changes nothing there.
+///
+/// A dot file is ignored, and so is a name that ends in .part, .partial, .filepart, .tmp, .temp,
+/// .crdownload or .open. An input is the same if its size and modification time are. A NAME.done
+/// counts only if it is no older than NAME.
+///
+/// A writer may stall for longer than the checks take. If it stopped within a record, the file is
+/// refused, and is taken when it has grown. If it stopped between two records, the first part looks
+/// complete and is imported. The grown file is then imported again, and supersedes it.
 class DropFolder {
  public:
   /// An input is ready once it is the same on `checks` checks in a row. What the archive's

@@ -12,6 +12,9 @@
 
 namespace sitekeep::ingest {
 
+// The checksum file beside an input may end in .sha256, .SHA256 or .sha256sum. It may come from
+// sha256sum, shasum, OpenSSL or PowerShell, or hold a bare digest. For a folder it lists the files.
+
 /// The regular files of a folder or ZIP that is being imported. No link is followed, and a name
 /// only ever selects a member: nothing is created under it. Throws BadInput if a file cannot be
 /// read. Not thread-safe.

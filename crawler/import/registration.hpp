@@ -10,6 +10,18 @@
 /// Puts what was read into the archive.  The writer needs a job.
 namespace sitekeep::ingest {
 
+// An import's id is the time of the import, and its place in the chain is the end. Everywhere else
+// it stands at its original dates. It has no changes.jsonl, since an earlier import may yet arrive.
+// The next capture is compared with each URL's newest version.
+//
+// A file in pages/ is replaced only by a version with a later date. A version without a date, or
+// dated in the future, replaces nothing, comes first in the history, and is never the answer to
+// --at.
+//
+// URLs on other hosts than the archive's site are kept as `offsite`, and an input with nothing of
+// that site gets a warning. An import does not set the seeds that `capture` expects. Unless the
+// input is our own, its seed is a guess: the first page that it stored.
+
 /// Throws ArchiveBusy while a capture is unfinished, since pages/ then holds files that the
 /// catalog does not know yet. Completes pages/ after an import that was killed.
 void prepare_for_import(const storage::Writer& writer);

@@ -13,6 +13,11 @@ namespace sitekeep::crawl {
 
 /// The lines of one journey in the capture. The line of its first page is written last, so that it
 /// tells a resumed capture whether the journey is still to be made.
+///
+/// Once a step has had a page, it gets one in every later capture, so that a button that stops
+/// working shows as a change. A page's `location` is the address that the browser showed, and
+/// erasing that address also erases what journeys saw there. Of a page's links, only those to
+/// documents are followed.
 class JourneyPages {
  public:
   /// What only the crawl knows of the journey's pages.

@@ -14,6 +14,13 @@ namespace sitekeep::crawl {
 /// Answers the requests of one journey. What a page or a script gets may depend on the steps
 /// before, so those requests are sent anew each time, with the journey's cookies. Their exchanges
 /// go into the WARC, and into no manifest. Styles, scripts and pictures go through the crawl.
+///
+/// A journey starts with empty storage and no cookies, or with the crawl's if that is signed in or
+/// has --render. An exchange that holds a secret is not recorded, and the body of a POST never is.
+///
+/// A POST that --follow-post does not allow fails its step. If it is a script's and goes to another
+/// host, as a tracker's does, the journey goes on without it, and the capture warns. A step also
+/// fails if the site refuses a page or data that it asks for, or if only a POST gives its download.
 class JourneyRequests {
  public:
   /// `start` is the journey's first page in the frontier. The references must outlive the object.

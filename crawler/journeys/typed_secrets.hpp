@@ -14,6 +14,11 @@ namespace sitekeep::crawl {
 
 /// Finds what a journey types as secrets, also as forms repeat such values: in another letter case,
 /// or in groups, as "4111 2222". One of under six characters counts only as a whole word.
+///
+/// A value of one or two characters is not looked for, and neither is a part of a value, such as
+/// its last four digits. The field itself shows dots in screenshots, and "[redacted]" in the DOM. A
+/// later page that repeats the value is stored with "[redacted]" in its place, and without a
+/// screenshot.
 class TypedSecrets {
  public:
   explicit TypedSecrets(const browser::Journey& journey);

@@ -12,6 +12,11 @@ namespace sitekeep::crawl {
 
 /// Takes up where a page's clicks lead: a GET as a link, and a POST as a page of its own if
 /// --follow-post allows it. A form's body may hold secrets, and is kept in memory alone.
+///
+/// A form is sent URL-encoded, even if it asks for multipart/form-data. One with a password field
+/// is never sent. A page that nothing leads to any more is asked for with tonight's token, so a
+/// deleted post shows as removed. A token that is good for one request alone fails for a page's
+/// other links, and their refusals are gaps.
 class ClickFollower {
  public:
   /// In a resumed capture, has the pages fetched again whose forms are stale.

@@ -12,6 +12,12 @@ namespace sitekeep::crawl {
 /// Decides which fields of a form tell the page that it leads to from the others, so that a page
 /// keeps its name from night to night. In doubt a field counts: two names for one page lose
 /// nothing, and one name for two pages would. No I/O.
+///
+/// All fields are sent, but these are no part of the page's name:
+/// - Empty fields and tokens. A token is known by a name such as _csrf, or by a long random value
+///   in a field that the click left alone.
+/// - For an item, the number of the list page that it was opened from.
+/// - For a list, the fields that its own pager does not send.
 class FormFields {
  public:
   enum class Role {

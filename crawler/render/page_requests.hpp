@@ -12,6 +12,10 @@ namespace sitekeep::crawl {
 
 /// Answers the browser's requests. Each goes through the frontier like any link, ahead of the
 /// queue, and is answered from its record in the WARC. So it is fetched once, by the crawl's rules.
+///
+/// A URL thus has one answer in a capture, whatever header fields a later request sends. The
+/// capture warns if a script fetched a linked page first, and the server says that its answer
+/// varies.
 class PageRequests {
  public:
   /// Gets a sentence about something that a page asked for, and did not get.

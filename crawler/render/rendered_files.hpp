@@ -11,6 +11,14 @@
 namespace sitekeep::crawl {
 
 /// Stores what the browser has made of a page, and follows where that leads.
+///
+/// Links are followed from the DOM and its shadow roots, and to the addresses that a script gave to
+/// history.pushState or window.open. A route in a fragment is rendered as a page of its own, under
+/// a `url` with that fragment. A route that the server answers with 404 is not rendered.
+///
+/// On the first night that a page is rendered, what it loads is not reported as a change. A page or
+/// document that only its script links to is `added`, with a note that it may have been there
+/// before.
 class RenderedFiles {
  public:
   /// The arguments must outlive the object.

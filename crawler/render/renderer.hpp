@@ -14,6 +14,18 @@ namespace sitekeep::crawl {
 /// Has stored pages opened in the browser: to be kept as they are rendered, or as samples. A page
 /// that is to be kept gets a pending row in the frontier, so an interrupted capture takes it up
 /// again. The writer calls it.
+///
+/// A page that is still busy when its time is up, or is longer than --render-scrolls, is stored as
+/// it was, with a warning. It is `render_incomplete` if it still says "Loading…", if
+/// --render-wait-for never matched, or if the time did not suffice for its clicks or the rows of a
+/// list.
+///
+/// A rendering may have been taken too early. So if it lacks text that the last one had, the page
+/// is rendered once more with a longer wait, and the fuller one is kept. A page that tries to go to
+/// another address stays, with a warning, and that address is followed as a link.
+///
+/// Each page starts with an empty localStorage and sessionStorage, apart from what a login has left
+/// there. Cookies and IndexedDB are shared.
 class Renderer {
  public:
   /// What came of opening a page.

@@ -10,6 +10,21 @@
 
 namespace sitekeep::crawl {
 
+// - A GET by fetch or XHR is sent with the script's own header fields and cookies. The user's
+//   fields win.
+// - A POST is sent once for each URL and body, is never retried, and is recorded with secrets
+//   redacted. It needs --follow-post if it comes after the page's first click, or if the crawl is
+//   signed in. Otherwise it is `post_not_followed`, unless --exclude matches it.
+// - A WebSocket, WebTransport, event stream, beacon, PUT, PATCH or DELETE is not sent. It is listed
+//   as `not_capturable`, with its kind as the variant.
+// - While signed in, a logout address and a POST to the site from another site's frame are listed,
+//   and not sent.
+// - A script's prefetch of another page is not sent, since that page is captured under its own
+//   address.
+// - Sound, video, a film's playlist and a body over 64 MB are captured, but not given to the page.
+//
+// What a page asked for and did not get is named in its `warnings`.
+
 inline constexpr std::string_view kClickedPost = "a click leads there by POST";
 
 /// A tracker that does not answer must not hold up a page.

@@ -10,6 +10,11 @@
 
 namespace sitekeep::crawl {
 
+// Each request and response has WARC-Protocol: "h2", "http/1.1" or "http/1.0". WARC readers know
+// only HTTP/1 messages, so the heads of an HTTP/2 exchange have "HTTP/1.1" in their first line, as
+// other archivers write them. Field names keep their lower case, and the status has no reason
+// phrase.
+
 /// Appends an exchange to `out` as WARC records, with its secrets redacted: the request, then the
 /// response; or nothing, if no head came back. With `original`, the record that holds the same
 /// content, the response is a revisit. Returns the response's offset in `out`, and gives its heads

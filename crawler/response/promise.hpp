@@ -10,6 +10,19 @@
 
 namespace sitekeep::crawl {
 
+// A link promises a file in any of these ways:
+// - By its address, as /fees.pdf or /download.php?no=7.
+// - By a `download` or a `type` attribute, or by its text, as "Fees (PDF, 12 kB)".
+// - By its element, which is a picture, a script, a style sheet, video or sound.
+// - By the archive, if the address gave a file before. --refetch sets this promise aside.
+//
+// These pages do not break the promise:
+// - One that leads to the file, as a wiki's description page does, if the capture holds the file or
+//   lists why it does not.
+// - One that names a text file, as a code browser does, or that is a rendering of Markdown.
+// - A ticket or a commit whose subject ends in a file's name.
+// - The target of a permanent redirect.
+
 /// A body, with what it takes to read it.
 struct ReadPage {
   web::Url url;

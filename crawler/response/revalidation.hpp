@@ -8,6 +8,15 @@
 namespace sitekeep::crawl {
 
 // When a 304 may stand for a stored body (RFC 9111, 4.1 and 4.3.4).
+//
+// A later capture asks with If-None-Match and If-Modified-Since. A Last-Modified from the very
+// second of the response, or from the future, is not relied on, since the file may change again
+// without a later date.
+//
+// A 304 counts only if it names the stored ETag, and if the request has the same values in the
+// fields that Vary names. A cookie or a password there never counts as the same, since its value
+// was not recorded. Otherwise, or if the server refuses its own validators, the URL is fetched in
+// full.
 
 /// Whether the entry's bytes lie in a network response, on which a revisit may rest.
 [[nodiscard]] bool came_from_network(const storage::ManifestEntry& entry);

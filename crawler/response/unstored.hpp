@@ -9,6 +9,9 @@
 namespace sitekeep::crawl {
 
 // How the manifest words an exchange that brought nothing to store.
+//
+// A 202, a part, and a 304 that was not asked for are `unrequested_status`. A 204 is a gap only for
+// a URL that had content before.
 
 /// Where a redirect leads, as given; nothing for any other exchange, or an unusable Location.
 [[nodiscard]] std::optional<web::Url> redirect_target(const web::Url& url,

@@ -19,6 +19,10 @@ inline constexpr int kMaxRedirects = 20;
 
 /// Puts URLs into the frontier: as pending if scope and limits allow, else as skipped with the
 /// reason. What ends up there does not depend on the order in which pages arrive.
+///
+/// Links outside the scope are listed as skipped. Links to pages of unrelated sites are listed only
+/// if a seed has no other links. Each hop of a redirect is checked like a link, and a chain stops
+/// after kMaxRedirects hops.
 class Admission {
  public:
   /// Where a link was found.

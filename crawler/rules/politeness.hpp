@@ -13,6 +13,10 @@ using Clock = std::chrono::steady_clock;
 
 /// Decides when each request may start: hosts first, then their requests in order. It has no
 /// clock and no thread of its own. A request is known by its ticket.
+///
+/// Each connection carries one request at a time, also by HTTP/2, so --concurrency bounds both the
+/// connections and the requests in flight. A 429 or 503 counts as being pushed back, and a
+/// Retry-After pauses the whole host.
 class Politeness {
  public:
   /// A host with a delay gets one request at a time, each that long after the last one ended.

@@ -15,6 +15,20 @@ namespace sitekeep::crawl {
 ///
 /// A *derived* URL is a view of a view. Their patterns multiply without end, so all those of one
 /// path share one allowance, which each find renews.
+///
+/// URLs with the same parameter names and the same path, apart from its numbers, are a *pattern*. A
+/// URL is derived if only pages that added nothing link to it, or if it combines parameters that
+/// are known singly, as two filters do. Fetching stops once so many URLs in a row have added
+/// nothing:
+/// - 100 of one pattern, so a smaller pattern is fetched whole.
+/// - 40 derived ones of one path, whatever their patterns. So a calendar that can only be paged
+///   through ends after 40 empty pages, on every night.
+/// - 4 derived ones of one path, once 200 derived URLs in a row have added nothing on the whole
+///   site.
+///
+/// Addresses with fewer parameters go first, and derived ones last. Each night begins with the URLs
+/// that were never fetched, and goes on with those that have waited longest, so that all have their
+/// turn. The manifest keeps that time in `downloaded_at`.
 class Sampling {
  public:
   struct Candidate {

@@ -28,6 +28,19 @@ enum class Verdict {
 };
 
 /// Decides which links belong to the capture. No I/O.
+///
+/// - Pages are captured on a seed's host and port, at or below its folder, by http or https.
+/// - Documents are captured anywhere on that host. Outside the folder, a document is known by what
+///   its link promises (see promise.hpp). A link there that only may be one, such as /get?id=7, is
+///   requested, followed through redirects on that host, and kept unless it is HTML.
+/// - Documents and pictures that are linked on other hosts are captured as assets are, also behind
+///   a redirect, and without credentials. Recordings, and archives other than ZIP, are only listed
+///   there.
+/// - Assets are captured on any host, and do not count towards --depth.
+///
+/// If a seed redirects to https, to another port or to its www twin, the scope follows. "/docs"
+/// redirecting to "/docs/" means that folder. A pattern is an RE2 expression. It is searched for in
+/// the whole URL, both with and without percent-encoding.
 class Scope {
  public:
   /// Throws std::invalid_argument, naming a pattern or host that is malformed.

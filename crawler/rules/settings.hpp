@@ -52,7 +52,7 @@ struct LoginSettings {
   std::optional<browser::Journey> journey;  ///< In place of the form. `url` is its first address.
 };
 
-/// Everything that a crawl is told; docs/capturing.md describes each under its flag's name.
+/// Everything that a crawl is told; `sitekeep capture --help-all` describes each by its flag.
 struct Settings {
   ScopeSettings scope;
   Limits limits;

@@ -9,6 +9,11 @@
 
 namespace sitekeep::crawl {
 
+// A trap is an endless series of addresses. A link counts as one if its address repeats a part
+// seven times, if ever deeper folders give the same page or the same relative links, or if it takes
+// a calendar more than ten years ahead. A numbered series that reaches --max-depth is named a trap
+// too.
+
 /// Why a link from `via` looks like one step of an endless series, as a phrase; or nothing.
 [[nodiscard]] std::optional<std::string> find_trap(const web::Url& url, std::string_view via,
                                                    int current_year);

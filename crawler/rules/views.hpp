@@ -18,6 +18,11 @@ namespace sitekeep::crawl {
 [[nodiscard]] std::string shown_pattern(std::string_view pattern);
 
 /// Knows by the rules in views.txt which URLs are a view or a tool of the site's software. No I/O.
+///
+/// The rules name what a trial cannot tell: the tools, old revisions and feeds of single posts in
+/// MediaWiki, DokuWiki, WordPress, gitweb and cgit. A platform's rules apply only to the links of a
+/// page that loads one of that platform's own style sheets or scripts. A wiki's index of all pages
+/// is captured in place of its special pages, so that unlinked articles are found.
 class Views {
  public:
   struct Ruling {

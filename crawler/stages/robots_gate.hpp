@@ -11,6 +11,10 @@
 namespace sitekeep::crawl {
 
 /// Holds an origin's URLs back until its robots.txt is known (RFC 9309).
+///
+/// A 204 or a 4xx allows everything. A 408, a 429, a 5xx or a network failure allows nothing, since
+/// the site's wishes are then unknown. The crawler's name is "sitekeep" or, with --user-agent, the
+/// first word of that or the one after "compatible;". A phone obeys the rules under the same name.
 class RobotsGate {
  public:
   /// Takes up what an earlier run of the capture learnt. The arguments must outlive the gate.

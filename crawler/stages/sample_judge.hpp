@@ -24,6 +24,31 @@ struct Sample {
 
 /// Finds out what a sample adds to the capture. In doubt it adds something, since a lost page is
 /// worse than a stored copy.
+///
+/// A page adds something if it has any of these, even if it says `canonical`, `noindex` or
+/// `nofollow`:
+/// - A block of text, a table row without links, a value in a form control or a script, or a link
+///   to another host, that no stored page has.
+/// - A link that the capture does not know. A link with a query does not count if it leads to the
+///   page's own path or takes the page's query along, as those for sorting and for the way back do.
+///   Such a link gets a trial of its own.
+/// - A picture or a frame with new bytes. If its address has a query, it is fetched to find that
+///   out.
+/// - Known blocks in a new combination, as when two routes have the same price. This does not count
+///   for a list in some state, which is a page that takes its query along in three or more links.
+///
+/// These add nothing:
+/// - What varies by itself, such as a timer, a counter or a captcha. A page with only a little news
+///   is fetched twice to find that out.
+/// - Up to three captions of a list, such as "7 results", which consist of known words, words of
+///   the query and counts. A view that a stored page links to is still stored for them when it is
+///   first met.
+/// - The dates on an empty page of a calendar, in the places where each of its pages has one. They
+///   count as captions.
+///
+/// A file that a stored page links to is always stored. The export of a view that added nothing,
+/// such as its CSV, feed or PDF, is a duplicate if its bytes are held, or if the same path with
+/// fewer parameters gave all its lines. A feed is also a duplicate if it only retells stored pages.
 class SampleJudge {
  public:
   /// A sample with more news than this needs no further evidence.

@@ -13,6 +13,14 @@ namespace sitekeep::crawl {
 ///
 /// One that may yet turn out to lead to its content stays stored, as a gap. So the safe word is on
 /// record until settle_stand_ins() has the evidence to take it back.
+///
+/// A file counts as refused if a page comes in its place, or an error such as a 403, or a temporary
+/// redirect to a page. If the linking page then gives the link with a new token, that token is
+/// used. The file is kept under the address that the stored page has, and its `warnings` say so.
+///
+/// If a page still comes, the gap is `not_the_file`, and the last good version stands. A file that
+/// nothing links to any more is a gap on one night only, since many boards answer so for a deleted
+/// file. A wall never replaces a version that had content, except with --refetch.
 class StandIns {
  public:
   /// The arguments must outlive the object.

@@ -13,9 +13,26 @@
 
 namespace sitekeep::crawl {
 
-/// Fetches the URLs with a query for as long as they add something, and lists the rest; see
-/// docs/views.md. It acts only when nothing is pending, so the same site always gets the same
+/// Fetches the URLs with a query for as long as they add something, and lists the rest.
+/// It acts only when nothing is pending, so the same site always gets the same
 /// verdicts. A resumed capture counts its runs afresh.
+///
+/// Plain addresses are fetched first. A URL with a query is then fetched on *trial*, and compared
+/// with all that the capture holds. SampleJudge says what counts as adding something, and Sampling
+/// says when to stop. A URL that adds nothing is listed as `duplicate`. One that is not fetched is
+/// `not_sampled`, and its message gives the length of the run that added nothing.
+/// - Where most URLs of a pattern add something, the rest are stored too. So a wiki's start page is
+///   also stored under its name.
+/// - If content is found only through pages that added nothing, those pages are stored after all,
+///   so that a reader can get there.
+/// - A duplicate is not stored, so its later trials cause no changes. One that turns out to have
+///   content is `added`.
+/// - A URL that any earlier capture stored gets no trial, since it is a change if a page loses what
+///   it had.
+/// - The served bytes of a rendered page cannot show what its scripts make of the query. So it is
+///   stored if they fetch data, or if the browser's check has shown that they heed the query. The
+///   exception is a list in some state that is derived, or three views away from its plain address.
+///   If that adds nothing as served, it is `not_sampled`.
 class ViewTrials {
  public:
   /// What the trials need of the crawl.

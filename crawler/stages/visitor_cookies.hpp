@@ -16,6 +16,13 @@ namespace sitekeep::crawl {
 /// would show in breadcrumbs and "recently viewed". So a page gets it only if it fails without.
 ///
 /// Cookies are never saved: a resumed run asks again for the URLs that set them.
+///
+/// If several ways lead to a URL, the one that sets the fewest cookies counts. Signed in or with
+/// --render, all requests share one jar instead.
+///
+/// Referer is the seed, or only its origin for another site, since the true one would depend on the
+/// order of fetching. libcurl sends at most 150 cookies, of 8,190 bytes in all, and a warning names
+/// each request that lacked some.
 class VisitorCookies {
  public:
   /// The arguments must outlive the object.

@@ -9,6 +9,10 @@
 
 namespace sitekeep::web {
 
+// Nothing is guessed from the text. So a UTF-8 page that declares no charset is read as
+// windows-1252, or as --default-charset says, and the capture warns. ICU does the conversion, and
+// its tables differ from a browser's in a few rare characters.
+
 /// The Encoding Standard's name of a body's charset. The first of these that names one decides:
 ///
 ///     HTML    BOM, header, <meta>, XML declaration, windows-1252

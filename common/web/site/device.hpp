@@ -7,6 +7,16 @@
 
 namespace sitekeep::web {
 
+// A desktop has a mouse and a window of 1280 by 800, and sends no client hints. A phone has a touch
+// screen and a window of 360 by 800 at a pixel ratio of 3. It lays out a page without a `viewport`
+// 980 wide. It sends the user agent of Chrome on Android, with Sec-CH-UA, Sec-CH-UA-Mobile and
+// Sec-CH-UA-Platform.
+//
+// The device holds for the crawl, the browser's check, rendering, the scores of viewing copies, and
+// a login in the browser. An archive whose captures record no device goes on as a desktop's. The
+// first capture with another device fetches everything in full. A capture warns if its user agent
+// and its device disagree.
+
 /// What a visitor reads a site on.
 enum class Device { desktop, phone };
 

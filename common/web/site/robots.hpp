@@ -11,6 +11,9 @@
 namespace sitekeep::web {
 
 /// The rules of one robots.txt for one crawler (RFC 9309). The default allows everything.
+///
+/// The groups that name the crawler replace those for "*". The longest matching rule wins, and
+/// Allow wins a tie. A missing colon and common misspellings of Disallow are forgiven.
 class Robots {
  public:
   /// Bytes past this are ignored.

@@ -11,6 +11,8 @@ namespace sitekeep::ingest {
 /// Gives the plain bytes of a WARC that is plain, gzipped, or compressed with Zstandard, by record
 /// or as a whole. A Zstandard file may begin with its dictionary, in a skippable frame, as the
 /// IIPC's "Zstandard Compression for WARC Files" has it. Memory use is bounded.
+///
+/// A dictionary may have up to 16 MiB.
 class WarcUnpacker {
  public:
   static constexpr std::size_t kLargestDictionary = std::size_t{16} << 20U;
