@@ -34,9 +34,10 @@ std::string home_of(std::string_view site_name) { return '/' + report::url_text(
 ServedArchives::ServedArchives(Lister lister) : lister_{std::move(lister)} {
   for (const auto& line : list()) {
     if (line.error.empty() && roots_.at(line.name()) != line.archive)
-      throw std::invalid_argument{fmt::format("{} and {} have one name; rename one",
-                                              roots_.at(line.name()).string(),
-                                              line.archive.string())};
+      throw std::invalid_argument{
+          fmt::format("{} and {} have the same folder name, so the reading room cannot tell them "
+                      "apart. Serve them separately",
+                      roots_.at(line.name()).string(), line.archive.string())};
   }
 }
 

@@ -96,7 +96,9 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
                                  result.expiry.has_value());
   } catch (const std::runtime_error& error) {
     result.info.warnings.push_back(
-        fmt::format("The archive's size could not be noted for `status`: {}", error.what()));
+        fmt::format("The archive's size could not be recorded, so `sitekeep status` may show an "
+                    "older figure: {}",
+                    error.what()));
   }
 }
 
@@ -113,7 +115,9 @@ void record_failure(const storage::Archive& archive, const CaptureArguments& arg
         LedgerArguments{message_of(error), arguments.operator_name}.entry(failed));
   } catch (const std::exception& second) {
     ProgressLine{false}.note(
-        fmt::format("Warning: this failure is not in the ledger: {}", second.what()));
+        fmt::format("Warning: this failure could not be entered in the ledger, so keep a note of "
+                    "it yourself: {}",
+                    second.what()));
     return;
   }
   if (arguments.replica && dynamic_cast<const Interrupted*>(&error) == nullptr)

@@ -56,7 +56,8 @@ std::string text_of(const storage::Snapshot& snapshot, const storage::ManifestEn
 void print_on_terminal(const storage::Snapshot& snapshot, const storage::ManifestEntry& entry) {
   if (!content::is_text_type(entry.media_type) || entry.size > kMaxHeldBytes) {
     throw std::invalid_argument{
-        fmt::format("{} of {} is not for a terminal; send it to a file, with > FILE",
+        fmt::format("this file ({} of {}) cannot be shown on a terminal. To save it, add > FILE "
+                    "with a new file name",
                     format_size(entry.size), entry.media_type)};
   }
   const auto text =
@@ -68,8 +69,10 @@ void print_version_json(const storage::Snapshot& snapshot, const ChosenVersion& 
                         bool with_text) {
   const auto& entry = chosen.sighting.entry;
   if (entry.size > kMaxHeldBytes) {
-    throw std::invalid_argument{fmt::format("--json holds a file of at most {}, and this has {}",
-                                            format_size(kMaxHeldBytes), format_size(entry.size))};
+    throw std::invalid_argument{
+        fmt::format("--json holds a file of at most {}, and this one has {}. Leave out --json, and "
+                    "save the file with > FILE",
+                    format_size(kMaxHeldBytes), format_size(entry.size))};
   }
   Json json{{"url", entry.url},
             {"capture_id", chosen.sighting.capture->id},
@@ -121,7 +124,8 @@ Exit run_cat(const CatArguments& arguments, const CommonOptions& common) {
   if (entry.reason == Reason::secret)
     chosen.notes.emplace_back("For the exact bytes, send them to a file, with > FILE.");
   if (body_holds_secret(entry))
-    chosen.notes.emplace_back("This is not redacted, and holds a password, token or cookie.");
+    chosen.notes.emplace_back(
+        "This is not redacted, and holds a password, token or cookie. Take care who gets it.");
   if (storage::is_from_cache(entry)) {
     chosen.notes.emplace_back("These bytes were taken from a cache, not fetched by the capture.");
   }

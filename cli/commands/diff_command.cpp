@@ -52,7 +52,8 @@ DiffRange choose_range(const DiffArguments& arguments, const storage::Snapshot& 
   }
   if (urls.size() > 1) {
     throw std::invalid_argument{
-        "diff takes capture ids and one URL; give dates with --from and --to"};
+        "diff takes capture ids and one URL at most. To compare two dates, give them with --from "
+        "and --to"};
   }
   for (const auto& id : arguments.captures) named.push_back(by_id(id));
   for (const auto& date : arguments.dates) named.push_back(&capture_at(snapshot, date));
@@ -62,7 +63,7 @@ DiffRange choose_range(const DiffArguments& arguments, const storage::Snapshot& 
   }
   if (named.empty() || (named.size() == 1 && !arguments.from.empty())) named.push_back(by_id(""));
   if (named.size() > 2)
-    throw std::invalid_argument{"diff compares two captures, and more are named"};
+    throw std::invalid_argument{"diff compares two captures, but you named more. Name only two"};
 
   std::ranges::sort(named);
   DiffRange range{named.front(), named.back()};
@@ -77,8 +78,8 @@ DiffRange choose_range(const DiffArguments& arguments, const storage::Snapshot& 
 
 std::string same_capture_note(const storage::CaptureInfo& capture) {
   return fmt::format(
-      "Both name one capture, {}, so there is nothing to compare. For each change within a period, "
-      "use `sitekeep changes --from DATE --to DATE`.",
+      "Both choices name one capture, {}, so there is nothing to compare. For each change within a "
+      "period, use `sitekeep changes --from DATE --to DATE`.",
       capture.id);
 }
 

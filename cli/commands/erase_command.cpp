@@ -42,7 +42,7 @@ storage::ErasureRequest request_of(const EraseArguments& arguments,
       if (!arguments.address_too) {
         throw std::invalid_argument{
             "that address holds a password, token or cookie, and the ledger would keep it for "
-            "good; add --address-too"};
+            "good. To erase the address as well, add --address-too"};
       }
       urls = std::move(exact);
     }
@@ -59,7 +59,8 @@ void refuse_telling_entry(const storage::LedgerEntry& entry,
   if ((request.phrase && request.phrase->stands_in(told)) ||
       (request.address_too && std::ranges::any_of(request.urls, is_told)))
     throw std::invalid_argument{
-        "--reason or --by holds what is to be erased, and the ledger keeps those for good"};
+        "--reason or --by holds what is to be erased, and the ledger keeps those for good. Word "
+        "them without it, for example as the number of the request"};
 }
 
 /// Whether an entry is due. One also notes what a hold has kept, but only once for each reason.

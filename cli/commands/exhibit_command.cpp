@@ -38,9 +38,10 @@ SearchedExhibit gather_exhibit(const ExhibitArguments& arguments, const CommonOp
   }
   for (const auto& folder : arguments.urls) {
     if (std::error_code absent; !std::filesystem::exists(folder, absent))
-      throw std::invalid_argument{fmt::format(
-          "{} is no folder; --search takes folders and no URLs, and several words need quotes",
-          folder)};
+      throw std::invalid_argument{
+          fmt::format("{} is no folder. With --search, name folders of sites and not URLs, and put "
+                      "several words in quotes",
+                      folder)};
   }
   defer_interrupts();
   ProgressLine line{true};
@@ -97,14 +98,15 @@ Exit run_exhibit(ExhibitArguments arguments, const CommonOptions& common,
                  const CommandTable& commands) {
   constexpr std::size_t kLongestPrefix = 40;
   if (arguments.bates.size() > kLongestPrefix)
-    throw std::invalid_argument{"--bates takes at most 40 bytes"};
+    throw std::invalid_argument{"--bates takes at most 40 bytes. Choose a shorter prefix"};
   arguments.pack.attestors =
       load_attestors(arguments.signing, arguments.ca_file, std::chrono::seconds{1});
   arguments.language = arguments.pack.language;
   auto [exhibit, warnings, met_damage] = gather_exhibit(arguments, common, commands);
   exhibit.with_manifest = arguments.with_manifest;
   if (exhibit.with_manifest && exhibit.sites.size() > 1)
-    throw std::invalid_argument{"--with-manifest takes one site at a time"};
+    throw std::invalid_argument{
+        "--with-manifest takes one site at a time. Make a separate exhibit for each site"};
   std::filesystem::path browser;
   try {
     browser = browser::find_browser(arguments.browser);

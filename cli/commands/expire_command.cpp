@@ -28,7 +28,7 @@ void refuse_if_all_is_kept(const storage::ExpiryPlan& plan) {
   if (!plan.expired.empty() || plan.kept.empty()) return;
   const auto& keeper = plan.kept.front().keeper;
   const auto count = std::ranges::count(plan.kept, keeper, &storage::KeptBecause::keeper);
-  throw storage::Forbidden{fmt::format("{} keeps {}; nothing has expired", keeper,
+  throw storage::Forbidden{fmt::format("{} keeps {}, so nothing has expired", keeper,
                                        format_count(static_cast<std::uint64_t>(count), "capture"))};
 }
 

@@ -99,7 +99,7 @@ Exit run_history(const HistoryArguments& arguments, const CommonOptions& common)
     if (!entry) {
       const auto& whole = storage::whole_capture_by(snapshot, end);
       if (!end.is_partial || !snapshot.seems_to_list(whole, url))
-        notes.push_back(fmt::format("Capture {} did not meet this URL.", whole.id));
+        notes.push_back(fmt::format("Capture {} did not come across this URL.", whole.id));
     } else if (is_carried_redirect(*entry) ||
                (entry->state != storage::State::stored && !storage::shows_absence(*entry))) {
       notes.push_back(fmt::format("In capture {} it was {}.", end.id, describe_absence(*entry)));

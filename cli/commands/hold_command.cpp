@@ -89,7 +89,8 @@ void print_release(const storage::Archive& archive, const std::string& name,
     answer["owed"].push_back(entry_json(*erasure));
     if (json) continue;
     print_line(
-        fmt::format("Entry {} could not erase what this hold covered. Run that erasure again:",
+        fmt::format("Entry {} of the ledger could not erase what this hold covered. If that "
+                    "erasure is still required, run it again:",
                     erasure->sequence));
     print_entry(*erasure);
   }
@@ -100,7 +101,8 @@ storage::action::Hold typed_hold(const HoldArguments& arguments, const std::stri
   const auto [from, to] = period_of(arguments.from, arguments.to);
   storage::action::Hold hold{name, from, to, storage::typed_held_urls(arguments.url)};
   if (const auto fault = storage::url_fault_of(hold); !fault.empty())
-    throw std::invalid_argument{"--url is no address, and no regular expression: " + fault};
+    throw std::invalid_argument{"--url is neither an address nor a valid regular expression: " +
+                                fault};
   return hold;
 }
 
@@ -110,10 +112,11 @@ Exit run_hold(const HoldArguments& arguments, const CommonOptions& common) {
       !arguments.from.empty() || !arguments.to.empty() || !arguments.url.empty();
   const std::string name{trim(arguments.name)};
   if (name.empty() && (is_limited || arguments.release || !arguments.ledger.reason.empty()))
-    throw std::invalid_argument{"a hold needs a NAME"};
+    throw std::invalid_argument{"a hold needs a NAME, as in: sitekeep hold case-114 --reason TEXT"};
   if (name.empty()) return show_holds(storage::Snapshot{archive}, common.json);
   if (arguments.release && is_limited)
-    throw std::invalid_argument{"--release lifts a whole hold, and takes no dates or --url"};
+    throw std::invalid_argument{
+        "--release lifts a whole hold, so leave out --from, --to and --url"};
 
   if (arguments.release) {
     const auto release = arguments.ledger.entry(storage::action::Release{name});

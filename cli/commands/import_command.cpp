@@ -171,13 +171,16 @@ Exit import_one(const storage::Archive& archive, const ImportArguments& argument
 
 Exit run_import(ImportArguments arguments, const CommonOptions& common) {
   if (arguments.path.empty()) throw std::invalid_argument{"name the file or folder to import"};
-  if (arguments.once && !arguments.watch) throw std::invalid_argument{"--once needs --watch"};
+  if (arguments.once && !arguments.watch)
+    throw std::invalid_argument{
+        "--once needs --watch. To import a file or folder just once, leave out --once"};
   const auto archive = archive_to_import_into(common);
   if (std::error_code absent;
       arguments.watch && (!is_directory(arguments.path, absent) ||
                           equivalent(arguments.path, archive.root(), absent))) {
-    throw std::invalid_argument{fmt::format(
-        "--watch needs a folder other than the archive, and {} is none", arguments.path.string())};
+    throw std::invalid_argument{
+        fmt::format("--watch needs a folder other than the archive, but {} is not such a folder",
+                    arguments.path.string())};
   }
   if (arguments.watch && arguments.interval.count() <= 0) {
     throw std::invalid_argument{"--check-interval must be more than 0"};

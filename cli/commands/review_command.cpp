@@ -37,7 +37,9 @@ struct ReviewArguments {
 
 Exit review_night(const ReviewArguments& arguments, const CommonOptions& common) {
   if (!arguments.url.empty() || !arguments.capture.empty() || !arguments.verdict.empty())
-    throw std::invalid_argument{"--night takes a --note, and no URL, --capture or --as"};
+    throw std::invalid_argument{
+        "--night explains a whole night, so give it a --note, and leave out the URL, --capture and "
+        "--as"};
   storage::Writer writer{existing_archive(common)};
   const auto missed = explain_nights(writer.lock_ledger(), arguments.night, arguments.until,
                                      arguments.note, arguments.overdue_after);
@@ -58,9 +60,10 @@ Exit review_gap(const ReviewArguments& arguments, const CommonOptions& common) {
     --capture;
   auto actions = report::acknowledge_gap(snapshot, *capture, url, arguments.note);
   if (actions.empty())
-    throw std::runtime_error{fmt::format(
-        "in capture {}, {} is a known gap already, or no lasting gap on the site's own hosts",
-        capture->id, url)};
+    throw std::runtime_error{
+        fmt::format("in capture {}, {} is a known gap already, or it cannot be made one. Only a "
+                    "lasting failure on the site's own hosts can be a known gap",
+                    capture->id, url)};
   for (const auto& action : actions) {
     const auto entry = writer.append(arguments.ledger.entry(action));
     if (!common.json || &action == &actions.back()) print_new_entry(entry, common.json);
@@ -92,8 +95,10 @@ Exit withdraw(const ReviewArguments& arguments, const CommonOptions& common) {
   const auto snapshot = writer.lock_ledger();
   const auto* entry = report::entry_numbered(snapshot.ledger(), number);
   if (entry == nullptr || !report::can_be_withdrawn(*entry))
-    throw std::invalid_argument{fmt::format(
-        "entry {} is no review, rule or known gap; `sitekeep log` lists the entries", number)};
+    throw std::invalid_argument{
+        fmt::format("entry {} is not a review, a rule or a known gap, so it cannot be withdrawn. "
+                    "`sitekeep log` lists the entries",
+                    number)};
   if (const auto* earlier = report::withdrawal_of(snapshot.ledger(), number))
     throw std::invalid_argument{
         fmt::format("entry {} was already withdrawn {}", number, when_and_by(*earlier))};
@@ -107,11 +112,13 @@ Exit run_review(const ReviewArguments& arguments, const CommonOptions& common) {
                         arguments.night + arguments.until;
     if (!others.empty() || (arguments.rules && arguments.withdraw > 0))
       throw std::invalid_argument{
-          "--rules stands alone, and --withdraw takes only --reason and --by"};
+          "--rules cannot be combined with other flags of review, and --withdraw takes only "
+          "--reason and --by"};
     return arguments.rules ? list_rules(common) : withdraw(arguments, common);
   }
   if (!arguments.night.empty()) return review_night(arguments, common);
-  if (!arguments.until.empty()) throw std::invalid_argument{"--until needs --night"};
+  if (!arguments.until.empty())
+    throw std::invalid_argument{"--until needs --night, which names the first missed night"};
   if (arguments.verdict == "known-gap") return review_gap(arguments, common);
   if (arguments.verdict.empty())
     throw std::invalid_argument{"give the verdict: --as approved, or --as flagged"};

@@ -65,7 +65,8 @@ void require_on_volume(const FoundSite& site, const std::filesystem::path& volum
   for (const auto& path : paths) {
     if (*path.lexically_relative(volume).begin() != "..") continue;
     throw std::invalid_argument{
-        fmt::format("{}: {} is outside the volume {}, where a pod cannot reach it; see --volume",
+        fmt::format("{}: {} is outside the volume {}, where a pod cannot reach it. Name a path on "
+                    "the volume, or correct --volume",
                     site.settings.filename().string(), path.string(), volume.string())};
   }
 }
@@ -81,7 +82,9 @@ void require_files(const FoundSite& site) {
 
 std::string cron_job(const ScheduleArguments& arguments, const std::vector<FoundSite>& sites) {
   if (arguments.image.empty()) {
-    throw std::invalid_argument{"--for kubernetes needs --image, built from the Containerfile"};
+    throw std::invalid_argument{
+        "--for kubernetes needs --image, the name of an image that you built from "
+        "packaging/Containerfile"};
   }
   check_cron_times(arguments.cron);
   const auto folder = sites.front().settings.parent_path();
@@ -114,7 +117,9 @@ Exit run_schedule(const ScheduleArguments& arguments, const CommonOptions& commo
         "name the scheduler and the folder, as in: sitekeep schedule --for slurm /srv/sites"};
   }
   if (!common.archive.empty()) {
-    throw std::invalid_argument{"schedule takes no archive: each site's settings name their own"};
+    throw std::invalid_argument{
+        "schedule takes no archive, since each site's settings name their own. Leave out "
+        "--archive"};
   }
   check_job_name(arguments.job_name);
   const auto sites = read_sites({arguments.folder}, commands);

@@ -44,7 +44,9 @@ Exit search_once(const SearchArguments& arguments, const CommonOptions& common) 
   const auto result = report::Searcher{}.search(snapshot, request, line.watch());
   line.clear();
   auto notes = search_notes(snapshot, result);
-  if (report::Query{request.text}.empty()) notes = {"That names no word to look for."};
+  if (report::Query{request.text}.empty())
+    notes = {
+        "The search has no word to look for. Type at least one word without a minus before it."};
   const auto answer = search_json(snapshot, result, notes);
   common.json ? print_json(answer) : print_hits(answer);
   if (const auto note = erased_addresses_note(snapshot); !note.empty()) print_notes({note});

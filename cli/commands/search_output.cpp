@@ -95,8 +95,9 @@ void print_hits(const nlohmann::ordered_json& answer) {
                (text("title").empty() ? "" : "  " + text("title")));
     auto end = text("gone_by").empty() ? "not read since" : "gone by " + time("gone_at");
     if (hit.at("still_there") == true) end = "still there";
-    print_line(fmt::format("  {} to {}, {}{}", time("first_seen_at"), time("last_seen_at"), end,
-                           hit.at("apart") == true ? "; the words stand apart" : ""));
+    print_line(
+        fmt::format("  {} to {}, {}{}", time("first_seen_at"), time("last_seen_at"), end,
+                    hit.at("apart") == true ? "; the words are not next to each other" : ""));
     if (hit.at("by_address") == true) {
       print_line(fmt::format("  Found by its address (--capture {})", text("capture_id")));
       continue;

@@ -123,8 +123,10 @@ Exit run_serve(ServeArguments arguments, const CommonOptions& common,
         "--public-url expects an address without a path, as https://archive.example.org"};
   const server::Listener listener{arguments.listen};
   if (!listener.is_loopback && arguments.room.users.empty())
-    throw std::invalid_argument{fmt::format(
-        "others can reach {}, so give the accounts with --users FILE", arguments.listen)};
+    throw std::invalid_argument{
+        fmt::format("other machines can reach {}, so the reading room needs accounts. Give them "
+                    "with --users FILE",
+                    arguments.listen)};
   arguments.room.authority = listener.authority;
   ::mallopt(M_ARENA_MAX, 4);  // Or each of many threads keeps the memory of its largest page.
   UnsentReviews unsent;

@@ -49,7 +49,8 @@ void print_custody(const SiteStatus& status) {
     parts.push_back(fmt::format("missed {} (explained by {})", entry_in_words(entry), entry.by));
   if (status.age < -std::chrono::minutes{5})
     parts.emplace_back(
-        "the last capture is dated in the future, so its clock or this one is wrong");
+        "the last capture is dated in the future; check the clocks of this machine and of the one "
+        "that made it");
   if (status.was_cut_short) parts.emplace_back("a later capture began, and did not finish");
   if (status.last && status.last->counts.stored == 0)
     parts.emplace_back("the last capture stored nothing");
@@ -59,27 +60,31 @@ void print_custody(const SiteStatus& status) {
   if (status.last && status.last->counts.offsite_gaps > 0)
     parts.push_back(format_count(status.last->counts.offsite_gaps, "gap") + " on other hosts");
   if (status.alerts_waiting > 0)
-    parts.push_back(fmt::format("{} not sent yet; `sitekeep notify` tries the addresses",
-                                format_count(status.alerts_waiting, "alert")));
+    parts.push_back(fmt::format(
+        "{} not sent yet; `sitekeep notify` sends a test message to show which address fails",
+        format_count(status.alerts_waiting, "alert")));
   if (status.alerts_given_up > 0)
     parts.push_back(
-        fmt::format("{} given up; read outbox/alerts/dead-letters.jsonl, then delete it",
+        fmt::format("{} given up; read outbox/alerts/dead-letters.jsonl, then move that file out "
+                    "of the archive to clear this notice",
                     format_count(status.alerts_given_up, "alert")));
   if (status.retention) parts.push_back("kept for " + storage::period_in_words(*status.retention));
   if (!status.holds.empty())
     parts.push_back(fmt::format("holds: {}", fmt::join(status.holds, ", ")));
   for (const auto entry : status.erasures_owed)
-    parts.push_back(fmt::format(
-        "the hold that cut the erasure of entry {} short is released: run that erasure again",
-        entry));
+    parts.push_back(
+        fmt::format("a hold kept the erasure of entry {} from finishing, and is now released: run "
+                    "that erasure again if it is still required",
+                    entry));
   if (!status.verified_at.empty()) parts.push_back("verified " + status.verified_at);
   for (const auto& [replica, is_behind] : status.replicas) {
     parts.push_back(fmt::format("replicated to {} {}, read back {}", replica.destination,
                                 or_never(replica.replicated_at), or_never(replica.read_back_at)));
     if (!is_behind) continue;
-    parts.push_back(fmt::format(
-        "that replica is behind: run `sitekeep replicate`, or delete {} if it is given up",
-        replica.path));
+    parts.push_back(
+        fmt::format("that replica is behind: run `sitekeep replicate`. If you no longer keep that "
+                    "replica, move {} out of the archive",
+                    replica.path));
     if (!replica.problem.empty()) parts.push_back("its last run failed: " + replica.problem);
   }
   for (const auto& part : parts) print_line("  " + part);
@@ -177,8 +182,8 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
   for (const auto& status : statuses) {
     if (!status.error.empty()) print_line(status.error);
     for (const auto& destination : status.lagging) {
-      print_line(
-          fmt::format("{} has reports that {} lacks.", status.archive.string(), destination));
+      print_line(fmt::format("{} has reports that {} lacks. `sitekeep deliver` sends them.",
+                             status.archive.string(), destination));
     }
   }
   const auto disks = disks_in(statuses);
@@ -223,35 +228,39 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
   gauge("replica_behind", "Whether a replica lacks something.", has_replica_behind);
   gauge("last_capture_timestamp_seconds", "When the last capture started.",
         [](Site site) { return site.started_at.time_since_epoch().count(); });
-  gauge("last_capture_age_seconds", "The time since then.",
+  gauge("last_capture_age_seconds", "The time since the last capture started.",
         [](Site site) { return site.age.count(); });
-  gauge("last_capture_complete", "Whether its crawl ran to the end.",
+  gauge("last_capture_complete", "Whether the last capture ran to its end.",
         [](Site site) { return site.last->incomplete_reason.empty(); });
-  gauge("last_capture_changes", "Its changes, without the cosmetic and the unchecked.",
+  gauge("last_capture_changes",
+        "The changes in the last capture, without the cosmetic and the unchecked ones.",
         [](Site site) { return real_changes(*site.last); });
-  gauge("last_capture_gaps", "Its gaps on the site's own hosts.",
+  gauge("last_capture_gaps", "The gaps of the last capture on the site's own hosts.",
         [](Site site) { return site.last->counts.gaps; });
-  gauge("last_capture_known_gaps", "Those of them that someone has acknowledged.",
+  gauge("last_capture_known_gaps", "The gaps that someone has acknowledged as known.",
         &SiteStatus::known_gaps);
-  gauge("last_capture_unchecked", "The known URLs that it did not check.", unchecked_urls);
+  gauge("last_capture_unchecked", "The known URLs that the last capture did not check.",
+        unchecked_urls);
   gauge("failed_runs", "Runs that failed since the last capture.",
         [](Site site) { return site.failed_runs.size(); });
   gauge("undelivered_reports", "Reports that some destination lacks.", &SiteStatus::undelivered);
-  gauge("dead_letter_reports", "Those of them that were given up.", &SiteStatus::dead_letters);
+  gauge("dead_letter_reports", "Reports whose delivery was given up.", &SiteStatus::dead_letters);
   gauge("waiting_alerts", "Alerts that an address has not taken yet.", &SiteStatus::alerts_waiting);
   gauge("dead_letter_alerts", "Alerts that were given up.", &SiteStatus::alerts_given_up);
   using IfKnown = std::optional<std::uint64_t>;
   gauge("size_bytes", "What the archive takes on the disk.",
         [](Site site) { return site.usage ? IfKnown{site.usage->sizes.total()} : std::nullopt; });
-  gauge("growth_bytes_per_month", "Its steady growth.",
+  gauge("growth_bytes_per_month", "How much the archive grows in a month.",
         [](Site site) { return site.forecast.per_month; });
-  gauge("size_at_end_of_retention_bytes", "Its size once the oldest crawl is as old as the period.",
-        [](Site site) { return site.forecast.size_at_end; });
-  gauge("disk_free_bytes", "The free room on its file system.",
+  gauge(
+      "size_at_end_of_retention_bytes",
+      "The expected size of the archive once its oldest capture is as old as the retention period.",
+      [](Site site) { return site.forecast.size_at_end; });
+  gauge("disk_free_bytes", "The free space on the archive's disk.",
         [](Site site) { return site.disk ? IfKnown{site.disk->free} : std::nullopt; });
-  gauge("disk_days_left", "The days until the archives there have filled that room.",
+  gauge("disk_days_left", "The days until the archives on that disk have filled it.",
         [](Site site) { return site.disk ? site.disk->days_left : std::nullopt; });
-  gauge("disk_low", "Whether those are fewer than 90.", has_low_disk);
+  gauge("disk_low", "Whether the disk will be full in fewer than 90 days.", has_low_disk);
   print_text(text);
 }
 

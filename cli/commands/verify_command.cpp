@@ -40,7 +40,7 @@ std::string_view made_at_packing(const report::Verdict& verdict, bool is_wacz) {
   if (verdict.audit.empty())
     return "index.html, the other pages and lists, any PDF, the viewing copies and the headers";
   return "the three answers, the pages, the CSV files, audit.json and the choice of versions. Nor "
-         "does it cover the ledger's entries that no capture names yet";
+         "does it cover the ledger's entries that are newer than the last capture";
 }
 
 /// What a report without problems has been shown to be, and no more.
@@ -57,9 +57,9 @@ std::string assurance(const report::Verdict& verdict, const std::vector<std::str
       std::ranges::all_of(verdict.captures, &report::CheckedCapture::is_vouched)) {
     const bool has_removals = !verdict.removed.empty() || !verdict.unproved_copies.empty();
     return fmt::format(
-        "The proof from the night covers the captured files, with their addresses and times: those "
-        "have not changed since. It does not cover what was made later, at packing: {}. Only the "
-        "seal covers those.{}",
+        "The signature or time-stamp made at capture covers the captured files, with their "
+        "addresses and times: those have not changed since. It does not cover what was made later, "
+        "at packing: {}. Only the seal covers those.{}",
         made_at_packing(verdict, is_wacz), has_removals ? kRemovalsNotCovered : "");
   }
   if (!expected.empty() && (!verdict.removed.empty() || !verdict.unproved_copies.empty())) {
@@ -75,9 +75,10 @@ std::string assurance(const report::Verdict& verdict, const std::vector<std::str
     return "Nothing has changed since that time. A time-stamp does not say who packed the report.";
   }
   if (!verdict.audit.empty())
-    return "To rule out a rewritten audit, pass --expect the seal that you got separately.";
-  return "To rule out rewritten manifests, pass --expect a seal or capture digest that you got "
-         "separately.";
+    return "To rule out a rewritten audit, run this again with --expect and the seal that you got "
+           "separately.";
+  return "To rule out that the files and their lists were rewritten together, run this again with "
+         "--expect and a seal or capture digest that you got separately.";
 }
 
 void print_unproved(const std::vector<std::string>& urls, std::string_view why) {
@@ -189,7 +190,8 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common,
       (!exists(path) || exists(path / storage::kLedgerFolder)))
     throw std::runtime_error{no_capture_yet(path)};
   if (!arguments.from.empty() && !arguments.repair)
-    throw std::invalid_argument{"--from needs --repair"};
+    throw std::invalid_argument{
+        "--from needs --repair. Add it to mend the archive from that replica"};
   std::vector<std::string> expected;
   for (const auto& text : arguments.expected)
     std::ranges::move(read_pasted_digests(text), std::back_inserter(expected));
@@ -207,8 +209,8 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common,
   }
   if (arguments.repair) {
     throw std::invalid_argument{
-        fmt::format("--repair is for archives, and {} has no captures/; `sitekeep report` packs a "
-                    "report again",
+        fmt::format("--repair is for archives, and {} has no captures/ folder. If it is a damaged "
+                    "report, keep it, and pack a new one with `sitekeep report`",
                     path.string())};
   }
   refuse_dropped_report(path);

@@ -47,9 +47,10 @@ std::vector<std::string> read_pasted_digests(std::string_view text) {
 
   const auto& found = whole.empty() ? joined : whole;
   if (!found.empty()) return found;
-  throw std::invalid_argument{fmt::format(
-      "--expect needs a seal or capture digest of 64 hexadecimal digits; '{}' has {} in a row",
-      text, longest)};
+  throw std::invalid_argument{
+      fmt::format("--expect needs a seal or capture digest of 64 hexadecimal digits, but '{}' has "
+                  "{} in a row. Check that you copied all of it",
+                  text, longest)};
 }
 
 }  // namespace sitekeep::cli

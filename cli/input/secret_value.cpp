@@ -26,7 +26,10 @@ std::string secret_value(std::string_view flag, const std::string& text) {
     throw std::invalid_argument{fmt::format("--{}: the variable {} is not set", flag, name)};
   }
   std::ifstream file{name};  // It may be a pipe.
-  if (!file) throw std::invalid_argument{fmt::format("--{}: cannot read {}", flag, name)};
+  if (!file)
+    throw std::invalid_argument{fmt::format(
+        "--{}: cannot read {}. Check that the file exists, and that this user may read it", flag,
+        name)};
   std::istringstream lines{web::decode_if_marked((std::ostringstream{} << file.rdbuf()).view())};
   for (std::string line; std::getline(lines, line);) {
     if (line.ends_with('\r')) line.pop_back();

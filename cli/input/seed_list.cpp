@@ -108,7 +108,8 @@ class SeedListReader {
     for (auto i = headings_.size(); i < cells->size(); ++i) {
       if ((*cells)[i].empty()) continue;
       throw std::invalid_argument{
-          "has more cells than the header; quote an address that holds the separator"};
+          "has more cells than the header. Put double quotes around an address that holds the "
+          "separator, such as a comma"};
     }
     if (column_ < cells->size()) add(ingest::trim_cell((*cells)[column_]));
   }
@@ -133,7 +134,8 @@ class SeedListReader {
     if (address.empty()) return;
     if (!holds_address(address)) {
       throw std::invalid_argument{
-          fmt::format("\"{}\" is no address; start a comment with #", cut_text(address, 80))};
+          fmt::format("\"{}\" is not an address. If the line is a comment, start it with #",
+                      cut_text(address, 80))};
     }
     static_cast<void>(crawl::parse_seed(address));
     seeds_.emplace_back(address);
@@ -166,7 +168,9 @@ std::vector<std::string> read_seed_list(const std::filesystem::path& path) {
     throw std::invalid_argument{
         fmt::format("{}, line {}: {}", path.string(), number, error.what())};
   }
-  if (seeds.empty()) throw std::invalid_argument{path.string() + ": holds no address"};
+  if (seeds.empty())
+    throw std::invalid_argument{path.string() +
+                                ": holds no address. Write one address on each line"};
   return seeds;
 }
 

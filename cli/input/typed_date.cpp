@@ -50,7 +50,7 @@ class DateReader {
     rewrite(R"([\s,()]+)", " ");
     text_ = std::string{trim(text_, " .")};
     const auto day = read_day(time.has_value());
-    if (!day.ok()) fail("is no day of the calendar");
+    if (!day.ok()) fail("is not a day of the calendar");
     const auto wall =
         chrono::sys_days{day} +
         time.value_or(to_start_ ? chrono::seconds{0} : chrono::days{1} - chrono::seconds{1});
@@ -176,7 +176,7 @@ class DateReader {
                !RE2::FullMatch(text_, R"((\d{4})[-/. ]+(\d\d?))", &year, &month)) {
       fail_unknown();
     }
-    if (month < 1 || month > 12) fail("is no month of the calendar");
+    if (month < 1 || month > 12) fail("is not a month of the calendar");
     if (to_start_) return chrono::year{year} / chrono::month{month} / 1;
     return chrono::year{year} / chrono::month{month} / chrono::last;
   }
@@ -204,7 +204,8 @@ class DateReader {
   }
 
   [[noreturn]] void fail_unknown() const {
-    fail("is no date that sitekeep can read. Write it as 2026-12-25, or 2026-12-25 14:30 +09:00");
+    fail(
+        "is not a date that sitekeep can read. Write it as 2026-12-25, or 2026-12-25 14:30 +09:00");
   }
   [[noreturn]] void fail(std::string_view flaw) const {
     throw std::invalid_argument{fmt::format("'{}' {}", typed_, flaw)};

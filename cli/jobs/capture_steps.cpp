@@ -229,7 +229,8 @@ class CaptureSteps {
       storage::Writer{archive_}.append(
           LedgerArguments{.by = info.operator_name}.entry(storage::action::CaptureNow{{info.id}}));
     } catch (const DamageError& error) {
-      progress_.note(fmt::format("Warning: this capture is not in the ledger: {}", error.what()));
+      progress_.note(fmt::format("Warning: this capture is stored, but it is not in the ledger: {}",
+                                 error.what()));
     }
   }
 

@@ -158,8 +158,10 @@ std::vector<std::string> CaptureResult::warnings() const {
         info.finished_at, stamped_apart));
   }
   if (const auto& unread = phrases.unread; !unread.empty()) {
-    all.push_back(fmt::format("--alert-on could not read a version of {}, as {}.",
-                              format_count(unread.size(), "changed URL"), unread.front()));
+    all.push_back(
+        fmt::format("--alert-on could not read a version of {}, such as {}. Check for the phrases "
+                    "there yourself.",
+                    format_count(unread.size(), "changed URL"), unread.front()));
   }
   return all;
 }

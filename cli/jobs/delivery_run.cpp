@@ -13,7 +13,8 @@ namespace {
 
 std::string_view proof_phrase(std::string_view confirmed_by) {
   if (confirmed_by == "checksum") return "confirmed by its checksum";
-  return confirmed_by == "read_back" ? "read back" : "accepted, and not readable there";
+  return confirmed_by == "read_back" ? "read back"
+                                     : "accepted there, but it could not be read back to check it";
 }
 
 }  // namespace
@@ -82,8 +83,8 @@ void print_deliveries(const report::DeliveryRound& round) {
                            delivery.attempts.back().message));
   }
   if (!round.down.empty()) {
-    print_line(fmt::format("{} is down: {}. Left for the next run: {}.", round.destination,
-                           round.down, format_count(round.pending, "report")));
+    print_line(fmt::format("{} is down: {}. The next run will try again to send {}.",
+                           round.destination, round.down, format_count(round.pending, "report")));
   }
   if (round.dead_letters > 0) {
     print_line(

@@ -127,7 +127,8 @@ report::Exhibit choose_exhibit(const ExhibitChoice& arguments, const storage::Sn
                           .is_period = !from.empty() || !to.empty(),
                           .bates = arguments.bates};
   if (int{exhibit.is_period} + int{!arguments.at.empty()} + int{!arguments.capture.empty()} > 1)
-    throw std::invalid_argument{"give one of --capture, --at, and --from with --to"};
+    throw std::invalid_argument{
+        "give only one of --capture, --at, or a period with --from and --to"};
   const report::Words words{arguments.language};
   std::set<std::string> seen;
   for (const auto& typed : arguments.urls) {

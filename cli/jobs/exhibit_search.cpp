@@ -91,7 +91,8 @@ SearchedExhibit search_for_exhibit(const ExhibitChoice& arguments,
                                    const std::vector<std::string>& folders,
                                    const CommandTable& commands, const Progress& progress) {
   if (!arguments.capture.empty())
-    throw std::invalid_argument{"--search takes --at, or --from and --to, but no --capture"};
+    throw std::invalid_argument{
+        "--search cannot be combined with --capture. Use --at, or --from and --to"};
   if (report::Query{arguments.search}.empty())
     throw std::invalid_argument{"--search names no word to look for"};
   const auto [from, to] = searched_period(arguments.at, arguments.from, arguments.to);

@@ -28,10 +28,10 @@ std::chrono::sys_days typed_day(const std::string& typed, Timestamp now) {
 }
 
 std::string nearest_miss(const std::set<std::string>& missed, const std::string& day) {
-  if (missed.empty()) return "no night of this archive was";
+  if (missed.empty()) return "this archive has no missed night";
   const auto later = missed.lower_bound(day);
-  if (later == missed.end()) return "the last that was is " + *missed.rbegin();
-  return "the next that was is " + *later;
+  if (later == missed.end()) return "the last missed night is " + *missed.rbegin();
+  return "the next missed night is " + *later;
 }
 
 }  // namespace
@@ -45,7 +45,10 @@ storage::action::MissedNight explain_nights(const storage::Snapshot& snapshot,
   const auto now = current_time();
   const auto first = typed_day(night, now);
   const auto last = until.empty() ? first : typed_day(until, now);
-  if (last < first) throw std::invalid_argument{"--night lies after --until"};
+  if (last < first)
+    throw std::invalid_argument{
+        "--night lies after --until. Give the first missed night with --night, and the last with "
+        "--until"};
   std::set<std::string> missed;
   for (const auto& miss : report::missed_nights(
            snapshot, "", "", now, std::chrono::floor<std::chrono::seconds>(overdue_after)))
@@ -56,10 +59,9 @@ storage::action::MissedNight explain_nights(const storage::Snapshot& snapshot,
   if (!missed.contains(report::day_of(first)) &&
       std::ranges::none_of(snapshot.captures(), is_no_later) &&
       std::ranges::none_of(snapshot.expired(), is_no_later))
-    throw std::runtime_error{
-        fmt::format("the night of {} (UTC) lies before the archive's first capture. An audit says "
-                    "when that was",
-                    report::day_of(first))};
+    throw std::runtime_error{fmt::format(
+        "the night of {} (UTC) lies before the archive's first capture, so it needs no explanation",
+        report::day_of(first))};
   for (auto each = first; each <= last; each += std::chrono::days{1}) {
     if (const auto day = report::day_of(each); !missed.contains(day))
       throw std::runtime_error{

@@ -125,7 +125,7 @@ void Notifier::send_outbox(const report::Channel& channel,
       continue;
     } catch (const net::RemoteError& error) {
       if (error.kind == net::RemoteError::Kind::transient) throw;
-      warn_undelivered(channel, error.what(), ". It is given up.");
+      warn_undelivered(channel, error.what(), ". It is given up, and will not be sent again.");
       alert.attempts.push_back({format_time(current_time()), error.what()});
       alert.summary.clear();
       outbox.save(alert, storage::DeliveryState::failed);

@@ -28,7 +28,8 @@ bool Consent::is_given(const std::function<bool()>& show) const {
   if (yes && !dry_run) return true;
   if (!dry_run && ::isatty(STDIN_FILENO) == 0)
     throw std::invalid_argument{
-        "this cannot be undone. See what would go with --dry-run, then add --yes"};
+        "this cannot be undone. See what would be removed with --dry-run, and add --yes only if "
+        "that is right"};
   if (!show() || dry_run) return false;
   std::cerr << "This cannot be undone. Type yes to go on: ";
   std::string answer;
@@ -39,7 +40,8 @@ bool Consent::is_given(const std::function<bool()>& show) const {
 
 storage::Snapshot begin_removal(storage::Writer& writer) {
   if (const auto earlier = writer.finished_earlier())
-    print_notes({fmt::format("Entry {} was interrupted, and is now done.", earlier)});
+    print_notes({fmt::format(
+        "The removal in entry {} of the ledger was interrupted, and is now done.", earlier)});
   return writer.begin_removal();
 }
 
@@ -95,9 +97,10 @@ void print_expiry(const Expiry& expiry) {
         "{} holds what has expired, but {} keeps it for now. A later expiry removes it.", kept.item,
         kept.keeper));
   if (plan.waiting > 0)
-    print_line(fmt::format(
-        "{} of expired records stay on the disk for now, in files that a later expiry repacks.",
-        format_size(plan.waiting)));
+    print_line(
+        fmt::format("{} of expired records stay on the disk for now, since they share files with "
+                    "records that are kept. A later expiry removes them.",
+                    format_size(plan.waiting)));
   if (expiry.entry)
     print_line(fmt::format("Entry {} of the ledger has the digest {}", expiry.entry->sequence,
                            expiry.entry->digest));

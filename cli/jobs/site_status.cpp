@@ -160,7 +160,9 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   }
   if (!last) return;
   const auto started_at = parse_time(last->started_at);
-  if (!started_at) throw DamageError{archive.capture(last->id), "has no time of start"};
+  if (!started_at)
+    throw DamageError{archive.capture(last->id),
+                      "does not say when it began. Run `sitekeep verify`"};
   // A run that the site has turned away is in the ledger.
   status.was_cut_short = !status.is_running && status.failed_runs.empty() &&
                          std::ranges::any_of(snapshot.begun_ids(), [&](const std::string& id) {

@@ -35,7 +35,7 @@ std::string describe_loss(const storage::Loss& loss) {
                                          : fmt::format("{} captures, {} to {}", captures.size(),
                                                        captures.front(), captures.back());
   return fmt::format(
-      "{}: its record is lost to {}; {}", loss.url, when,
+      "{}: the stored version is damaged or missing for {}; {}", loss.url, when,
       loss.copy.empty() ? "the archive has no other copy" : "a good copy remains in " + loss.copy);
 }
 
@@ -45,7 +45,7 @@ void print_archive_findings(const ArchiveVerdict& verdict) {
     print_line(fmt::format("{:<11}{}", label, text));
   };
   for (const auto& path : verdict.foreign | std::views::take(kForeignShown)) {
-    line("foreign", path + ": is no part of the record, and is left alone");
+    line("foreign", path + ": does not belong to the archive's records, and is left alone");
   }
   if (verdict.foreign.size() > kForeignShown) {
     line("foreign",
@@ -73,12 +73,15 @@ void print_archive_failure(const ArchiveVerdict& verdict, bool repair) {
       }))
     return;
   if (!repair && !std::ranges::all_of(verdict.problems, in_record)) {
-    print_line("--repair restores pages/, assets/ and the catalog from the WARCs.");
+    print_line(
+        "Run this command again with --repair. That rebuilds pages/, assets/ and the catalog from "
+        "the stored captures.");
   }
   if (std::ranges::any_of(verdict.problems, in_record)) {
     print_line(
-        "captures/ is the record, and only a backup can restore it, or a replica with --repair "
-        "--from.");
+        "The files in captures/ and ledger/ are the evidence itself, and only a backup or a "
+        "replica can restore them. Copy the archive as it is now before you restore anything. If "
+        "you have a replica, then run this command with --repair --from REPLICA.");
   }
 }
 
@@ -99,11 +102,13 @@ void print_archive_success(const ArchiveVerdict& verdict, const std::vector<std:
   } else if (std::ranges::count(expected, verdict.newest_digest) > 0) {
     print_line("That is the digest expected: no capture up to it was removed or rewritten.");
   } else if (!expected.empty()) {
-    print_line("The digest expected is an earlier capture's, and says nothing of the later ones.");
+    print_line(
+        "The digest expected is an earlier capture's, and says nothing of the later ones. To check "
+        "those too, give the newest digest that you kept.");
   } else {
     print_line(
-        "To rule out that the newest captures were removed or rewritten, pass --expect a capture "
-        "digest that you kept elsewhere.");
+        "To rule out that the newest captures were removed or rewritten, run this again with "
+        "--expect and a capture digest that you kept elsewhere.");
   }
 }
 
@@ -202,8 +207,9 @@ void remember_damage(const storage::Archive& archive, ArchiveVerdict& verdict) {
   try {
     note_damage(storage::Writer{archive}, damage);
   } catch (const std::runtime_error& error) {
-    verdict.notes.push_back(
-        fmt::format("`status` and `replicate` will not know this result: {}.", error.what()));
+    verdict.notes.push_back(fmt::format(
+        "This result could not be saved, so `status` and `replicate` will not know it: {}.",
+        error.what()));
   }
 }
 

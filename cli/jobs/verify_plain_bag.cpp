@@ -14,7 +14,7 @@ Exit conclude_plain_bag(report::PlainBagVerdict verdict, const std::filesystem::
   auto& problems = verdict.problems;
   if (wants_report) {
     problems.push_back({Problem::Kind::unexpected, path.string(),
-                        "is no sitekeep report, so it has nothing for --expect or --trust"});
+                        "is not a sitekeep report, so --expect and --trust cannot be checked"});
   }
   const auto exit = problems.empty() ? Exit::done : Exit::failed;
   if (json) {

@@ -18,7 +18,7 @@ std::string last_version_hint(const std::vector<storage::Sighting>& sightings,
   std::string hint;
   for (const auto& sighting : sightings) {
     if (sighting.capture > end || sighting.entry.state != storage::State::stored) continue;
-    hint = fmt::format("; for its last version before, of {}, use --capture {}",
+    hint = fmt::format("; to get the last version before that, from {}, use --capture {}",
                        time_or_unknown(sighting.time), sighting.capture->id);
   }
   return hint;
@@ -45,9 +45,10 @@ ChosenVersion version_in(const storage::Snapshot& snapshot, const storage::Captu
                          const std::string& url) {
   const auto entry = snapshot.find(capture, url);
   if (entry && entry->state == storage::State::stored) return {sighting_in(capture, *entry)};
-  throw std::runtime_error{fmt::format("in capture {}, {} was {}{}", capture.id, url,
-                                       entry ? describe_absence(*entry) : "not met",
-                                       last_version_hint(snapshot.sightings(url), &capture))};
+  throw std::runtime_error{
+      fmt::format("in capture {}, {} was {}{}", capture.id, url,
+                  entry ? describe_absence(*entry) : "not among the addresses found",
+                  last_version_hint(snapshot.sightings(url), &capture))};
 }
 
 ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& moment,
@@ -117,7 +118,7 @@ ChosenVersion variant_by(const storage::Snapshot& snapshot, const storage::Captu
     return {
         sighting_in(capture, variant_among(snapshot.lines_of(capture, url), capture.id, variant))};
   }
-  throw std::runtime_error{fmt::format("no capture had met {} by then", url)};
+  throw std::runtime_error{fmt::format("no capture had come across {} by then", url)};
 }
 
 }  // namespace sitekeep::cli

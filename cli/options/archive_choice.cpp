@@ -48,8 +48,9 @@ storage::CaptureInfo choose_capture(const storage::Snapshot& snapshot, std::stri
     return snapshot.read_info(known);
   }
   const auto newest = std::span{ids}.last(std::min<std::size_t>(ids.size(), 3));
-  throw std::invalid_argument{fmt::format("{} has no finished capture '{}'; its newest: {}",
-                                          archive.root().string(), id, fmt::join(newest, ", "))};
+  throw std::invalid_argument{
+      fmt::format("{} has no finished capture '{}'. Its newest captures are: {}",
+                  archive.root().string(), id, fmt::join(newest, ", "))};
 }
 
 void refuse_expired(const storage::Snapshot& snapshot, const std::string& id) {

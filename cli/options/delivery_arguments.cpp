@@ -129,7 +129,9 @@ std::shared_ptr<net::Destination> load_destination(const DeliveryArguments& argu
                                                    bool has_replica) {
   if (arguments.addresses.empty()) return nullptr;
   if (arguments.addresses.size() > 1) {
-    throw std::invalid_argument{"name one destination, and run `sitekeep deliver` for each other"};
+    throw std::invalid_argument{
+        "name only one destination here. To send to another as well, run `sitekeep deliver` for "
+        "it"};
   }
   auto settings = settings_for(arguments, "deliver", arguments.addresses.front());
   if (has_replica && !to_lower(trim(settings.address)).starts_with("s3://")) settings.s3 = {};

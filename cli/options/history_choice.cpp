@@ -152,7 +152,7 @@ std::pair<std::string, std::string> period_of(std::string_view from, std::string
   if (!from.empty()) period.first = format_time(parse_period_start(from, current_time()));
   if (!to.empty()) period.second = moment_of(to);
   if (!to.empty() && period.first > period.second)
-    throw std::invalid_argument{"--from lies after --to"};
+    throw std::invalid_argument{"--from lies after --to. Give the earlier date with --from"};
   return period;
 }
 
@@ -199,7 +199,8 @@ const storage::CaptureInfo& capture_by(const storage::Snapshot& snapshot, std::s
   const auto found =
       std::ranges::find(captures, choose_capture(snapshot, id).id, &storage::CaptureInfo::id);
   if (found == captures.end()) {
-    throw StorageError{snapshot.archive().captures(), "has no folder under that capture's own id"};
+    throw StorageError{snapshot.archive().captures(),
+                       "has no folder with the id of that capture. Run `sitekeep verify`"};
   }
   return *found;
 }
@@ -230,8 +231,9 @@ std::string known_url(const storage::Snapshot& snapshot, std::string_view typed,
   }
   if (const auto page = seen_in_journey(snapshot, readings_of(snapshot, text, seeds))) {
     if (erased_too) return page->location;
-    throw std::runtime_error{
-        fmt::format("only a journey came to '{}'; what it saw there is {}", text, page->url)};
+    throw std::runtime_error{fmt::format(
+        "'{}' was reached only by a recorded journey. To see what was stored there, ask for {}",
+        text, page->url)};
   }
   // Another address, so it is only suggested.
   auto similar = text.ends_with('/') ? text.substr(0, text.size() - 1) : text + "/";
@@ -243,7 +245,7 @@ std::string known_url(const storage::Snapshot& snapshot, std::string_view typed,
   });
   if (const auto note = erased_addresses_note(snapshot); !note.empty() && hint == near.end())
     throw std::runtime_error{fmt::format("no capture lists '{}'. {}", text, note)};
-  throw std::runtime_error{fmt::format("no {} capture met '{}'{}",
+  throw std::runtime_error{fmt::format("no {} capture came across '{}'{}",
                                        snapshot.expired().empty() ? "finished" : "unexpired", text,
                                        hint == near.end() ? "" : "; did you mean " + *hint + "?")};
 }
@@ -287,7 +289,7 @@ std::string known_exact_url(const storage::Snapshot& snapshot, std::string_view 
 std::string describe_absence(const storage::ManifestEntry& entry) {
   if (is_erased_or_withheld(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
   if (is_carried_redirect(entry))
-    return fmt::format("not asked for, having redirected to {} at {}", entry.location.str(),
+    return fmt::format("not requested, since it had redirected to {} at {}", entry.location.str(),
                        entry.fetched_at);
   if (entry.state == storage::State::redirect) return "redirected to " + entry.location.str();
   if (!storage::shows_absence(entry)) {

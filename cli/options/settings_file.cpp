@@ -91,10 +91,10 @@ void apply_settings(const std::vector<Setting>& settings, const OptionsByKey& op
     auto key = to_lower(trim(setting.key, "-"));
     std::ranges::replace(key, '_', '-');
     try {
-      if (key == "to") throw std::invalid_argument{"is no setting; did you mean deliver?"};
+      if (key == "to") throw std::invalid_argument{"is not a setting; did you mean deliver?"};
       const auto [first, last] = options.equal_range(key);
       if (first == last) {
-        throw std::invalid_argument{"is no setting; " + advice_on_key(key, options)};
+        throw std::invalid_argument{"is not a setting; " + advice_on_key(key, options)};
       }
       if (!seen.insert(key).second) throw std::invalid_argument{"is set twice"};
       if (given.contains(key)) continue;

@@ -27,8 +27,9 @@ std::vector<std::filesystem::path> settings_files_in(const std::filesystem::path
     }
     files.push_back(entry.path());
     if (files.size() > kMostScheduledSites) {
-      throw std::invalid_argument{fmt::format("{} has more than {}; split it", folder.string(),
-                                              format_count(kMostScheduledSites, "site"))};
+      throw std::invalid_argument{
+          fmt::format("{} has more than {}. Divide its settings files among several folders",
+                      folder.string(), format_count(kMostScheduledSites, "site"))};
     }
   }
   if (error) throw std::invalid_argument{folder.string() + ": cannot list: " + error.message()};
@@ -106,7 +107,8 @@ std::vector<FoundSite> sites_at(const std::filesystem::path& place, const Comman
     if (!obstacle.empty() || storage::looks_like_archive(item.path()))
       sites.push_back(site_in_folder(item.path(), obstacle));
   }
-  if (sites.empty()) return {site_in_folder(place, "is no archive, and holds none")};
+  if (sites.empty())
+    return {site_in_folder(place, "is not an archive, and holds no archives or settings files")};
   return sites;
 }
 

@@ -56,7 +56,8 @@ void print_night_proofs(const std::vector<report::CheckedCapture>& captures) {
         is_one
             ? fmt::format("capture {} was", last.id)
             : fmt::format("{} captures, {} to {}, were", group.size(), group.front()->id, last.id),
-        fmt::join(deeds, ", and "), is_without_doubt ? "" : ". --trust does not vouch for that"));
+        fmt::join(deeds, ", and "),
+        is_without_doubt ? "" : ". The certificates in --trust do not vouch for that"));
   }
 }
 
@@ -89,8 +90,8 @@ void print_attestations(const report::Attestations& bag,
                     are_all_trusted ? "These" : "The other"));
   } else if (names_anyone(bag) || has_night_proof) {
     print_line(
-        "Not checked: whether these names are true, since anyone can make a certificate. Pass "
-        "--trust CA_FILE.");
+        "Not checked: whether these names are true, since anyone can make a certificate. To check "
+        "them, add --trust with a file of the certificates that you trust.");
   }
 }
 

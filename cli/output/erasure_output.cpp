@@ -35,7 +35,7 @@ PlacesByReason copies_elsewhere(const storage::Archive& archive, const storage::
   for (const auto& entry : storage::Ledger::read(archive.root()).entries) {
     if (entry.as<storage::action::Download>() && !plan.captures.empty())
       copies[entry.by].push_back(
-          fmt::format("the download of entry {} may hold it", entry.sequence));
+          fmt::format("the download in entry {} of the ledger may hold it", entry.sequence));
   }
   for (const auto& replica : replica_notes(archive)) {
     if (!plan.captures.empty()) copies.try_emplace(replica.destination);
@@ -110,7 +110,7 @@ void print_what_goes(const storage::ErasurePlan& plan) {
     add(redacted, versions.extracted, "; only the text stays");
     add(destroyed, versions.destroyed);
     if (versions.redacted.empty() && versions.extracted.empty() && versions.destroyed.empty())
-      destroyed.push_back(url + "  (no version, but requests, headers or failed attempts)");
+      destroyed.push_back(url + "  (no stored version, only requests, headers or failed attempts)");
   }
   std::ranges::copy(plan.unwanted.files, std::back_inserter(destroyed));
   for (const auto& [path, extents] : plan.unwanted.stray_records)
@@ -118,7 +118,8 @@ void print_what_goes(const storage::ErasurePlan& plan) {
         fmt::format("{}  ({} in it)", path, format_count(extents.size(), "record")));
   print_places("Redacted, so that a copy without the words stays:", redacted);
   print_places("Destroyed, with no copy:", destroyed);
-  print_places("Alerts that wait, and are sent without it:", plan.alerts);
+  print_places("Alerts that are still waiting, and will be sent without what is erased:",
+               plan.alerts);
 }
 
 void print_what_stays(const Erasure& erasure) {
@@ -240,7 +241,9 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure) {
     print_line(fmt::format("Entry {} of the ledger has the digest {}", erasure.entry->sequence,
                            erasure.entry->digest));
   if (has_gaps) {
-    print_line("This erasure is not complete. Look into what is left or not searched, above.");
+    print_line(
+        "This erasure is not complete. The lists above say what is left or was not searched, and "
+        "why.");
   } else if (!is_sure) {
     print_line(
         "The words may still be shown or spoken in the files that were not searched in full.");

@@ -21,7 +21,8 @@ Exit exit_for(const std::exception& error) {
 
 std::string message_of(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error))
-    return "this machine has run out of memory, or the process has reached its limit (ulimit -v)";
+    return "this machine has run out of memory, or the process has reached its limit (ulimit -v). "
+           "Free some memory or raise the limit, and try again";
   const auto* system = dynamic_cast<const std::system_error*>(&error);
   if (system != nullptr && system->code() == std::errc::resource_unavailable_try_again) {
     return "no thread can be started: this machine has run out of memory, or of processes (ulimit "

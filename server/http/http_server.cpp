@@ -173,8 +173,9 @@ class HttpServer::Daemon {
       MHD_get_connection_values(connection, MHD_HEADER_KIND, &add_header, &request);
       if (std::strtoull(request.header("content-length").c_str(), nullptr, 10) <= kLargestBody)
         return MHD_YES;
-      return send_response(connection, request,
-                           {413, "text/plain", "A request's body may have 16 kB.\n"});
+      return send_response(
+          connection, request,
+          {413, "text/plain", "The request is too large. Its body may have at most 16 kB.\n"});
     }
     if (*size > 0)
       return request.body.append(data, std::exchange(*size, 0)).size() <= kLargestBody ? MHD_YES

@@ -46,9 +46,9 @@ Database open_catalog(const std::filesystem::path& path) {
   Database catalog{path};
   const auto version = catalog.integer("PRAGMA user_version");
   if (version > kCatalogVersion) {
-    throw StorageError{
-        path,
-        fmt::format("this catalog is from a newer sitekeep than {}, so upgrade", software_name())};
+    throw StorageError{path, fmt::format("this catalog is from a newer sitekeep than {}, so "
+                                         "upgrade sitekeep to use this archive",
+                                         software_name())};
   }
   if (version == 0) catalog.run_script(kCatalogSchema);
   return catalog;

@@ -109,7 +109,9 @@ class Inspection {
       return;
     }
     if (catalog_.fingerprint.empty()) {
-      verdict_.notes.emplace_back("The catalog was not checked: a capture is in mid-commit.");
+      verdict_.notes.emplace_back(
+          "The catalog was not checked, since a capture is just being saved. Run this command "
+          "again when it has ended.");
       return;
     }
     // It may lag by a capture that has just closed, and may know more than damaged ones tell.
@@ -147,7 +149,8 @@ class Inspection {
       verdict_.repaired.push_back({wrong.problem.kind, entry.path,
                                    "restored" + (moved ? "; the damaged file is " + *moved : "")});
     } catch (const DamageError&) {
-      wrong.problem.message += "; it cannot be restored, since no sound record holds its bytes";
+      wrong.problem.message +=
+          "; it cannot be restored, since the archive has no undamaged copy of it";
       return false;
     } catch (const StorageError& error) {
       wrong.problem.message += fmt::format("; it cannot be restored: {}", error.what());

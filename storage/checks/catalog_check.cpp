@@ -58,8 +58,9 @@ CatalogFacts read_catalog_facts(const Snapshot& snapshot) {
     if (exists(snapshot.archive().root() / kCatalogJournalName)) return {};
   }
   if (version > known_version) {
-    throw StorageError{snapshot.archive().catalog(),
-                       "this catalog is from a newer sitekeep, so upgrade"};
+    throw StorageError{
+        snapshot.archive().catalog(),
+        "this catalog is from a newer sitekeep, so upgrade sitekeep to use this archive"};
   }
   if (!sound) facts.problem = {Problem::Kind::malformed, std::string{kCatalogName}, "is damaged"};
   return facts;

@@ -61,7 +61,8 @@ class ChainCheck {
     open_.erase(id);
     try {
       auto& info = chain_.captures.emplace_back(snapshot_.read_facts(id));
-      if (info.id != id) doubt(id, Problem::Kind::changed, "is that of capture " + info.id);
+      if (info.id != id)
+        doubt(id, Problem::Kind::changed, "belongs to another capture, " + info.id);
       info.id = id;
     } catch (const DamageError&) {
       doubt(id, Problem::Kind::malformed, "is damaged, and cannot be read");
@@ -81,7 +82,7 @@ class ChainCheck {
             listed && (!agrees || known->second.sequence != capture.sequence);
       } else if (listed) {
         doubt(capture.id, Problem::Kind::changed,
-              "was altered: the catalog remembers the digest " + known->second.digest);
+              "was altered: the catalog recorded it with the digest " + known->second.digest);
       }
     }
   }
@@ -98,9 +99,10 @@ class ChainCheck {
         chain_.contradicts_catalog = true;
         continue;
       }
-      doubt(id, Problem::Kind::missing,
-            fmt::format("was removed: the catalog remembers capture number {}, with the digest {}",
-                        known.sequence, known.digest));
+      doubt(
+          id, Problem::Kind::missing,
+          fmt::format("was removed: the catalog lists it as capture number {}, with the digest {}",
+                      known.sequence, known.digest));
     }
   }
 
@@ -109,15 +111,17 @@ class ChainCheck {
     if (capture.sequence == before.sequence) {
       if (chain_.doubtful.contains(before.id)) return;
       doubt(capture.id, Problem::Kind::duplicated,
-            fmt::format("has the number {}, as {} has", capture.sequence, before.id));
+            fmt::format("has the number {}, but capture {} has that number too", capture.sequence,
+                        before.id));
     } else if (capture.sequence > before.sequence + 1) {
       explain_gap(before, capture);
     } else if (capture.previous != before.digest && before.id.empty()) {
-      doubt(capture.id, Problem::Kind::changed, "is the first capture, yet names one before it");
+      doubt(capture.id, Problem::Kind::changed,
+            "is the first capture, yet it refers to an earlier one");
     } else if (capture.previous != before.digest) {
       doubt(before.id, Problem::Kind::changed,
-            fmt::format("was altered: the next capture, {}, remembers the digest {}", capture.id,
-                        capture.previous));
+            fmt::format("was altered: the next capture, {}, recorded it with the digest {}",
+                        capture.id, capture.previous));
     }
   }
 
@@ -129,12 +133,14 @@ class ChainCheck {
     const auto emptied = std::ranges::find_if(open_, between);
     if (count == 1 && emptied != open_.end()) {
       doubt(std::string{*emptied}, Problem::Kind::missing,
-            fmt::format("was removed: the next capture remembers the digest {}", after.previous));
+            fmt::format("was removed: the next capture recorded it with the digest {}",
+                        after.previous));
       return;
     }
     verdict_.problems.push_back(
         {Problem::Kind::missing, "captures",
-         fmt::format("lacks capture number {}{}, before {}, which remembers the digest {}",
+         fmt::format("lacks capture number {}{}, before {}, which recorded the one before it with "
+                     "the digest {}",
                      before.sequence + 1,
                      count == 1 ? "" : fmt::format(" to {}", after.sequence - 1), after.id,
                      after.previous)});
@@ -146,8 +152,9 @@ class ChainCheck {
       return;
     verdict_.problems.push_back(
         {Problem::Kind::unexpected, "captures",
-         fmt::format("has no capture with the digest {}, and the ledger no such entry: it was "
-                     "removed or rewritten, or that is no digest of this archive",
+         fmt::format("has no capture with the digest {}, and the ledger has no entry with it. "
+                     "Check that you copied the digest correctly, and that it is of this archive. "
+                     "If so, that capture or entry was removed or rewritten",
                      digest)});
   }
 

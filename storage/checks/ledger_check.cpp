@@ -24,7 +24,7 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
     const auto path = ledger_path(entry.sequence);
     if (!digests.contains(entry.capture_digest))
       note(Problem::Kind::missing, path,
-           "remembers a capture that is gone or altered, with the digest " + entry.capture_digest);
+           "refers to a capture that is gone or altered, with the digest " + entry.capture_digest);
     digests.insert(entry.digest);
     if (!entry.removes()) continue;
     verdict.removed.push_back(what_was_removed(entry));
@@ -38,7 +38,7 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
       chain.captures, [&](const auto& capture) { return !digests.contains(capture.ledger); });
   if (unanchored != chain.captures.end()) {
     note(Problem::Kind::missing, std::string{kLedgerFolder},
-         fmt::format("has lost or altered the entry that capture {} remembers, with the digest {}",
+         fmt::format("has lost or altered the entry that capture {} refers to, with the digest {}",
                      unanchored->id, unanchored->ledger));
   }
   for (const auto& [path, sha256] : removals.kept_files()) {

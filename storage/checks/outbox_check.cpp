@@ -29,8 +29,8 @@ void check_outbox(const Archive& archive, ArchiveVerdict& verdict) {
         if (!exists(path)) continue;  // It has just changed its state.
         verdict.problems.push_back(
             {Problem::Kind::malformed, relative(path),
-             "is no record of a delivery; remove it, and `sitekeep deliver` asks the destination "
-             "again"});
+             "cannot be read as the record of a delivery. Move it out of the archive and keep it. "
+             "`sitekeep deliver` then asks the destination again"});
       }
     }
   }

@@ -49,7 +49,8 @@ void read_stretch(const File& warc, Stretch& stretch) {
 
 std::string describe_damage(const Stretch& stretch) {
   const auto place = fmt::format("the record at byte {} is damaged", stretch.damage_at.value());
-  if (stretch.first_is_whole || stretch.url.empty()) return place + "; no stored file rests on it";
+  if (stretch.first_is_whole || stretch.url.empty())
+    return place + "; no stored file depends on it";
   return fmt::format("{}: the {} of {}", place, stretch.sha256.empty() ? "response" : "content",
                      stretch.url);
 }
@@ -80,7 +81,8 @@ void RecordCheck::check_root(const CaptureInfo& capture) {
   read_lines(snapshot_.archive().root() / path, [&](std::string_view line) { tree.add(line); });
   if (std::move(tree).build().root == capture.root) return;
   verdict_.problems.push_back(
-      {Problem::Kind::changed, path, "has lines that do not give the root in capture.json"});
+      {Problem::Kind::changed, path,
+       "was altered: its lines do not match the digest that capture.json records for them"});
 }
 
 /// Returns the names of the files that match their digests.

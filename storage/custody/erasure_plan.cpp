@@ -158,9 +158,8 @@ class ErasurePlanner {
       if (!runs_across_captions(request_.phrase.value(), exact, capture, entry)) return;
       lock.lock();
       plan_.left[entry.url] =
-          "they run from one file of its captions into the next. Erase a part of them that stands "
-          "in "
-          "one caption, or the whole film";
+          "the words run from one file of the film's captions into the next. Erase a part of them "
+          "that stands in one caption, or the whole film";
     });
   }
 
@@ -174,7 +173,7 @@ class ErasurePlanner {
         if (!cleaned) return;
         const std::scoped_lock lock{mutex_};
         if (cleaned->keeps_words)
-          plan_.left["captures/" + path] = "they stand in a field that cannot be rewritten";
+          plan_.left["captures/" + path] = "the words stand in a field that cannot be rewritten";
         if (cleaned->text == line) return;
         plan_.lists[path].insert(cleaned->url);
         if (request_.address_too) plan_.unwanted.lists[path].insert(cleaned->url);
@@ -206,7 +205,7 @@ class ErasurePlanner {
     const auto cleaned = clean_details(read_file(archive_.captures() / path), request_, erased);
     const std::scoped_lock lock{mutex_};
     if (cleaned.keeps_words)
-      plan_.left["captures/" + path] = "they stand in a field that cannot be rewritten";
+      plan_.left["captures/" + path] = "the words stand in a field that cannot be rewritten";
     if (cleaned.needs_address_too) plan_.lists[path].emplace();
     if (!cleaned.urls.empty()) plan_.unwanted.lists[path] = cleaned.urls;
   }

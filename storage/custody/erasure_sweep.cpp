@@ -31,7 +31,8 @@ std::string why_it_stays(const std::string& path) {
     return "an entry of the ledger is never rewritten, and reports may carry it";
   if (is_kept_for_ever(path))
     return "a capture.json and its signature are never rewritten, and its reports carry them";
-  return "sitekeep does not rewrite this file, so edit or delete it yourself";
+  return "sitekeep does not rewrite this file. Find out whether it must be kept before you change "
+         "it yourself";
 }
 
 class Sweep {
@@ -84,7 +85,7 @@ class Sweep {
     plan_.words.add(found.words);
     for (const auto& record : found.records) {
       if (held_fingerprints_.contains(sha256_hex(record.url))) {
-        plan_.left[path] = "it has a record of a URL that is held";
+        plan_.left[path] = "it has a record of a URL that is under a legal hold";
         continue;
       }
       plan_.unwanted.stray_records[path].push_back(record.extent);
@@ -173,7 +174,7 @@ class Sweep {
     const auto sha256 = sha256_of_file(archive_.root() / path);
     if (is_aside && is_held) {
       const std::scoped_lock lock{mutex_};
-      plan_.left[path] = "it is a file of a URL that is held";
+      plan_.left[path] = "it is a file of a URL that is under a legal hold";
       return true;
     }
     const bool goes = is_aside && (is_named || contents_.erased.contains(sha256));
@@ -193,7 +194,9 @@ class Sweep {
 
   bool holds_address(const std::string& path, std::string_view bytes) {
     if (content::container_of(bytes) != content::Container::none)
-      miss(path, "it is a container, in which only --containing searches");
+      miss(path,
+           "it is a file that holds other files, such as a ZIP, and only --containing searches "
+           "inside those");
     return request_.address_too && !request_.phrase && request_.cleaned(bytes) != bytes;
   }
 

@@ -34,7 +34,8 @@ class ExpiryPlanner {
   ExpiryPlan run() {
     if (request_.before.empty() && InForce{snapshot_.ledger()}.retention == nullptr)
       throw Forbidden{
-          "no retention period is set; set one with `sitekeep retain`, or give --before DATE"};
+          "no retention period is set, so nothing is due to expire. Set one with `sitekeep "
+          "retain`. If your records schedule allows it, you can give --before DATE instead"};
     choose_captures();
     if (!plan_.expired.empty()) {
       for (const auto* capture : snapshot_.chain()) {

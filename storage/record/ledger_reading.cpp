@@ -124,7 +124,7 @@ Ledger Ledger::read(const std::filesystem::path& root, std::uint64_t until) {
         ledger.damage[last == 0 ? path : ledger_path(last)] = fmt::format(
             "was altered: it does not fit the digest that entry {} remembers", sequence);
       if (ledger.damage.empty() && entry.shortcuts && *entry.shortcuts != ledger.next_shortcuts())
-        ledger.damage[path] = "was altered: its shortcuts do not fit the entries before it";
+        ledger.damage[path] = "was altered: its references to earlier entries do not match them";
       last_digest = ledger.entries.emplace_back(std::move(entry)).digest;
     } catch (const std::invalid_argument& error) {
       ledger.damage[path] = fmt::format("is damaged: {}", error.what());

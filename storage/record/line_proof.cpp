@@ -56,7 +56,8 @@ std::vector<LineProof> prove_lines(const Snapshot& snapshot, const CaptureInfo& 
   });
   auto built = std::move(tree).build(indexes);
   if (built.root != capture.root)
-    throw DamageError{list, "is damaged: its lines do not give the root in capture.json"};
+    throw DamageError{
+        list, "is damaged: its lines do not match the digest that capture.json records for them"};
   for (std::size_t each = 0; each < proved.size(); ++each)
     proved[each]->path = std::move(built.paths[each]);
   return proofs;

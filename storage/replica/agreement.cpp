@@ -68,30 +68,29 @@ std::string why_histories_differ(const Snapshot& snapshot, const std::vector<Rec
     return "it is an archive, and not a replica. Replicate to an empty place.";
   if (found.shared == 0 && found.lost.size() + found.altered.size() + found.foreign.size() > 0) {
     return "it is the replica of another archive. If this archive began anew after a lost disk, "
-           "move "
-           "it away and run `sitekeep restore --from` this replica. Otherwise replicate to an "
-           "empty place.";
+           "rename the archive's folder and keep it, and then run `sitekeep restore --from` with "
+           "this replica. Otherwise replicate to an empty place.";
   }
   if (!found.altered.empty()) {
     return fmt::format(
-        "it holds other bytes than the archive in {}, so the two histories have parted. Replicate "
-        "to an empty place, and keep this replica until you know which of them is right.",
+        "it differs from the archive in {}, so one of the two was changed. Replicate to an empty "
+        "place, and keep this replica and the archive as they are until you know which of them is "
+        "right.",
         a_few_of(found.altered));
   }
   if (!found.lost.empty()) {
     return fmt::format(
-        "it holds {}, which the archive has lost. `sitekeep verify --repair --from` brings that "
-        "back.",
+        "it holds {}, which the archive has lost. To bring that back, run `sitekeep verify "
+        "--repair --from` with this replica.",
         a_few_of(found.lost));
   }
   if (is_in_use) found.foreign.emplace_back(kCatalogName);
   if (found.foreign.empty()) return {};
   return fmt::format(
-      "it holds {}, which did not come from this archive; a command may have been run on the "
-      "replica itself. `sitekeep log` on the replica shows any such entry; repeat it in the "
-      "archive "
-      "if it still matters. Then move those files out of the replica, and run `sitekeep replicate "
-      "--check`. Or replicate to an empty place.",
+      "it holds {}, which did not come from this archive. A command may have been run on the "
+      "replica itself. `sitekeep log` on the replica shows any such entry, which you can repeat in "
+      "the archive if it still matters. Then move those files out of the replica, keep them, and "
+      "run `sitekeep replicate --check`. Or replicate to an empty place.",
       a_few_of(found.foreign));
 }
 

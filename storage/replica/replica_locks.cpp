@@ -104,7 +104,7 @@ void ReplicaLocks::strengthen(const std::function<void()>& save_index) {
   const auto groups = paths_by_group();
   Paths refused;
   for (const auto& [name, paths] : groups) extend(name, paths, refused);
-  add_first_of(refused, "The store refused to lock", result_.problems);
+  add_first_of(refused, "The replica's server refused to lock", result_.problems);
   place_holds(groups, save_index);
 }
 
@@ -133,7 +133,8 @@ void ReplicaLocks::place_holds(const std::map<std::string, Paths>& groups,
     is_proven = is_proven || attempt(first, refused, [&] { store_.set_legal_hold(first, true); });
     if (!is_proven) {
       (state_.period.empty() ? result_.notes : result_.problems)
-          .push_back("The ledger's holds are not mirrored as legal holds. " + refused.front());
+          .push_back("The ledger's holds could not be set as legal holds on the replica. " +
+                     refused.front());
       return;
     }
     group.held = Held::some;
@@ -153,7 +154,7 @@ void ReplicaLocks::place_holds(const std::map<std::string, Paths>& groups,
     }
     group.held = refused.size() == refused_before ? Held::all : Held::some;
   }
-  add_first_of(refused, "The store refused a legal hold on", result_.problems);
+  add_first_of(refused, "The replica's server refused a legal hold on", result_.problems);
 }
 
 void ReplicaLocks::release() {
@@ -168,7 +169,7 @@ void ReplicaLocks::release() {
       attempt(path, refused, [&] { store_.set_legal_hold(path, false); });
     if (refused.size() == refused_before) group.held = Held::none;
   }
-  add_first_of(refused, "The store refused to lift the legal hold on", result_.problems);
+  add_first_of(refused, "The replica's server refused to lift the legal hold on", result_.problems);
   std::erase_if(state_.groups, [&](const auto& group) {
     return !groups.contains(group.first) && group.second.needed_by.empty() &&
            group.second.locked_until < format_time(now_);

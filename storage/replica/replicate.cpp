@@ -51,7 +51,9 @@ class Replicator {
       if (result_.down.empty()) refuse(error.what());
     } catch (const DamagedIndex& error) {
       refuse(
-          fmt::format("{}. Delete that, and `sitekeep replicate` writes it anew.", error.what()));
+          fmt::format("{}. Move that file out of the replica and keep it. `sitekeep replicate` "
+                      "then writes it anew.",
+                      error.what()));
     } catch (const DamageError& error) {
       result_.problems.push_back(nothing_is_sent(error.what()));
     }

@@ -64,11 +64,11 @@ class RestorePlanner {
   }
 
   [[noreturn]] void refuse(const std::string& why) const {
-    throw std::runtime_error{fmt::format(
-        "{} Nothing was restored, since two histories are never merged. Move {} away, and restore "
-        "into an empty folder. `sitekeep import` can then add the WARCs of the captures that were "
-        "made meanwhile.",
-        why, archive_.root().string())};
+    throw std::runtime_error{
+        fmt::format("{} Nothing was restored, since two histories are never merged. Rename the "
+                    "folder {} and keep it, and restore into an empty folder. `sitekeep import` "
+                    "can then add the WARCs of the captures that were made meanwhile.",
+                    why, archive_.root().string())};
   }
 
   void require_related() const {
@@ -105,7 +105,7 @@ class RestorePlanner {
       if (!is_entry && !remembered_.contains(own->second)) return std::nullopt;
       return fmt::format(
           "The archive and {} each have their own {}. If the archive's is only damaged, move that "
-          "file away and try again.",
+          "file out of the archive, keep it, and try again.",
           replica_, path);
     }
     if (is_entry) {
@@ -114,7 +114,7 @@ class RestorePlanner {
       if (unsent_captures_.empty())
         return fmt::format(
             "The archive is from before the removal that {} holds as {}, and may still have what "
-            "was removed. Delete it once you no longer need it.",
+            "was removed. Limit who can read it.",
             replica_, path);
       return fmt::format("Capture {} was made without the removal that {} holds as {}.",
                          unsent_captures_.begin()->second, replica_, path);
@@ -125,8 +125,9 @@ class RestorePlanner {
                          info.sequence, unsent_captures_.at(info.sequence), replica_, info.id);
     }
     if (!has_own_removal_ || exists(archive_.capture(info.id))) return std::nullopt;
-    return fmt::format("The archive has removed records without knowing capture {} of {}.", info.id,
-                       replica_);
+    return fmt::format(
+        "Records were removed from the archive at a time when it lacked capture {} of {}.", info.id,
+        replica_);
   }
 
   /// It must follow from what is taken, and an archive in use takes no removal that it never made.

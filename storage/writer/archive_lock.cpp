@@ -124,7 +124,8 @@ void confirm_lock(const Archive& archive) {
   if (errno != ENOENT && errno != ESTALE) throw_errno(token, "open");
   throw ArchiveBusy{fmt::format(
       "{} was taken over by another run, or its tmp folder was cleared, so this run has stopped. "
-      "A shared file system must pass locks between its hosts.",
+      "Try again when no other run is under way. If several machines share this folder, ask your "
+      "administrator to check that file locks work between them.",
       archive.root().string())};
 }
 

@@ -48,7 +48,7 @@ std::string known_damage(const Snapshot& snapshot, const Ledger& ledger) {
                                          : capture_with_newly_lost_entry(snapshot);
   // A capture that has ended since the ledger was read may remember a later entry.
   if (!id.empty() && !exists(snapshot.archive().root() / ledger_path(ledger.next_sequence())))
-    return fmt::format("the ledger lacks the entry that capture {} remembers", id);
+    return fmt::format("the ledger lacks the entry that capture {} refers to", id);
   if (snapshot.breaks().empty()) return {};
   return fmt::format("capture {} does not follow from the one before it",
                      *snapshot.breaks().begin());
@@ -56,9 +56,9 @@ std::string known_damage(const Snapshot& snapshot, const Ledger& ledger) {
 
 std::string nothing_is_sent(std::string_view damage) {
   return fmt::format(
-      "The archive is damaged, so nothing is sent from it until `sitekeep verify` passes: {}. "
-      "`sitekeep verify --repair --from` mends it from a replica, and `sitekeep restore` builds it "
-      "anew in an empty folder.",
+      "The archive is damaged, so nothing is sent from it until `sitekeep verify` passes: {}. If "
+      "you have a replica, `sitekeep verify --repair --from` mends the archive from it, or "
+      "`sitekeep restore` builds it anew in an empty folder.",
       damage);
 }
 

@@ -213,11 +213,12 @@ class Gate {
         for (const auto& file : waiting.files) {
           const std::string path = file.lexically_relative(archive.root());
           if (!unwanted_.reports.contains(path)) continue;
-          keep(path, KeptBecause{.rule = Rule::delivery,
-                                 .capture_id = waiting.capture_id,
-                                 .keeper = fmt::format(
-                                     "its delivery to {} (to give that destination up, remove {})",
-                                     outbox.destination, outbox.folder.string())});
+          keep(path,
+               KeptBecause{.rule = Rule::delivery,
+                           .capture_id = waiting.capture_id,
+                           .keeper = fmt::format("its delivery to {} (if you no longer deliver "
+                                                 "there, move {} out of the archive)",
+                                                 outbox.destination, outbox.folder.string())});
         }
       }
     }
@@ -276,8 +277,9 @@ Removable require_removable(const Snapshot& snapshot, Unwanted unwanted) {
   const auto what =
       first.url.empty() ? first.item : fmt::format("{} in capture {}", first.url, first.capture_id);
   std::string_view advice;
-  if (first.rule == Rule::hold) advice = "; --except-held erases the rest, and lists what is held";
-  if (first.rule == Rule::retention) advice = "; --despite-retention erases it even so";
+  if (first.rule == Rule::hold) advice = ". --except-held erases the rest, and lists what is held";
+  if (first.rule == Rule::retention)
+    advice = ". Add --despite-retention only if you are required to erase it within that period";
   throw Forbidden{fmt::format("{} keeps {}, so nothing was removed{}", first.keeper, what, advice)};
 }
 

@@ -60,7 +60,7 @@ void require_no_lost_entry(const Archive& archive, const std::string& rememberin
   if (remembering_capture.empty()) return;
   throw DamageError{
       archive.root() / kLedgerFolder,
-      fmt::format("has lost or altered the entry that capture {} remembers. Run `sitekeep verify`",
+      fmt::format("has lost or altered the entry that capture {} refers to. Run `sitekeep verify`",
                   remembering_capture)};
 }
 
@@ -190,8 +190,9 @@ Snapshot Writer::begin_removal() {
                     run->info.id, job_)};
   }
   if (!snapshot.is_whole())
-    throw DamageError{archive_.captures(),
-                      "its chain is damaged, so nothing is removed. Run `sitekeep verify`"};
+    throw DamageError{
+        archive_.captures(),
+        "a capture is damaged or missing, so nothing is removed. Run `sitekeep verify`"};
   return snapshot;
 }
 
@@ -203,7 +204,8 @@ std::filesystem::path Writer::removal_folder() {
 
 void Writer::require_current(const Removable& removable) {
   if (removable.ledger_digest() != lock_ledger().abridged_ledger().digest())
-    throw ArchiveBusy{"the ledger has grown meanwhile, so nothing was removed. Try again."};
+    throw ArchiveBusy{
+        "another command added to the ledger meanwhile, so nothing was removed. Try again."};
 }
 
 LedgerEntry Writer::remove(const Removable& removable, LedgerEntry entry) {
