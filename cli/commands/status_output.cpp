@@ -250,7 +250,7 @@ void print_status_metrics(const std::vector<SiteStatus>& statuses) {
   using IfKnown = std::optional<std::uint64_t>;
   gauge("size_bytes", "What the archive takes on the disk.",
         [](Site site) { return site.usage ? IfKnown{site.usage->sizes.total()} : std::nullopt; });
-  gauge("growth_bytes_per_month", "How much the archive grows in a month.",
+  gauge("growth_bytes_per_month", "The steady growth of the archive, per month.",
         [](Site site) { return site.forecast.per_month; });
   gauge(
       "size_at_end_of_retention_bytes",

@@ -289,7 +289,7 @@ std::string known_exact_url(const storage::Snapshot& snapshot, std::string_view 
 std::string describe_absence(const storage::ManifestEntry& entry) {
   if (is_erased_or_withheld(entry)) return replace_all(trim(entry.message, "."), "It was ", "");
   if (is_carried_redirect(entry))
-    return fmt::format("not requested, since it had redirected to {} at {}", entry.location.str(),
+    return fmt::format("not asked for, having redirected to {} at {}", entry.location.str(),
                        entry.fetched_at);
   if (entry.state == storage::State::redirect) return "redirected to " + entry.location.str();
   if (!storage::shows_absence(entry)) {

@@ -148,8 +148,9 @@ void OpenCapture::save_run() {
 void OpenCapture::publish_staged() {
   for (const auto& file : std::exchange(staged_, {})) {
     if (const auto moved = publish_file(writer_, file)) {
-      warn(fmt::format("{} matched no undamaged captured version, so it was moved to {}.",
-                       file.path, *moved));
+      warn(fmt::format(
+          "The file {} did not match an undamaged captured version, so it was moved to {}.",
+          file.path, *moved));
     }
   }
 }
