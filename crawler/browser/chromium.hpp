@@ -13,7 +13,7 @@ namespace sitekeep::browser {
 /// A browser that answers, with the flags that keep it off the network and its pictures repeatable.
 ///
 /// No name or address resolves in the browser, and WebRTC and service workers are off. Root runs it
-/// as user 65533, in an empty network namespace.
+/// as user 65533, in an empty network namespace, so its program must be readable by all users.
 class Chromium {
  public:
   /// Throws StorageError if the browser cannot be started, with what it said.

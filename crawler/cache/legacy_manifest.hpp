@@ -15,7 +15,9 @@ namespace sitekeep::ingest {
 // A manifest may be UTF-8 with or without a byte order mark, or UTF-16 with one. Letter case,
 // spaces and punctuation in field names make no difference, and neither do backslashes in paths or
 // thousands separators in sizes. Unknown fields are ignored. Without a type, a file's extension and
-// first bytes decide.
+// first bytes decide. A CSV file may have commas, semicolons, tabs or bars between its fields,
+// empty rows, and a title above its header. A JSON file may be an object that holds one array of
+// records. If a folder has several manifests, their records are judged together.
 //
 // A manifest is broken if it cannot be parsed to its end, has a URL or path that is not UTF-8, or
 // is too large. Nothing is reused from it then.

@@ -14,7 +14,9 @@ namespace sitekeep::crawl {
 ///
 /// The form's hidden fields are kept, and it is posted with the button that signs in. A form that
 /// uses GET is refused, and so is one that sends the password to an origin that the user has not
-/// named.
+/// named. The body of the login request is redacted in the WARC. For single sign-on, the redirects
+/// and self-posting forms of SAML, OpenID Connect and WS-Federation are followed, and exchanges
+/// that carry the provider's answer are not recorded.
 ///
 /// The login is checked whenever a page gives the login form, redirects, answers with a 4xx, or
 /// lacks --logged-in-text. If the seed is an empty shell, that text is looked for in its DOM.

@@ -20,6 +20,9 @@ struct Sitemap {
 
 /// Reads an XML sitemap or index, an RSS or Atom feed, or a list of URLs; not gzip. Anything else,
 /// such as an HTML error page, gives no links and no problem.
+///
+/// A bare "&" or "<", text before the root, and a missing namespace are forgiven. Any other XML
+/// error ends the reading there. The links before it are kept, and it is a problem.
 [[nodiscard]] Sitemap parse_sitemap(std::string_view bytes, const Url& url,
                                     bool keep_session_ids = false);
 
