@@ -17,6 +17,8 @@ class ReadingRoom {
 
   /// Empty with a users file.
   [[nodiscard]] const std::string& token() const { return access_.token(); }
+  /// Every answer has Cache-Control: no-store, so that Back shows nothing that was erased
+  /// meanwhile, and nothing after a sign-out.
   [[nodiscard]] Response answer(const Request& request);
   /// Ends what must not wait for the next request. Call it several times a second.
   void tend();

@@ -2,7 +2,8 @@
 
 #include "server/screen_context.hpp"
 
-/// What answers each address; docs/reading-room.md lists them. Each may throw an HttpError.
+/// What answers each address. ReadingRoom::route() lists the addresses, and docs/reading-room.md
+/// has those for scripts. Each may throw an HttpError.
 namespace sitekeep::server {
 
 [[nodiscard]] Response sites_screen(ScreenContext& context);
@@ -13,11 +14,21 @@ namespace sitekeep::server {
 
 // These need the context's site.
 [[nodiscard]] Response calendar_screen(ScreenContext& context);
+/// Ticks outlast a change of folder or date until the tab is closed, which needs JavaScript. If the
+/// chosen date lacks a ticked page, nothing is downloaded, and each such page is named.
 [[nodiscard]] Response tree_screen(ScreenContext& context);
 [[nodiscard]] Response versions_screen(ScreenContext& context);
 [[nodiscard]] Response step_to_version(ScreenContext& context);
+/// It compares every file that a page loads, scripts too. If the earlier capture lacks one, the
+/// last version before it stands in. The notice that nothing differs is green only if everything
+/// was compared.
 [[nodiscard]] Response compare_screen(ScreenContext& context);
+/// It says "All reviewed" only if every change has a verdict, and every capture could be read. A
+/// key decides nothing while the marked change is out of view, or if it repeats a verdict within
+/// 0.6 s. A note stays in the browser, for that account, until a verdict records it.
 [[nodiscard]] Response review_screen(ScreenContext& context);
+/// `seen` names the entry that the verdict replaces. If another holds by now, nothing is recorded,
+/// and the answer is 409. The same post twice gives one entry.
 [[nodiscard]] Response add_review(ScreenContext& context);
 [[nodiscard]] Response withdraw_entry(ScreenContext& context);
 [[nodiscard]] Response ignore_screen(ScreenContext& context);
@@ -33,6 +44,8 @@ namespace sitekeep::server {
 [[nodiscard]] Response decide_gap(ScreenContext& context);
 [[nodiscard]] Response report_download(ScreenContext& context);
 [[nodiscard]] Response exhibit_download(ScreenContext& context);
+/// Like an audit, it goes into the ledger with its period and seal, so that a later erasure can
+/// name it as a copy. The words that were sought do not.
 [[nodiscard]] Response search_exhibit_download(ScreenContext& context);
 [[nodiscard]] Response audit_screen(ScreenContext& context);
 [[nodiscard]] Response audit_download(ScreenContext& context);

@@ -31,6 +31,9 @@ class CompareStep {
 
 /// Whether a closed capture tells a reader something that the one before did not: it is the first,
 /// something changed, or it could not see something that the one before could.
+///
+/// So a lasting gap is news only once. An interrupted capture that found a change has news, because
+/// no later capture lists that change again.
 [[nodiscard]] bool has_news(const storage::Snapshot& snapshot, const storage::CaptureInfo& info);
 
 }  // namespace sitekeep::report

@@ -20,6 +20,8 @@ struct PageLines {
 /// Leaves out the parts of films.
 void each_page(const Listing& listing, const std::function<void(const PageLines&)>& visit);
 
+/// On a rendered page, a text that only a script asked for counts through the page that shows it.
+/// An edit to a script or a style sheet always counts by itself.
 struct ComparedPage {
   std::optional<Change> change;  ///< As classify() gives it.
   std::optional<storage::Latest> known;
@@ -34,6 +36,8 @@ struct ComparedPage {
 
 /// The change that a page has if its screenshots differ. Nothing if they are the same bytes, or if
 /// one of the two nights may not have shown the page as it was.
+///
+/// That is so if the two DOMs have different warnings, as when one night lacked a style sheet.
 [[nodiscard]] std::optional<Change> possible_new_look(const Baseline& baseline,
                                                       const PageLines& page);
 

@@ -45,6 +45,14 @@ struct Survey {
   std::unordered_set<std::string> found_by_browser;
 };
 
+/// When one address goes and another comes in the same capture, they are taken for one renamed file
+/// in these cases:
+/// - They have the same bytes. For a page or a document, the addresses must also differ only in the
+///   query, or in parts that look random.
+/// - The addresses differ only in a parameter that is named as a token, such as "Signature".
+/// - The addresses differ only in parts that look random, and no other file has that name. This
+///   does not hold for pictures.
+/// The two versions are then compared like any others.
 [[nodiscard]] Survey survey_of(const Baseline& baseline, const Listing& listing,
                                const Progress& progress);
 

@@ -25,6 +25,11 @@ struct SearchRequest {
 };
 
 /// One URL, and one unbroken stretch of captures in which it held the words.
+///
+/// A capture that did not check the URL neither breaks nor extends the stretch. An answer of 401 or
+/// 403 ends it, since a visitor cannot read the page. When the words leave a page's text and stay
+/// in its data, one hit ends and another begins. An unwanted word rules a page out only if it
+/// stands in the title or the text.
 struct Hit {
   std::string url;
   std::string variant;
@@ -65,6 +70,10 @@ struct SearchResult {
 
 /// Searches one archive through its index, which it brings up to date. Where that cannot be
 /// written, it keeps a private one. Any thread may call.
+///
+/// The index holds the words of each distinct text once. Only searches update it, so captures do
+/// not pay for it. It is built again if it is damaged, or if sitekeep was upgraded. The private one
+/// has no name on the disk, and also serves while an erasure is at work.
 class Searcher {
  public:
   /// The result points into `snapshot`. Throws std::invalid_argument or StorageError, and

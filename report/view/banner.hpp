@@ -9,6 +9,10 @@
 namespace sitekeep::report {
 
 /// What follows a page's doctype: the policy, the charset and the banner's style sheet.
+///
+/// The policy is a second defence behind the rewriting of markup_copy.hpp. It allows no script, and
+/// only local files and data: URLs. No policy stops a refresh, a link or a DNS hint, so those rest
+/// on the rewriting alone. view_tests tries each defence without the other, in Chromium.
 [[nodiscard]] std::string page_head(std::string_view style_url);
 
 /// The policy, as the first child of an SVG file's root.
@@ -37,6 +41,9 @@ struct BannerFacts {
 
 /// For the note on a link of `entry` that leads to nothing captured: the capture's date, the way to
 /// the last version, and the way to what came in its place.
+///
+/// A report names the capture with the last version if the page failed, or if it went in one of the
+/// last 100 captures in which any URL went.
 [[nodiscard]] std::string date_and_ways_on(const Resolver& site,
                                            const storage::ManifestEntry& entry,
                                            const LinkGoal& goal);

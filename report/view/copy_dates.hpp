@@ -18,6 +18,10 @@ namespace sitekeep::report {
 [[nodiscard]] std::string date_of_notes(const Resolver& site);
 
 /// Whether each capture asks for such an entry anew, and its banner says no more than when.
+///
+/// A browser shows and prints a time from a date sheet, but does not let the reader select it. The
+/// copy of a redacted, earlier, imported or reused version holds its time itself, as does every
+/// copy in an exhibit, an audit or the reading room.
 [[nodiscard]] bool is_dated_each_night(const storage::ManifestEntry& entry);
 
 /// The markup by which a copy's head takes its times from its date sheet.

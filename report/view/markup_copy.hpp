@@ -13,6 +13,15 @@
 namespace sitekeep::report {
 
 /// HTML or XHTML, as an HTML page with a banner. `listener` may be null.
+///
+/// - Addresses point into the report, with redirects resolved and fragments kept.
+/// - Scripts, handlers, comments, resource hints, ping, integrity, crossorigin and download go.
+/// - <noscript> is shown, and lazy images are loaded.
+/// - A <meta> refresh becomes a link in the banner, an embedded PDF a link, and a <frameset> a
+///   grid.
+/// - Forms can be filled in, but are sent nowhere.
+/// A tag keeps its first 256 attributes, and srcdoc nests 8 deep. An SVG's own XML entities are not
+/// expanded. The banner is the first child of <body>, which can upset a rule for :first-child.
 [[nodiscard]] std::string copy_page(std::string_view text, web::MarkupSyntax syntax, Linker& linker,
                                     TokenListener* listener);
 

@@ -12,6 +12,9 @@
 namespace sitekeep::report {
 
 /// The messages of one language, from report/words/messages. Any thread may call.
+///
+/// en.json and ko.json have the same keys. The Korean was written by a language model. A sentence
+/// from a capture's record that has no translation, such as a rare failure, stays in English.
 class Words {
  public:
   using Messages = std::map<std::string, std::string, std::less<>>;

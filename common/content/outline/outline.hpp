@@ -45,6 +45,10 @@ struct Node {
 
 /// All that can carry meaning in a file, in its order. A page's scripts and styles come last. A
 /// file that is no page has a text for each line.
+///
+/// White space outside <pre>, comments, and hints on how to load a file are left out. Markup that
+/// alters the meaning of text is spelled out, as 10^(2), H_(2)O and [struck: 10]. Text that the
+/// markup hides is kept and marked [hidden], since a script may show it.
 struct Outline {
   std::string title;
   std::string base;

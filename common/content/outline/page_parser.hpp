@@ -20,6 +20,9 @@ void serve_page_parser();
 /// Runs Gumbo in a child process, which serves page after page and is started again when one has
 /// killed it. The child is this program, executed afresh, so other threads may run meanwhile.
 /// Not thread-safe.
+///
+/// The child may take 1 GB of memory. If it fails, a simpler reader compares the page without the
+/// ignore selectors, and the change says so.
 class PageParser {
  public:
   /// `selectors` must be valid.

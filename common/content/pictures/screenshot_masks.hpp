@@ -17,6 +17,9 @@ struct Region {
   int height = 0;
 };
 
+/// The masks are taken during the capture, so a later rule masks nothing. They cover what the
+/// ignore rules match, what a script keeps changing, and frames from other origins. A pattern masks
+/// only if JavaScript reads it as RE2 does.
 [[nodiscard]] std::string with_masks(std::string png, const std::vector<Region>& masks);
 
 /// Nothing for a picture without the chunk, as a screenshot whose page was not held still.

@@ -29,6 +29,9 @@ using EntryNumbers = std::vector<std::uint64_t>;
                                               const LedgerRules& rules);
 
 /// Makes a `changed` line cosmetic, and names the entries at the start of its message.
+///
+/// The sentence is a part of the format of changes.jsonl: "It is ignored by entry 7 of the ledger."
+/// or "It is ignored by entries 7, 9 of the ledger."
 void mark_ignored(Change& change, const EntryNumbers& entries);
 /// The entries that the mark names. None for a line without one.
 [[nodiscard]] EntryNumbers ignored_by(const Change& change);

@@ -22,6 +22,12 @@ struct Restyled {
 };
 
 /// Tells a class that a style sheet acts on from one that does nothing. Any thread may call.
+///
+/// A tag, a class or an id counts if one of the page's style sheets acts on it. An id that is made
+/// of plain words always counts, since a link may lead to it. So does such a class on a page with
+/// scripts, since a script may style it. Tags that hide or shrink their content, such as <details>
+/// and <small>, count too, but others such as <b> do not. A class whose rules are the same under a
+/// new name is noise in the page, though its style sheet is still listed as changed.
 class Styling {
  public:
   /// The arguments must outlive the object.

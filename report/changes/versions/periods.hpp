@@ -9,6 +9,11 @@ namespace sitekeep::report {
 
 /// One version of a URL, or one time of its absence: sightings in a row that show a reader the
 /// same. `history`, exhibits and the reading room all count versions so.
+///
+/// A version begins when the server's bytes, the rendered DOM or a file that the page shows differs
+/// by more than noise, or when the page begins or ceases to be rendered. A file that is a gap
+/// begins no version, since nothing shows whether it changed. The changes that were recorded for a
+/// file that is now erased still keep versions apart, unless its address was erased too.
 struct Period {
   const storage::Sighting* first;
   const storage::Sighting* last;

@@ -14,6 +14,8 @@ namespace sitekeep::report {
 
 /// Works out, for the few elements that it is asked about, what the page's own styles do to them.
 /// Its work is bounded by the page's size; past that bound, an element seems to have no style.
+///
+/// It knows no variables, calc() or order of layers, and does not look into shadow roots.
 class Cascade {
  public:
   struct Tag {

@@ -11,6 +11,10 @@
 namespace sitekeep::content {
 
 /// The number formats of an xlsx workbook. Any other package has none.
+///
+/// Excel's built-in date and currency formats depend on the reader's country. They are written as
+/// in Korea if the workbook has a Korean font, and otherwise as in the United States. Months and
+/// weekdays are named in English or Korean.
 class CellFormats {
  public:
   /// Throws as Package does.

@@ -20,6 +20,12 @@ enum class Noise {
   value,     ///< Anything.
 };
 
+/// LibreOffice rewrites all markup at each save, so its files are compared by their traits. When it
+/// first saves a file of another program or version, it also spells out defaults and drops settings
+/// that it lacks. In that one comparison these may differ: fonts and languages, tab stops, the
+/// borders and measures of tables, a quarter of a column's width, paragraph borders, the bullets on
+/// slides, print settings, and the styling of charts and shapes. Any further loss is a change. No
+/// such allowance is made for Microsoft Office or Hancom Office.
 [[nodiscard]] Noise noise_of_trait(const std::string& key, Rewriting rewriting);
 
 /// Allows for the rounding of lengths and colours. An absent value is an empty text.
