@@ -10,6 +10,9 @@ namespace sitekeep::cli {
 /// Tells the `notify` addresses of a settings file that no capture was made, and why. `words` are
 /// those of the command line, whose flags come before the file's keys. An address that is wrong
 /// itself is passed over, and a dry run tells nobody.
+///
+/// The message names the file, the line and the key, and quotes no value. It is sent on each run,
+/// and does not wait in the outbox.
 void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::string>& words);
 
 }  // namespace sitekeep::cli

@@ -31,6 +31,7 @@ struct SiteStatus {
   std::chrono::seconds age{0};
   std::uint64_t known_gaps = 0;       ///< Among the gaps of `last`.
   std::uint64_t known_unchecked = 0;  ///< Those of them that are also among its unchecked URLs.
+  /// Also if `last` lies as far in the future. `last` goes by the chain, and not by the clock.
   bool is_overdue = true;
   bool is_running = false;  ///< Then it is not overdue.
   /// A capture began after `last`, and is neither running nor finished.

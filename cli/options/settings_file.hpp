@@ -9,6 +9,12 @@
 
 #include "cli/options/command.hpp"
 
+// A settings file has at most 1 MB, in UTF-8 or in UTF-16 with a byte order mark. A key may be
+// written with - or _, and a path may begin with ~/. A URL or --seeds on the command line replaces
+// both `url` and `seeds`. A command passes over the keys that do not suit its job: `trust` when it
+// verifies an archive, `repair` when it verifies a report, and the signing keys when it packs a
+// WACZ.
+
 namespace sitekeep::cli {
 
 /// A settings file that cannot be used.

@@ -18,7 +18,8 @@ struct Forecast {
   /// The size then. Nothing if the growth is not known, or if that day has passed and the archive
   /// grows on.
   std::optional<std::uint64_t> size_at_end;
-  /// Whether expiry has been seen to run, and no hold stands in its way.
+  /// Whether expiry has been seen to run, and no hold stands in its way. Either the last capture
+  /// ran it, or it has removed captures twice in the last ten weeks and is not behind.
   bool levels_off = false;
   std::optional<std::uint64_t> most_growth;  ///< If it levels off: by how much it can still grow.
 };

@@ -16,7 +16,7 @@ namespace sitekeep::storage {
 
 /// The note, with what has been added to the record and to reports/ since. If there is no note, or
 /// a capture or a removal has come after it, a small archive is measured afresh. A large one is
-/// never walked, so it gives nothing without a note.
+/// never walked, so it gives nothing without a note. Large means more than 20,000 files.
 [[nodiscard]] std::optional<Usage> usage_now(const Snapshot& snapshot);
 
 }  // namespace sitekeep::storage

@@ -16,8 +16,10 @@ enum class DeliveryState { pending, settled, failed };
 
 [[nodiscard]] std::string_view to_string(DeliveryState state);
 
-/// What is known of one report or alert at one destination; docs/delivering.md describes each
-/// field.
+/// What is known of one report or alert at one destination. It is kept as JSON with these field
+/// names, in outbox/<16 digits>/<name>.pending, .settled or .failed. The digits begin the SHA-256
+/// of the destination's name, which is in destination.txt beside it. A line of dead-letters.jsonl
+/// has the same fields, with `at` and `destination`.
 struct Delivery {
   struct Attempt {
     std::string at;
@@ -26,15 +28,15 @@ struct Delivery {
 
   std::string name;  ///< At the destination.
   std::string capture_id;
-  std::string key;
+  std::string key;  ///< The Idempotency-Key.
   std::string sha256;
   std::uint64_t size = 0;
   std::vector<Attempt> attempts;  ///< Those that failed.
   std::string settled_at;
-  std::string confirmed_by;
-  std::string attested;  ///< "signed", "stamped" or nothing.
-  std::string place;     ///< See Destination::check_place().
-  std::string summary;   ///< Of an alert.
+  std::string confirmed_by;  ///< See net::Receipt::Proof.
+  std::string attested;      ///< "signed", "stamped" or nothing.
+  std::string place;         ///< See Destination::check_place().
+  std::string summary;       ///< Of an alert: the capture's JSON, without any page's text.
   /// The bar_of() of each URL that an erasure has taken out of an alert.
   std::set<std::string> withheld;
   /// Of a mail that only some recipients have got: the places of the others in its address.

@@ -9,6 +9,19 @@
 #include "common/net/service.hpp"
 #include "report/send/alerts/message.hpp"
 
+// What a server's refusal means for an alert:
+// - HTTP 400, 413 or 422, or a mail's 5xx for its content: the alert is given up.
+// - HTTP 403, 406, 409, 451 or 500, or a mail's 4xx for its content: the alert waits, and the later
+//   ones are sent.
+// - 550 to 553 for a mailbox: the others get the mail, and it is given up for that mailbox. After
+//   any other refusal of a mailbox, it waits for that mailbox alone.
+// - No answer, or any other failure: all alerts for that address wait.
+//
+// A post is tried three times in a run, waits for a Retry-After of up to two minutes, and follows
+// no redirect. Mail goes to port 25, or 465 for smtps. With a user it needs TLS. Without one it
+// uses STARTTLS where that is offered, except at localhost. The sender is `from`, or the user if
+// that is a mailbox, or the first recipient. A mail that is sent twice keeps its Message-ID.
+
 namespace sitekeep::report {
 
 /// The server answers, but has refused this alert for now. It may still take other alerts.

@@ -19,7 +19,8 @@ struct Message {
   void say(std::string line) { lines.push_back({{Piece::Kind::same, std::move(line)}}); }
 };
 
-// In each form the text stays text, and mentions nobody.
+// Each form escapes the text, so that a site cannot add markup or mention a member of a chat. A
+// Slack post has at most 4,000 bytes, and the Adaptive Card for Teams at most 14,000.
 
 [[nodiscard]] std::string as_slack_post(const Message& message);
 [[nodiscard]] std::string as_teams_post(const Message& message);
