@@ -10,6 +10,23 @@
 
 namespace sitekeep::report {
 
+// The worst grade that applies decides.
+//
+// Was every night captured? No, if one was missed, even with an explanation. Unknown, if no crawl
+// began in the period. With reservations, if a capture is incomplete, has gaps or left known URLs
+// unchecked, if the last night is still to come, or if --overdue-after is two days or more.
+//
+// Was every change reviewed? No, if one has no review. Unknown, if no crawl began, if changes have
+// expired, were erased or cannot be read, or if the archive is damaged. With reservations, if a
+// change is flagged or hidden by a rule of the ledger, if a capture did not get every page, if an
+// ignore rule was in force while versions counted as noise, or if the period has an import or a
+// capture from a release that did not explain its noise. A change's last review counts, even if it
+// was made after the period, unless it was withdrawn.
+//
+// Is the chain whole? No, if a chain is broken, the last `verify` failed, a capture that the
+// catalog remembers is gone, or a file that the audit needs is gone or damaged. Unknown, if there
+// is no capture. Without a catalog, the loss of the newest capture only looks like a missed night.
+
 /// The answer to one of an audit's three questions.
 struct Answer {
   /// From the best to the worst.

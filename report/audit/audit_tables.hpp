@@ -10,6 +10,15 @@
 
 namespace sitekeep::report {
 
+// Each row starts with the site. The files have one row for each of these:
+// - sites.csv: a site, with its answers and totals.
+// - captures.csv: a capture of the period.
+// - misses.csv: a missed night, with any failed run and explanation.
+// - changes.csv: a changed URL. For a shared edit, `same_edit_as` names the row that has the
+//   difference. `earlier_flag_entry` names a flag that the review overrode.
+// - gaps.csv: a URL that was a gap for one reason in captures that follow each other.
+// - ledger.csv: a period, hold, release, erasure, expiry, ignore rule, withdrawal or failed run.
+
 /// A CSV file as Excel expects it, in which no cell is read as a formula.
 class CsvTable {
  public:

@@ -20,7 +20,7 @@ struct PackedAudit {
 /// chain is broken. Throws as write_result() does, and then leaves no file.
 [[nodiscard]] PackedAudit pack_audit(const AuditRequest& request, const PackOptions& options);
 
-/// `site`, `captures`, `misses`, `changes`, `unreviewed` and the rest, as docs/audits.md has them.
+/// `site`, `captures`, `misses`, `changes`, `unreviewed` and the rest, as in docs/evidence.md.
 [[nodiscard]] nlohmann::ordered_json summary_json(const SiteAccount& site,
                                                   const AuditRequest& request);
 

@@ -2,7 +2,7 @@
 
 #include "report/contents/layout.hpp"
 
-/// The names in an audit's bag. docs/audits.md describes each file.
+/// The names in an audit's bag. docs/report-format.md lists the files.
 namespace sitekeep::report {
 
 inline constexpr std::string_view kAuditFile = "data/audit.json";

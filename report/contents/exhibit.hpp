@@ -9,6 +9,23 @@
 
 namespace sitekeep::report {
 
+// An exhibit of a period includes the version that stood when the period began, and any time when
+// the page was gone. Versions that differ only in noise are folded into the first of them. Of a
+// rendered page it has both what was served and the DOM, and the sheets show the DOM.
+//
+// It adds no user name, operator, seed or setting, except the device and whether the capture was
+// signed in. It shows how many URLs and changes each capture had, and where its own pages stand
+// among those URLs in sorted order.
+//
+// An item is tied to its capture digest by its line and Merkle path. An item of format 1 (unless
+// `with_manifest`) and a copy that an erasure has redacted rest on the seal alone. So do the
+// headers, the last-seen times, the result of a search and the PDF. --expect takes a capture digest
+// only for an exhibit from one capture in which every file is tied to it.
+//
+// The declaration names each item that was rendered, clicked in, reached by a journey, captured
+// while signed in, imported, reused or redacted, and each that rests on the seal alone. A sheet of
+// the front matter bears the capture digest or, with several captures, the SHA-256 of exhibit.json.
+
 /// What an exhibit shows.
 struct Exhibit {
   /// One archive that the exhibit draws on, or that was searched for it.

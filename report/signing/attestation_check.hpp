@@ -12,6 +12,13 @@ struct x509_store_st;
 
 namespace sitekeep::report {
 
+// Without trusted certificates, each proof is still checked against its content, and a signature
+// with SHA-1 is refused. With them:
+// - If a bag has a proof of its own, that one must be trusted.
+// - Otherwise each of its captures needs a trusted proof from its night. An exhibit with a redacted
+//   copy, or of a capture of format 1, needs a proof of its own.
+// - In an archive, the newest capture needs one. It covers the earlier ones, so the key may change.
+
 /// The certificates that the user trusts, if any were given. For one thread.
 class Trust {
  public:

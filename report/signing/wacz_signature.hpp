@@ -10,6 +10,17 @@
 /// Signs a WACZ as the draft "WACZ Signing and Verification" (wacz-auth 0.1.0) says.
 namespace sitekeep::report {
 
+// The signature is ECDSA over the seal, as r and then s, which is what ReplayWeb.page wants. The
+// draft allows no RSA, and stamps only a signature, so an RSA key or a time-stamp alone is refused.
+// - With a time-stamp, `signedData` names the signer by `domain` and `domainCert`, and has
+//   `timeSignature` and `timestampCert`.
+// - Without one, a key on P-384 is named by `publicKey`. ReplayWeb.page reads that field on no
+//   other curve, so those keep `domain`, with a warning that the draft then wants a time-stamp.
+//
+// `domain` is the certificate's common name, or else its first DNS name. It gets a warning if it is
+// no host name. py-wacz wants `created` to be equal in both files, so each signed WACZ has a new
+// seal.
+
 /// The field of datapackage.json that announces the signature, so that the seal shows its removal.
 /// It holds `certificates`, in PEM, and `stamped`.
 inline constexpr const char* kWaczClaimField = "sitekeep_signature";

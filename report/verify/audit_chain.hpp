@@ -11,6 +11,11 @@
 
 namespace sitekeep::report {
 
+// A capture that was dropped is `missing` under the path "A..B", with the ids on either side. That
+// is "..B" at the start, and "A.." at the end if an entry names it. Entries that were dropped after
+// the last one are "ledger/N.json..". Only the seal covers the pages, the answers, the CSV files
+// and the choice of sites and versions.
+
 /// A capture or an entry of the ledger, as a link of its chain.
 struct ChainLink {
   std::string name;  ///< A capture's id, or an entry's path, relative to the site's folder.

@@ -13,6 +13,11 @@
 
 namespace sitekeep::report {
 
+// A ZIP is read by its central directory, and bytes that no entry refers to are ignored. It is
+// `malformed` if an entry is encrypted, is neither stored nor deflated, or disagrees with the
+// directory. An entry that is larger than declared is `unsafe`, like a device, a pipe or a name
+// that could escape the folder. A capture.json, or one line of a list, above 67 MB is refused.
+
 /// What a report says of itself, and what is wrong with it. A text is empty if it cannot be told.
 struct Verdict {
   std::vector<Problem> problems;

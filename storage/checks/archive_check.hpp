@@ -12,6 +12,21 @@
 
 namespace sitekeep::storage {
 
+// What is compared with what:
+// - Each capture.json with the next capture's `previous` and `sequence`, with the catalog, and with
+//   its own signature and time-stamp.
+// - A capture's other files with their digests in capture.json, and the manifest's lines with
+//   `root`.
+// - Each entry of the ledger with the next, and with the captures that name it.
+// - Each WARC record with its checksums, and with each line of a manifest that rests on it. A
+//   damaged record does not hide those after it.
+// - pages/ and assets/ with the latest stored version of each URL.
+// - The catalog with SQLite's own check, and with one that is built afresh.
+//
+// If only the catalog disagrees with the newest capture, the check cannot tell which is wrong. A
+// repair with that capture's digest as `expected` settles it. A repair leaves foreign files alone,
+// and also a file whose record is lost, since that is the last good copy.
+
 /// One version of a URL that its WARC record no longer gives back.
 struct Loss {
   std::string url;

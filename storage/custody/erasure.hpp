@@ -14,6 +14,16 @@
 
 namespace sitekeep::storage {
 
+// Each record is overwritten by a filler of the same length, so no offset moves. The screenshots of
+// an erased version go with it. So do the latest files, the catalog's free pages, derived/, tmp/
+// and each report that held the content. In set-aside/, a file that holds it is deleted, but a WARC
+// loses only those records.
+//
+// --address-too also takes the address, its title and its fingerprint out of the captures' lists,
+// seeds and settings. The manifest's other lines still give the root, and the other lists then rest
+// on the ledger. Another address that contains the erased one is named as left. Entries of the
+// ledger are never rewritten, and neither is a capture.json of format 1.
+
 /// The versions of one URL that go, by their digests. It has none if only a request or a failed
 /// attempt goes.
 struct ErasedVersions {

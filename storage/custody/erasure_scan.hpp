@@ -15,6 +15,19 @@
 
 namespace sitekeep::storage {
 
+// What a search for words reads, and what becomes of a file that holds them:
+// - Text is read whole, with its headers and the files in its data: URLs. A redacted copy stays.
+// - A PDF is read by lines and by columns, with its properties, comments, form fields and
+//   attachments. An office file is read with every file inside it, and HWP 5 by its text and plain
+//   strings. A redacted copy of the text stays, as a .txt file.
+// - ZIP, EPUB, gzip, zstd and tar are read file by file, and destroyed whole.
+// - Of pictures, sounds, films and fonts only the plain metadata is read, and of any other file the
+//   plain strings. They are destroyed.
+//
+// In binary data, fewer than six letters, or three Chinese or Korean characters, may occur by
+// chance. Such a match is only a doubt. A Korean name may be followed by the usual titles and
+// particles.
+
 /// What a search for words has met in many files.
 struct WordFindings {
   /// The `member` of each says where it stands: a URL or a path, and a file inside that.

@@ -14,6 +14,13 @@
 
 namespace sitekeep::storage {
 
+// Records that later captures rest on first move to the entry's own folder, so that those captures
+// keep their digests. No command shows a moved record that has expired and waits for its file to be
+// repacked, but `erase --containing` finds it.
+//
+// A later report that shows an expired page as its earlier version goes too. It stays while it is
+// held or awaits delivery, and on the night when it was packed.
+
 struct ExpiryRequest {
   std::string before;            ///< Only captures that ended before this time, if it is given.
   std::set<std::string> spared;  ///< Reports that stay for now, relative to the archive.

@@ -9,6 +9,13 @@
 
 namespace sitekeep::storage {
 
+// `erase` and `verify --repair` delete every part. `expire` keeps the links and texts of the newest
+// crawl and the index of the remaining captures, and rewrites those files so that no free page
+// keeps what has expired. A replica has no derived/.
+//
+// Links are computed again when a version, the crawl's settings or sitekeep changes. Texts and the
+// search index are computed again when sitekeep changes and, for PDFs, when pdftotext does.
+
 /// Everything that can be computed again from the captures, as one snapshot may use it. It lies in
 /// the archive's derived/, and this class alone knows which files are there. Deleting any of them
 /// changes no result.

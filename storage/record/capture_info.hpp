@@ -15,6 +15,10 @@
 
 namespace sitekeep::storage {
 
+// A new format needs a new version of sitekeep. If a file names this very version as its
+// `software`, and its `format` differs by one bit from a known one, it is taken as damaged and not
+// as newer.
+
 /// The format of the archives that this build writes, and the newest that it reads.
 inline constexpr int kFormatVersion = 2;
 

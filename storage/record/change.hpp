@@ -54,7 +54,7 @@ struct PixelDifference {
   std::string edit;     ///< The same for the same change at another place.
 };
 
-/// One line of changes.jsonl; docs/changes.md describes each field.
+/// One line of changes.jsonl; docs/archive-format.md describes each field.
 struct Change {
   std::string url;
   std::string since;  ///< The capture compared with. Empty in a first capture.

@@ -13,6 +13,16 @@
 
 namespace sitekeep::storage {
 
+// Years of reviews make thousands of entries, and most commands need none of them. So capture,
+// status, hold, retain, deliver and the review of a change use Ledger::read_abridged(), which reads
+// the newest 16 entries and follows their shortcuts. Only the commands that read every entry notice
+// that an old review was edited, and `verify` also checks each shortcut. In a ledger that an
+// earlier release began, the first new entry has a shortcut to each earlier entry that is no
+// review.
+//
+// A capture that ends in an error leaves a FailedRun, unless the archive's own disk is full or
+// fails.
+
 struct Rewrite {
   std::string before;
   std::string after;
@@ -28,7 +38,7 @@ struct RedactedCopy {
   bool operator==(const RedactedCopy&) const = default;
 };
 
-/// What an entry of the ledger can say. docs/custody.md describes each field.
+/// What an entry of the ledger can say. docs/archive-format.md describes each field.
 namespace action {
 
 struct Retain {

@@ -15,6 +15,20 @@
 
 namespace sitekeep::storage {
 
+// How lines and WARC records belong together, beyond what docs/archive-format.md says:
+// - `url` is the WHATWG serialization as it was requested, without fragment, userinfo or session
+//   id. The line of a variant may have a route's fragment, or a WebSocket's scheme.
+// - Every attempt that got a response is in the WARC, and `state` follows the last. A page that was
+//   asked for twice to find its noise has both answers there, and the line names the first.
+// - A revisit refers only to a network response whose record passed its checksum in the same run.
+//   Anything else is fetched and stored in full. That response may have another address, if the two
+//   differ only in a token. Their latest files are then hard links.
+// - A redirect that is carried over has an exact copy of its last response, with that record's id
+//   and date, and no request. So the capture does not depend on the one that asked.
+// - A film's segment that is carried over is a revisit without a response.
+// - Records have no WARC-Block-Digest, which would hash each body a second time. The gzip checksum
+//   and the digest of the whole file in capture.json cover their header fields.
+
 enum class State { stored, redirect, http_error, failed, skipped };
 enum class Source { network, not_modified, cache, legacy, import, browser, carried, derived };
 

@@ -15,6 +15,11 @@
 
 namespace sitekeep::storage {
 
+// Addresses can be guessed, so each leaf has its own salt of 128 bits. `via`, `message`, `pattern`
+// and `warnings` may name other addresses, so they stand after the salt and are in no leaf. Only
+// the manifest and details.json are salted. Whoever can guess every byte of another list, such as
+// an empty one, can confirm that guess from `files` in capture.json.
+
 /// What the tree holds of a line: a line too, which ends with its salt. Empty if it has no salt.
 [[nodiscard]] std::string leaf_of(std::string_view line);
 

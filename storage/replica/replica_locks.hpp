@@ -13,6 +13,14 @@
 
 namespace sitekeep::storage {
 
+// A folder below captures/ is locked until the period has passed for the last capture that rests on
+// a record in it. Each capture.json with its proof, and the ledger, are locked for the newest
+// capture. Years are those of the calendar, and a lock ends at midnight UTC. A lock that moves with
+// each night's capture gets up to 30 days more, so most nights make no request for an old file.
+// --check looks at every lock again.
+//
+// Holds are mirrored with or without a period. If the bucket has no Object Lock, a note says so.
+
 /// Object Lock for one replication. Each file is locked for as long as any capture that rests on it
 /// must be kept, and has a legal hold while any such capture is held. The index remembers what is
 /// done, so a file costs a request only if its lock must change.

@@ -6,7 +6,7 @@
 
 namespace sitekeep::report {
 
-/// The text of exhibit.json; docs/exhibits.md describes each field. Throws DamageError.
+/// The text of exhibit.json; docs/evidence.md describes each field. Throws DamageError.
 [[nodiscard]] std::string exhibit_json(const Exhibit& exhibit);
 
 }  // namespace sitekeep::report

@@ -15,6 +15,11 @@
 
 namespace sitekeep::report {
 
+// A captured file and its text are made again when its address, path, type or bytes change. A
+// viewing copy is also made again when one of its links leads elsewhere, or when a file that it
+// reads has changed. Apart from its own signature and time-stamp, the new ZIP has the same bytes as
+// one that is packed afresh. A capture with --only neither takes members nor lends any.
+
 /// The report that the last capture packed, with the notes on what its members were made from, and
 /// the same notes on the report that is being packed. It serves only while its file is untouched,
 /// and sitekeep, the language and the reader of PDFs are the same.
