@@ -111,7 +111,7 @@ ContentDecoder::ContentDecoder(std::string_view content_encoding, ByteSink sink)
   for (const auto word : split(content_encoding, ',')) {
     auto coding = to_lower(trim(word));
     if (coding.empty() || coding == "identity") continue;
-    if (stages_.size() == kMaxCodings) throw DecodeError{"more than 5 codings are stacked"};
+    if (stages_.size() == kMaxCodings) throw DecodeError{"it is compressed more than 5 times over"};
     auto* stage = stages_.emplace_back(std::make_unique<Stage>(std::move(coding), input_)).get();
     input_ = [stage](std::string_view bytes) { stage->write(bytes); };
   }

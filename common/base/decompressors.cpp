@@ -88,7 +88,8 @@ class ZstdReader final : public Decompressor {
       const auto result = ZSTD_decompressStream(state_.get(), &out, &in);
       if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         throw DecodeError{
-            "it needs a window of more than 128 MB; unpack it with zstd -d --long=31"};
+            "unpacking it needs more than 128 MB of memory; unpack it first with zstd -d "
+            "--long=31"};
       if (ZSTD_isError(result) != 0) throw DecodeError{ZSTD_getErrorName(result)};
       input.remove_prefix(in.pos);
       sink({buffer.data(), out.pos});

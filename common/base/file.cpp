@@ -89,7 +89,7 @@ std::size_t File::read_at(std::uint64_t offset, char* buffer, std::size_t size) 
         ::pread(descriptor_, buffer + done, size - done, static_cast<off_t>(offset + done));
     if (count == 0) break;
     if (count < 0 && errno == ESPIPE)
-      throw DamageError{path_, "is a pipe or a device; a regular file belongs there"};
+      throw DamageError{path_, "is a pipe or a device, but must be a regular file"};
     if (count < 0 && errno != EINTR) throw_errno(path_, "read");
     if (count > 0) done += static_cast<std::size_t>(count);
   }

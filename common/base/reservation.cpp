@@ -87,7 +87,10 @@ Reservation::Reservation(const std::filesystem::path& wanted, IfTaken if_taken)
     clear_dead_reservations(wanted_.parent_path());
   part_ =
       if_taken_ == IfTaken::renumber ? reserve_free_name() : take_part_file(part_file_of(path_));
-  if (!part_) throw StorageError{path_, "another export is writing a file of this name"};
+  if (!part_)
+    throw StorageError{
+        path_,
+        "another export is writing a file of this name; wait for it, or choose another name"};
 }
 
 Reservation::~Reservation() {
@@ -103,7 +106,8 @@ void Reservation::check_chosen_name() const {
   if (!exists(status)) return;
   if (!is_regular_file(status)) throw StorageError{path_, "exists, and is not a regular file"};
   if (if_taken_ == IfTaken::refuse) {
-    throw StorageError{path_, "exists already; choose another name, or pass --overwrite"};
+    throw StorageError{path_,
+                       "exists already; choose another name, or pass --overwrite to replace it"};
   }
 }
 
@@ -134,7 +138,9 @@ std::filesystem::path Reservation::commit() {
     std::optional<File> other_name;
     while (!rename_if_free(part_->path(), path_)) {
       if (if_taken_ == IfTaken::refuse) {
-        throw StorageError{path_, "was created by something else while the export ran"};
+        throw StorageError{path_,
+                           "was created by something else while the export ran, and was left as it "
+                           "is; choose another name"};
       }
       if (other_name) unlink(other_name->path().c_str());
       other_name = reserve_free_name();

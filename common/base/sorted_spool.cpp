@@ -36,7 +36,9 @@ class SortedRun {
           offset_, std::min<std::uint64_t>(std::max(count, kReadBytes), end_ - offset_));
       offset_ += more.size();
       buffer_.erase(0, std::exchange(used_, 0)).append(more);
-      if (buffer_.size() < count) throw std::runtime_error{"a temporary file reads back wrong"};
+      if (buffer_.size() < count)
+        throw std::runtime_error{
+            "a temporary file was damaged when it was read back; check the disk, and try again"};
     }
     return std::string_view{buffer_}.substr(std::exchange(used_, used_ + count), count);
   }

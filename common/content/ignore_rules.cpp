@@ -37,8 +37,9 @@ IgnorePatterns::IgnorePatterns(const std::vector<std::string>& patterns) {
   for (const auto& pattern : patterns) {
     if (pattern.empty()) throw std::invalid_argument{"--ignore-pattern is empty"};
     if (const RE2 typed{pattern, RE2::Quiet}; !typed.ok()) {
-      throw std::invalid_argument{fmt::format(
-          "--ignore-pattern '{}' is no RE2 regular expression: {}", pattern, typed.error())};
+      throw std::invalid_argument{
+          fmt::format("--ignore-pattern '{}' is not a valid RE2 regular expression: {}", pattern,
+                      typed.error())};
     }
     // The text is in NFC, and macOS may hand over Hangul that is not.
     patterns_.push_back(std::make_shared<const RE2>("(?m)" + to_nfc(pattern), RE2::Quiet));

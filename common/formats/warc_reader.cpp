@@ -66,7 +66,7 @@ class RecordParser {
       head_ += line;
       bytes.remove_prefix(line.size());
       if (head_.ends_with("\n\r\n") || head_.ends_with("\n\n")) return true;
-      if (head_.size() > kMaxHeadBytes) throw DecodeError{"its head never ends"};
+      if (head_.size() > kMaxHeadBytes) throw DecodeError{"its headers have no end"};
     }
     return false;
   }
@@ -78,7 +78,7 @@ class RecordParser {
     if (!record_.warc.start_line.starts_with("WARC/") ||
         std::from_chars(length.data(), length.data() + length.size(), block_left_).ec !=
             std::errc{}) {
-      throw DecodeError{"it is no WARC record"};
+      throw DecodeError{"it is not a WARC record"};
     }
     const bool http = record_.warc.first("WARC-Type") != "resource" &&
                       record_.warc.first("Content-Type").starts_with("application/http");
@@ -225,7 +225,7 @@ WarcRecord read_content(const File& warc, std::uint64_t offset, const std::strin
   });
   try {
     if (decoder) decoder->finish();
-    if (hasher.hex() != sha256) throw DecodeError{"its SHA-256 differs"};
+    if (hasher.hex() != sha256) throw DecodeError{"its SHA-256 is not the recorded one"};
   } catch (const DecodeError& error) {
     throw DamageError{warc.path(), fmt::format("the record at byte {} does not hold the bytes "
                                                "that were captured: {}",

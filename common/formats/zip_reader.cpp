@@ -59,7 +59,7 @@ void inflate_whole_entry(RawEntry& entry, std::size_t declared, const ByteSink& 
   const auto result = libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size(),
                                                     bytes.get(), declared, &size);
   if (result == LIBDEFLATE_INSUFFICIENT_SPACE) throw_oversized_entry(declared);
-  if (result != LIBDEFLATE_SUCCESS) throw_damaged_entry("it does not inflate");
+  if (result != LIBDEFLATE_SUCCESS) throw_damaged_entry("its compressed data cannot be unpacked");
   sink({bytes.get(), size});
 }
 
@@ -77,7 +77,8 @@ void inflate_streamed_entry(RawEntry& entry, const ByteSink& sink) {
     stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
     stream.avail_out = static_cast<uInt>(bytes.size());
     status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) throw_damaged_entry("it does not inflate");
+    if (status != Z_OK && status != Z_STREAM_END)
+      throw_damaged_entry("its compressed data cannot be unpacked");
     sink({bytes.data(), bytes.size() - stream.avail_out});
   }
 }

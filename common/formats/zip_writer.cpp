@@ -25,7 +25,7 @@ std::time_t as_local_time(Timestamp time) {
   const auto seconds = std::max(std::chrono::system_clock::to_time_t(time), kYear1980);
   std::tm fields{};
   if (gmtime_r(&seconds, &fields) == nullptr)
-    throw std::invalid_argument{"a ZIP cannot bear this date"};
+    throw std::invalid_argument{"this date cannot be stored in a ZIP"};
   fields.tm_isdst = -1;
   return std::mktime(&fields);
 }

@@ -47,7 +47,7 @@ std::string cookie_domain(std::string_view field) {
   const bool bare_v6 = std::ranges::count(field, ':') > 1 && !field.starts_with('[');
   const auto url = web::Url::parse(bare_v6 ? fmt::format("http://[{}]/", field)
                                            : fmt::format("http://{}/", field));
-  if (!url || url->path() != "/") throw std::invalid_argument{"the first field is no host name"};
+  if (!url || url->path() != "/") throw std::invalid_argument{"the first field is not a host name"};
   return std::string{without_brackets(url->hostname())};
 }
 

@@ -116,7 +116,8 @@ FetchFailure lost_connection(const Breakdown& breakdown, const Exchange& exchang
   }
   if (mentions(breakdown, {"chunk"})) {
     return {Reason::cut_body,
-            fmt::format("the body's chunks were garbled after {}", amount_received(exchange))};
+            fmt::format("the server's answer was garbled (faulty chunks) after {}",
+                        amount_received(exchange))};
   }
   return {Reason::cut_body,
           fmt::format("the connection closed after {}{}", amount_received(exchange),
@@ -158,7 +159,7 @@ FetchFailure explain(const Breakdown& breakdown, const web::Url& url, const Exch
     case CURLE_COULDNT_RESOLVE_HOST:
       return {Reason::dns, fmt::format("the name {} could not be found", url.hostname())};
     case CURLE_URL_MALFORMAT:
-      return {Reason::dns, fmt::format("{} is no usable host name", url.host())};
+      return {Reason::dns, fmt::format("{} is not a usable host name", url.host())};
     case CURLE_COULDNT_RESOLVE_PROXY:
       return {Reason::proxy,
               fmt::format("the proxy {} could not be found", proxy_name(breakdown.proxy))};

@@ -53,7 +53,8 @@ bool ResponseReader::end_head() {
   exchange_.status = status;
 
   if (request_.decline_html && status == 200 && announces_html(exchange_.headers)) {
-    return fail(Reason::outside_folder, "this is a page, and only a document was wanted");
+    return fail(Reason::outside_folder,
+                "it is a page outside the seed's folder, where only documents are captured");
   }
   if (!expects_body()) return true;
   const auto length = announced_length(exchange_.headers);

@@ -101,7 +101,7 @@ void read_address(const Recorded& from, Step& step) {
   if (step.value.starts_with("chrome://") || step.value == "about:blank") {
     step.kind = Kind::passed_over;  // The recording began in an empty tab.
   } else if (const auto url = web::Url::parse(step.value); !url) {
-    refuse_recording(R"(its "url" is no http or https address)");
+    refuse_recording(R"(its "url" is not an http or https address)");
   } else if (!url->username().empty()) {
     refuse_recording(R"(its "url" holds a user's name; give that with --basic-auth)");
   }
@@ -193,7 +193,7 @@ Recorded read_recording(std::string_view text) {
   } catch (const Recorded::out_of_range&) {
     refuse_recording("it holds a number that is too large");
   }
-  refuse_recording(R"(it has no list of "steps", so it is no recording of Chrome's Recorder)");
+  refuse_recording(R"(it has no list of "steps", so it is not a recording from Chrome's Recorder)");
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ std::string bytes_of(const Json& result) {
 Screenshot take_screenshot(PageDriver& tab) {
   const auto size = tab.run("pageSize");
   if (size.is_null())
-    return {.warning = "The page stopped before its body, so it has no screenshot."};
+    return {.warning =
+                "The page stopped loading before it showed any content, so it has no screenshot."};
   Screenshot taken;
   const int width = size.at("width");
   const int height = size.at("height");

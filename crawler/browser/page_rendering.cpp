@@ -26,7 +26,9 @@ class PageRendering {
     load();
     page_.is_restless = !tab_.has_time();
     if (page_.is_restless)
-      warn("The page had not come to rest within --render-timeout, and is shown as it was then.");
+      warn(
+          "The page was still loading or changing when --render-timeout was up, and is shown as it "
+          "was then.");
     tab_.start_clock();
     if (purpose_ == Purpose::compare) page_.screenshot = screenshot();
     if (has_control()) {
@@ -147,7 +149,8 @@ class PageRendering {
       if (!state->is_null() && state->at("tried").size() >= state->at("names").size()) return;
       if (state->is_null() ||
           std::exchange(tried_before, state->at("tried").size()) == state->at("tried").size()) {
-        page_.unfinished = "a click took links away before they were tried";
+        page_.unfinished =
+            "some of its links disappeared after a click, before the browser could try them";
         return;
       }
       load_again(*state);
@@ -174,7 +177,8 @@ class PageRendering {
 
   void take_dom() {
     auto snapshot = tab_.run("snapshot", {{"url", page_.url}, {"selector", options_.wait_for}});
-    if (snapshot.is_null()) throw BrowserError{"the page put another document in its place"};
+    if (snapshot.is_null())
+      throw BrowserError{"the page replaced itself with another page while it was being read"};
     page_.dom = std::move(snapshot.at("markup").get_ref<std::string&>());
     page_.media_type = snapshot.at("xml") == true ? "application/xhtml+xml" : "text/html";
     snapshot.at("routes").get_to(page_.routes);
@@ -186,7 +190,7 @@ class PageRendering {
   void note_departures() {
     for (auto& departure : tab_.page_traffic().departures()) {
       if (page_.warnings.size() < 3) {
-        warn(fmt::format("The page tried to go on to {}, and was kept from it.",
+        warn(fmt::format("The page tried to go on to {}, and sitekeep stopped it from leaving.",
                          cut_text(departure, 200)));
       }
       page_.routes.push_back(std::move(departure));

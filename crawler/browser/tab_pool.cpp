@@ -27,7 +27,8 @@ class TabPool::Workers {
     const auto browser = running_browser();
     const auto check = [&](std::string_view flag, const std::string& text) {
       if (!PageDriver{browser, options_, {}}.is_selector(text))
-        throw std::invalid_argument{fmt::format(R"(--{} "{}" is no CSS selector)", flag, text)};
+        throw std::invalid_argument{
+            fmt::format(R"(--{} "{}" is not a valid CSS selector)", flag, text)};
     };
     if (!options_.wait_for.empty()) check("render-wait-for", options_.wait_for);
     for (const auto& selector : options_.clicks) check("click", selector);

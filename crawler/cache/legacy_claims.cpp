@@ -53,7 +53,9 @@ void judge_fingerprint(Claim& claim) {
     refuse_claim(claim, Reason::fingerprinted,
                  "the file's name has the fingerprint of another URL");
   } else if (record.sha256.empty()) {
-    refuse_claim(claim, Reason::fingerprinted, "a fingerprinted file needs a recorded sha256");
+    refuse_claim(claim, Reason::fingerprinted,
+                 "the file's name has the fingerprint of a URL, but its record has no sha256 to "
+                 "check it against");
   }
 }
 
@@ -65,7 +67,7 @@ Claim judge_alone(CacheRecord record, const CacheFolder& folder, bool keep_sessi
 
   const bool asset = storage::is_fingerprinted(path) && path.starts_with("assets/");
   judge_path(claim, folder.resolve(path, asset ? "assets" : "pages"));
-  if (!url) refuse_claim(claim, Reason::bad_record, "that is no full http or https URL");
+  if (!url) refuse_claim(claim, Reason::bad_record, "that is not a full http or https URL");
   if (!claim.record.flaw.empty()) refuse_claim(claim, Reason::bad_record, claim.record.flaw);
   claim.fingerprinted = storage::is_fingerprinted(path) || storage::is_fingerprinted(claim.file);
   if (claim.fingerprinted) judge_fingerprint(claim);

@@ -171,7 +171,9 @@ struct ReusableCache::State {
       entry.adopted = true;
     } else {
       entry.reason = Reason::unused;
-      entry.message = "the capture did not reach its URL, or had a fingerprinted file for it";
+      entry.message =
+          "the capture did not reach its URL, or used another file whose name has that URL's "
+          "fingerprint";
     }
   }
 

@@ -170,7 +170,7 @@ Additions find_additions(const CrawlParts& crawl, const storage::ManifestEntry& 
   } else if (!visit.is_kept && rendering.is_loading) {
     additions.doubt = "It still says that it is loading.";
   } else if (!visit.is_kept && rendering.is_restless) {
-    additions.doubt = "It had not come to rest within --render-timeout.";
+    additions.doubt = "It was still loading or changing when --render-timeout was up.";
   }
   return additions;
 }

@@ -71,9 +71,10 @@ void mark_notice(storage::OpenCapture& capture, const Chorus& chorus) {
   for (const auto& url : chorus.urls) {
     take_back(capture, url, Reason::notice, phrase);
   }
-  capture.warn(
-      as_sentence(phrase) +
-      " Their last versions stand. If the site really is so now, capture it once with --refetch.");
+  capture.warn(as_sentence(phrase) +
+               " That looks like an error or maintenance notice, so they count as gaps, and their "
+               "last versions are kept. If the site really shows this page at all of them now, "
+               "capture it once with --refetch.");
 }
 
 bool looks_like_gate(const web::Url& url) {
@@ -194,13 +195,14 @@ void mark_dead_end_redirects(storage::OpenCapture& capture, const Scope& scope,
     } else if (end->state != storage::State::stored && !end->gap &&
                looks_like_gate(frontier_url(end->url))) {
       entry.reason = Reason::wall;
-      entry.message = fmt::format("It redirects to a question of consent or age, at {}.",
-                                  cut_text(end->url, 200));
+      entry.message =
+          fmt::format("It redirects to a page that asks for the visitor's consent or age, at {}.",
+                      cut_text(end->url, 200));
     } else if (end->reason == Reason::outside_folder) {
       entry.reason = Reason::leaves_scope;
       entry.message = fmt::format(
-          "Its content is not captured: it redirects to {}, outside the seed's folder. --include "
-          "adds that.",
+          "Its content is not captured: it redirects to {}, outside the seed's folder. To capture "
+          "it, match that address with --include.",
           end->url);
     } else {
       return;

@@ -158,10 +158,11 @@ std::optional<std::string> Login::sign_of_loss(const OpenedPage& page) const {
   const auto address = without_query(page.url.canonical());
   if (!page.unnamed_origin.empty()) return unnamed_origin_phrase(page.unnamed_origin);
   if (page.awaits_sign_on) {
-    return fmt::format("{} {}", address,
-                       shows_login_form(page.url, page.type, page.body)
-                           ? "shows a login form"
-                           : fmt::format("answers {}, and hands no login back", page.status));
+    return fmt::format(
+        "{} {}", address,
+        shows_login_form(page.url, page.type, page.body)
+            ? "shows a login form"
+            : fmt::format("answers {}, and does not return to the site with a login", page.status));
   }
   if (page.status == 401 || page.status == 403) {
     return fmt::format("{} answers {}", address, page.status);

@@ -119,7 +119,8 @@ class PhoneCheck {
       auto answer = read(device, job->url, exchange);
       if (answer.is_signed_out) {
         return fmt::format(
-            "It is not known whether phones get the same at {}: the login ended when one asked.",
+            "It is not known whether phones get the same at {}: the site ended the login when "
+            "sitekeep asked as a phone.",
             item.url);
       }
       (device == phone ? to_phone : to_desktop).push_back(std::move(answer));

@@ -59,8 +59,9 @@ void SecretLines::clean_warnings() {
   for (const auto& seed : info.seeds) {
     if (shown_urls_.contains(seed)) {
       capture_.warn(
-          "A seed's address holds a password, token or cookie of this crawl. It stands in "
-          "details.json, and so in every report.");
+          "A seed's address holds a password, token or cookie of this crawl. That address is "
+          "written in details.json, and so in every report. Change the secret before you hand a "
+          "report on.");
     }
   }
 }

@@ -168,7 +168,7 @@ void Sweeps::explain_new_documents() {
   if (linked_before == 0) return;
   capture_.warn(fmt::format(
       "Among the added URLs, {} on other hosts had been linked before. Earlier captures left such "
-      "files out, so their being added is no change to the site.",
+      "files out, so they are new to the archive, but not to the site.",
       format_count(linked_before, "document")));
 }
 

@@ -20,7 +20,8 @@ constexpr std::array<std::string_view, 3> kOutcomeNames{"imported", "duplicate",
 template <typename Enum>
 Enum value_named(const auto& names, const Json& name) {
   const auto found = std::ranges::find(names, name.get<std::string>());
-  if (found == names.end()) throw std::invalid_argument{"it has an unknown word"};
+  if (found == names.end())
+    throw std::invalid_argument{"it names a step or an outcome that this version does not know"};
   return static_cast<Enum>(found - names.begin());
 }
 

@@ -186,12 +186,13 @@ class Import {
       for (const auto& entry : visit.entries) counts.add(entry);
       unadopted += visit.unadopted.size();
     }
-    attempt_.note(Step::convert,
-                  fmt::format("{} in {}: {} stored, {}, and {} kept but not adopted",
-                              format_count(counts.urls, "URL"),
-                              format_count(visits.size(), "visit"), format_count(counts.stored),
-                              format_count(counts.gaps + counts.offsite_gaps, "gap"),
-                              format_count(unadopted, "file")));
+    attempt_.note(
+        Step::convert,
+        fmt::format("{} in {}: {} stored, {}, and {} kept but not used as the content of any URL",
+                    format_count(counts.urls, "URL"), format_count(visits.size(), "visit"),
+                    format_count(counts.stored),
+                    format_count(counts.gaps + counts.offsite_gaps, "gap"),
+                    format_count(unadopted, "file")));
     return visits;
   }
 
@@ -207,8 +208,9 @@ class Import {
     if (visits.empty()) {
       attempt_.outcome = Attempt::Outcome::duplicate;
       attempt_.captures = holders;
-      attempt_.note(Step::enter, fmt::format("nothing was added: the archive has the same in {}",
-                                             fmt::join(holders, ", ")));
+      attempt_.note(Step::enter,
+                    fmt::format("nothing was added: the archive has the same content in {}",
+                                fmt::join(holders, ", ")));
       return;
     }
     // A visit that had ended before the file grew is still whole.
@@ -235,7 +237,7 @@ class Import {
                     attempt_.captures.size() > 1 ? "s" : "", fmt::join(attempt_.captures, ", "),
                     format_count(registered.newest_files, "URL"));
     if (!facts_.supersedes.empty()) {
-      phrase += fmt::format("; it supersedes {}, from before the file grew",
+      phrase += fmt::format("; it supersedes {}, which was imported when the file was shorter",
                             fmt::join(facts_.supersedes, ", "));
     }
     if (!registered.unfinished.empty()) {
@@ -269,7 +271,7 @@ Attempt import_path(const storage::Archive& archive, const fs::path& given,
                     const ImportSettings& settings) {
   const auto path = input_path(given);
   if (std::error_code error; !is_regular_file(path, error) && !is_directory(path, error)) {
-    throw std::invalid_argument{fmt::format("{} is no file or folder", given.string())};
+    throw std::invalid_argument{fmt::format("{} is not a file or folder", given.string())};
   }
   const storage::Writer writer{archive, "import"};
   prepare_for_import(writer);

@@ -190,7 +190,7 @@ bool check_side_file(const std::filesystem::path& path, const std::string& sha25
   const auto name = side.filename().string();
   try {
     if (!is_regular_file(side) || file_size(side) > 100'000'000) {
-      throw BadInput{Step::copy, name + " is no file of at most 100 MB"};
+      throw BadInput{Step::copy, name + " is not a regular file, or is larger than 100 MB"};
     }
     auto lines = read_side_lines(side);
     if (lines.size() > 1 && !is_directory(path)) {

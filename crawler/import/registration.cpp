@@ -72,7 +72,9 @@ void place_on_site(ImportedVisit& visit, storage::CaptureInfo& info,
                                             : web::Url::parse(visit.first_url)->origin() + "/");
   if (own == visit.entries.end() && !own_hosts.empty()) {
     info.warnings.push_back(
-        fmt::format("The input holds nothing of {}, which this archive is for.", site.site));
+        fmt::format("The input holds nothing of {}, which this archive is for. Check that you "
+                    "named the right archive.",
+                    site.site));
   }
   if (told) return;
   auto hosts = hosts_of(info.seeds);
@@ -276,8 +278,9 @@ Registered register_visits(const storage::Writer& writer, const storage::Archive
   }
 
   if (const auto erased = strike_erased(snapshot, staging, info.id, visits); erased > 0)
-    registered.warnings.push_back(fmt::format(
-        "The ledger has erased {} of the input, which are left out.", format_count(erased, "URL")));
+    registered.warnings.push_back(
+        fmt::format("The import leaves out {} that the ledger records as erased from this archive.",
+                    format_count(erased, "URL")));
   auto end = index.chain_end();
   std::set<std::string> ids;
   for (auto& visit : visits) {
@@ -302,7 +305,7 @@ Registered register_visits(const storage::Writer& writer, const storage::Archive
     for (const auto& file : files) {
       if (const auto moved = storage::publish_file(writer, file)) {
         registered.warnings.push_back(fmt::format(
-            "{} held bytes that no sound record holds; they are now in {}.", file.path, *moved));
+            "{} matched no intact captured version, so it was moved to {}.", file.path, *moved));
       }
     }
     index.update();

@@ -85,7 +85,7 @@ bool JourneyPages::lists_as_erased(const std::string& url) {
   if (erasure == nullptr) return false;
   crawl_.capture.warn(fmt::format(
       R"(A page of the journey "{}" was erased, so it is no longer kept or compared. To keep it again, )"
-      "rename the journey's file.",
+      "rename the journey's file, but only if the page no longer shows what had to be erased.",
       journey_.name));
   rows_.settle(
       fresh_row(url, storage::kDomVariant),
@@ -132,7 +132,8 @@ void JourneyPages::store_page(const browser::Rendering& page,
   } else if (page.is_loading) {
     note_gap(Reason::render_incomplete, "It still says that it is loading.");
   } else if (page.is_restless) {
-    note_gap(Reason::render_incomplete, "It had not come to rest within --render-timeout.");
+    note_gap(Reason::render_incomplete,
+             "It was still loading or changing when --render-timeout was up.");
   }
   follow_files(dom);
   rows_.settle(dom);

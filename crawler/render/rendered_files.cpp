@@ -64,7 +64,8 @@ void RenderedFiles::take(const storage::FrontierItem& row, browser::Rendering re
   if (is_signed_out(rendering)) {
     storage::ManifestEntry entry{.fetched_at = format_time(current_time())};
     mark_failed(entry, Reason::login_required,
-                "rendered, it does not show --logged-in-text, so we seem to be signed out");
+                "in the browser it does not show the text of --logged-in-text, so sitekeep seems "
+                "to be signed out");
     rows_.settle(row, std::move(entry));
     return;
   }

@@ -107,7 +107,8 @@ bool Renderer::start_page(const storage::FrontierItem& row) {
   if (variant != storage::kDomVariant || storage::is_journey_page(address)) {
     // Its record was lost in a crash. So was that of its DOM or its journey, which brings a new
     // one.
-    auto entry = storage::skipped_entry(row.url, Reason::interrupted, "its record was lost");
+    auto entry = storage::skipped_entry(row.url, Reason::interrupted,
+                                        "its record was lost when an earlier run was cut short");
     entry.gap = false;
     rows_.settle(row, std::move(entry));
   } else if (clicks_.awaits_new_form(address)) {
@@ -146,9 +147,10 @@ void Renderer::on_settled(const Outcome& outcome) {
   if ((wants & want::kScripted) != 0 && (wants & (want::kSeed | want::kPage)) != 0 &&
       entry.state == storage::State::stored && web::is_html(entry.media_type) &&
       depends_on_asker(crawl_.capture.snapshot(), entry)) {
-    crawl_.capture.warn(fmt::format(
-        "{} is stored as a script fetched it; by its Vary header, a link may give another page.",
-        entry.url));
+    crawl_.capture.warn(
+        fmt::format("{} is stored as a script fetched it. Its Vary header says that a visitor who "
+                    "follows a link to it may get a different page.",
+                    entry.url));
   }
 }
 

@@ -31,8 +31,8 @@ std::string unsent_variant(const browser::Request& request) {
 storage::ManifestEntry unfollowed_post(const web::Url& url, std::string_view cause) {
   return storage::skipped_entry(
       url.href(), Reason::post_not_followed,
-      fmt::format("{}, which could change the site. If it only reads, add --follow-post '{}'; "
-                  "otherwise --exclude it",
+      fmt::format("{}, which could change the site. If you are sure that it only reads, add "
+                  "--follow-post '{}'; otherwise --exclude it",
                   cause, replace_all(url.path(), "'", ".")));
 }
 
@@ -58,17 +58,22 @@ std::optional<storage::ManifestEntry> refusal_of(const CrawlParts& crawl,
     return storage::skipped_entry(url.href(), Reason::not_capturable, phrase);
   };
   if (is_open_channel(request)) return unsent("an open connection cannot be captured");
-  if (unsent_variant(request) == "beacon") return unsent("a beacon only reports on the visit");
+  if (unsent_variant(request) == "beacon")
+    return unsent("it is a beacon, a request that only reports the visit to a server");
   if (!request.is_page && crawl.scope.check({url}, 0) == Verdict::logout &&
       (is_scripted(request) || request.kind == "Document")) {
     return storage::skipped_entry(url.href(), Reason::logout);
   }
   if (request.method == "GET" || request.method == "HEAD") return std::nullopt;
-  if (request.method != "POST") return unsent("its method could change the site");
-  if (!request.body) return unsent("its body is a stream or a file");
+  if (request.method != "POST")
+    return unsent("this kind of request could change the site, so it was not sent");
+  if (!request.body)
+    return unsent("the request would upload a stream or a file, so it was not sent");
   if (crawl.settings.signed_in() && crawl.scope.is_site_host(url) &&
       !comes_from_site(crawl.scope, request)) {
-    return unsent("another site's frame may not post with our login");
+    return unsent(
+        "a frame of another site asked for it by POST, which sitekeep does not send while signed "
+        "in");
   }
   const auto verdict = crawl.scope.check({url, web::LinkKind::asset}, 0);
   if (verdict != Verdict::asset)

@@ -198,7 +198,7 @@ void note_unread_links(storage::ManifestEntry& entry, Reason reason, std::string
 void note_hidden_links(Outcome& outcome) {
   const auto calls = std::exchange(outcome.body.hidden_links, {});
   if (calls.empty()) return;
-  const auto cause = fmt::format("only a script knows the way of {}, as {}",
+  const auto cause = fmt::format("only a script knows the target of {}, such as {}",
                                  format_count(calls.size(), "link"), cut_text(calls.front(), 100));
   // One such link may only open a dialogue. Several of a kind are a list.
   if (calls.size() > 1 && !outcome.entry.gap) {

@@ -89,8 +89,8 @@ std::optional<StandIn> as_forwarder(const web::Url& url, const PageShape& page) 
     return forwarder;
   }
   forwarder.message = fmt::format(
-      "It only leads on to {}, whose content is not captured. To capture that, give it as the "
-      "seed.",
+      "It only leads on to {}, whose content is not captured. To capture that, give it as the seed "
+      "of another archive.",
       cut_text(target.href(), 200));
   return forwarder;
 }

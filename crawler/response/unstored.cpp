@@ -83,7 +83,7 @@ void describe_miss(storage::ManifestEntry& entry, const web::Url& url,
     mark_failed(entry, Reason::bad_redirect, "it redirects, but does not say where to");
   } else if (is_redirect_status(status)) {
     mark_failed(entry, Reason::bad_redirect,
-                fmt::format("it redirects to \"{}\", which is no http or https address",
+                fmt::format("it redirects to \"{}\", which is not an http or https address",
                             cut_text(exchange.headers.first("Location"), 200)));
   } else {
     const bool unrequested = status == 304 || status / 100 == 2;

@@ -17,7 +17,7 @@ std::vector<std::unique_ptr<RE2>> compile_patterns(const std::vector<std::string
     const auto& regex = *compiled.emplace_back(std::make_unique<RE2>(pattern, RE2::Quiet));
     if (regex.ok()) continue;
     throw std::invalid_argument{fmt::format(
-        R"(--{} "{}" is no regular expression ({}); for any text write ".*", as in ".*\.pdf$")",
+        R"(--{} "{}" is not a regular expression ({}); for any text write ".*", as in ".*\.pdf$")",
         flag, pattern, regex.error())};
   }
   return compiled;
@@ -98,8 +98,8 @@ Scope::Scope(const ScopeSettings& settings, bool signed_in)
     const auto url =
         web::Url::parse(host.find("://") == std::string::npos ? "http://" + host : host);
     if (!url || url->path() != "/" || url->hostname().find('*') != std::string_view::npos) {
-      throw std::invalid_argument{
-          fmt::format(R"(--host "{}" is no host; write one name, as "docs.example.com")", host)};
+      throw std::invalid_argument{fmt::format(
+          R"(--host "{}" is not a host name; write one name, such as "docs.example.com")", host)};
     }
     extra_hosts_.emplace_back(url->host());
     named_hosts_.emplace(url->hostname());

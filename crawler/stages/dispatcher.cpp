@@ -96,8 +96,9 @@ void Dispatcher::start(storage::FrontierItem item, const Refuse& refuse) {
         "the server has asked us not to come back for it before " + wait->second);
     refuse({.job = std::move(job), .entry = std::move(entry)});
   } else if (is_post && !job->body) {  // Left by an earlier run.
-    auto entry = storage::skipped_entry(job->url.href(), Reason::interrupted,
-                                        "its page did not send it again");
+    auto entry = storage::skipped_entry(
+        job->url.href(), Reason::interrupted,
+        "an interrupted run left this POST request, and its page did not send it again");
     entry.gap = (job->item.wants & want::kPage) != 0;
     entry.variant = job->variant;
     refuse({.job = std::move(job), .entry = std::move(entry)});

@@ -136,7 +136,8 @@ Outcome Examiner::examine(std::shared_ptr<Job> job, const net::Exchange& exchang
   keep_to_stored_type(outcome, exchange);
   if (outcome.job->signed_anew) {
     add_warning(outcome.entry,
-                "Its token was made for another session, so it was asked for with a new one.");
+                "The token in its address was made for another session, so it was asked for with a "
+                "new token.");
   }
   if (outcome.job->body) {
     outcome.entry.variant = outcome.job->variant;

@@ -165,10 +165,10 @@ bool LinkFollower::follow_seed(const web::Url& from, const web::Url& to) {
     }
     return !was_inside;
   }
-  capture_.warn(fmt::format(
-      "{} redirects to another site, {}, of which only that page is captured. To capture that "
-      "site, give it as the seed.",
-      from.href(), to.href()));
+  capture_.warn(
+      fmt::format("{} redirects to another site, {}, of which only that page is captured. To "
+                  "capture that site, give it as the seed of another archive.",
+                  from.href(), to.href()));
   return false;
 }
 

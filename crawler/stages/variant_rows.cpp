@@ -43,8 +43,8 @@ storage::FrontierItem VariantRows::admit(std::string_view url, std::string_view 
   if (auto known = frontier_.find(storage::entry_key(url, variant))) return *std::move(known);
   auto row = enter(url, variant, queue, lead);
   if (std::cmp_greater(url.size(), limits_.max_url_length)) {
-    settle(row,
-           storage::skipped_entry(row.url, Reason::url_too_long, "it passes --max-url-length"));
+    settle(row, storage::skipped_entry(row.url, Reason::url_too_long,
+                                       "its address is longer than --max-url-length"));
   } else if (lead.depth > limits_.max_depth) {
     settle(row, storage::skipped_entry(row.url, Reason::max_depth, "it lies beyond --max-depth"));
   } else if (++admitted_ > limits_.max_urls) {

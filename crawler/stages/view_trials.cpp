@@ -108,7 +108,8 @@ void ViewTrials::conclude(Sample& sample, const SampleJudge::Finding& finding) {
   if (!is_kept && is_drawn) {
     outcome.entry.reason = Reason::not_sampled;
     outcome.entry.message =
-        "It was not rendered, since as served it only sorts or filters a list that was.";
+        "It was not rendered, since it only sorts or filters a list that was rendered at another "
+        "address.";
     outcome.entry.downloaded_at = capture_.run().info.started_at;
   }
   hooks_.settle(outcome);

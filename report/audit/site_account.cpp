@@ -86,7 +86,8 @@ void note_losses(SiteAccount& site) {
     }
   }
   for (const auto& [id, digest] : remembered)
-    site.note_damage(fmt::format("The catalog remembers capture {}, which is gone or altered", id));
+    site.note_damage(
+        fmt::format("The archive's catalog lists capture {}, which is gone or altered", id));
   for (const auto& capture : site.captures) {
     for (const auto& [name, sha256] : capture.info->files) {
       const auto path = storage::capture_path(capture.info->id, name);

@@ -219,7 +219,8 @@ std::optional<Comparison::Versions> Comparer::read_versions(const VersionPair& p
         !knowledge_.files.old_address(pair.url).empty() &&
         is_same_script(was->bytes, now->bytes, knowledge_.files)) {
       finding.differs = false;
-      finding.notes.emplace_back("The script differs only in names that its build made up.");
+      finding.notes.emplace_back(
+          "The script differs only in names that were generated automatically when it was built.");
       return std::nullopt;
     }
     finding.differs = undecoded_bytes_differ(versions.after, was->bytes, now->bytes);

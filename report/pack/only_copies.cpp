@@ -79,7 +79,8 @@ std::optional<std::string> OnlyCopies::reason_to_keep(const std::string& path,
            "would not give";
   if (is_sound && are_records_whole(capture, {})) return std::nullopt;
   const auto verdict = verify_report(report, {}, progress_);
-  if (!verdict.problems.empty()) return "it is no longer as it was packed";
+  if (!verdict.problems.empty())
+    return "it no longer passes verification, so it is kept for you to examine";
   if (are_records_whole(capture, verdict.unavailable)) return std::nullopt;
   return "a record that it was packed from is damaged, so it may be the last good copy";
 }

@@ -21,8 +21,10 @@ std::filesystem::path write_result(const storage::Snapshot& snapshot,
   const auto inside = weakly_canonical(absolute(wanted)).lexically_relative(archive.root());
   const std::string folder = *inside.begin();
   if (folder == "captures" || folder == storage::kLedgerFolder)
-    throw StorageError{wanted,
-                       fmt::format("lies in the archive's {}/, which never changes", folder)};
+    throw StorageError{
+        wanted,
+        fmt::format("lies in the archive's {}/, which never changes; choose another --output",
+                    folder)};
   if (const auto replica = storage::replica_around(absolute(wanted).parent_path()))
     throw storage::Forbidden{fmt::format(
         "{} is a replica, so nothing is packed into it. Name a file outside it with --output",

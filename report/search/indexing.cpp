@@ -93,7 +93,8 @@ class Indexer {
     auto next = count_in_order(held);
     if (next < held.size()) {  // As after an import of an earlier date.
       if (!snapshot_.is_current() && index_.is_shared())
-        throw StorageError{snapshot_.archive().root(), "has been indexed further meanwhile"};
+        throw StorageError{snapshot_.archive().root(),
+                           "got a newer capture while the search ran; search again"};
       const std::set<std::string> rest{held.begin() + static_cast<std::ptrdiff_t>(next),
                                        held.end()};
       index_.drop_captures([&](const std::string& name) { return rest.contains(name); });

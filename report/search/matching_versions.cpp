@@ -41,8 +41,9 @@ class VersionGatherer {
     const bool is_earlier = items_.empty();
     if (is_earlier) add(hit, *hit.quoted);
     if (items_.empty())
-      throw DamageError{snapshot_.archive().capture(hit.quoted->id),
-                        "has no text for a hit of the search"};
+      throw DamageError{
+          snapshot_.archive().capture(hit.quoted->id),
+          "has no readable text for a version that the search found; run `sitekeep verify`"};
     for (std::size_t at = 0; at < items_.size(); ++at) {
       auto& notes = items_[at].notes;
       if (is_earlier) notes.push_back(words_.say("exhibit_hit_earlier"));

@@ -80,7 +80,7 @@ class IndexSearch {
   IndexSearch(const storage::Snapshot& snapshot, const SearchRequest& request)
       : snapshot_{snapshot}, request_{request} {
     if (!urls_.ok())
-      throw std::invalid_argument{"--url is no regular expression: " + urls_.error()};
+      throw std::invalid_argument{"--url is not a regular expression: " + urls_.error()};
   }
 
   [[nodiscard]] bool is_empty() const { return query_.empty(); }

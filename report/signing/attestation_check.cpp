@@ -159,8 +159,9 @@ Attestations check_attestations(Audit& audit, const Trust& trust) {
     audit.note(Problem::Kind::changed, kSignatureFile,
                fmt::format("is by {}, but the report says {}", actual.by, signer));
   } else if (!actual.by.empty() && !fingerprint.empty() && actual.fingerprint != fingerprint) {
-    audit.note(Problem::Kind::changed, kSignatureFile,
-               "is by another certificate than the report says, though under the same name");
+    audit.note(
+        Problem::Kind::changed, kSignatureFile,
+        "was made with another certificate than the report says, though under the same name");
   }
   found.stamp_not_obtained = stamp_claim == kStampNotObtained;
   return found;

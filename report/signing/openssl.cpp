@@ -112,7 +112,7 @@ bool may_sign(X509* certificate) {
 X509* check_signer(CMS_ContentInfo* message, BIO* content) {
   if (message == nullptr || sk_CMS_SignerInfo_num(CMS_get0_SignerInfos(message)) != 1) {
     ERR_clear_error();
-    throw BadAttestation{"is no CMS signature by one signer"};
+    throw BadAttestation{"is not a CMS signature by one signer"};
   }
   if (CMS_verify(message, nullptr, nullptr, content, nullptr,
                  CMS_BINARY | CMS_NO_SIGNER_CERT_VERIFY) != 1) {

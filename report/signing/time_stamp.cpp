@@ -52,7 +52,7 @@ TimeStamp read_time_stamp(std::string_view der, std::string_view content,
   };
   const auto answer = openssl::from_der(d2i_TS_STATUS_INFO, part(0));
   if (!answer)
-    throw openssl::BadAttestation{"is no RFC 3161 response (" + openssl::take_error() + ")"};
+    throw openssl::BadAttestation{"is not an RFC 3161 response (" + openssl::take_error() + ")"};
   const auto status = ASN1_INTEGER_get(TS_STATUS_INFO_get0_status(answer.get()));
   if (status != TS_STATUS_GRANTED && status != TS_STATUS_GRANTED_WITH_MODS) {
     throw openssl::BadAttestation{fmt::format("is a refusal, with the RFC 3161 status {}", status)};

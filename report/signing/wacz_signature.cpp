@@ -83,14 +83,15 @@ SignedWacz sign_wacz_once(Json& package, const Signer& signer, const net::Servic
 void require_wacz_signer(const Attestors& attestors) {
   if (!attestors.signer) {
     throw std::invalid_argument{
-        "a WACZ has a time-stamp only for its signature; add --sign-key, or use --format zip"};
+        "a WACZ can be time-stamped only if it is signed; add --sign-key, or use --format zip"};
   }
   const auto& [certificate, file] = attestors.signer->keys();
   if (openssl::browser_curve(file.key.get()).empty()) {
     throw std::invalid_argument{
         "--sign-key: a WACZ needs an EC key on P-256, P-384 or P-521, since the wacz-auth draft "
         "allows only ECDSA and ReplayWeb.page knows only those curves. Use such a key, or --format "
-        "zip. Without a key, a WACZ still holds any signature that the capture got on its night"};
+        "zip. Without a key, a WACZ still holds any signature that the capture got when it was "
+        "made"};
   }
   if (openssl::domain_of(certificate.get()).empty()) {
     throw std::invalid_argument{

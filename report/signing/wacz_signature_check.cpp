@@ -28,7 +28,7 @@ std::optional<Timestamp> parse_created(const std::string& text) {
 /// Empty if the first of `chain` may sign, and leads to a trusted root at that time.
 std::string cause_of_distrust(STACK_OF(X509) * chain, const Trust& trust, Timestamp time) {
   auto* const own = sk_X509_value(chain, 0);
-  if (own == nullptr) return "there is none, but only a key";
+  if (own == nullptr) return "it was signed with a key that has no certificate";
   if (!openssl::may_sign(own)) return "its key usage does not allow signatures";
   X509_STORE_set_purpose(trust.store(), X509_PURPOSE_ANY);
   const openssl::Owned<X509_STORE_CTX> context{X509_STORE_CTX_new()};
@@ -51,7 +51,8 @@ class WaczSignatureCheck {
     if (!created_) throw openssl::BadAttestation{"does not say when, in UTC, it was signed"};
     find_signer();
     if (!openssl::is_signed_by(key_.get(), hash, from_base64(signature_)))
-      throw openssl::BadAttestation{"has a signature that its key did not make of that hash"};
+      throw openssl::BadAttestation{
+          "has a signature that does not match its key and the hash of datapackage.json"};
     auto* const own = sk_X509_value(chain_.get(), 0);
     found_.signature = {own != nullptr ? openssl::subject_of(own)
                                        : "a key without a certificate, whose SHA-256 is " +
@@ -70,7 +71,7 @@ class WaczSignatureCheck {
     if (const auto bare = text_field(data_, "publicKey"); !bare.empty()) {
       key_ = openssl::from_der(d2i_PUBKEY, from_base64(bare));
       if (!text_field(data_, "domain").empty())
-        throw openssl::BadAttestation{"names a domain beside a bare key"};
+        throw openssl::BadAttestation{"names a domain, but has no certificate that proves it"};
       if (key_ && expected != nullptr && EVP_PKEY_eq(key_.get(), X509_get0_pubkey(expected)) != 1)
         throw openssl::BadAttestation{"has another key than datapackage.json announces"};
       chain_ = std::move(announced);
@@ -109,7 +110,8 @@ class WaczSignatureCheck {
         X509_cmp(authority, openssl::check_signer(stamp.token.get(), nullptr)) != 0)
       throw openssl::BadAttestation{"names another authority than the one that stamped it"};
     if (std::chrono::abs(stamp.time - created) > kWaczStampTolerance)
-      throw openssl::BadAttestation{"was stamped more than ten minutes from its `created`"};
+      throw openssl::BadAttestation{
+          "was stamped more than ten minutes from the time in its `created` field"};
     return stamp.time;
   }
 

@@ -64,7 +64,8 @@ class AuditedSiteCheck {
 
   void add_capture(const Json& listed) {
     const std::string id = listed.at("id");
-    if (!storage::is_capture_id(id)) throw std::invalid_argument{"it names no capture: " + id};
+    if (!storage::is_capture_id(id))
+      throw std::invalid_argument{"this is not the id of a capture: " + id};
     const auto folder = chain_.folder + id + '/';
     std::optional<storage::CaptureInfo> info;
     if (listed.contains("withheld")) {
@@ -78,7 +79,7 @@ class AuditedSiteCheck {
         is_whole_ = false;
         return;
       }
-      if (info->id != id) audit_.note(Problem::Kind::changed, path, "is that of another capture");
+      if (info->id != id) audit_.note(Problem::Kind::changed, path, "belongs to another capture");
       chain_.captures.emplace_back(link_of(*info)).name = id;
     }
     if (listed.contains("versions"))
@@ -144,7 +145,8 @@ bool check_audit(Audit& audit, const Trust& trust, Verdict& verdict) {
     const Words words{"en"};
     const auto json = Json::parse(*text);
     if (json.at("format").get<int>() > storage::kFormatVersion || json.at("sites").empty())
-      throw std::invalid_argument{"is no audit that this version can check"};
+      throw std::invalid_argument{
+          "is not an audit that this version of sitekeep can check; try a newer version"};
     const auto from = json.at("from").is_null() ? "" : json.at("from").get<std::string>();
     const std::string to = json.at("to");
     verdict.audit.push_back(words.say(from.empty() ? "check_audit_until" : "check_audit_period",

@@ -52,7 +52,9 @@ void require_only_open_fields(std::string_view line, const std::string& leaf) {
       read_json_line('{' + std::string{rest.substr(1)}, [](nlohmann::json json) { return json; });
   for (const auto& field : fields.items()) {
     if (std::ranges::count(storage::kFieldsOutsideLeaf, field.key()) == 0)
-      throw std::invalid_argument{fmt::format("`{}` stands after the salt", field.key())};
+      throw std::invalid_argument{fmt::format(
+          "the field `{}` is in the part of the line that the capture digest does not cover",
+          field.key())};
   }
 }
 
@@ -95,7 +97,8 @@ bool check_line_proofs(Audit& audit, const std::string& folder, const storage::C
                                                      proof.index, capture->leaves, capture->root)) {
       is_sound = false;
       audit.note(Problem::Kind::changed, path,
-                 fmt::format("has a line for {} that does not lead to the root in capture.json",
+                 fmt::format("has a line for {} that is not what was captured: its proof does not "
+                             "lead to the root in capture.json",
                              entry.url));
     }
     visit(std::move(entry));
@@ -120,7 +123,8 @@ bool check_whole_manifest(Audit& audit, const std::string& folder,
     visit(std::move(entry));
   });
   if (is_whole && needs_root && std::move(tree).build().root != capture.root)
-    audit.note(Problem::Kind::changed, path, "has lines that do not give the root in capture.json");
+    audit.note(Problem::Kind::changed, path,
+               "is not what was captured: its lines do not give the root in capture.json");
   return is_whole;
 }
 

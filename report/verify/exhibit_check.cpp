@@ -67,7 +67,7 @@ class ExhibitCheck {
     const auto capture = check_capture_proof(audit_, folder, removals_, trust_, verdict_);
     if (!capture) return false;
     if (!is_folder_of(id, capture->id))
-      audit_.note(Problem::Kind::changed, facts, "is that of capture " + capture->id);
+      audit_.note(Problem::Kind::changed, facts, "belongs to capture " + capture->id);
     if (is_private)
       return check_line_proofs(audit_, folder, &*capture, /*has_ledger=*/false, verdict_, take);
     audit_.promise(folder + "manifest.jsonl", kCaptureFile,

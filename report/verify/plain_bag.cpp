@@ -121,7 +121,7 @@ class PlainBag {
         audit_.note(Kind::missing, line.path, "is listed in " + manifest + ", but not there");
         return;
       }
-      warn(line.path, "is there in another Unicode form");
+      warn(line.path, "is there, but its name is written in another Unicode form");
       file = members_.find(twin->second);
     }
     const auto [listed, is_new] = file->second.digests.emplace(manifest, line.digest);
@@ -151,8 +151,9 @@ class PlainBag {
       const auto actual = fmt::format("{}.{}", verdict_.bytes, verdict_.files);
       for (const auto& stated : bag_info_values(bytes, bag_, "Payload-Oxum")) {
         if (stated == actual) continue;
-        audit_.note(Kind::changed, kBagInfo,
-                    fmt::format("has the Payload-Oxum {}, but data/ has {}", stated, actual));
+        audit_.note(
+            Kind::changed, kBagInfo,
+            fmt::format("has the Payload-Oxum (bytes.files) {}, but data/ has {}", stated, actual));
       }
     });
   }

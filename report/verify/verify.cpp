@@ -63,7 +63,8 @@ void note_strangers(Audit& audit) {
         audit.is_promised(path, kLegacyFile) || audit.is_promised(path, kChangesFile) ||
         path == kUnavailableFile || audit.is_promised(path, kCaptureFile) ||
         std::ranges::count(kFixedFiles, path) > 0 || std::ranges::count(kUnlistedFiles, path) > 0;
-    if (!belongs) audit.note(Problem::Kind::added, path, "is no part of the capture or its report");
+    if (!belongs)
+      audit.note(Problem::Kind::added, path, "is not part of the capture or its report");
   });
 }
 
@@ -114,7 +115,8 @@ Verdict verify_bag(const FileSet& files, const std::string& root, const Progress
 
 /// For --trust, where the bag itself bears no signature or time-stamp.
 void require_vouched_captures(Verdict& verdict, const std::string& name) {
-  constexpr std::string_view kRemedy = "Compare the seal, or ask for a bag that is itself signed";
+  constexpr std::string_view kRemedy =
+      "Compare the seal, or ask the sender for a copy that is signed as a whole";
   auto& problems = verdict.problems;
   const auto distrust = [&](std::string message) {
     problems.push_back({Problem::Kind::untrusted, name, std::move(message)});
@@ -128,18 +130,17 @@ void require_vouched_captures(Verdict& verdict, const std::string& name) {
   if (bare.size() == verdict.captures.size()) {
     distrust("has neither a signature nor a time-stamp for --trust to check");
   } else if (!bare.empty()) {
-    distrust(fmt::format("has neither a signature nor a time-stamp that covers {}, as {}",
+    distrust(fmt::format("has neither a signature nor a time-stamp that covers {}, such as {}",
                          format_count(bare.size(), "capture"), bare.front()));
   } else if (!verdict.unproved.empty()) {
     distrust(fmt::format(
-        "has {} that no proof from a night covers, as {}. That is so if an earlier release "
-        "captured "
-        "a file, or if it was changed since. {}",
+        "has {} that no capture's signature or time-stamp covers, such as {}. That happens if an "
+        "earlier release of sitekeep captured a file, or if the file was changed since. {}",
         format_count(verdict.unproved.size(), "file"), verdict.unproved.front(), kRemedy));
   } else if (!verdict.withheld_links.empty()) {
-    distrust(
-        fmt::format("withholds {}, and no proof from a night covers what comes before that. {}",
-                    verdict.withheld_links.front(), kRemedy));
+    distrust(fmt::format(
+        "withholds {}, so no capture's signature or time-stamp covers what comes before that. {}",
+        verdict.withheld_links.front(), kRemedy));
   }
 }
 
@@ -149,11 +150,13 @@ void require_expected(Verdict& verdict, const std::string& name, const std::stri
   const bool has_facts = std::ranges::count(verdict.captures, digest, &CheckedCapture::digest) > 0;
   if (digest == verdict.seal || (is_of_capture && has_facts && verdict.unproved.empty())) return;
   auto message = fmt::format(
-      "has neither the seal nor the capture digest {}: it was rewritten, or is another report",
+      "has neither the seal nor the capture digest {}: it was rewritten, or is another report. "
+      "Check the value with the sender",
       digest);
   if (is_of_capture) {
     message = fmt::format(
-        "names that capture digest, but does not prove {} against it. Only its seal can be checked",
+        "names that capture digest, but does not prove {} against it. Only its seal can be "
+        "checked, so ask the sender for the seal",
         verdict.unproved.empty() ? "anything" : verdict.unproved.front());
   }
   verdict.problems.push_back({Problem::Kind::unexpected, name, std::move(message)});

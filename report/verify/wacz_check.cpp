@@ -88,7 +88,7 @@ void audit_packaged_capture(Audit& audit, const storage::CaptureInfo& info) {
   audit.each_path([&](std::string_view path) {
     if (std::ranges::count(kFixed, path) == 0 && !audit.is_promised(path, kWaczCapture) &&
         !audit.is_allowed(path)) {
-      audit.note(ProblemKind::added, path, "is no part of the capture or its WACZ");
+      audit.note(ProblemKind::added, path, "is not part of the capture or its WACZ");
     }
   });
 }

@@ -181,11 +181,11 @@ class RecordCheck {
     const auto url = record.warc.first("WARC-Target-URI");
     const auto found = expected_.find(key_of(record));
     if (found == expected_.end()) {
-      note(Kind::added, url, "is no part of the capture");
+      note(Kind::added, url, "is not part of the capture");
     } else if (!record.warc.first(kDecodedField).empty()) {
       if (record.warc.first("WARC-Refers-To") != found->second.content_id ||
           payload(record).decoded() != found->second.entry->sha256) {
-        note(Kind::changed, url, "is no decoded copy of the record before it");
+        note(Kind::changed, url, "is not a decoded copy of the record before it");
       }
     } else if (record.warc.first("WARC-Type") != "revisit") {
       judge_content(record, found->second);

@@ -125,7 +125,7 @@ class DashPlanner {
 
 void plan_dash(const Playlist& playlist, FilmPlan& plan) {
   const auto manifest = parse_xml_tree(playlist.text);
-  if (!manifest) throw FilmRefused{Reason::film_incomplete, "its playlist is no well-formed XML"};
+  if (!manifest) throw FilmRefused{Reason::film_incomplete, "its playlist is not well-formed XML"};
   if (manifest->get("type") == "dynamic")
     throw FilmRefused{Reason::live_stream, "it is a live stream, which has no end"};
   DashPlanner planner{*manifest, playlist.url, plan};

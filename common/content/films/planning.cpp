@@ -13,7 +13,7 @@ std::string PieceBudget::address(std::string_view written, const web::Url& base)
   const auto url = web::Url::parse(written, &base);
   if (!url) {
     throw FilmRefused{Reason::film_incomplete,
-                      fmt::format("its playlist names {}, which is no web address",
+                      fmt::format("its playlist names {}, which is not a web address",
                                   printable(written.substr(0, 60)))};
   }
   spend(url->href().size());

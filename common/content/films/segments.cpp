@@ -57,7 +57,7 @@ SegmentCipher::SegmentCipher(std::string_view key, std::string_view iv)
   if (key.size() != kSegmentKeyBytes || iv.size() != kSegmentKeyBytes ||
       EVP_DecryptInit_ex(context_.get(), EVP_aes_128_cbc(), nullptr, cipher_input(key),
                          cipher_input(iv)) != 1)
-    throw DecodeError{"its key is no AES-128 key"};
+    throw DecodeError{"its key is not an AES-128 key"};
 }
 
 std::string SegmentCipher::decrypt(std::string_view bytes) {
@@ -75,7 +75,7 @@ std::string SegmentCipher::finish() {
   int size = 0;
   if (EVP_DecryptFinal_ex(context_.get(), reinterpret_cast<unsigned char*>(plain.data()), &size) !=
       1)
-    throw DecodeError{"its key does not open it"};
+    throw DecodeError{"its key does not decrypt it"};
   plain.resize(static_cast<std::size_t>(size));
   return plain;
 }

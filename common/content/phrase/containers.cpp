@@ -128,7 +128,8 @@ std::string unpack_warc(std::string_view bytes, const VisitFile& visit) {
     read_records([&](const ByteSink& sink) { sink(bytes); },
                  [&](const WarcRecord&, std::string_view piece) { payload += piece; }, done);
   });
-  return fault_of_records.empty() ? fault : "it is a WARC that is broken, or of another crawler";
+  return fault_of_records.empty() ? fault
+                                  : "it is a WARC that is broken, or that another crawler wrote";
 }
 
 }  // namespace
@@ -158,7 +159,7 @@ std::string unpack(Container container, std::string_view bytes, const VisitFile&
     case Container::none:
       break;
   }
-  return "it is no container";
+  return "it is not a file that can be unpacked";
 }
 
 std::string compressed_png_texts(std::string_view png) {

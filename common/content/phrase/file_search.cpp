@@ -69,7 +69,7 @@ class FileSearch {
     constexpr std::size_t kMostBytesInAll = 8 * kLargestUnpacked;
     if (bytes.empty()) return;
     if (depth_ == kDeepest) {
-      miss("it holds containers that are nested too deeply");
+      miss("it holds packed files, such as ZIP files, that are nested too deeply");
       return;
     }
     bytes_in_all_ += bytes.size();

@@ -33,7 +33,7 @@ class WatchedDestination : public Destination {
 void check_lock(const S3Settings& s3, std::string_view scheme) {
   if (s3.retain_for.empty()) {
     if (s3.lock_mode == S3Settings{}.lock_mode) return;
-    throw std::invalid_argument{"--lock-mode needs --retain-for, as 365d"};
+    throw std::invalid_argument{"--lock-mode needs --retain-for with a period, such as 365d"};
   }
   if (scheme != "s3") throw std::invalid_argument{"--retain-for needs an s3:// destination"};
 }
@@ -77,7 +77,7 @@ std::unique_ptr<Destination> open_destination(const DestinationSettings& setting
 std::unique_ptr<Store> open_store(const DestinationSettings& settings) {
   auto destination = open_by_scheme(settings);
   if (dynamic_cast<Store*>(destination.get()) == nullptr)
-    throw std::invalid_argument{"a replica lies in a folder, or at an sftp:// or s3:// address"};
+    throw std::invalid_argument{"a replica must be a folder, or an sftp:// or s3:// address"};
   return std::unique_ptr<Store>{static_cast<Store*>(destination.release())};
 }
 

@@ -51,7 +51,8 @@ class FolderDestination : public Store {
     const bool answered = found.wait_for(kHealthTimeout) == std::future_status::ready;
     if (answered && found.get()) return;
     throw RemoteError{RemoteError::Kind::transient,
-                      answered ? "there is no such folder; mount or create it"
+                      answered ? "there is no such folder; mount it if it is on a network share or "
+                                 "another disk, and otherwise create it"
                                : "the folder did not answer within 2 seconds"};
   }
 
@@ -64,8 +65,9 @@ class FolderDestination : public Store {
     if (std::error_code error; known.empty() || mark == known || !is_empty(folder_, error))
       return mark;
     throw RemoteError{RemoteError::Kind::transient,
-                      "this is an empty folder, and not the one that took the last delivery; "
-                      "mount the share or, if it is a new one, put any file into it"};
+                      "this is an empty folder, and not the one that took the last delivery. If it "
+                      "is a network share, mount the share. If you have replaced the folder on "
+                      "purpose, put any file into it to confirm that"};
   }
 
   Receipt put(const OutgoingFile& file) override {

@@ -21,8 +21,10 @@ std::optional<Holding> offered_checksum(const UploadAnswer& answer, const Outgoi
 }
 
 RemoteError hidden_file() {
-  return {RemoteError::Kind::lasting,
-          "the destination holds a file of this name, and shows neither it nor its checksum"};
+  return {
+      RemoteError::Kind::lasting,
+      "the destination already holds a file of this name, but lets sitekeep read neither the file "
+      "nor its checksum, so the two cannot be compared. Give the account permission to read it"};
 }
 
 UploadOptions with_headers(const web::Url& url, const DestinationSettings& settings) {
@@ -119,7 +121,7 @@ class HttpDestination : public Destination {
 
 std::unique_ptr<Destination> open_http_destination(const DestinationSettings& settings) {
   const auto url = web::Url::parse(settings.address);
-  if (!url) throw std::invalid_argument{"the destination is no valid http or https address"};
+  if (!url) throw std::invalid_argument{"the destination is not a valid http or https address"};
   return std::make_unique<HttpDestination>(*url, settings);
 }
 

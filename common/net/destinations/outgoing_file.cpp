@@ -53,8 +53,10 @@ Holding compare_with(const OutgoingFile& file, const std::function<bool(const By
 
 bool is_there(const OutgoingFile& file, Holding holding) {
   if (holding != Holding::other || file.replaces) return holding == Holding::same;
-  throw RemoteError{RemoteError::Kind::lasting,
-                    "the destination holds other bytes under this name, and they stay"};
+  throw RemoteError{
+      RemoteError::Kind::lasting,
+      "the destination already holds a different file under this name, which sitekeep does not "
+      "overwrite. Find out where that file came from before you move it"};
 }
 
 RemoteError garbled_copy() {

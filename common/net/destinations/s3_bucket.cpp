@@ -45,7 +45,8 @@ std::string bucket_url(const std::string& bucket, const S3Settings& s3) {
   if (!is_s3_word(bucket)) {
     throw std::invalid_argument{"write an S3 destination as s3://bucket/prefix/"};
   }
-  if (!is_s3_word(s3.region)) throw std::invalid_argument{"--s3-region is no region's name"};
+  if (!is_s3_word(s3.region))
+    throw std::invalid_argument{"--s3-region must be the name of a region, such as us-east-1"};
   if (!s3.endpoint.empty()) {
     const auto url = parse_service_url("s3-endpoint", s3.endpoint);
     return fmt::format("{}{}{}{}/", url.origin(), url.path(), url.path().ends_with('/') ? "" : "/",

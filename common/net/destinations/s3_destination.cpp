@@ -53,7 +53,8 @@ class S3Destination : public Store {
     }
     if (const auto receipt = find(file)) return {receipt->proof, is_taken};
     throw RemoteError{RemoteError::Kind::transient,
-                      "the bucket shows neither the object nor its checksum"};
+                      "the upload cannot be confirmed, since the bucket shows neither the object "
+                      "nor its checksum"};
   }
 
   bool get(const std::string& name, const ByteSink& sink) override {

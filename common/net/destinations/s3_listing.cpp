@@ -58,7 +58,9 @@ std::optional<std::vector<S3Version>> list_pages(S3Bucket& bucket, const std::st
     read_listing_page(page, found);
     if (page.element("IsTruncated") != "true") return found;
     if (std::exchange(query, page_query(prefix, with_versions, page)) == query)
-      throw RemoteError{RemoteError::Kind::lasting, "the server's listing does not go on"};
+      throw RemoteError{RemoteError::Kind::lasting,
+                        "the list of the bucket's files is incomplete, since the server keeps "
+                        "sending the same part of it"};
   }
 }
 

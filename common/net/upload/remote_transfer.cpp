@@ -103,7 +103,7 @@ int RemoteTransfer::on_progress(void* self, curl_off_t, curl_off_t received, cur
     if (std::exchange(transfer.moved_, received + sent) != received + sent)
       transfer.moved_at_ = now;
     if (transfer.longest_silence_ && now - transfer.moved_at_ > *transfer.longest_silence_) {
-      throw RemoteError{RemoteError::Kind::transient, "the server fell silent"};
+      throw RemoteError{RemoteError::Kind::transient, "the server stopped answering"};
     }
   });
   return go_on ? 0 : 1;

@@ -142,13 +142,17 @@ struct SftpClient::State {
                                    options.known_hosts.string())};
     }
     if (key_matches == false) {
-      return {lasting, fmt::format("the key that {} shows is not the one in {}", options.host,
-                                   options.known_hosts.string())};
+      return {
+          lasting,
+          fmt::format("the key that {} shows is not the one in {}. Another machine may be posing "
+                      "as the server, so ask its administrator before you change that file",
+                      options.host, options.known_hosts.string())};
     }
     if (code == CURLE_LOGIN_DENIED) {
-      return {lasting, fmt::format("{} did not let {} in; it needs a password, or an Ed25519 or "
-                                   "ECDSA --ssh-key with any --ssh-key-password",
-                                   options.host, options.user)};
+      return {lasting,
+              fmt::format("{} did not let {} in; it needs a password, or an Ed25519 or ECDSA "
+                          "--ssh-key, with --ssh-key-password if the key is encrypted",
+                          options.host, options.user)};
     }
     if (code == CURLE_REMOTE_FILE_NOT_FOUND) return {lasting, "the server has no such folder"};
     return {code == CURLE_REMOTE_ACCESS_DENIED ? lasting : transient,

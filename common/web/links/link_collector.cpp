@@ -34,7 +34,7 @@ bool LinkCollector::spend(std::size_t bytes) {
 
 std::string LinkCollector::problem() const {
   if (budget_ > 0) return problem_;
-  return fmt::format("the links are too long in sum; only the first {} were read", links_.size());
+  return fmt::format("the links are too long in total; only the first {} were read", links_.size());
 }
 
 }  // namespace sitekeep::web

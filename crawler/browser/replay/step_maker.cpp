@@ -76,7 +76,7 @@ void StepMaker::act(const Step& step, Action& action) {
     case Step::Kind::wait_for_expression:
       keep_trying_in_frame(step, [&]() -> Lack {
         if (meets_condition(step)) return std::nullopt;
-        return "what it waits for did not come about in time";
+        return "what it waits for did not happen in time";
       });
       break;
     case Step::Kind::set_viewport:

@@ -95,7 +95,7 @@ class ForeignParser {
           "does not begin with \"WARC/\": the file is damaged, or the length of the record "
           "before is wrong");
     }
-    if (head_.size() > kLongestHead) refuse("has a head of more than 1 MiB");
+    if (head_.size() > kLongestHead) refuse("has more than 1 MiB of headers");
     if (!whole) return;
     begin_record(HeaderFields::parse(std::exchange(head_, {})));
   }
@@ -107,7 +107,7 @@ class ForeignParser {
     const auto piece = bytes.substr(0, web::ascii::find(bytes, '\n') + 1);
     head_ += piece;
     bytes.remove_prefix(piece.size());
-    if (head_.size() > kLongestHead) refuse("has a head of more than 1 MiB");
+    if (head_.size() > kLongestHead) refuse("has more than 1 MiB of headers");
     if (!head_.ends_with('\n')) return;
     static const RE2 kLine{R"((?s)(.+?) (\S+) (\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d) .* (\d+)\r?\n)",
                            RE2::Latin1};

@@ -43,7 +43,7 @@ FileKind identify_file(std::string_view start) {
   if (starts_as_warc(start) || std::string_view{"WARC/"}.starts_with(plain_start(start)))
     return FileKind::warc;
   if (starts_as_wget_log(start)) return FileKind::wget_log;
-  throw BadInput{Step::identify, "it is no WARC, ARC, WACZ, report ZIP or wget log"};
+  throw BadInput{Step::identify, "it is not a WARC, ARC, WACZ, report ZIP or wget log"};
 }
 
 Identified identify_files(const Input& input) {

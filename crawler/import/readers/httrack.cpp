@@ -173,7 +173,7 @@ class HttrackReader {
     const auto logged = logged_.find(web::percent_decode(name));
     const auto url = collector_.address(name);
     if (!url) {
-      collector_.warn(fmt::format("{} is no web address, and is left out.", name));
+      collector_.warn(fmt::format("{} is not a web address, and is left out.", name));
       return;
     }
     const auto time = collector_.date(logged != logged_.end() ? logged->second : start_);
@@ -205,7 +205,7 @@ class HttrackReader {
     const std::string path{saved};
     entry.body = input_.read_into(path, collector_.new_spool());
     if (std::to_string(entry.body.size()) == entry.fields.first("X-Size")) return true;
-    const auto message = fmt::format("{} has not the size that HTTrack recorded.", path);
+    const auto message = fmt::format("{} does not have the size that HTTrack recorded.", path);
     collector_.add_gap(url, time, Reason::mismatch, message);
     collector_.add_unadopted(
         {.path = path, .url = url.href(), .reason = Reason::mismatch, .message = message},

@@ -177,7 +177,7 @@ std::set<std::string> list_warcs(Input& input, const std::string& prefix, Collec
     if (!name.starts_with("archive/") || !starts_as_warc(input.start(name))) {
       if (name.ends_with(".wacz") ? !prefix.empty() || !listed.contains(name)
                                   : name.starts_with("archive/"))
-        collector.warn(name + " is no WARC, and is left out.");
+        collector.warn(name + " is not a WARC, and is left out.");
       continue;
     }
     if (!listed.contains(name)) {
@@ -338,7 +338,8 @@ Reading read_legacy_cache(Input& input, const std::filesystem::path& folder, boo
     }
     if (std::exchange(file.adopted, false)) {
       file.reason = Reason::unused;
-      file.message = "its URL has a fingerprinted file too";
+      file.message =
+          "another file, whose name has the fingerprint of the same URL, is used instead";
     }
     if (url && file.reason == Reason::mismatch)
       collector.add_gap(*url, "", file.reason, file.message);

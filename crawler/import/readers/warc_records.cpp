@@ -62,7 +62,8 @@ class WarcConverter {
       collector_.add_unadopted(
           {.path = "records/" + std::string{cut_text(record.target(), 300)},
            .reason = Reason::no_address,
-           .message = fmt::format("This {} record is no web address's own content.", type)},
+           .message =
+               fmt::format("This {} record does not hold the content of a web address.", type)},
           record.payload);
     }
   }
@@ -179,7 +180,8 @@ class WarcConverter {
     auto entry = collector_.describe(url, time, head, record.payload, cause_of_cut(record));
     if (record.chunks == Chunks::doubtful && entry.state == storage::State::stored) {
       add_warning(entry,
-                  "Its first line was kept as text, but may be the size of a chunk that was cut.");
+                  "Its first line was kept as content, but may be a chunk size left over from a "
+                  "transfer that broke off.");
     }
     if (draft.content_type.empty()) draft.content_type = entry.media_type;
     draft.payload = &record.payload;

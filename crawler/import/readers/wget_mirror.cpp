@@ -37,7 +37,9 @@ class WgetMirror {
                                     return !fetch.path.empty();
                                   }) <= 1;
       if (log.brief) {
-        collector_.warn("An -nv log names no URL that gave no answer, so there may be more gaps.");
+        collector_.warn(
+            "A log made with wget -nv leaves out the URLs that did not answer, so there may be "
+            "more gaps.");
       }
       std::ranges::move(log.fetches, std::back_inserter(fetches_));
       used_.insert(name);
