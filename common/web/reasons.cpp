@@ -23,7 +23,7 @@ constexpr auto kReasons = std::to_array<ReasonRow>({
     {Reason::unrequested_status, "unrequested_status", true,
      "The server did not send the whole file"},
     {Reason::bad_redirect, "bad_redirect", true,
-     "It redirects to something that is no web address"},
+     "It redirects to something that is not a web address"},
     {Reason::redirect_loop, "redirect_loop", true, "Its redirects go round in a circle"},
     {Reason::too_many_redirects, "too_many_redirects", true, "It lies behind too many redirects"},
     {Reason::dns, "dns", true, "The host's name could not be looked up"},

@@ -235,7 +235,8 @@ void Films::finish(Film& film) {
                                        : describe_film(plan, film.files.size(), film.bytes);
   if (transcript.has_unread_captions)
     entry.film +=
-        " Captions that are no WebVTT are kept and compared by their digest, but not shown.";
+        " Captions that are not in the WebVTT format are kept and compared by their digest, but "
+        "not shown.";
   if (film.carried > 0) {
     add_warning(entry, fmt::format("{}. A sample of {} was as before, so {} more were carried over "
                                    "from the last capture without a request.",

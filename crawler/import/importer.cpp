@@ -88,7 +88,9 @@ class Import {
 
   void require_unchanged() {
     if (input_stamp(path_) == attempt_.stamp) return;
-    throw BadInput{Step::complete, "it changed while it was read, so it is still being written"};
+    throw BadInput{Step::complete,
+                   "it changed while it was read, so it is still being written; import it again "
+                   "when it is finished"};
   }
 
   void note_copy(std::string phrase) {

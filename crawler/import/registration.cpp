@@ -72,8 +72,8 @@ void place_on_site(ImportedVisit& visit, storage::CaptureInfo& info,
                                             : web::Url::parse(visit.first_url)->origin() + "/");
   if (own == visit.entries.end() && !own_hosts.empty()) {
     info.warnings.push_back(
-        fmt::format("The input holds nothing of {}, which this archive is for. Check that you "
-                    "named the right archive.",
+        fmt::format("The input holds nothing of {}, which this archive is for. Check that "
+                    "--archive names the right folder.",
                     site.site));
   }
   if (told) return;

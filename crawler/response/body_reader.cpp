@@ -206,7 +206,8 @@ void note_hidden_links(Outcome& outcome) {
     return;
   }
   add_warning(outcome.entry, as_sentence(cause));
-  outcome.cautions.warnings.emplace_back("A link that only a script knows was not followed.");
+  outcome.cautions.warnings.emplace_back(
+      "A link was not followed, since only a script knows where it leads.");
 }
 
 void read_body(Outcome& outcome, const HeaderFields& headers, const Spool& body,

@@ -95,7 +95,7 @@ class JourneyPlayer {
   void take_page(const Step& step, bool is_at_rest) {
     const auto tree = frame_tree(tab_);
     const auto seen = snapshot(tree, {}, tree.at("frame").at("securityOrigin"));
-    if (seen.is_null()) throw BrowserError{"it led to something that is no web page"};
+    if (seen.is_null()) throw BrowserError{"it led to something that is not a web page"};
     // What a style sheet shows under the pointer leaves no trace in the DOM.
     if (!result_.pages.empty() && seen.at("markup") == result_.pages.back().dom &&
         step.kind != Step::Kind::hover && !replay_.kept_anyway.contains(step.number))

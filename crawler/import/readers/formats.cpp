@@ -74,9 +74,10 @@ Identified identify_files(const Input& input) {
   if (input.has("catalog.sqlite")) {
     throw BadInput{Step::identify, "it is a sitekeep archive; import its reports, or their WACZs"};
   }
-  throw BadInput{Step::identify,
-                 "at its top is no WARC, no manifest of a cache, no hts-cache/new.zip and no wget "
-                 "log; a mirror's files alone do not say which URLs they came from"};
+  throw BadInput{
+      Step::identify,
+      "its top folder holds no WARC, no manifest of a cache, no hts-cache/new.zip and no wget "
+      "log; a mirror's files alone do not say which URLs they came from"};
 }
 
 }  // namespace sitekeep::ingest
