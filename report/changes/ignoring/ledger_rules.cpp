@@ -10,7 +10,7 @@
 namespace sitekeep::report {
 namespace {
 
-/// docs/changes.md gives this sentence as a part of the format.
+/// docs/archive-format.md gives this sentence as a part of the format.
 const RE2& ignored_mark() {
   static const RE2 kMark{
       R"(^It is ignored by entr(?:y|ies) (\d{1,18}(?:, \d{1,18})*) of the ledger\. ?)"};
