@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
-#include "tests/end_to_end/custody/kept_site.hpp"
+#include "tests/end_to_end/custody/copied_site.hpp"
+#include "tests/end_to_end/custody/verdict_in_browser.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/pdf.hpp"
+#include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -105,40 +107,60 @@ TEST_CASE("words are erased from containers and from every part of a document") 
   site.check_whole();
 }
 
-TEST_CASE("a document's redacted copy is plain text wherever it is used") {
-  KeptSite site;
-  serve_file(site, "/terms.pdf", pdf_saying("Ann Lee sets the tariff"), "application/pdf");
-  site.capture();
-  site.capture();
+namespace {
 
-  site.decide({"erase", "--containing", "Ann Lee"});
+/// Two captures of a PDF, from which a name is then erased. The site now serves a newer PDF.
+struct RedactedTerms : KeptSite {
+  RedactedTerms() {
+    serve_file(*this, "/terms.pdf", pdf_saying("Ann Lee sets the tariff"), "application/pdf");
+    capture();
+    capture();
+    decide({"erase", "--containing", "Ann Lee"});
+    serve_file(*this, "/terms.pdf", pdf_saying("The board sets the tariff"), "application/pdf");
+  }
+};
 
+struct RecapturedTerms : CopyOf<RedactedTerms> {
+  RecapturedTerms() { capture(); }
+};
+
+}  // namespace
+
+TEST_CASE("a document's redacted copy is plain text") {
+  const auto& site = built_once<RedactedTerms>();
   CHECK(site.run({"cat", "/terms.pdf"}).out == "[erased] sets the tariff\n");
   const auto line = site.ask({"list", "--capture", site.ids[0]}).at("urls").back();
   CHECK(line.at("media_type") == "text/plain");
   CHECK_THAT(line.at("path"), Catch::EndsWith(".redacted.txt"));
   CHECK(read_bytes(site.archive / line.at("path").get<std::string>()) ==
         "[erased] sets the tariff\n");
+}
+
+TEST_CASE("search finds a document's redacted copy") {
+  const CopyOf<RedactedTerms> site;
   CHECK_THAT(site.run({"search", "tariff"}).out, Contains("/terms.pdf"));
+}
+
+TEST_CASE("a document's redacted copy goes into reports and exhibits") {
+  const auto& site = built_once<RedactedTerms>();
   site.ask({"exhibit", "/terms.pdf", "--from", "2001", "--output", site.dir / "exhibit.zip"});
   site.check_whole();
+}
 
-  if (Browser::unavailable().empty()) {
-    site.ask({"report", "--output", site.dir / "bag.zip"});
-    REQUIRE(run_process({"unzip", "-q", site.dir / "bag.zip", "-d", site.dir / "bag"}).exit_code ==
-            0);
-    Browser browser;
-    browser.open(
-        file_url(std::filesystem::directory_iterator{site.dir / "bag"} -> path() / "verify.html"));
-    browser.choose("#folder", site.dir / "bag");
-    browser.wait_until("document.querySelector('#outcome p')");
-    CHECK_THAT(browser.evaluate("document.querySelector('main').innerText"),
-               Contains("files match"));
-  }
-  serve_file(site, "/terms.pdf", pdf_saying("The board sets the tariff"), "application/pdf");
-  site.capture();
+TEST_CASE("verify.html accepts a report with a document's redacted copy") {
+  if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
+  const auto& site = built_once<RedactedTerms>();
+  site.ask({"report", "--output", site.dir / "bag.zip"});
+  CHECK_THAT(verdict_in_browser(site.dir / "bag.zip"), Contains("files match"));
+}
+
+TEST_CASE("a document's next version is compared with its redacted copy") {
+  const auto& site = built_once<RecapturedTerms>();
   CHECK_THAT(site.run({"diff"}).out, Contains("{+The board+}"));
+}
 
+TEST_CASE("a document's redacted copy can be erased in turn, in part and then whole") {
+  const CopyOf<RecapturedTerms> site;
   site.decide({"erase", "--containing", "tariff"});
   CHECK(site.run({"cat", "/terms.pdf", "--capture", site.ids[0]}).out ==
         "[erased] sets the [erased]\n");

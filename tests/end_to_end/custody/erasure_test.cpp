@@ -1,4 +1,5 @@
-#include "tests/end_to_end/custody/kept_site.hpp"
+#include "tests/end_to_end/custody/copied_site.hpp"
+#include "tests/end_to_end/custody/verdict_in_browser.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/support/pdf.hpp"
@@ -6,119 +7,203 @@
 
 namespace sitekeep::test {
 
-TEST_CASE("an erased URL leaves no trace, is called erased, and is never captured again") {
-  KeptSite site;
-  site.page("/staff/kim", "Secret one");
-  site.page("/twin", "Secret two");
-  site.capture({"--deliver", site.dir / "auditor"});
-  site.server.serve("/staff/kim", Reply{500, {}, "Secret in a failure"});
-  site.capture({}, 3);
-  site.page("/staff/kim", "Secret two");
-  site.capture();
-  site.ask(
-      {"report", "--format", "wacz", "--capture", site.ids[0], "--output", site.dir / "old.wacz"});
-  std::filesystem::copy(site.dir / "old.wacz", site.archive / "reports/renamed.wacz");
-  const auto stored = site.ask({"list", "--capture", site.ids[0]}).at("urls");
-  const std::string path =
-      std::ranges::find(stored, site.server.url("/staff/kim"), [](const Json& line) {
-        return line.value("url", "");
-      })->at("path");
-  write_bytes(site.archive / "set-aside" / path, "Secret one, edited by hand");
+namespace {
 
-  const auto answer = site.decide({"erase", "/staff/kim"});
+/// Three captures of /staff/kim, which is then erased. By then its bytes also lie in a delivered
+/// report, a renamed WACZ, a file that was set aside, and the page /twin.
+struct ErasedStaffPage : KeptSite {
+  ErasedStaffPage() {
+    page("/staff/kim", "Secret one");
+    page("/twin", "Secret two");
+    capture({"--deliver", dir / "auditor"});
+    server.serve("/staff/kim", Reply{500, {}, "Secret in a failure"});
+    capture({}, 3);
+    page("/staff/kim", "Secret two");
+    capture();
+    ask({"report", "--format", "wacz", "--capture", ids[0], "--output", old_wacz});
+    std::filesystem::copy(old_wacz, archive / "reports/renamed.wacz");
+    const auto stored = ask({"list", "--capture", ids[0]}).at("urls");
+    const std::string path =
+        std::ranges::find(stored, server.url("/staff/kim"), [](const Json& line) {
+          return line.value("url", "");
+        })->at("path");
+    write_bytes(archive / "set-aside" / path, "Secret one, edited by hand");
+    answer = decide({"erase", "/staff/kim"});
+  }
 
-  for (const auto* text : {"Secret one", "Secret in a failure"}) CHECK_FALSE(site.holds(text));
-  CHECK(answer.at("erased").at(0).at("versions").size() == 2);
-  CHECK(answer.at("same_bytes") == Json{site.server.url("/twin")});
-  CHECK(answer.at("reports_removed").size() == 4);
-  CHECK(answer.at("copies_elsewhere").at(0).at("destination") == (site.dir / "auditor").string());
-  const auto says_erased = Catch::Matchers::Predicate<std::string>(
+  std::filesystem::path old_wacz = dir / "old.wacz";
+  Json answer;
+};
+
+auto says_erased() {
+  return Catch::Matchers::Predicate<std::string>(
       [](const std::string& said) {
         return said.find("erased on") != std::string::npos &&
                said.find("entry 1") != std::string::npos &&
                said.find("damaged") == std::string::npos;
       },
       "says when and by which entry it was erased, and not that it is damaged");
+}
+
+}  // namespace
+
+TEST_CASE("an erased URL leaves no trace in the archive") {
+  const auto& site = built_once<ErasedStaffPage>();
+  for (const auto* text : {"Secret one", "Secret in a failure"}) CHECK_FALSE(site.holds(text));
+}
+
+TEST_CASE("an erasure counts the versions and reports that it removed") {
+  const auto& answer = built_once<ErasedStaffPage>().answer;
+  CHECK(answer.at("erased").at(0).at("versions").size() == 2);
+  CHECK(answer.at("reports_removed").size() == 4);
+}
+
+TEST_CASE("an erasure names the copies that it did not reach") {
+  const auto& site = built_once<ErasedStaffPage>();
+  const auto& answer = site.answer;
+  CHECK(answer.at("same_bytes") == Json{site.server.url("/twin")});
+  CHECK(answer.at("copies_elsewhere").at(0).at("destination") == (site.dir / "auditor").string());
+}
+
+TEST_CASE("reading commands call an erased URL erased, not removed or damaged") {
+  const auto& site = built_once<ErasedStaffPage>();
   for (const auto& words : {Words{"cat", "/staff/kim"},
                             {"cat", "/staff/kim", "--capture", site.ids[0]},
                             {"history", "/staff/kim"},
                             {"diff"},
                             {"diff", site.ids[0], site.ids[2]}}) {
     const auto result = site.run(words);
-    CHECK_THAT(result.out + result.err, says_erased);
+    CHECK_THAT(result.out + result.err, says_erased());
     CHECK_THAT(result.out + result.err, !Contains("removed"));
   }
-  CHECK_THAT(site.front_page(site.ids[2]), says_erased);
+}
+
+TEST_CASE("reports that are packed after an erasure verify, and mention it") {
+  const auto& site = built_once<ErasedStaffPage>();
+  CHECK_THAT(site.front_page(site.ids[2]), says_erased());
   site.check_whole();
   CHECK_THAT(run_process({"unzip", "-p", site.dir / "packed.zip", "datapackage.json"}).out,
-             says_erased);
+             says_erased());
+}
 
-  site.server.clear_log();
+TEST_CASE("an erased URL is never requested again") {
+  CopyOf<ErasedStaffPage> site;
+  const auto requests_before = site.server.count("/staff/kim");
   site.capture();
-  CHECK(site.server.count("/staff/kim") == 0);
-  site.ask({"import", site.dir / "old.wacz"});
+  CHECK(site.server.count("/staff/kim") == requests_before);
+}
+
+TEST_CASE("importing an older WACZ does not bring an erased URL back") {
+  CopyOf<ErasedStaffPage> site;
+  site.capture();
+  site.ask({"import", built_once<ErasedStaffPage>().old_wacz});
   CHECK_FALSE(site.holds("Secret one"));
   site.check_whole();
+}
 
+TEST_CASE("warcio.js reads a WARC from which a URL was erased") {
   const std::filesystem::path warcio =
       std::string{SITEKEEP_BINARY_DIR} + "/tools/npm/node_modules/.bin/warcio";
   if (!exists(warcio)) SKIP("warcio.js is not installed");
+  const auto& site = built_once<ErasedStaffPage>();
   const auto index =
       run_process({warcio, "index", site.archive / "captures" / site.ids[0] / "00000.warc.gz"});
   CHECK(index.err.empty());
   CHECK_THAT(index.out, Contains("/twin") && Contains("metadata") && !Contains("kim"));
 }
 
-TEST_CASE("--containing finds words in any charset and escaping, and keeps redacted copies") {
+namespace {
+
+/// Two captures of pages that write one name in several ways. The name is then erased.
+struct RedactedName : KeptSite {
+  RedactedName() {
+    page("/plain", "<p>By Zoë Alpha. The fee is 4.");
+    page("/escaped",
+         "<p>By ZO&Euml;&nbsp;<b>Al&#112;ha</b>. Stay.<script>x='Zo\\u00eb Alpha'</script><a "
+         "href='//x.test/?q=Zo%C3%AB+Alpha'>q</a>");
+    page("/other", "<p>Zoë Beta");
+    server.serve("/latin", "Zo\xEB Alpha wrote", "text/plain; charset=iso-8859-1");
+    server.serve("/terms.pdf",
+                 pdf_saying("Zo\\373", "BT /F 12 Tf 20 50 Td [(Officer A)(lpha)] TJ ET"),
+                 "application/pdf");
+    link("/latin");
+    link("/terms.pdf");
+    capture();
+    page("/plain", "<p>By Zoë Alpha. The fee is 5.");
+    capture();
+    erased_from_texts = decide({"erase", "--containing", "zoë  alpha"}).at("erased");
+    erased_from_pdf = decide({"erase", "--containing", "Officer Alpha"}).at("erased");
+  }
+
+  Json erased_from_texts;
+  Json erased_from_pdf;
+};
+
+struct RedactedTwice : CopyOf<RedactedName> {
+  RedactedTwice() { decide({"erase", "--containing", "The fee"}); }
+};
+
+struct RedactedAndExpired : CopyOf<RedactedTwice> {
+  RedactedAndExpired() { decide({"expire", "--before", "2999"}); }
+};
+
+}  // namespace
+
+TEST_CASE("--containing refuses a reason that repeats the words") {
   KeptSite site;
   site.page("/plain", "<p>By Zoë Alpha. The fee is 4.");
-  site.page("/escaped",
-            "<p>By ZO&Euml;&nbsp;<b>Al&#112;ha</b>. Stay.<script>x='Zo\\u00eb Alpha'</script><a "
-            "href='//x.test/?q=Zo%C3%AB+Alpha'>q</a>");
-  site.page("/other", "<p>Zoë Beta");
-  site.server.serve("/latin", "Zo\xEB Alpha wrote", "text/plain; charset=iso-8859-1");
-  site.server.serve("/terms.pdf",
-                    pdf_saying("Zo\\373", "BT /F 12 Tf 20 50 Td [(Officer A)(lpha)] TJ ET"),
-                    "application/pdf");
-  site.link("/latin");
-  site.link("/terms.pdf");
-  site.capture();
-  site.page("/plain", "<p>By Zoë Alpha. The fee is 5.");
   site.capture();
   site.ask({"erase", "--containing", "Zoë Alpha", "--yes", "--reason", "zoë alpha asked"}, 2);
+}
 
-  CHECK(site.decide({"erase", "--containing", "zoë  alpha"}).at("erased").size() == 3);
-  CHECK(site.decide({"erase", "--containing", "Officer Alpha"}).at("erased").at(0).at("url") ==
-        site.server.url("/terms.pdf"));
-
+TEST_CASE("--containing finds words in any charset and escaping") {
+  const auto& site = built_once<RedactedName>();
+  CHECK(site.erased_from_texts.size() == 3);
+  CHECK(site.erased_from_pdf.at(0).at("url") == site.server.url("/terms.pdf"));
   for (const auto* trace : {"Alpha", "alpha", "lpha", "Al&#112;ha"}) CHECK_FALSE(site.holds(trace));
+}
+
+TEST_CASE("--containing keeps a redacted copy of each page with the words") {
+  const auto& site = built_once<RedactedName>();
   const auto copy = site.run({"cat", "/plain", "--capture", site.ids[0]});
   CHECK(copy.out == "<p>By [erased]. The fee is 4.");
   CHECK_THAT(copy.err, Contains("redacted copy") && Contains("entry 1"));
   CHECK_THAT(site.run({"cat", "/escaped"}).out, Contains("By [erased]<b></b>. Stay."));
   CHECK(site.run({"cat", "/other"}).out == "<p>Zoë Beta");
+}
+
+TEST_CASE("redacted copies can still be compared") {
+  const auto& site = built_once<RedactedName>();
   CHECK_THAT(site.run({"diff"}).out, Contains("[-4-]{+5+}") && Contains("redacted"));
+}
+
+TEST_CASE("redacted copies go into reports and exhibits") {
+  const auto& site = built_once<RedactedName>();
   site.check_whole();
   site.ask({"exhibit", "/plain", "--from", "2001", "--output", site.dir / "exhibit.zip"});
+}
 
-  site.decide({"erase", "--containing", "The fee"});
+TEST_CASE("a redacted copy can be redacted again") {
+  const auto& site = built_once<RedactedTwice>();
   CHECK(site.run({"cat", "/plain"}).out == "<p>By [erased]. [erased] is 5.");
-  site.decide({"expire", "--before", "2999"});
+}
+
+TEST_CASE("a redacted copy expires with its capture") {
+  const auto& site = built_once<RedactedAndExpired>();
   CHECK_FALSE(site.holds("is 4."));
   site.check_whole();
-  if (const auto why = Browser::unavailable(); why.empty()) {
-    CHECK_THAT(site.front_page(site.ids[1]), Contains("Erased since"));
-    REQUIRE(
-        run_process({"unzip", "-q", site.dir / "packed.zip", "-d", site.dir / "bag"}).exit_code ==
-        0);
-    Browser browser;
-    browser.open(
-        file_url(std::filesystem::directory_iterator{site.dir / "bag"} -> path() / "verify.html"));
-    browser.choose("#folder", site.dir / "bag");
-    browser.wait_until("document.querySelector('#outcome p')");
-    CHECK_THAT(browser.evaluate("document.querySelector('main').innerText"),
-               Contains("files match") && Contains("4 ledger entries"));
-  }
+}
+
+TEST_CASE("verify.html accepts a report that was packed after redaction and expiry") {
+  if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
+  const auto& site = built_once<RedactedAndExpired>();
+  CHECK_THAT(site.front_page(site.ids[1]), Contains("Erased since"));
+  CHECK_THAT(verdict_in_browser(site.dir / "packed.zip"),
+             Contains("files match") && Contains("4 ledger entries"));
+}
+
+TEST_CASE("erased words are captured again if the site still shows them") {
+  CopyOf<RedactedAndExpired> site;
   site.capture();
   CHECK(site.run({"cat", "/plain"}).out == "<p>By Zoë Alpha. The fee is 5.");
   site.check_whole();

@@ -23,19 +23,8 @@ inline std::string all_unpacked(const std::filesystem::path& folder) {
       .out;
 }
 
-/// A site with a home page that links to all others, and its archive.
-struct KeptSite {
-  void page(const std::string& path, const std::string& html) {
-    server.serve(path, html, "text/html; charset=utf-8");
-    link(path);
-  }
-
-  void link(const std::string& path) {
-    if (home.find('\'' + path + '\'') == std::string::npos)
-      home += "<a href='" + path + "'>link</a>";
-    server.serve("/", home);
-  }
-
+/// An archive, and the commands that ask about it or change it.
+struct KeptArchive {
   [[nodiscard]] ProcessResult run(Words words, const ProcessOptions& options = {}) const {
     words.insert(words.end(), {"--archive", archive});
     return sitekeep(words, options);
@@ -56,8 +45,8 @@ struct KeptSite {
     return ask(words, exit_code);
   }
 
-  std::string capture(Words words = {}, int exit_code = 0) {
-    words.insert(words.begin(), {"capture", server.url(), "--attempts", "1"});
+  std::string capture_url(const std::string& url, Words words, int exit_code) {
+    words.insert(words.begin(), {"capture", url, "--attempts", "1"});
     return ids.emplace_back(ask(words, exit_code).at("capture_id"));
   }
 
@@ -86,10 +75,29 @@ struct KeptSite {
 
   TempDir dir;
   std::filesystem::path archive = dir / "archive";
-  FixtureServer server{{.etags = true}};
   ProcessOptions process;
-  std::string home = "<title>Home</title>";
   Words ids;
+};
+
+/// A site with a home page that links to all others, and its archive.
+struct KeptSite : KeptArchive {
+  void page(const std::string& path, const std::string& html) {
+    server.serve(path, html, "text/html; charset=utf-8");
+    link(path);
+  }
+
+  void link(const std::string& path) {
+    if (home.find('\'' + path + '\'') == std::string::npos)
+      home += "<a href='" + path + "'>link</a>";
+    server.serve("/", home);
+  }
+
+  std::string capture(Words words = {}, int exit_code = 0) {
+    return capture_url(server.url(), std::move(words), exit_code);
+  }
+
+  FixtureServer server{{.etags = true}};
+  std::string home = "<title>Home</title>";
 };
 
 }  // namespace sitekeep::test

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "tests/end_to_end/custody/kept_site.hpp"
+#include "tests/end_to_end/custody/copied_site.hpp"
 
 namespace sitekeep::test {
 
@@ -42,34 +42,79 @@ TEST_CASE("a period is typed in many ways, grows freely, and shrinks only on req
   CHECK(site.ask({"status"}).at("sites").at(0).at("retention") == "6 years");
 }
 
-TEST_CASE("only what is past the period and under no hold expires") {
-  KeptSite site;
-  site.page("/fees", "The fee of today");
-  site.capture();
-  import_old_page(site, "2001-05-01", "The fee of 2001");
-  import_old_page(site, "2003-05-01", "The fee of 2003");
-  site.capture();
+namespace {
+
+/// Captures of today, and imported ones of 2001 and 2003.
+struct OldFees : KeptSite {
+  OldFees() {
+    page("/fees", "The fee of today");
+    capture();
+    import_old_page(*this, "2001-05-01", "The fee of 2001");
+    import_old_page(*this, "2003-05-01", "The fee of 2003");
+    capture();
+  }
+};
+
+/// Both old captures are past the period, and that of 2001 is under a hold.
+struct HeldFees : CopyOf<OldFees> {
+  HeldFees() {
+    decide({"retain", "--for", "7y"});
+    decide({"hold", "case-1", "--from", "2001", "--to", "2001"});
+  }
+};
+
+struct ExpiredFees : CopyOf<HeldFees> {
+  Json answer = decide({"expire"});
+};
+
+struct ReleasedFees : CopyOf<ExpiredFees> {
+  ReleasedFees() { decide({"hold", "case-1", "--release"}); }
+};
+
+}  // namespace
+
+TEST_CASE("expire refuses to run without a retention period") {
+  const CopyOf<OldFees> site;
   site.decide({"expire"}, 1);
-  site.decide({"retain", "--for", "7y"});
-  site.decide({"hold", "case-1", "--from", "2001", "--to", "2001"});
+}
+
+TEST_CASE("a dry run or an unconfirmed expiry removes nothing") {
+  const CopyOf<HeldFees> site;
   const auto before = read_tree(site.archive / "captures");
   CHECK(site.ask({"expire", "--dry-run"}).at("expired").size() == 1);
   site.ask({"expire", "--reason", "No terminal, and no --yes"}, 2);
   CHECK((read_tree(site.archive / "captures") == before));
+}
 
-  const auto answer = site.decide({"expire"});
-
+TEST_CASE("only what is past the period and under no hold expires") {
+  const auto& site = built_once<ExpiredFees>();
+  const auto& answer = site.answer;
   CHECK(answer.at("expired").size() == 1);
   CHECK(answer.at("held").at(0).at("hold") == "case-1");
   CHECK_FALSE(site.holds("The fee of 2003"));
   CHECK(site.run({"cat", "/fees", "--at", "2002"}).out == "The fee of 2001");
+}
+
+TEST_CASE("cat says when and by which entry a version expired") {
+  const auto& site = built_once<ExpiredFees>();
   CHECK_THAT(site.ask({"cat", "/fees", "--at", "2004"}, 1).at("error"),
              Contains("expired on") && Contains("entry 3"));
+}
+
+TEST_CASE("a hold stops an early expiry and an erasure") {
+  const CopyOf<ExpiredFees> site;
   CHECK_THAT(site.decide({"expire", "--before", "2999"}, 1).at("error"), Contains("case-1"));
   CHECK_THAT(site.decide({"erase", "/fees", "--despite-retention"}, 1).at("error"),
              Contains("case-1"));
-  site.decide({"hold", "case-1", "--release"});
+}
+
+TEST_CASE("the retention period stops an erasure, also once the hold is released") {
+  const CopyOf<ReleasedFees> site;
   CHECK_THAT(site.decide({"erase", "/fees"}, 1).at("error"), Contains("7 years"));
+}
+
+TEST_CASE("once a hold is released, what it kept expires, and nothing younger") {
+  CopyOf<ReleasedFees> site;
   site.capture({"--expire"});
   CHECK_FALSE(site.holds("The fee of 2001"));
   CHECK_THAT(site.decide({"expire", "--before", "2999"}, 1).at("error"), Contains("7 years"));
