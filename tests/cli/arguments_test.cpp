@@ -59,7 +59,10 @@ TEST_CASE("a number or a word outside its range is refused with the range") {
   CHECK_THROWS_WITH(assign(report, "often"), Catch::Contains("always, never"));
 }
 
-TEST_CASE("the command line fills lists, switches and values, in any order") {
+namespace {
+
+/// A command with an option of each kind, and the variables that they fill.
+struct FetchCommand {
   std::vector<std::string> seeds;
   std::vector<std::string> headers;
   std::int64_t depth = 3;
@@ -73,9 +76,16 @@ TEST_CASE("the command line fills lists, switches and values, in any order") {
                                         {"depth", "N", "How deep", Number{&depth}},
                                         {"quiet", "", "", &quiet},
                                         {"robots", "", "", &robots}}}};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(FetchCommand, "--help-all gives an option's description and its default") {
   CHECK_THAT(parse_command_line(commands, {"fetch", "--help-all"}).text,
              Catch::Contains("How deep") && Catch::Contains("Default: 3"));
+}
 
+TEST_CASE_METHOD(FetchCommand, "the command line fills lists, switches and values, in any order") {
   const auto invocation = parse_command_line(
       commands, {"fetch", "--header", "A: [1,2]", "a", "--quiet", "b", "--header=[x,y]", "--depth",
                  "1", "--depth=0", "--robots=false", "--archive", "here", "c"});
@@ -86,7 +96,9 @@ TEST_CASE("the command line fills lists, switches and values, in any order") {
   CHECK(quiet);
   CHECK_FALSE(robots);
   CHECK(invocation.common.archive == "here");
+}
 
+TEST_CASE_METHOD(FetchCommand, "an option with a wrong or missing value is named") {
   CHECK_THROWS_WITH(parse_command_line(commands, {"fetch", "--depth", "-1"}),
                     "--depth expects a whole number of at least 0, not '-1'");
   CHECK_THROWS_WITH(parse_command_line(commands, {"fetch", "--depth"}), Catch::Contains("--depth"));

@@ -145,11 +145,21 @@ TEST_CASE_METHOD(SignedSite, "a failing authority costs the stamp and nothing el
   CHECK(verdict["timestamp"].is_null());
 }
 
-TEST_CASE_METHOD(SignedSite, "keys may be encrypted, and their problems stop a capture at once") {
-  REQUIRE(office.run({"pkey", "-in", "signer.key", "-aes256", "-passout", "pass:sesame", "-out",
-                      "locked.key"}) == 0);
-  REQUIRE(office.run({"pkcs12", "-export", "-inkey", "signer.key", "-in", "chain.pem", "-passout",
-                      "pass:sesame", "-out", "signer.p12"}) == 0);
+namespace {
+
+/// The signer's key is also in locked.key and signer.p12, under the password "sesame".
+struct SiteWithLockedKeys : SignedSite {
+  SiteWithLockedKeys() {
+    REQUIRE(office.run({"pkey", "-in", "signer.key", "-aes256", "-passout", "pass:sesame", "-out",
+                        "locked.key"}) == 0);
+    REQUIRE(office.run({"pkcs12", "-export", "-inkey", "signer.key", "-in", "chain.pem", "-passout",
+                        "pass:sesame", "-out", "signer.p12"}) == 0);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(SiteWithLockedKeys, "a problem with the key stops a capture before it begins") {
   const auto refusal = [&](const std::string& key, const std::string& certificate,
                            const std::string& password = "") -> std::string {
     return capture({"--sign-key", office.file(key), "--sign-cert", office.file(certificate),
@@ -164,7 +174,9 @@ TEST_CASE_METHOD(SignedSite, "keys may be encrypted, and their problems stop a c
   CHECK_THAT(refusal("absent.key", "chain.pem"), Catch::Contains("cannot be read"));
   CHECK(server.requests().empty());
   CHECK_FALSE(exists(root));
+}
 
+TEST_CASE_METHOD(SiteWithLockedKeys, "a signing key may be encrypted, as PEM or as PKCS #12") {
   write_bytes(office.file("password"), "sesame\n");
   write_bytes(
       office.file("site.toml"),

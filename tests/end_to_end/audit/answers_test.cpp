@@ -1,4 +1,5 @@
 #include "tests/end_to_end/audit/packed_audit.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -88,30 +89,50 @@ TEST_CASE("a review in an audit holds for the same edit on other pages, and for 
              Contains(R"(/a.html","changed","approved")") && Contains(R"(/c.html","changed",,)"));
 }
 
-TEST_CASE("an audit names each miss, with its failed run and its explanation") {
-  DatedSite site;
-  site.night("02");
-  site.failed_night("03");
-  site.night("05");
-  site.at("05 09").ask({"review", "--night", "2020-03-04", "--note", "The server was moved"});
+/// Captured on the 2nd and the 5th. The run of the 3rd failed, and the 4th has an explanation.
+struct SiteWithMisses : DatedSite {
+  SiteWithMisses() {
+    night("02");
+    failed_night("03");
+    night("05");
+    at("05 09").ask({"review", "--night", "2020-03-04", "--note", "The server was moved"});
+    audit.emplace(*this, "01", "07");
+  }
 
-  const PackedAudit audit{site, "01", "07"};
+  std::optional<PackedAudit> audit;  ///< Of the 1st to the 7th.
+};
+
+TEST_CASE("an audit counts the nights before the first capture and after the last as missed") {
+  const auto& audit = built_once<SiteWithMisses>().audit.value();
   CHECK(audit.answers() == "no yes yes");
   const auto& misses = audit.site()["misses"];
   REQUIRE(misses.size() == 3);
   CHECK(misses[0]["kind"] == "before_first");
+  CHECK(misses[2]["reason"] == nullptr);
+  CHECK(misses[2]["nights"] == 2);
+}
+
+TEST_CASE("an audit names a miss with its failed run and its explanation") {
+  const auto& audit = built_once<SiteWithMisses>().audit.value();
+  const auto& misses = audit.site()["misses"];
+  REQUIRE(misses.size() == 3);
   CHECK_THAT(misses[1]["from"], Contains("2020-03-02T02:00"));
   CHECK_THAT(misses[1]["to"], Contains("2020-03-05T02:00"));
   CHECK(misses[1]["reason"] == "The server was moved");
   CHECK(misses[1]["explained"] == false);
   CHECK(misses[1]["failed_runs"] == 1);
-  CHECK(misses[2]["reason"] == nullptr);
-  CHECK(misses[2]["nights"] == 2);
+}
+
+TEST_CASE("an audit's calendar tells a failed night from an explained one") {
+  const auto& audit = built_once<SiteWithMisses>().audit.value();
   CHECK_THAT(audit.file("index.html"),
              Contains(R"(title="2020-03-03 · A run failed · Missed")") &&
                  Contains(R"(title="2020-03-04 · Missed, and explained")") &&
                  Contains("The server was moved"));
+}
 
+TEST_CASE("an audit that allows a longer pause finds no miss, but has reservations") {
+  const auto& site = built_once<SiteWithMisses>();
   const PackedAudit weekly{
       {site.archive, "--from", "2020-03-02", "--to", "2020-03-05", "--overdue-after", "8d"}};
   CHECK(weekly.site()["misses"].empty());

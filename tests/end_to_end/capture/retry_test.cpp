@@ -4,42 +4,71 @@
 #include <thread>
 
 #include "tests/end_to_end/capture/captured.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 
 using namespace std::chrono_literals;
 
-TEST_CASE("a passing fault is retried, and a lasting one is a dead letter") {
-  const TempDir dir;
+namespace {
+
+/// One capture of a site on which each link fails in its own way.
+struct CapturedFaults {
+  CapturedFaults() {
+    site.serve("/", links({"flaky", "cut", "down", "part", "same", "digest", "gone", "no"}));
+    site.handle("/flaky", [&](const Request&) {
+      const auto count = site.count("/flaky");
+      return count < 3 ? Reply{count == 1 ? 408 : 502, {}, "error page"} : html("whole");
+    });
+    site.serve_raw("/cut",
+                   "HTTP/1.1 200 OK\r\nContent-Length: 1000\r\n\r\n" + std::string(400, 'x'));
+    site.serve("/down", Reply{500});
+    site.serve("/part", Reply{206, {"Content-Range: bytes 0-1/9"}, "ab"});
+    site.serve("/same", Reply{304});
+    site.serve("/digest", html("altered", {"Content-MD5: 1B2M2Y8AsgTpgAmY7PhCfg=="}));
+    site.serve("/no", Reply{403});
+    run = capture(site.url(), dir.path(), {"--retry-delay", "0.02"});
+  }
+
+  TempDir dir;
   FixtureServer site;
-  site.serve("/", links({"flaky", "cut", "down", "part", "same", "digest", "gone", "no"}));
-  site.handle("/flaky", [&](const Request&) {
-    const auto count = site.count("/flaky");
-    return count < 3 ? Reply{count == 1 ? 408 : 502, {}, "error page"} : html("whole");
-  });
-  site.serve_raw("/cut", "HTTP/1.1 200 OK\r\nContent-Length: 1000\r\n\r\n" + std::string(400, 'x'));
-  site.serve("/down", Reply{500});
-  site.serve("/part", Reply{206, {"Content-Range: bytes 0-1/9"}, "ab"});
-  site.serve("/same", Reply{304});
-  site.serve("/digest", html("altered", {"Content-MD5: 1B2M2Y8AsgTpgAmY7PhCfg=="}));
-  site.serve("/no", Reply{403});
+  Captured run;
+};
 
-  const auto run = capture(site.url(), dir.path(), {"--retry-delay", "0.02"});
+}  // namespace
 
-  CHECK(run.exit() == 3);
-  CHECK(run.stored(site) == std::set<std::string>{"/", "/flaky"});
+TEST_CASE("a passing fault is retried until the page comes whole") {
+  const auto& [dir, site, run] = built_once<CapturedFaults>();
   CHECK(run.bytes(site.url("/flaky")) == "whole");
   CHECK(run.field(site.url("/flaky"), "attempts") == "3");
+}
+
+TEST_CASE("a lasting fault stores nothing, and ends the capture with gaps") {
+  const auto& [dir, site, run] = built_once<CapturedFaults>();
+  CHECK(run.exit() == 3);
+  CHECK(run.stored(site) == std::set<std::string>{"/", "/flaky"});
   CHECK(run.field(site.url("/cut"), "message") ==
         "The connection closed after 400 of 1,000 bytes.");
+}
+
+TEST_CASE("a 403 is a gap that is not retried, and a 404 is no gap") {
+  const auto& [dir, site, run] = built_once<CapturedFaults>();
   CHECK(run.field(site.url("/gone"), "gap").empty());
   CHECK(run.field(site.url("/no"), "gap") == "true");
   CHECK(site.count("/no") == 1);
+}
+
+TEST_CASE("the pause before a retry doubles each time") {
+  const auto& site = built_once<CapturedFaults>().site;
   const auto tries = site.requests("/down");
   REQUIRE(tries.size() == 5);
   for (std::size_t i = 1; i < tries.size(); ++i) {
     CHECK(tries[i].time - tries[i - 1].time >= 10ms * (1U << i));
   }
+}
+
+TEST_CASE("a lasting fault is a dead letter that lists each attempt") {
+  const auto& [dir, site, run] = built_once<CapturedFaults>();
   const auto letters = json_lines(run.file("dead-letters.jsonl"));
   REQUIRE(letters.size() == 5);
   CHECK(letters[0]["url"] == site.url("/cut"));

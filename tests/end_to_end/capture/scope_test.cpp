@@ -4,65 +4,80 @@
 
 namespace sitekeep::test {
 
-TEST_CASE("the scope is the seed's folder, its documents on that host, and assets from anywhere") {
-  const TempDir dir;
+namespace {
+
+/// /docs/ links to pages and files inside its folder, outside it, and on another host.
+struct DocsFolder {
+  DocsFolder() {
+    site.serve("/docs/", links({"a.html", "/blog/", "/files/x.pdf", "/get?id=1", "/get?id=2",
+                                other.url("/page"), other.url("/y.pdf"), "mailto:a@b.test"}) +
+                             "<img src='" + other.url("/logo.png") +
+                             "'><link rel=stylesheet href=/s.css>");
+    site.serve("/docs/a.html", "a");
+    site.serve("/blog/", links({"post"}));
+    site.serve("/blog/post", "post");
+    site.serve("/files/x.pdf", "%PDF-1", "application/pdf");
+    site.serve("/get?id=1", "%PDF-2", "application/pdf");
+    site.serve("/get?id=2", "<p>a page");
+    site.serve("/s.css", "@import 't.css';", "text/css");
+    site.serve("/t.css", "@import 's.css';", "text/css");
+    other.serve("/logo.png", "logo", "image/png");
+    other.serve("/page", "other");
+  }
+
+  TempDir dir;
   FixtureServer site;
   FixtureServer other;
-  site.serve("/docs/", links({"a.html", "/blog/", "/files/x.pdf", "/get?id=1", "/get?id=2",
-                              other.url("/page"), other.url("/y.pdf"), "mailto:a@b.test"}) +
-                           "<img src='" + other.url("/logo.png") +
-                           "'><link rel=stylesheet href=/s.css>");
-  site.serve("/docs/a.html", "a");
-  site.serve("/blog/", links({"post"}));
-  site.serve("/blog/post", "post");
-  site.serve("/files/x.pdf", "%PDF-1", "application/pdf");
-  site.serve("/get?id=1", "%PDF-2", "application/pdf");
-  site.serve("/get?id=2", "<p>a page");
-  site.serve("/s.css", "@import 't.css';", "text/css");
-  site.serve("/t.css", "@import 's.css';", "text/css");
-  other.serve("/logo.png", "logo", "image/png");
-  other.serve("/page", "other");
+};
 
-  SECTION("by default") {
-    const auto run = capture(site.url("/docs/"), dir.path());
-    CHECK(run.exit() == 0);
-    CHECK(run.stored(site) == std::set<std::string>{"/docs/", "/docs/a.html", "/files/x.pdf",
-                                                    "/get?id=1", "/s.css", "/t.css"});
-    CHECK(run.bytes(other.url("/logo.png")) == "logo");
-    CHECK(run.field(site.url("/blog/"), "reason") == "outside_folder");
-    CHECK(run.field(site.url("/get?id=2"), "reason") == "outside_folder");
-    CHECK(run.field(other.url("/page"), "reason") == "other_host");
-    CHECK(run.field(site.url("/docs/a.html"), "via") == site.url("/docs/"));
-    CHECK(site.count("/blog/") + other.count("/page") == 0);
-  }
-  SECTION("behind the redirects of download links") {
-    site.redirect("/get?id=1", "/store/8f3a");
-    site.serve("/store/8f3a", "%PDF-3", "application/pdf");
-    site.redirect("/get?id=2", "/blog/");
-    const auto run = capture(site.url("/docs/"), dir.path());
-    CHECK(run.exit() == 0);
-    CHECK(run.bytes(site.url("/store/8f3a")) == "%PDF-3");
-    CHECK(run.field(site.url("/blog/"), "reason") == "outside_folder");
-    CHECK(site.count("/blog/post") == 0);
-  }
-  SECTION("narrowed") {
-    const auto run =
-        capture(site.url("/docs/"), dir.path(), {"--no-offsite-assets", "--exclude", "\\.pdf$"});
-    CHECK(run.field(site.url("/files/x.pdf"), "reason") == "excluded");
-    CHECK(other.requests().empty());
-  }
-  SECTION("widened") {
-    const auto run =
-        capture(site.url("/docs/"), dir.path(), {"--include", "/blog/", "--host", other.origin()});
-    CHECK(run.bytes(site.url("/blog/post")) == "post");
-    CHECK(run.bytes(other.url("/page")) == "other");
-  }
-  SECTION("typed without scheme or slash") {
-    site.redirect("/docs", "/docs/", 301);
-    const auto run = capture(site.url("/docs").substr(7), dir.path());
-    CHECK(run.bytes(site.url("/docs/a.html")) == "a");
-    CHECK(site.count("/blog/") == 0);
-  }
+}  // namespace
+
+TEST_CASE_METHOD(
+    DocsFolder,
+    "the scope is the seed's folder, its documents on that host, and assets from anywhere") {
+  const auto run = capture(site.url("/docs/"), dir.path());
+  CHECK(run.exit() == 0);
+  CHECK(run.stored(site) == std::set<std::string>{"/docs/", "/docs/a.html", "/files/x.pdf",
+                                                  "/get?id=1", "/s.css", "/t.css"});
+  CHECK(run.bytes(other.url("/logo.png")) == "logo");
+  CHECK(run.field(site.url("/blog/"), "reason") == "outside_folder");
+  CHECK(run.field(site.url("/get?id=2"), "reason") == "outside_folder");
+  CHECK(run.field(other.url("/page"), "reason") == "other_host");
+  CHECK(run.field(site.url("/docs/a.html"), "via") == site.url("/docs/"));
+  CHECK(site.count("/blog/") + other.count("/page") == 0);
+}
+
+TEST_CASE_METHOD(DocsFolder,
+                 "a download link's redirect is followed to a document, and not to a page") {
+  site.redirect("/get?id=1", "/store/8f3a");
+  site.serve("/store/8f3a", "%PDF-3", "application/pdf");
+  site.redirect("/get?id=2", "/blog/");
+  const auto run = capture(site.url("/docs/"), dir.path());
+  CHECK(run.exit() == 0);
+  CHECK(run.bytes(site.url("/store/8f3a")) == "%PDF-3");
+  CHECK(run.field(site.url("/blog/"), "reason") == "outside_folder");
+  CHECK(site.count("/blog/post") == 0);
+}
+
+TEST_CASE_METHOD(DocsFolder, "--exclude and --no-offsite-assets narrow the scope") {
+  const auto run =
+      capture(site.url("/docs/"), dir.path(), {"--no-offsite-assets", "--exclude", "\\.pdf$"});
+  CHECK(run.field(site.url("/files/x.pdf"), "reason") == "excluded");
+  CHECK(other.requests().empty());
+}
+
+TEST_CASE_METHOD(DocsFolder, "--include and --host widen the scope") {
+  const auto run =
+      capture(site.url("/docs/"), dir.path(), {"--include", "/blog/", "--host", other.origin()});
+  CHECK(run.bytes(site.url("/blog/post")) == "post");
+  CHECK(run.bytes(other.url("/page")) == "other");
+}
+
+TEST_CASE_METHOD(DocsFolder, "a seed that is typed without scheme or slash has the same folder") {
+  site.redirect("/docs", "/docs/", 301);
+  const auto run = capture(site.url("/docs").substr(7), dir.path());
+  CHECK(run.bytes(site.url("/docs/a.html")) == "a");
+  CHECK(site.count("/blog/") == 0);
 }
 
 TEST_CASE("of the links to unrelated sites, only those to files are listed") {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/end_to_end/capture/captured.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
@@ -93,43 +94,82 @@ TEST_CASE("an edit within the second of a capture is not hidden by a 304") {
   CHECK(capture(site.url(), dir.path()).bytes(site.url()) == "second");
 }
 
-TEST_CASE("bodies are stored exactly, with their Content-Encoding removed once") {
-  using namespace std::string_literals;
-  const TempDir dir;
+namespace {
+
+constexpr std::string_view kBlobWithNul{"a\0b\r\n\r\n\xff", 8};
+constexpr std::string_view kFontWithMarkup{"wOF2\0\1\0\0<a href=no>", 19};
+
+/// One capture of bodies that are binary, encoded, chunked, mislabelled or empty.
+struct CapturedBodies {
+  CapturedBodies() {
+    site.serve("/", Reply{200,
+                          {"Content-Type: text/html", "Content-Encoding: gzip"},
+                          gzipped(links({"blob", "font", "tar", "plain", "none", "cut", "chunks",
+                                         "menu", "empty"}))});
+    site.serve("/blob", std::string{kBlobWithNul}, "application/octet-stream");
+    site.serve("/font", std::string{kFontWithMarkup});
+    site.serve("/tar", Reply{200, {"Content-Encoding: gzip"}, gzipped(gzipped("tar"))});
+    site.serve("/plain", html("plain", {"Content-Encoding: gzip"}));
+    site.serve("/none", html("none", {"Content-Encoding: none"}));
+    site.serve("/cut", html(gzipped(links({"a", "b"})).substr(0, 30), {"Content-Encoding: gzip"}));
+    site.serve_raw("/chunks",
+                   "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n"
+                   "Link: </next>; rel=next\r\n\r\n2\r\nab\r\n1\r\nc\r\n0\r\n\r\n");
+    site.serve("/menu",
+               Reply{200, {R"(Content-Disposition: attachment; filename="../a:b.pdf")"}, "%PDF-"});
+    site.serve("/empty", "");
+    run = capture(site.url(), dir.path(), {"--report", "always"});
+  }
+
+  TempDir dir;
   FixtureServer site;
-  const auto blob = "a\0b\r\n\r\n\xff"s;
-  const auto font = "wOF2\0\1\0\0<a href=no>"s;
-  site.serve("/", Reply{200,
-                        {"Content-Type: text/html", "Content-Encoding: gzip"},
-                        gzipped(links({"blob", "font", "tar", "plain", "none", "cut", "chunks",
-                                       "menu", "empty"}))});
-  site.serve("/blob", blob, "application/octet-stream");
-  site.serve("/font", font);
-  site.serve("/tar", Reply{200, {"Content-Encoding: gzip"}, gzipped(gzipped("tar"))});
-  site.serve("/plain", html("plain", {"Content-Encoding: gzip"}));
-  site.serve("/none", html("none", {"Content-Encoding: none"}));
-  site.serve("/cut", html(gzipped(links({"a", "b"})).substr(0, 30), {"Content-Encoding: gzip"}));
-  site.serve_raw("/chunks",
-                 "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n"
-                 "Link: </next>; rel=next\r\n\r\n2\r\nab\r\n1\r\nc\r\n0\r\n\r\n");
-  site.serve("/menu",
-             Reply{200, {R"(Content-Disposition: attachment; filename="../a:b.pdf")"}, "%PDF-"});
-  site.serve("/empty", "");
+  Captured run;
+};
 
-  const auto run = capture(site.url(), dir.path(), {"--report", "always"});
+}  // namespace
 
-  CHECK(run.bytes(site.url("/blob")) == blob);
-  CHECK(run.bytes(site.url("/font")) == font);
+TEST_CASE("binary and empty bodies are stored exactly") {
+  const auto& [dir, site, run] = built_once<CapturedBodies>();
+  CHECK(run.bytes(site.url("/blob")) == kBlobWithNul);
+  CHECK(run.bytes(site.url("/empty")).empty());
+}
+
+TEST_CASE("a font that is served as HTML is stored as a font") {
+  const auto& [dir, site, run] = built_once<CapturedBodies>();
+  CHECK(run.bytes(site.url("/font")) == kFontWithMarkup);
   CHECK(run.field(site.url("/font"), "path").ends_with(".woff2"));
+}
+
+TEST_CASE("a Content-Encoding is removed once") {
+  const auto& [dir, site, run] = built_once<CapturedBodies>();
   CHECK(run.bytes(site.url("/tar")) == gzipped("tar"));
+}
+
+TEST_CASE("a wrong Content-Encoding is tolerated, but a gzip body that is cut off is not") {
+  const auto& [dir, site, run] = built_once<CapturedBodies>();
   CHECK(run.bytes(site.url("/plain")) == "plain");
   CHECK(has(run.field(site.url("/none"), "warnings"), "none"));
   CHECK(run.field(site.url("/cut"), "reason") == "bad_encoding");
+}
+
+TEST_CASE("a chunked body is stored joined, without its Transfer-Encoding") {
+  const auto& [dir, site, run] = built_once<CapturedBodies>();
   CHECK(run.bytes(site.url("/chunks")) == "abc");
-  CHECK(site.count("/next") == 1);
-  CHECK(run.field(site.url("/menu"), "filename") == "a_b.pdf");
-  CHECK(run.bytes(site.url("/empty")).empty());
   CHECK_FALSE(has(run.file("00000.warc.gz"), "\nTransfer-Encoding"));
+}
+
+TEST_CASE("a link in a Link field is followed") {
+  const auto& site = built_once<CapturedBodies>().site;
+  CHECK(site.count("/next") == 1);
+}
+
+TEST_CASE("a download's file name is recorded without its folders") {
+  const auto& [dir, site, run] = built_once<CapturedBodies>();
+  CHECK(run.field(site.url("/menu"), "filename") == "a_b.pdf");
+}
+
+TEST_CASE("a report of oddly sent bodies verifies") {
+  const auto& run = built_once<CapturedBodies>().run;
   CHECK(sitekeep({"verify", run.summary.at("report")}).exit_code == 0);
 }
 

@@ -1,55 +1,99 @@
 #include <fmt/format.h>
 
 #include "tests/end_to_end/changes/watched_site.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/faults.hpp"
 
 namespace sitekeep::test {
 
 using Catch::Contains;
 
-TEST_CASE("each kind of change is reported when it begins, and when it ends") {
-  WatchedSite site;
+namespace {
+
+/// Four nights: the first capture, a change of each kind, a quiet night, and the changes' ends.
+struct EachKindOfChange : WatchedSite {
+  struct Night {
+    Kinds kinds;
+    Json summary;
+    std::map<std::string, Json> lines;
+  };
+
+  EachKindOfChange() {
+    page("/", links_to(paths) + links_to({"/orphan"}));
+    for (const auto& path : paths) page(path, "<p>10 euros");
+    page("/token", "<p>10 euros<input type=hidden name=csrf value=9c01>");
+    page("/orphan", "<p>alone");
+    first = night();
+    begin_changes();
+    begun = night();
+    quiet = night();
+    end_changes();
+    ended = night();
+  }
+
+  void begin_changes() {
+    page("/", links_to(paths) + links_to({"/new"}));
+    page("/new", "new");
+    page("/price", "<p>12 euros");
+    page("/token", "<p>10\n  euros<input type=hidden name=csrf value=4f2a>");
+    server.remove("/gone");
+    server.redirect("/moved", "/new");
+    server.serve("/locked", Reply{403});
+    server.serve("/broken", Reply{500});
+  }
+
+  void end_changes() {
+    page("/gone", "<p>10 euros");
+    page("/locked", "<p>11 euros");
+    page("/broken", "<p>13 euros");
+    page("/orphan", "<p>alone and edited");
+    server.remove("/moved");
+  }
+
+  Night night() { return {capture(), summary, lines("changes.jsonl")}; }
+
   const Words paths{"/price", "/token", "/gone", "/moved", "/locked", "/broken"};
-  site.page("/", links_to(paths) + links_to({"/orphan"}));
-  for (const auto& path : paths) site.page(path, "<p>10 euros");
-  site.page("/token", "<p>10 euros<input type=hidden name=csrf value=9c01>");
-  site.page("/orphan", "<p>alone");
-  const auto first = site.capture();
+  Night first;
+  Night begun;
+  Night quiet;
+  Night ended;
+};
+
+}  // namespace
+
+TEST_CASE("every URL of a first capture is added") {
+  const auto& first = built_once<EachKindOfChange>().first.kinds;
   CHECK(first.size() == 8);
   for (const auto& line : first) CHECK(line.second == "added");
+}
 
-  site.page("/", links_to(paths) + links_to({"/new"}));
-  site.page("/new", "new");
-  site.page("/price", "<p>12 euros");
-  site.page("/token", "<p>10\n  euros<input type=hidden name=csrf value=4f2a>");
-  site.server.remove("/gone");
-  site.server.redirect("/moved", "/new");
-  site.server.serve("/locked", Reply{403});
-  site.server.serve("/broken", Reply{500});
-  CHECK(site.capture() == Kinds{{"/", "changed"},
-                                {"/new", "added"},
-                                {"/price", "changed"},
-                                {"/token", "cosmetic"},
-                                {"/gone", "removed"},
-                                {"/moved", "redirected"},
-                                {"/locked", "inaccessible"},
-                                {"/broken", "unchecked"},
-                                {"/orphan", "unlinked"}});
-  CHECK(site.summary["changes"]["changed"] == 2);
-  CHECK(site.lines("changes.jsonl")["/price"]["since"] == site.ids[0]);
-  CHECK(site.capture() == Kinds{{"/broken", "unchecked"}});
+TEST_CASE("each kind of change is reported when it begins") {
+  const auto& site = built_once<EachKindOfChange>();
+  CHECK(site.begun.kinds == Kinds{{"/", "changed"},
+                                  {"/new", "added"},
+                                  {"/price", "changed"},
+                                  {"/token", "cosmetic"},
+                                  {"/gone", "removed"},
+                                  {"/moved", "redirected"},
+                                  {"/locked", "inaccessible"},
+                                  {"/broken", "unchecked"},
+                                  {"/orphan", "unlinked"}});
+  CHECK(site.begun.summary.at("changes").at("changed") == 2);
+  CHECK(site.begun.lines.at("/price").at("since") == site.ids[0]);
+}
 
-  site.page("/gone", "<p>10 euros");
-  site.page("/locked", "<p>11 euros");
-  site.page("/broken", "<p>13 euros");
-  site.page("/orphan", "<p>alone and edited");
-  site.server.remove("/moved");
-  CHECK(site.capture() == Kinds{{"/gone", "added"},
-                                {"/locked", "changed"},
-                                {"/broken", "changed"},
-                                {"/orphan", "changed"},
-                                {"/moved", "removed"}});
-  auto lines = site.lines("changes.jsonl");
+TEST_CASE("a change is reported once, but a page that cannot be checked every night") {
+  CHECK(built_once<EachKindOfChange>().quiet.kinds == Kinds{{"/broken", "unchecked"}});
+}
+
+TEST_CASE("each kind of change is reported when it ends") {
+  const auto& site = built_once<EachKindOfChange>();
+  CHECK(site.ended.kinds == Kinds{{"/gone", "added"},
+                                  {"/locked", "changed"},
+                                  {"/broken", "changed"},
+                                  {"/orphan", "changed"},
+                                  {"/moved", "removed"}});
+  auto lines = site.ended.lines;
   CHECK(lines["/gone"]["was"] == "removed");
   CHECK(lines["/orphan"]["unlinked"] == true);
   CHECK(lines["/broken"]["since"] == site.ids[0]);

@@ -4,6 +4,7 @@
 #include "storage/record/archive.hpp"
 #include "storage/writer/writer.hpp"
 #include "tests/end_to_end/changes/watched_site.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -30,43 +31,75 @@ std::string on_terminal(const WatchedSite& site, const std::string& arguments) {
 
 }  // namespace
 
-TEST_CASE("history, cat and report answer for any time, from captures/ alone") {
-  WatchedSite site;
-  site.page("/", links_to({"/a"}));
-  site.page("/a", "one");
-  site.capture();
-  site.capture();
-  const auto early = moment_between();
-  site.page("/a", "two");
-  site.capture();
-  site.server.serve("/a", Reply{500});
-  site.capture();
-  const auto failing = moment_between();
-  site.server.remove("/a");
-  site.capture();
+namespace {
 
-  const storage::Writer busy{storage::Archive{site.archive}, "capture"};
-  remove(site.archive / "catalog.sqlite");
-  const auto all_but_derived = [&] {
-    auto tree = read_tree(site.archive);
+/// Five captures, in which /a says "one" twice, says "two", fails, and is gone. The catalog is then
+/// deleted and a writer holds the lock, so every answer has to come from captures/ alone.
+struct FiveNights : WatchedSite {
+  FiveNights() {
+    page("/", links_to({"/a"}));
+    page("/a", "one");
+    capture();
+    capture();
+    early = moment_between();
+    page("/a", "two");
+    capture();
+    server.serve("/a", Reply{500});
+    capture();
+    failing = moment_between();
+    server.remove("/a");
+    capture();
+
+    busy.emplace(storage::Archive{archive}, "capture");
+    remove(archive / "catalog.sqlite");
+    files = all_but_derived();
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> all_but_derived() const {
+    auto tree = read_tree(archive);
     std::erase_if(tree, [](const auto& file) { return file.first.starts_with("derived/"); });
     return tree;
-  };
-  const auto files = all_but_derived();
+  }
 
+  void check_unchanged() const { CHECK((all_but_derived() == files)); }
+
+  std::string early;    ///< After the second capture.
+  std::string failing;  ///< After the fourth.
+  std::optional<storage::Writer> busy;
+  std::map<std::string, std::string> files;
+};
+
+}  // namespace
+
+TEST_CASE("history lists each version of a URL with its captures and times") {
+  const auto& site = built_once<FiveNights>();
   const Json versions = site.ask({"history", "/a"})["versions"];
   REQUIRE(versions.size() == 3);
   CHECK(versions[0]["first_capture"] == site.ids[0]);
   CHECK(versions[0]["last_capture"] == site.ids[1]);
-  CHECK(versions[0]["last_seen"] <= early);
-  CHECK(versions[1]["first_seen"] > early);
+  CHECK(versions[0]["last_seen"] <= site.early);
+  CHECK(versions[1]["first_seen"] > site.early);
   CHECK(versions[2]["status"] == 404);
+  site.check_unchanged();
+}
 
-  CHECK(site.run({"cat", "/a", "--at", early}).out == "one");
+TEST_CASE("cat gives the version of a time or of a capture") {
+  const auto& site = built_once<FiveNights>();
+  CHECK(site.run({"cat", "/a", "--at", site.early}).out == "one");
   CHECK(site.ask({"cat", "/a", "--capture", site.ids[2]})["content_base64"] == "dHdv");
-  const auto stale = site.run({"cat", "/a", "--at", failing});
+  site.check_unchanged();
+}
+
+TEST_CASE("cat warns when a later capture could not check the version") {
+  const auto& site = built_once<FiveNights>();
+  const auto stale = site.run({"cat", "/a", "--at", site.failing});
   CHECK(stale.out == "two");
   CHECK_THAT(stale.err, Contains("1 later capture did not check"));
+  site.check_unchanged();
+}
+
+TEST_CASE("cat without a version to give names the last capture that has one") {
+  const auto& site = built_once<FiveNights>();
   for (const auto& words : {Words{"cat", "/a"}, Words{"cat", "/a", "--at", "today"},
                             Words{"cat", "/a", "--capture", site.ids[3]}}) {
     const auto gone = site.run(words);
@@ -74,14 +107,30 @@ TEST_CASE("history, cat and report answer for any time, from captures/ alone") {
     CHECK(gone.out.empty());
     CHECK_THAT(gone.err, Contains("--capture " + site.ids[2]));
   }
+  site.check_unchanged();
+}
+
+TEST_CASE("cat refuses a date that is too early or ambiguous") {
+  const auto& site = built_once<FiveNights>();
   CHECK_THAT(site.run({"cat", "/a", "--at", "2001-01-01"}).err, Contains("first seen"));
   CHECK(site.run({"cat", "/a", "--at", "03/04/2026"}).exit_code == 2);
+  site.check_unchanged();
+}
+
+TEST_CASE("list shows each capture with its changes") {
+  const auto& site = built_once<FiveNights>();
   CHECK_THAT(site.run({"list"}).out, Contains(site.ids[0]) && Contains("1 removed"));
-  CHECK(site.ask({"list", "--at", early})["capture_id"] == site.ids[1]);
-  CHECK(site.ask({"diff", "--from", early, "--to", site.ids[2]})["counts"] == Json{{"changed", 1}});
-  CHECK(site.ask({"report", "--at", early, "--output", site.folder / "r.zip"})["capture_id"] ==
+  site.check_unchanged();
+}
+
+TEST_CASE("list, diff and report take a time in place of a capture") {
+  const auto& site = built_once<FiveNights>();
+  CHECK(site.ask({"list", "--at", site.early})["capture_id"] == site.ids[1]);
+  CHECK(site.ask({"diff", "--from", site.early, "--to", site.ids[2]})["counts"] ==
+        Json{{"changed", 1}});
+  CHECK(site.ask({"report", "--at", site.early, "--output", site.folder / "r.zip"})["capture_id"] ==
         site.ids[1]);
-  CHECK((all_but_derived() == files));
+  site.check_unchanged();
 }
 
 TEST_CASE("an edited manifest is named, not believed") {

@@ -185,15 +185,14 @@ TEST_CASE("only a missed night can be explained, and only once") {
   CHECK(entry.at("until") == "2020-03-03");
 }
 
-TEST_CASE("a colleague captures a page, places a hold and explains a night in a browser") {
-  if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
-  const TempDir dir;
+/// A shell command that serves a shop, captures it on 1 March 2020, and starts its room.
+std::string shop_beside_browser(const TempDir& dir) {
   write_accounts(dir / "users");
   write_bytes(dir / "www/index.html", "<title>Home</title><p>The fee is 10 euros.</p>");
   write_bytes(dir / "sites/site.toml",
               "url = 'http://127.0.0.1:8000/'\narchive = '../shop'\nno-render = true\n");
   const auto clock = with_clock("@2020-03-01 02:00:00").env;
-  Browser browser{fmt::format(
+  return fmt::format(
       R"(cd '{0}'; exec 8>log
          python3 -m http.server --bind 127.0.0.1 --directory www 8000 >&8 2>&8 3>&- 4>&- &
          until curl -s --noproxy '*' http://127.0.0.1:8000/ >&8; do sleep 0.05; done
@@ -202,48 +201,68 @@ TEST_CASE("a colleague captures a page, places a hold and explains a night in a 
          '{1}/sitekeep' serve sites --users users >ready 2>&8 3>&- 4>&- &
          until grep -qs http ready; do sleep 0.05; done)",
       dir.path().string(), SITEKEEP_BINARY_DIR, clock.at("LD_PRELOAD").value_or(""),
-      clock.at("FAKETIME").value_or(""))};
-  const auto fill = [&](const std::string& field, const std::string& text) {
+      clock.at("FAKETIME").value_or(""));
+}
+
+/// Ann, signed in at the shop's screen for operators.
+struct ColleagueInBrowser {
+  ColleagueInBrowser() {
+    browser.open("http://127.0.0.1:8420/shop/operate");
+    sign_in();
+  }
+
+  void fill(const std::string& field, const std::string& text) {
     browser.click(field);
     browser.type(text);
-  };
-  const auto done = [&] { return browser.evaluate("document.querySelector('#done').innerText"); };
-  const auto sign_in = [&] {
+  }
+
+  void sign_in() {
     fill("[name=name]", "ann");
     fill("[name=password]", "pass");
     browser.follow("main button");
-  };
-  browser.open("http://127.0.0.1:8420/shop/operate");
-  sign_in();
+  }
 
-  SECTION("a page") {
-    write_bytes(dir / "www/offer.html", "<title>Offer</title><p>Only today.</p>");
-    fill("[action$=capture] [name=url]", "127.0.0.1:8000/offer.html");
-    browser.follow("[action$=capture] button");
-    CHECK_THAT(done(), Contains("is new"));
-    browser.follow("#done a");
-    CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("Only today."));
-  }
-  SECTION("a hold") {
-    fill("[action$=hold] [name=name]", "case 7");
-    fill("[action$=hold] [name=reason]", "A letter");
-    fill("[action$=hold] [name=url]", "/mistyped");
-    browser.follow("[action$=hold] button");
-    CHECK_FALSE(exists(dir / "shop/ledger/000001.json"));
-    browser.follow("[action$=hold] button");
-    CHECK_THAT(done(), Contains("covers nothing"));
-    CHECK(last_entry(dir / "shop").at("url") == "/mistyped");
-  }
-  SECTION("a night, though the session ends meanwhile") {
-    fill("[action$=night] [name=note]", "The site was closed");
-    browser.send("Network.clearBrowserCookies");
-    browser.follow("[action$=night] button");
-    CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("nothing was recorded"));
-    sign_in();
-    browser.follow("[action$=night] button");
-    CHECK(last_entry(dir / "shop").at("note") == "The site was closed");
-    CHECK(last_entry(dir / "shop").at("night") == "2020-03-02");
-  }
+  std::string done() { return browser.evaluate("document.querySelector('#done').innerText"); }
+
+  TempDir dir;
+  Browser browser{shop_beside_browser(dir)};
+};
+
+TEST_CASE("a colleague captures a page in a browser, and opens its copy") {
+  if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
+  ColleagueInBrowser ann;
+  write_bytes(ann.dir / "www/offer.html", "<title>Offer</title><p>Only today.</p>");
+  ann.fill("[action$=capture] [name=url]", "127.0.0.1:8000/offer.html");
+  ann.browser.follow("[action$=capture] button");
+  CHECK_THAT(ann.done(), Contains("is new"));
+  ann.browser.follow("#done a");
+  CHECK_THAT(ann.browser.evaluate("document.body.innerText"), Contains("Only today."));
+}
+
+TEST_CASE("a hold that covers nothing is placed only when its form is sent again") {
+  if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
+  ColleagueInBrowser ann;
+  ann.fill("[action$=hold] [name=name]", "case 7");
+  ann.fill("[action$=hold] [name=reason]", "A letter");
+  ann.fill("[action$=hold] [name=url]", "/mistyped");
+  ann.browser.follow("[action$=hold] button");
+  CHECK_FALSE(exists(ann.dir / "shop/ledger/000001.json"));
+  ann.browser.follow("[action$=hold] button");
+  CHECK_THAT(ann.done(), Contains("covers nothing"));
+  CHECK(last_entry(ann.dir / "shop").at("url") == "/mistyped");
+}
+
+TEST_CASE("a night's explanation survives a session that ends while it is typed") {
+  if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
+  ColleagueInBrowser ann;
+  ann.fill("[action$=night] [name=note]", "The site was closed");
+  ann.browser.send("Network.clearBrowserCookies");
+  ann.browser.follow("[action$=night] button");
+  CHECK_THAT(ann.browser.evaluate("document.body.innerText"), Contains("nothing was recorded"));
+  ann.sign_in();
+  ann.browser.follow("[action$=night] button");
+  CHECK(last_entry(ann.dir / "shop").at("note") == "The site was closed");
+  CHECK(last_entry(ann.dir / "shop").at("night") == "2020-03-02");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "tests/end_to_end/custody/copied_site.hpp"
 #include "tests/end_to_end/reading/served_room.hpp"
 #include "tests/end_to_end/reading/unpacked_report.hpp"
 #include "tests/support/browser.hpp"
@@ -12,7 +13,8 @@ namespace sitekeep::test {
 namespace {
 
 /// Each hit as "PATH FIRST-LAST/GONE", with captures by their numbers from 0.
-Words stretches(const KeptSite& site, Words words, int exit_code = 0) {
+template <class Site>
+Words stretches(const Site& site, Words words, int exit_code = 0) {
   const auto number = [&](const Json& id) {
     return id.is_null() ? ""
                         : std::to_string(std::ranges::find(site.ids, id.get<std::string>()) -
@@ -31,44 +33,93 @@ Words stretches(const KeptSite& site, Words words, int exit_code = 0) {
 
 }  // namespace
 
+namespace {
+
+constexpr const char* kFreeBicycles = R"("bicycles travel free")";
+
+/// Six nights, numbered from 0. The phrase is there on nights 0, 2 and 4. Night 1 gets no answer,
+/// night 3 has the words apart, and on night 5 the page is gone. The index is built after night 0.
+struct BicycleFees : KeptSite {
+  BicycleFees() {
+    night("1", "Bicycles travel free.");
+    capture_made_index = exists(archive / "derived/search.sqlite");
+    after_first_night = stretches(*this, {"bicycles"});
+    server.serve("/fees", Reply{500, {}, "Sorry"});
+    capture_on(*this, "2025-03-02", 3);
+    after_failed_night = stretches(*this, {"bicycles"});
+    night("3", "New: bicycles travel free.");
+    night("4", "Bicycles pay. Dogs travel free.");
+    night("5", "Bicycles travel free.");
+    server.serve("/fees", Reply{404, {}, "No"});
+    capture_on(*this, "2025-03-06");
+    after_last_night = stretches(*this, {kFreeBicycles});
+  }
+
+  void night(const std::string& day, const std::string& text) {
+    page("/fees", "<title>Fees</title><p>" + text);
+    capture_on(*this, "2025-03-0" + day);
+  }
+
+  bool capture_made_index = false;
+  Words after_first_night;
+  Words after_failed_night;
+  Words after_last_night;
+};
+
+}  // namespace
+
+TEST_CASE("a capture leaves building the search index to the first search") {
+  const auto& site = built_once<BicycleFees>();
+  CHECK_FALSE(site.capture_made_index);
+  CHECK(site.after_first_night == Words{"fees 0-0/"});
+}
+
 TEST_CASE(
     "a hit is an unbroken stretch, which a night without an answer neither breaks nor extends") {
-  KeptSite site;
-  const auto night = [&](const std::string& day, const std::string& text) {
-    site.page("/fees", "<title>Fees</title><p>" + text);
-    capture_on(site, "2025-03-0" + day);
-  };
-  night("1", "Bicycles travel free.");
-  CHECK_FALSE(exists(site.archive / "derived/search.sqlite"));
-  CHECK(stretches(site, {"bicycles"}) == Words{"fees 0-0/"});
-  site.server.serve("/fees", Reply{500, {}, "Sorry"});
-  capture_on(site, "2025-03-02", 3);
-  CHECK(stretches(site, {"bicycles"}) == Words{"fees 0-0/"});
-  night("3", "New: bicycles travel free.");
-  night("4", "Bicycles pay. Dogs travel free.");
-  night("5", "Bicycles travel free.");
-  site.server.serve("/fees", Reply{404, {}, "No"});
-  capture_on(site, "2025-03-06");
+  const auto& site = built_once<BicycleFees>();
+  CHECK(site.after_failed_night == Words{"fees 0-0/"});
+  CHECK(site.after_last_night == Words{"fees 0-2/3", "fees 4-4/5"});
+}
 
-  const std::string phrase = R"("bicycles travel free")";
-  CHECK(stretches(site, {phrase}) == Words{"fees 0-2/3", "fees 4-4/5"});
+TEST_CASE("hits with the words as a phrase come before those with the words apart") {
+  const auto& site = built_once<BicycleFees>();
   CHECK(stretches(site, {"bicycles travel free"}) ==
         Words{"fees 0-2/3", "fees 4-4/5", "fees 3-3/4"});
-  CHECK(stretches(site, {phrase, "--at", "2025-03-02 12:00Z"}) == Words{"fees 0-2/3"});
-  CHECK(stretches(site, {phrase, "--at", "2025-03-04 12:00Z"}).empty());
-  CHECK(stretches(site, {phrase, "--from", "2025-03-04 12:00Z", "--to", "2025"}) ==
+}
+
+TEST_CASE("a search can be narrowed to a time, a period or a URL") {
+  const auto& site = built_once<BicycleFees>();
+  CHECK(stretches(site, {kFreeBicycles, "--at", "2025-03-02 12:00Z"}) == Words{"fees 0-2/3"});
+  CHECK(stretches(site, {kFreeBicycles, "--at", "2025-03-04 12:00Z"}).empty());
+  CHECK(stretches(site, {kFreeBicycles, "--from", "2025-03-04 12:00Z", "--to", "2025"}) ==
         Words{"fees 4-4/5"});
-  CHECK(stretches(site, {phrase, "--url", "/other"}).empty());
-  const auto one = site.ask({"search", phrase, "--limit", "1"});
+  CHECK(stretches(site, {kFreeBicycles, "--url", "/other"}).empty());
+}
+
+TEST_CASE("--limit shortens the list of hits, and not their total") {
+  const auto& site = built_once<BicycleFees>();
+  const auto one = site.ask({"search", kFreeBicycles, "--limit", "1"});
   CHECK(one.at("total") == 2);
   CHECK(one.at("hits").at(0).at("snippet") == "New: bicycles travel free.");
   CHECK(one.at("hits").at(0).at("title") == "Fees");
+}
 
+TEST_CASE("a damaged search index is built again") {
+  const CopyOf<BicycleFees> site;
   write_bytes(site.archive / "derived/search.sqlite", std::string(8192, 'x'));
   CHECK(stretches(site, {"dogs"}) == Words{"fees 3-3/4"});
+}
+
+TEST_CASE("expired words leave the search index") {
+  const CopyOf<BicycleFees> site;
   site.decide({"expire", "--before", "2025-03-04 12:00Z"});
-  CHECK(stretches(site, {phrase}) == Words{"fees 4-4/5"});
+  CHECK(stretches(site, {kFreeBicycles}) == Words{"fees 4-4/5"});
   CHECK_FALSE(site.holds("dogs"));
+  CHECK(site.holds("bicycles"));
+}
+
+TEST_CASE("an erased page leaves the search index, and is named as not searched") {
+  const CopyOf<BicycleFees> site;
   REQUIRE(site.holds("bicycles"));
   site.decide({"erase", "/fees"});
   const auto erased = site.ask({"search", "bicycles"});
@@ -77,81 +128,104 @@ TEST_CASE(
   CHECK_FALSE(site.holds("bicycles"));
 }
 
-TEST_CASE("search and the report find the same pages") {
-  KeptSite site;
-  const Words texts{"Zoë's oﬃce is in STRAßE ５, Łódź.",
-                    "수수료는 요금표에 있습니다. 앱으로 PDF를 받으세요.",
-                    "필요 금액은 €10입니다.",
-                    "東京都の料金 ｶﾞｲﾄﾞ",
-                    "Coffee costs $10.50 at Java™ House",
-                    "The fee is 10 dol&shy;lars, or a coffee.",
-                    "개인정보 처리방침과 정기<br>예금, 공 고",
-                    "개인정보처리방침 <pre>inter-\nnational</pre>",
-                    "Fully guaranteed<sup>1</sup> <a>loans</a><a>savings</a>",
-                    "From 3,000원 or 1200.50, <a href='mailto:boss@corp.test'>write</a>",
-                    "<span>Basic</span><span>Premium</span>"};
-  for (std::size_t at = 0; at < texts.size(); ++at)
-    site.page("/" + std::string(at + 1, 'x'), "<p>" + texts[at]);
-  site.capture();
-  const auto port = site.server.origin().substr(site.server.origin().rfind(':') + 1);
-  const std::map<std::string, std::set<std::size_t>> expected{
-      {"zoe office strasse lodz", {0}},
-      {R"("straße 5")", {0}},
-      {"요금", {1}},
-      {"수수료", {1}},
-      {"개인정보처리방침", {6, 7}},
-      {"“개인정보 처리방침”", {6, 7}},
-      {"정기예금", {6}},
-      {"공고", {6}},
-      {"international", {7}},
-      {"guaranteed", {8}},
-      {"savings", {8}},
-      {"premium", {10}},
-      {"3000원", {9}},
-      {"3,000", {9}},
-      {"1,200.50", {9}},
-      {"boss@corp.test", {9}},
-      {"앱", {1}},
-      {"금", {1, 2, 6}},
-      {"pdf 받", {1}},
-      {"“필요 금액”", {2}},
-      {"€10", {2}},
-      {"京", {3}},
-      {"料金 ガイド", {3}},
-      {"fee", {5}},
-      {"10.50", {4}},
-      {"50 coffee", {}},
-      {port + " coffee", {}},
-      {"127 coffee", {}},
-      {"http coffee", {}},
-      {"xxxxx coffee", {}},
-      {"coffee -127 -http -xxxxx", {4, 5}},
-      {port, {}},
-      {"java", {4}},
-      {"dollars", {5}},
-      {"cof*", {4, 5}},
-      {"coffee -house", {5}},
-      {R"(coffee -"a coffee")", {4}},
-      {"office OR 東京 OR house", {0, 3, 4}},
-      {"coffee fee OR tea", {5}},
-      {R"x((coffee) costs:" ^ \)x", {4}},
-      {"coffee OR", {4, 5}},
-      {"coffee NOT NEAR(", {}}};
+namespace {
 
-  for (const auto& [query, pages] : expected) {
+/// A page for each text. Page N has a path of N + 1 times "x".
+struct TextsInManyScripts : KeptSite {
+  TextsInManyScripts() {
+    const Words texts{"Zoë's oﬃce is in STRAßE ５, Łódź.",
+                      "수수료는 요금표에 있습니다. 앱으로 PDF를 받으세요.",
+                      "필요 금액은 €10입니다.",
+                      "東京都の料金 ｶﾞｲﾄﾞ",
+                      "Coffee costs $10.50 at Java™ House",
+                      "The fee is 10 dol&shy;lars, or a coffee.",
+                      "개인정보 처리방침과 정기<br>예금, 공 고",
+                      "개인정보처리방침 <pre>inter-\nnational</pre>",
+                      "Fully guaranteed<sup>1</sup> <a>loans</a><a>savings</a>",
+                      "From 3,000원 or 1200.50, <a href='mailto:boss@corp.test'>write</a>",
+                      "<span>Basic</span><span>Premium</span>"};
+    for (std::size_t at = 0; at < texts.size(); ++at)
+      page("/" + std::string(at + 1, 'x'), "<p>" + texts[at]);
+    capture();
+  }
+};
+
+/// Each query, and the numbers of the pages that it must find.
+std::map<std::string, std::set<std::size_t>> pages_by_query(const TextsInManyScripts& site) {
+  const auto port = site.server.origin().substr(site.server.origin().rfind(':') + 1);
+  return {{"zoe office strasse lodz", {0}},
+          {R"("straße 5")", {0}},
+          {"요금", {1}},
+          {"수수료", {1}},
+          {"개인정보처리방침", {6, 7}},
+          {"“개인정보 처리방침”", {6, 7}},
+          {"정기예금", {6}},
+          {"공고", {6}},
+          {"international", {7}},
+          {"guaranteed", {8}},
+          {"savings", {8}},
+          {"premium", {10}},
+          {"3000원", {9}},
+          {"3,000", {9}},
+          {"1,200.50", {9}},
+          {"boss@corp.test", {9}},
+          {"앱", {1}},
+          {"금", {1, 2, 6}},
+          {"pdf 받", {1}},
+          {"“필요 금액”", {2}},
+          {"€10", {2}},
+          {"京", {3}},
+          {"料金 ガイド", {3}},
+          {"fee", {5}},
+          {"10.50", {4}},
+          {"50 coffee", {}},
+          {port + " coffee", {}},
+          {"127 coffee", {}},
+          {"http coffee", {}},
+          {"xxxxx coffee", {}},
+          {"coffee -127 -http -xxxxx", {4, 5}},
+          {port, {}},
+          {"java", {4}},
+          {"dollars", {5}},
+          {"cof*", {4, 5}},
+          {"coffee -house", {5}},
+          {R"(coffee -"a coffee")", {4}},
+          {"office OR 東京 OR house", {0, 3, 4}},
+          {"coffee fee OR tea", {5}},
+          {R"x((coffee) costs:" ^ \)x", {4}},
+          {"coffee OR", {4, 5}},
+          {"coffee NOT NEAR(", {}}};
+}
+
+}  // namespace
+
+TEST_CASE("search finds the pages that match a query, in any script and spelling") {
+  const auto& site = built_once<TextsInManyScripts>();
+  for (const auto& [query, pages] : pages_by_query(site)) {
     std::set<std::size_t> found;
     for (const auto& hit : stretches(site, {query})) found.insert(hit.find(' ') - 1);
     INFO(query);
     CHECK(found == pages);
   }
+}
+
+TEST_CASE("a query without a word to look for finds nothing") {
+  const auto& site = built_once<TextsInManyScripts>();
   for (const auto* nothing : {"\"", "*", " -coffee", "\xFF"})
     CHECK(stretches(site, {nothing}).empty());
-  site.ask({"search", std::string(2001, 'a')}, 2);
+}
 
+TEST_CASE("a query of more than 2,000 characters is refused") {
+  const auto& site = built_once<TextsInManyScripts>();
+  site.ask({"search", std::string(2001, 'a')}, 2);
+}
+
+TEST_CASE("the report finds the same pages as search") {
   if (const auto why = Browser::unavailable(); !why.empty()) SKIP(why);
+  const auto& site = built_once<TextsInManyScripts>();
   Browser browser;
   browser.open(unpacked_report(site));
-  for (const auto& [query, pages] : expected) {
+  for (const auto& [query, pages] : pages_by_query(site)) {
     const auto found = browser.evaluate(fmt::format(
         R"((async () => {{ queryBox.value = {}; await answer(search); return hits.map((hit) => hit.row.url.split("/").pop().length - 1); }})())",
         Json(query).dump()));

@@ -1,38 +1,80 @@
+#include "tests/end_to_end/custody/copied_site.hpp"
 #include "tests/end_to_end/reading/served_room.hpp"
 
 namespace sitekeep::test {
 
-TEST_CASE("the server gives the version of a date, its exact bytes, and Memento") {
-  KeptSite site;
-  const std::string path = "/fees(1)?a=1&b=%26";
-  const std::string first = "<p>Four <script>alert(1)</script><a href=/next>n</a>";
-  site.page(path, first);
-  site.server.redirect("/next", "/", 301);
-  capture_on(site, "2025-03-01");
-  const ServedRoom room{{site.dir.path()}};
-  const auto url = site.server.url(path);
-  CHECK_THAT(room.get("/archive/2025/" + url).body, Contains("Four"));
-  site.page(path, "<p>Five");
-  capture_on(site, "2025-04-01");
-  site.server.serve(path, Reply{404, {}, "No"});
-  capture_on(site, "2025-05-01");
+namespace {
 
-  const auto march = room.get("/archive/202503/" + url);
+/// A page that says "Four" in March, "Five" in April, and is gone in May. The room is started and
+/// asked after the first capture, so it has to notice the later ones by itself.
+struct ServedFees : KeptSite {
+  ServedFees() {
+    page(path, first);
+    server.redirect("/next", "/", 301);
+    capture_on(*this, "2025-03-01");
+    room.emplace(Words{dir.path()});
+    year_as_of_march = get("/archive/2025/");
+    page(path, "<p>Five");
+    capture_on(*this, "2025-04-01");
+    server.serve(path, Reply{404, {}, "No"});
+    capture_on(*this, "2025-05-01");
+  }
+
+  /// Asks for the page's URL behind `prefix`.
+  [[nodiscard]] Answer get(const std::string& prefix, const Words& words = {}) const {
+    return room->get(prefix + url, words);
+  }
+
+  std::string path = "/fees(1)?a=1&b=%26";
+  std::string url = server.url(path);
+  std::string first = "<p>Four <script>alert(1)</script><a href=/next>n</a>";
+  std::optional<ServedRoom> room;
+  Answer year_as_of_march;
+};
+
+}  // namespace
+
+TEST_CASE("the server gives the version that was current at a date") {
+  const auto& site = built_once<ServedFees>();
+  CHECK_THAT(site.year_as_of_march.body, Contains("Four"));
+  CHECK_THAT(site.get("/archive/20250415/").body, Contains("Five"));
+  CHECK(site.get("/archive/2024/").status == 404);
+  CHECK(site.get("/archive/2025/").status == 404);
+}
+
+TEST_CASE("a served copy runs no script, and its links keep to its date") {
+  const auto& site = built_once<ServedFees>();
+  const auto march = site.get("/archive/202503/");
   CHECK_THAT(march.body, Contains("Four") && !Contains("alert") &&
                              Contains("/archive/202503/" + site.server.url("/next")));
   CHECK_THAT(march.header("Content-Security-Policy"),
              Contains("sandbox") && !Contains("allow-scripts"));
-  CHECK_THAT(march.header("Memento-Datetime"), Contains("Sat, 01 Mar 2025 00:00:0"));
-  CHECK_THAT(march.header("Link"), Contains("<" + url + R"(>; rel="original")"));
-  CHECK_THAT(room.get("/archive/20250415/" + url).body, Contains("Five"));
-  CHECK(room.get("/archive/2024/" + url).status == 404);
-  CHECK(room.get("/archive/2025/" + url).status == 404);
-  CHECK(room.get("/archive/202503/" + site.server.url("/next")).header("Location") ==
-        "/archive/202503/" + site.server.url());
-  const auto exact = room.get("/archive/202503id_/" + url);
-  CHECK(exact.body == first);
-  CHECK_THAT(exact.header("Content-Disposition"), Contains("attachment"));
+}
 
+TEST_CASE("a served copy names its time and its original, as Memento asks") {
+  const auto& site = built_once<ServedFees>();
+  const auto march = site.get("/archive/202503/");
+  CHECK_THAT(march.header("Memento-Datetime"), Contains("Sat, 01 Mar 2025 00:00:0"));
+  CHECK_THAT(march.header("Link"), Contains("<" + site.url + R"(>; rel="original")"));
+}
+
+TEST_CASE("a captured redirect leads to its target at the same date") {
+  const auto& site = built_once<ServedFees>();
+  CHECK(site.room->get("/archive/202503/" + site.server.url("/next")).header("Location") ==
+        "/archive/202503/" + site.server.url());
+}
+
+TEST_CASE("id_ gives a version's exact bytes, as a download") {
+  const auto& site = built_once<ServedFees>();
+  const auto exact = site.get("/archive/202503id_/");
+  CHECK(exact.body == site.first);
+  CHECK_THAT(exact.header("Content-Disposition"), Contains("attachment"));
+}
+
+TEST_CASE("the TimeGate leads to the version of Accept-Datetime, or else to the newest") {
+  const auto& site = built_once<ServedFees>();
+  const auto& room = *site.room;
+  const auto& url = site.url;
   const auto gate = room.get("/archive/timegate/" + url,
                              {"-H", "Accept-Datetime: Thu, 20 Mar 2025 00:00:00 GMT"});
   CHECK(gate.status == 302);
@@ -41,10 +83,20 @@ TEST_CASE("the server gives the version of a date, its exact bytes, and Memento"
   CHECK_THAT(room.get(room.get("/archive/timegate/" + url).header("Location")).body,
              Contains("Five"));
   CHECK(room.get("/archive/timegate/" + url, {"-H", "Accept-Datetime: soon"}).status == 400);
-  const auto map = room.get("/archive/timemap/link/" + url);
+}
+
+TEST_CASE("the TimeMap lists the first and the last version") {
+  const auto map = built_once<ServedFees>().get("/archive/timemap/link/");
   CHECK(map.header("Content-Type") == "application/link-format");
   CHECK_THAT(map.body, Contains(R"(rel="first memento"; datetime="Sat, 01 Mar)") &&
                            Contains(R"(rel="last memento"; datetime="Tue, 01 Apr)"));
+}
+
+TEST_CASE("a running server stops giving a version once it is expired or erased") {
+  const CopyOf<ServedFees> site;
+  const auto& url = built_once<ServedFees>().url;
+  const ServedRoom room{{site.dir.path()}};
+  REQUIRE(room.get("/archive/202503/" + url).status == 200);
 
   site.decide({"expire", "--before", "2025-03-15"});
   CHECK(room.get("/archive/202503/" + url).status == 410);

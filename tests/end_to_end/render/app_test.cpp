@@ -1,5 +1,6 @@
 #include "tests/end_to_end/render/script_app.hpp"
 #include "tests/report/wacz/replay_page.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/shown_text.hpp"
 
 namespace sitekeep::test {
@@ -20,8 +21,90 @@ void check_verifies(const std::filesystem::path& path) {
   CHECK_THAT(result.out, !Contains("foreign"));
 }
 
-void check_app_report(ScriptApp& app) {
-  app.unpack();
+/// One capture of the app, with its report unpacked. The server is stopped, so nothing that a case
+/// sees can come from it.
+struct RenderedApp : ScriptApp {
+  RenderedApp() {
+    INFO(run.process.err << run.file("manifest.jsonl"));
+    REQUIRE(run.exit() == 0);
+    server.stop();
+    unpack();
+  }
+
+  Captured run = render({"--render-pdf"});
+};
+
+}  // namespace
+
+TEST_CASE("an app's page is stored as it was sent, and as its scripts draw it") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  const auto& run = app.run;
+  CHECK(run.bytes(app.server.url()) ==
+        ScriptApp::shell("") + "<script type=module src=/main.js></script>");
+  CHECK(run.field(app.dom_key("/"), "source") == "browser");
+  CHECK_THAT(run.bytes(app.dom_key("/")), Contains("Ferry timetable 시간표") &&
+                                              Contains("first answer and second answer") &&
+                                              Contains("In the shadow"));
+}
+
+TEST_CASE("what an app draws late, on scrolling or for a fragment is captured") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  const auto& run = app.run;
+  CHECK_THAT(run.bytes(app.dom_key("/lazy")),
+             Contains("Imported late") && Contains("Worker timetable"));
+  CHECK_THAT(run.bytes(app.dom_key("/feed")), Contains("Entry 3"));
+  CHECK_THAT(run.bytes(app.dom_key("/#/fares")), Contains("Fares in a fragment"));
+}
+
+TEST_CASE("a rendered page has a screenshot of its whole length, and a PDF on request") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  const auto& run = app.run;
+  CHECK(png_height(run.bytes(app.server.url("/feed screenshot"))) > 4500);
+  CHECK(run.bytes(app.server.url("/ pdf")).starts_with("%PDF"));
+}
+
+TEST_CASE("what an app's pages share is requested once") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  for (const char* shared : {"/main.js", "/api/home"}) CHECK(app.server.count(shared) == 1);
+  CHECK(app.server.count("/") == 2);  // Once as a phone.
+  CHECK(app.server.count("/api/ask") == 2);
+}
+
+TEST_CASE("the WARC holds an app's DOM and the bodies that it posted") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  const auto& run = app.run;
+  CHECK_THAT(run.file("00000.warc.gz"),
+             Contains("urn:dom:" + app.server.url()) && Contains(R"({"query":{"id":2}})"));
+}
+
+TEST_CASE("an archive with rendered pages verifies") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  check_verifies(app.archive);
+}
+
+TEST_CASE("an altered DOM file is found and repaired") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
+  const TempDir dir;
+  auto run = app.run;
+  run.archive = dir / "archive";
+  copy(app.archive, run.archive, std::filesystem::copy_options::recursive);
+  const auto dom = run.bytes(app.dom_key("/"));
+  write_bytes(run.archive / run.field(app.dom_key("/"), "path"), "altered");
+  CHECK(sitekeep({"verify", run.archive}).exit_code == 1);
+  CHECK(sitekeep({"verify", run.archive, "--repair"}).exit_code == 0);
+  CHECK(run.bytes(app.dom_key("/")) == dom);
+}
+
+TEST_CASE("the report finds an app's rendered text, and shows it as it was drawn") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
   Browser browser;
   browser.open(file_url(app.bag / "index.html"));
   browser.click("#query");
@@ -40,7 +123,9 @@ void check_app_report(ScriptApp& app) {
   CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("Fares in a fragment"));
 }
 
-void check_app_replay(ScriptApp& app) {
+TEST_CASE("an app runs again when its WACZ is replayed") {
+  NEED_BROWSER();
+  const auto& app = built_once<RenderedApp>();
   const auto wacz = app.dir / "site.wacz";
   const auto packed =
       sitekeep({"report", "--archive", app.archive, "--format", "wacz", "--output", wacz});
@@ -56,45 +141,6 @@ void check_app_replay(ScriptApp& app) {
   }
   browser.wait_until(
       "(replayed().defaultView.scrollBy(0, 400), replayed().body.innerText.includes('Entry 3'))");
-}
-
-}  // namespace
-
-TEST_CASE("an app is captured as its scripts draw it, read in the report, and replayed") {
-  NEED_BROWSER();
-  ScriptApp app;
-  const auto run = app.render({"--render-pdf"});
-  INFO(run.process.err << run.file("manifest.jsonl"));
-  REQUIRE(run.exit() == 0);
-  app.server.stop();
-
-  CHECK(run.bytes(app.server.url()) ==
-        ScriptApp::shell("") + "<script type=module src=/main.js></script>");
-  CHECK(run.field(app.dom_key("/"), "source") == "browser");
-  CHECK_THAT(run.bytes(app.dom_key("/")), Contains("Ferry timetable 시간표") &&
-                                              Contains("first answer and second answer") &&
-                                              Contains("In the shadow"));
-  CHECK_THAT(run.bytes(app.dom_key("/lazy")),
-             Contains("Imported late") && Contains("Worker timetable"));
-  CHECK_THAT(run.bytes(app.dom_key("/feed")), Contains("Entry 3"));
-  CHECK_THAT(run.bytes(app.dom_key("/#/fares")), Contains("Fares in a fragment"));
-  CHECK(png_height(run.bytes(app.server.url("/feed screenshot"))) > 4500);
-  CHECK(run.bytes(app.server.url("/ pdf")).starts_with("%PDF"));
-  for (const char* shared : {"/main.js", "/api/home"}) CHECK(app.server.count(shared) == 1);
-  CHECK(app.server.count("/") == 2);  // Once as a phone.
-  CHECK(app.server.count("/api/ask") == 2);
-  CHECK_THAT(run.file("00000.warc.gz"),
-             Contains("urn:dom:" + app.server.url()) && Contains(R"({"query":{"id":2}})"));
-
-  check_verifies(app.archive);
-  const auto dom = run.bytes(app.dom_key("/"));
-  write_bytes(app.archive / run.field(app.dom_key("/"), "path"), "altered");
-  CHECK(sitekeep({"verify", app.archive}).exit_code == 1);
-  CHECK(sitekeep({"verify", app.archive, "--repair"}).exit_code == 0);
-  CHECK(run.bytes(app.dom_key("/")) == dom);
-
-  check_app_report(app);
-  check_app_replay(app);
 }
 
 TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no secret is recorded") {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "tests/end_to_end/render/script_app.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -79,8 +80,10 @@ struct Board : ScriptSite {
     return server.url(fmt::format("/view.do#post:bbsId=BBSMSTR_000000000007&nttId={}", post));
   }
 
-  [[nodiscard]] std::string say(Arguments words) const {
-    words.insert(words.end(), {"--archive", archive});
+  [[nodiscard]] std::string say(Arguments words) const { return say_of(archive, std::move(words)); }
+
+  static std::string say_of(const std::filesystem::path& folder, Arguments words) {
+    words.insert(words.end(), {"--archive", folder});
     const auto result = sitekeep(words);
     return result.out + result.err;
   }
@@ -140,22 +143,42 @@ TEST_CASE("without --follow-post no POST is sent, and each is a gap that names t
   CHECK(board.render({"--exclude", "\\.do"}).exit() == 0);
 }
 
-TEST_CASE("a page that is reached by POST is compared, searched, linked and erased as a page") {
-  NEED_BROWSER();
-  Board board{11};
-  const Arguments flags{"--follow-post", "\\.do"};
-  const auto first = board.render(flags);
-  REQUIRE(first.exit() == 0);
-  CHECK(count_stored(first, "list.do") == 2);
-  CHECK_THAT(board.say({"cat", "/", "--variant", "clicks"}), Contains(board.post_url(11)));
-  CHECK_THAT(board.say({"cat", board.post_url(3), "--variant", "dom"}), Contains("공고 3"));
+namespace {
 
-  // Post 2 moves on to the second page.
-  ++board.night;
-  board.newest = 12;
-  board.edited = 2;
-  board.deleted = 5;
-  REQUIRE(board.render(flags).exit() == 0);
+/// On the second night, post 12 is new, post 2 is edited and moves on to the second list, and
+/// post 5 is deleted. That night's report is unpacked.
+struct BoardOnTwoNights : Board {
+  BoardOnTwoNights() : Board{11} {
+    REQUIRE(first.exit() == 0);
+    ++night;
+    newest = 12;
+    edited = 2;
+    deleted = 5;
+    REQUIRE(render(flags).exit() == 0);
+    unpack();
+  }
+
+  const Arguments flags{"--follow-post", "\\.do"};
+  Captured first = render(flags);
+};
+
+}  // namespace
+
+TEST_CASE("a page that is reached by POST is stored and rendered as a page") {
+  NEED_BROWSER();
+  const auto& board = built_once<BoardOnTwoNights>();
+  const std::string id = board.first.summary.at("capture_id");
+  CHECK(count_stored(board.first, "list.do") == 2);
+  CHECK_THAT(board.say({"cat", "/", "--variant", "clicks", "--capture", id}),
+             Contains(board.post_url(11)));
+  CHECK_THAT(board.say({"cat", board.post_url(3), "--variant", "dom", "--capture", id}),
+             Contains("공고 3"));
+}
+
+TEST_CASE(
+    "a page that is reached by POST is compared with its last version, whichever list it is on") {
+  NEED_BROWSER();
+  const auto& board = built_once<BoardOnTwoNights>();
   std::map<std::string, std::string> changes;
   for (const auto& change :
        Json::parse(board.say({"diff", "--json"})).at("changes").get<std::vector<Json>>()) {
@@ -166,26 +189,46 @@ TEST_CASE("a page that is reached by POST is compared, searched, linked and eras
   CHECK(changes == std::map<std::string, std::string>{{board.post_url(12), "added"},
                                                       {board.post_url(2), "changed"},
                                                       {board.post_url(5), "removed"}});
-  CHECK_THAT(board.say({"search", "raised"}), Contains(board.post_url(2)) && Contains("1 hit"));
+}
 
-  board.unpack();
+TEST_CASE("search finds a page that is reached by POST") {
+  NEED_BROWSER();
+  const auto& board = built_once<BoardOnTwoNights>();
+  CHECK_THAT(board.say({"search", "raised"}), Contains(board.post_url(2)) && Contains("1 hit"));
+}
+
+TEST_CASE("the copies of a board lead to its pages that are reached by POST") {
+  NEED_BROWSER();
+  const auto& board = built_once<BoardOnTwoNights>();
   Browser browser;
   browser.open(board.rendered_copy("/"));
   browser.follow("#n2");
   browser.follow("#p1 a");
   CHECK_THAT(browser.evaluate("document.body.innerText"), Contains("공고 1:"));
+}
+
+TEST_CASE("a report and a WACZ with pages that are reached by POST can be verified and imported") {
+  NEED_BROWSER();
+  const auto& board = built_once<BoardOnTwoNights>();
   const auto wacz = board.dir / "board.wacz";
   CHECK_THAT(board.say({"report", "--format", "wacz", "--output", wacz}), Contains("board.wacz"));
   for (const auto& packed : {wacz, board.dir / "en.zip"}) {
     CHECK(sitekeep({"verify", packed}).exit_code == 0);
     CHECK(sitekeep({"import", packed, "--archive", board.dir / "copy"}).exit_code != 1);
   }
+}
 
-  CHECK_THAT(board.say({"erase", board.post_url(2), "--reason", "Asked", "--yes"}),
+TEST_CASE("a page that is reached by POST is erased alone") {
+  NEED_BROWSER();
+  const auto& board = built_once<BoardOnTwoNights>();
+  const TempDir dir;
+  const auto archive = dir / "archive";
+  copy(board.archive, archive, std::filesystem::copy_options::recursive);
+  CHECK_THAT(Board::say_of(archive, {"erase", board.post_url(2), "--reason", "Asked", "--yes"}),
              Contains("nttId=2"));
-  CHECK_THAT(board.say({"cat", board.post_url(2)}), Contains("erased"));
-  CHECK_THAT(board.say({"cat", board.post_url(3)}), Contains("공고 3"));
-  CHECK(sitekeep({"verify", board.archive}).exit_code == 0);
+  CHECK_THAT(Board::say_of(archive, {"cat", board.post_url(2)}), Contains("erased"));
+  CHECK_THAT(Board::say_of(archive, {"cat", board.post_url(3)}), Contains("공고 3"));
+  CHECK(sitekeep({"verify", archive}).exit_code == 0);
 }
 
 TEST_CASE("an interrupted board is finished with the next session's token") {

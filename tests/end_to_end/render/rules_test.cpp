@@ -1,19 +1,21 @@
 #include "tests/end_to_end/render/script_app.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 
-TEST_CASE("the browser's requests obey the crawl's rules, and what is not sent is listed") {
-  NEED_BROWSER();
-  ScriptSite site;
-  FixtureServer unnamed{{.address = "127.0.0.2"}};
-  site.server.serve("/robots.txt", "User-agent: *\nDisallow: /closed", "text/plain");
-  site.server.serve(
-      "/shared.js",
-      "onconnect = e => fetch('/from-' + 'worker').then(() => e.ports[0].postMessage(1))",
-      "text/javascript");
-  site.server.serve("/frame",
-                    ScriptSite::shell("fetch('/from-' + 'frame'); show('Framed ' + 'text')"));
-  site.server.serve("/", ScriptSite::shell("const other = '" + unnamed.origin() + R"(';
+namespace {
+
+/// One rendering of a page whose script makes requests of every kind, allowed and not.
+struct RenderedRequests : ScriptSite {
+  RenderedRequests() {
+    server.serve("/robots.txt", "User-agent: *\nDisallow: /closed", "text/plain");
+    server.serve(
+        "/shared.js",
+        "onconnect = e => fetch('/from-' + 'worker').then(() => e.ports[0].postMessage(1))",
+        "text/javascript");
+    server.serve("/frame",
+                 ScriptSite::shell("fetch('/from-' + 'frame'); show('Framed ' + 'text')"));
+    server.serve("/", ScriptSite::shell("const other = '" + unnamed.origin() + R"(';
     fetch('/closed/a'); fetch('/closed/b', {method: 'POST', body: 'x'});
     fetch('/excluded'); fetch('/item', {method: 'DELETE'});
     fetch(other + '/secret'); navigator.sendBeacon('/beacon', 'x');
@@ -21,32 +23,64 @@ TEST_CASE("the browser's requests obey the crawl's rules, and what is not sent i
     new SharedWorker('/shared.js').port.onmessage = () => show('<p id=done>Done');
     show(`<iframe src="/${'frame'}"></iframe>`);
     setTimeout(() => location.href = '/' + 'elsewhere', 600);)"));
-  const auto run = site.render(
-      {"--exclude", "excluded", "--render-wait-for", "#done, :not(:has(iframe)) > #app"});
-  INFO(run.process.err << run.file("manifest.jsonl"));
-  const auto reason = [&](std::string_view key) {
-    return run.field(site.server.url(key), "reason");
-  };
-  CHECK(reason("/closed/a") == "robots");
-  CHECK(reason("/closed/b post-2d711642b726b044") == "robots");
-  CHECK(reason("/excluded") == "excluded");
-  CHECK(reason("/item unsent-delete") == "not_capturable");
-  CHECK(reason("/beacon beacon") == "not_capturable");
-  CHECK(run.field("ws" + site.server.url("/socket websocket").substr(4), "reason") ==
-        "not_capturable");
-  CHECK(run.field(unnamed.url("/secret"), "state") == "skipped");
-  CHECK(unnamed.requests().empty());
-  for (const char* path : {"/closed/a", "/closed/b", "/excluded", "/item", "/beacon", "/socket"}) {
-    CHECK(site.server.count(path) == 0);
+    run =
+        render({"--exclude", "excluded", "--render-wait-for", "#done, :not(:has(iframe)) > #app"});
+    INFO(run.process.err << run.file("manifest.jsonl"));
+    unpack();
   }
+
+  [[nodiscard]] std::string reason(std::string_view key) const {
+    return run.field(server.url(key), "reason");
+  }
+
+  FixtureServer unnamed{{.address = "127.0.0.2"}};
+  Captured run;
+};
+
+}  // namespace
+
+TEST_CASE("the browser's requests obey robots.txt and --exclude") {
+  NEED_BROWSER();
+  const auto& site = built_once<RenderedRequests>();
+  CHECK(site.reason("/closed/a") == "robots");
+  CHECK(site.reason("/closed/b post-2d711642b726b044") == "robots");
+  CHECK(site.reason("/excluded") == "excluded");
+  for (const char* path : {"/closed/a", "/closed/b", "/excluded"})
+    CHECK(site.server.count(path) == 0);
+}
+
+TEST_CASE("a script's DELETE, beacon and WebSocket are listed, and not sent") {
+  NEED_BROWSER();
+  const auto& site = built_once<RenderedRequests>();
+  CHECK(site.reason("/item unsent-delete") == "not_capturable");
+  CHECK(site.reason("/beacon beacon") == "not_capturable");
+  CHECK(site.run.field("ws" + site.server.url("/socket websocket").substr(4), "reason") ==
+        "not_capturable");
+  for (const char* path : {"/item", "/beacon", "/socket"}) CHECK(site.server.count(path) == 0);
+}
+
+TEST_CASE("a script's request to a local address that nobody named is skipped") {
+  NEED_BROWSER();
+  const auto& site = built_once<RenderedRequests>();
+  CHECK(site.run.field(site.unnamed.url("/secret"), "state") == "skipped");
+  CHECK(site.unnamed.requests().empty());
+}
+
+TEST_CASE("what a worker, a frame or a redirecting script asks for is captured") {
+  NEED_BROWSER();
+  const auto& site = built_once<RenderedRequests>();
   for (const char* path : {"/from-worker", "/from-frame", "/elsewhere"})
     CHECK(site.server.count(path) == 1);
-  CHECK(has(run.bytes(site.dom_key("/frame")), "Framed text"));
-  CHECK(has(run.bytes(site.dom_key("/")), "<p id=\"done\">"));
-  CHECK(has(run.field(site.dom_key("/"), "warnings"), "tried to go on to"));
-  CHECK(
-      has(run.field(site.dom_key("/"), "warnings"), "did not get " + site.server.url("/closed/a")));
-  site.unpack();
+  CHECK(has(site.run.bytes(site.dom_key("/frame")), "Framed text"));
+  CHECK(has(site.run.bytes(site.dom_key("/")), "<p id=\"done\">"));
+}
+
+TEST_CASE("a rendered page warns of where it tried to go and what it did not get") {
+  NEED_BROWSER();
+  const auto& site = built_once<RenderedRequests>();
+  CHECK(has(site.run.field(site.dom_key("/"), "warnings"), "tried to go on to"));
+  CHECK(has(site.run.field(site.dom_key("/"), "warnings"),
+            "did not get " + site.server.url("/closed/a")));
 }
 
 TEST_CASE("--render-matching picks pages, and a selector that never matches is a gap") {

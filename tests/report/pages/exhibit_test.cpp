@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/report/pages/captured_site.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/pdf.hpp"
 
 namespace sitekeep::test {
@@ -32,15 +33,22 @@ struct OfferSite : CapturedSite {
 
 }  // namespace
 
-TEST_CASE("an exhibit holds a page with its assets and no other, and has a numbered PDF") {
+namespace {
+
+/// An exhibit of /offer with Bates numbers, unpacked.
+struct OfferExhibit : OfferSite {
+  nlohmann::json captured = offer("3 percent");
+  nlohmann::json answer = ask({"exhibit", "/offer", "--bates", "ACME</style>-"});
+  std::string zip = answer.at("exhibit");
+  std::filesystem::path bag = unzip_bag(zip, dir / "out");
+  std::vector<std::string> sheets = sheets_of(read_bytes(bag / "exhibit.pdf"));
+};
+
+}  // namespace
+
+TEST_CASE("an exhibit holds a page with its assets, and no other page") {
   NEED_BROWSER();
-  OfferSite site;
-  const auto capture = site.offer("3 percent");
-
-  const auto answer = site.ask({"exhibit", "/offer", "--bates", "ACME</style>-"});
-
-  const std::string zip = answer.at("exhibit");
-  const auto bag = unzip_bag(zip, site.dir / "out");
+  const auto& bag = built_once<OfferExhibit>().bag;
   const auto files = read_tree(bag);
   const auto holds = [&](const std::string& bytes) {
     return std::ranges::any_of(
@@ -49,11 +57,20 @@ TEST_CASE("an exhibit holds a page with its assets and no other, and has a numbe
   CHECK(holds("header { position: fixed }"));
   CHECK_FALSE(holds("Nobody's business"));
   CHECK_THAT(read_bytes(bag / "data/headers.jsonl"), Contains("text/css"));
-  CHECK(sitekeep({"verify", zip, "--expect", answer.at("seal"), "--expect",
-                  capture.at("capture_digest")})
-            .exit_code == 0);
+}
 
-  const auto sheets = sheets_of(read_bytes(bag / "exhibit.pdf"));
+TEST_CASE("an exhibit verifies against its seal and its capture's digest") {
+  NEED_BROWSER();
+  const auto& site = built_once<OfferExhibit>();
+  CHECK(sitekeep({"verify", site.zip, "--expect", site.answer.at("seal"), "--expect",
+                  site.captured.at("capture_digest")})
+            .exit_code == 0);
+}
+
+TEST_CASE("each sheet of an exhibit is numbered, and a page's sheets name their source") {
+  NEED_BROWSER();
+  const auto& site = built_once<OfferExhibit>();
+  const auto& sheets = site.sheets;
   REQUIRE(sheets.size() >= 5);
   const std::string sha256 = site.ask({"cat", "/offer"}).at("sha256");
   for (std::size_t i = 0; i < sheets.size(); ++i) {
@@ -62,11 +79,23 @@ TEST_CASE("an exhibit holds a page with its assets and no other, and has a numbe
       CHECK_THAT(sheets[i],
                  Contains(site.server.url("/offer")) && Contains(sha256) && Contains(" UTC"));
   }
+}
+
+TEST_CASE("an exhibit's PDF has its contents and a declaration, and then the whole page") {
+  NEED_BROWSER();
+  const auto& sheets = built_once<OfferExhibit>().sheets;
+  REQUIRE(sheets.size() >= 5);
   CHECK_THAT(sheets[1], Contains("-000004 –"));
   CHECK_THAT(sheets[2], Contains("under penalty of perjury") && Contains("902(14)"));
   CHECK_THAT(sheets[3], Contains("The rate is 3 percent"));
   CHECK_THAT(sheets.back(), Contains("Term 60"));
+}
 
+TEST_CASE("verify.html and verify find a page that was altered in an exhibit") {
+  NEED_BROWSER();
+  const auto& site = built_once<OfferExhibit>();
+  const TempDir dir;
+  const auto bag = unzip_bag(site.zip, dir / "out");
   OpenedReport page{bag, "verify.html"};
   CHECK_THAT(outcome_of_check(page, bag), Contains("files match") && !Contains("not the one"));
   const auto version =

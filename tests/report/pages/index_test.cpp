@@ -3,6 +3,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/timestamp.hpp"
 #include "tests/report/pages/opened_report.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/fixture_server.hpp"
 
 namespace sitekeep::test {
@@ -47,38 +48,88 @@ struct CapturedFerry {
   FixtureServer server{{.etags = true}};
 };
 
-TEST_CASE("an auditor reads the summary, gaps and findings, and searches a first capture") {
-  NEED_BROWSER();
-  CapturedFerry site;
-  OpenedReport report{repacked_bag(site.dir, "first")};
+/// The report of the ferry's first capture, in Chromium.
+struct FirstFerryReport : CapturedFerry {
+  /// Opened afresh, without an earlier case's search.
+  OpenedReport& front_page() const {
+    report.open("index.html");
+    return report;
+  }
 
+  mutable OpenedReport report{repacked_bag(dir, "first")};
+  std::size_t requests_on_opening = report.browser.requests().size();
+};
+
+TEST_CASE("the front page names the operator, the outcome and the capture's digest") {
+  NEED_BROWSER();
+  auto& report = built_once<FirstFerryReport>().front_page();
   CHECK_THAT(report.text("header"), Contains("Records Office") && Contains("Finished, with gaps") &&
                                         Contains(sha256_of_file(report.bag / "data/capture.json")));
   CHECK_THAT(report.text("#changes"), Contains("first capture") && !Contains("Added"));
+  report.check_quiet();
+}
+
+TEST_CASE("the front page lists gaps, broken links and chains of redirects") {
+  NEED_BROWSER();
+  const auto& site = built_once<FirstFerryReport>();
+  auto& report = site.front_page();
   CHECK(report.text("#gaps .name") == site.server.url("/private"));
   CHECK(report.text("#broken .name") == site.server.url("/gone"));
   CHECK(report.text("#broken li li") == site.server.url("/") + "\n" + site.server.url("/fares"));
   CHECK(report.text("#redirects .name") == site.server.url("/one"));
   CHECK(report.text("#redirects li li") ==
         site.server.url("/two") + "\n" + site.server.url("/fares"));
-  CHECK(report.browser.requests().size() == 1);  // The text waits for a search.
+}
 
+TEST_CASE("the front page loads the pages' text only for a search") {
+  NEED_BROWSER();
+  CHECK(built_once<FirstFerryReport>().requests_on_opening == 1);
+}
+
+TEST_CASE("the front page finds a page by its title or its address, however that is written") {
+  NEED_BROWSER();
+  const auto& site = built_once<FirstFerryReport>();
+  auto& report = site.front_page();
   CHECK(report.search("FARES") == "Fares");
   CHECK(report.search("안내") == "이용 방법");
   CHECK(report.search("\u110B\u1161\u11AB\u1102\u1162") == "이용 방법");
   CHECK(report.search(site.server.url("/%ec%95%88%eb%82%b4#top")) == "이용 방법");
+  report.check_quiet();
+}
+
+TEST_CASE("the front page finds a file by its text or its digest") {
+  NEED_BROWSER();
+  const auto& site = built_once<FirstFerryReport>();
+  auto& report = site.front_page();
   CHECK(report.search("출항") == "이용 방법");
   CHECK(report.search("fortnight") == site.server.url("/terms.txt"));
   CHECK(report.search(sha256_hex("Refunds take a fortnight.")) == site.server.url("/terms.txt"));
+  report.check_quiet();
+}
+
+TEST_CASE("the front page takes words in any order, but a phrase or a pattern literally") {
+  NEED_BROWSER();
+  auto& report = built_once<FirstFerryReport>().front_page();
   CHECK(report.search("\"closed pier\"").empty());
   CHECK(report.search("(.*").empty());
   CHECK(report.search("closed news pier") == "News");
   CHECK(report.text("#rows mark") == "closed");
+  report.check_quiet();
+}
 
-  report.search("");
+TEST_CASE("the front page's list is filtered by state and by kind") {
+  NEED_BROWSER();
+  const auto& site = built_once<FirstFerryReport>();
+  auto& report = site.front_page();
   CHECK(report.filter("state", "gap") == site.server.url("/private"));
   report.filter("state", "stored");
   CHECK(report.filter("kind", "page") == "Home\n이용 방법\nFares\nNews");
+  report.check_quiet();
+}
+
+TEST_CASE("the front page leads to the copy of the home page") {
+  NEED_BROWSER();
+  auto& report = built_once<FirstFerryReport>().front_page();
   report.browser.follow("#home");
   CHECK_THAT(report.text("title"), Contains("Home"));
   report.check_quiet();
@@ -86,8 +137,7 @@ TEST_CASE("an auditor reads the summary, gaps and findings, and searches a first
 
 TEST_CASE("the keyboard alone finds a page and opens its viewing copy") {
   NEED_BROWSER();
-  const CapturedFerry site;
-  OpenedReport report{repacked_bag(site.dir, "first")};
+  auto& report = built_once<FirstFerryReport>().front_page();
   report.browser.press("/");
   report.browser.type("adult");
   report.wait_for_rows();
@@ -98,18 +148,32 @@ TEST_CASE("the keyboard alone finds a page and opens its viewing copy") {
   report.check_quiet();
 }
 
-TEST_CASE("a change shows its words and leads to both versions, without script") {
-  NEED_BROWSER();
-  CapturedFerry site;
-  const auto first = repacked_bag(site.dir, "first");
-  const auto first_id = storage::Archive{site.dir / "archive"}.finished_ids().front();
-  site.change_and_capture();
-  OpenedReport report{repacked_bag(site.dir, "second")};
+/// The report of a second capture, in which the fares changed and the news are gone.
+struct SecondFerryReport : CapturedFerry {
+  SecondFerryReport() {
+    change_and_capture();
+    report.emplace(repacked_bag(dir, "second"));
+  }
 
+  std::filesystem::path first = repacked_bag(dir, "first");
+  std::string first_id = storage::Archive{dir / "archive"}.finished_ids().front();
+  mutable std::optional<OpenedReport> report;  ///< Each case opens its page afresh.
+};
+
+TEST_CASE(
+    "the front page tells changed URLs from unchanged ones, and counts them for each capture") {
+  NEED_BROWSER();
+  auto& report = built_once<SecondFerryReport>().report.value();
+  report.open("index.html");
   CHECK(report.filter("state", "changed") == "Fares\nNews");
   CHECK_THAT(report.filter("state", "not_modified"), Contains("Home") && !Contains("Fares"));
   CHECK(report.text("#history td:nth-child(3)") == "0\n2");
+  report.check_quiet();
+}
 
+TEST_CASE("the front page shows changed words, gaps and URLs without script") {
+  NEED_BROWSER();
+  auto& report = built_once<SecondFerryReport>().report.value();
   report.browser.send("Emulation.setScriptExecutionDisabled", R"({"value": true})");
   report.browser.open(file_url(report.bag / "index.html"));
   CHECK(report.text("#changes .tag") == "Removed\nChanged");
@@ -118,6 +182,12 @@ TEST_CASE("a change shows its words and leads to both versions, without script")
   CHECK_THAT(report.text("#gaps"), Contains("access is forbidden"));
   CHECK_THAT(report.text("noscript li"), Contains("/안내"));
   report.browser.send("Emulation.setScriptExecutionDisabled", R"({"value": false})");
+  report.check_quiet();
+}
+
+TEST_CASE("a change leads to both versions") {
+  NEED_BROWSER();
+  auto& report = built_once<SecondFerryReport>().report.value();
   for (const auto& [link, words] : {std::pair{"first", "ten euros"}, {"last", "twelve euros"}}) {
     report.open("index.html");
     report.browser.follow(fmt::format("#changes li:last-child .links a:{}-child", link));
@@ -125,10 +195,13 @@ TEST_CASE("a change shows its words and leads to both versions, without script")
     CHECK(report.browser.evaluate("document.scripts.length") == "0");
   }
   report.check_quiet();
+}
 
-  // The history ends with the capture itself, so the later one leaves its seal alone.
-  CHECK(read_bytes(repacked_bag(site.dir, "again", {"--capture", first_id}) /
-                   "tagmanifest-sha256.txt") == read_bytes(first / "tagmanifest-sha256.txt"));
+TEST_CASE("a later capture does not alter the seal of an earlier one's report") {
+  NEED_BROWSER();
+  const auto& site = built_once<SecondFerryReport>();
+  CHECK(read_bytes(repacked_bag(site.dir, "again", {"--capture", site.first_id}) /
+                   "tagmanifest-sha256.txt") == read_bytes(site.first / "tagmanifest-sha256.txt"));
 }
 
 TEST_CASE("long lists go on in further pages, and lose nothing") {

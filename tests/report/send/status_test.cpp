@@ -1,5 +1,6 @@
 #include "storage/writer/writer.hpp"
 #include "tests/report/send/sender.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
@@ -104,22 +105,34 @@ TEST_CASE("a folder of settings shows the sites that have never been captured") 
   CHECK_THAT(rows[2]["error"], Catch::Contains("did you mean deliver?"));
 }
 
-TEST_CASE("an old, empty, damaged or missing archive is overdue, and hides no other") {
-  const Sender site;
-  const auto sites = site.dir / "sites";
-  const auto copy_as = [&](const std::string& name) {
-    create_directories(sites / name);
-    copy(site.root, sites / name, std::filesystem::copy_options::recursive);
-    return sites / name / "captures" / site.ids[0] / "capture.json";
-  };
-  copy_as("a \"fresh\" \\ one\n");
-  auto info = nlohmann::json::parse(read_bytes(copy_as("b")));
-  info["started_at"] = "2001-09-09T01:46:40Z";
-  write_bytes(sites / "b/captures" / site.ids[0] / "capture.json", info.dump());
-  remove(copy_as("c"));
-  write_bytes(copy_as("d"), "{");
-  create_directories(sites / "notes");
+namespace {
 
+/// A folder of archives: "a…" is fresh, "b" old, "c" empty and "d" damaged. "notes" is no archive.
+struct ArchivesInEachState : Sender {
+  ArchivesInEachState() {
+    copy_as("a \"fresh\" \\ one\n");
+    auto info = nlohmann::json::parse(read_bytes(copy_as("b")));
+    info["started_at"] = "2001-09-09T01:46:40Z";
+    write_bytes(sites / "b/captures" / ids[0] / "capture.json", info.dump());
+    remove(copy_as("c"));
+    write_bytes(copy_as("d"), "{");
+    create_directories(sites / "notes");
+  }
+
+  /// Returns the copy's capture.json.
+  std::filesystem::path copy_as(const std::string& copy_name) const {
+    create_directories(sites / copy_name);
+    copy(root, sites / copy_name, std::filesystem::copy_options::recursive);
+    return sites / copy_name / "captures" / ids[0] / "capture.json";
+  }
+
+  std::filesystem::path sites = dir / "sites";
+};
+
+}  // namespace
+
+TEST_CASE("an old, empty, damaged or missing archive is overdue, and hides no other") {
+  const auto& sites = built_once<ArchivesInEachState>().sites;
   const auto answer = answer_of({"status", sites, sites / "e"}, 3);
   REQUIRE(answer["sites"].size() == 5);
   CHECK(answer["overdue"] == 4);
@@ -127,18 +140,34 @@ TEST_CASE("an old, empty, damaged or missing archive is overdue, and hides no ot
   CHECK(answer["sites"][2]["capture_id"].is_null());
   CHECK_THAT(answer["sites"][3]["error"], Catch::Contains("damaged"));
   CHECK_THAT(answer["sites"][4]["error"], Catch::Contains("cannot be opened"));
-  CHECK(answer_of({"status", sites / "b", "--overdue-after", "30000d"})["overdue"] == 0);
-  CHECK(answer_of({"status", sites / "notes"}, 2).contains("error"));
+}
 
+TEST_CASE("--overdue-after sets the age at which an archive is overdue") {
+  const auto& sites = built_once<ArchivesInEachState>().sites;
+  CHECK(answer_of({"status", sites / "b", "--overdue-after", "30000d"})["overdue"] == 0);
+}
+
+TEST_CASE("status refuses a folder that holds no archive") {
+  const auto& sites = built_once<ArchivesInEachState>().sites;
+  CHECK(answer_of({"status", sites / "notes"}, 2).contains("error"));
+}
+
+TEST_CASE("the metrics tell an old archive from an empty and a damaged one") {
+  const auto& sites = built_once<ArchivesInEachState>().sites;
   const auto metrics = sitekeep({"status", sites, "--prometheus"});
   CHECK(metrics.exit_code == 3);
   const auto label = "{archive=\"" + sites.string();
   CHECK_THAT(metrics.out, Catch::Contains("_timestamp_seconds" + label + "/b\"} 1000000000\n") &&
                               Catch::Contains("sitekeep_unreadable" + label + "/d\"} 1\n") &&
                               !Catch::Contains("_age_seconds" + label + "/c\"}"));
+}
+
+TEST_CASE("Prometheus's own parser reads the metrics, whatever an archive is called") {
   if (run_process({"/usr/bin/python3", "-c", "import prometheus_client"}).exit_code != 0) {
     SKIP("Prometheus's Python client is not installed");
   }
+  const auto& sites = built_once<ArchivesInEachState>().sites;
+  const auto metrics = sitekeep({"status", sites, "--prometheus"});
   const auto parsed =
       run_process({"/usr/bin/python3", "-c",
                    "import sys, prometheus_client.parser as p\n"

@@ -2,6 +2,7 @@
 #include "common/base/digest.hpp"
 #include "tests/integrity/openssl_office.hpp"
 #include "tests/report/wacz/replay_page.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -40,11 +41,12 @@ struct SignedWaczSite : SmallSite {
   }
   [[nodiscard]] json signed_data() const { return json::parse(member(kDigestFile))["signedData"]; }
 
-  void put_signed_data(const json& data) const {
+  void put_signed_data(const json& data) const { put_signed_data(data, wacz); }
+  void put_signed_data(const json& data, const std::filesystem::path& into) const {
     auto digest = json::parse(member(kDigestFile));
     digest["signedData"] = data;
     write_bytes(dir / kDigestFile, digest.dump());
-    REQUIRE(run_process({"zip", "-q", wacz, kDigestFile}, {.cwd = dir.path()}).exit_code == 0);
+    REQUIRE(run_process({"zip", "-q", into, kDigestFile}, {.cwd = dir.path()}).exit_code == 0);
   }
 
   /// The signature of the WACZ's hash that `openssl` makes, in DER and Base64.
@@ -87,45 +89,93 @@ constexpr std::string_view kRecordedVerdict = R"(async function verdict(name) {
 
 }  // namespace
 
-TEST_CASE_METHOD(SignedWaczSite, "a WACZ is signed and stamped as the wacz-auth draft says") {
-  capture(quickly);
-  issue_on_curve("P-256");
-  CHECK(pack(flags("P-256", true))["warnings"].empty());
-  const auto data = signed_data();
+namespace {
+
+using Catch::Contains;
+
+/// A WACZ that is signed with a P-256 key, and time-stamped.
+struct StampedWacz : SignedWaczSite {
+  StampedWacz() {
+    capture(quickly);
+    issue_on_curve("P-256");
+    answer = pack(flags("P-256", true));
+    data = signed_data();
+  }
+
+  /// The problems that `verify` finds in a copy whose signedData has these changes.
+  [[nodiscard]] std::string complaint(const json& changes) const {
+    auto changed = data;
+    changed.merge_patch(changes);
+    const auto altered = dir / "altered.wacz";
+    write_bytes(altered, read_bytes(wacz));
+    put_signed_data(changed, altered);
+    return answer_of({"verify", altered}, 1)["problems"].dump();
+  }
+
+  json answer;
+  json data;
+};
+
+}  // namespace
+
+TEST_CASE("a WACZ is signed with the fields that the wacz-auth draft names") {
+  const auto& site = built_once<StampedWacz>();
+  const auto& data = site.data;
+  CHECK(site.answer.at("warnings").empty());
   CHECK(field_names(data) == Texts{"created", "domain", "domainCert", "hash", "signature",
                                    "software", "timeSignature", "timestampCert", "version"});
-  CHECK(data["hash"] == "sha256:" + sha256_hex(member("datapackage.json")));
-  CHECK(data["created"] == json::parse(member("datapackage.json"))["created"]);
+  CHECK(data["hash"] == "sha256:" + sha256_hex(site.member("datapackage.json")));
+  CHECK(data["created"] == json::parse(site.member("datapackage.json"))["created"]);
+}
+
+TEST_CASE("openssl accepts the time-stamp of a WACZ's signature") {
+  const auto& office = built_once<StampedWacz>().office;
+  const auto& data = built_once<StampedWacz>().data;
   write_bytes(office.file("text"), data["signature"].get<std::string>());
   write_bytes(office.file("stamp"), from_base64(data["timeSignature"]));
   CHECK(office.run({"ts", "-verify", "-data", "text", "-in", "stamp", "-CAfile", "ca.pem"}) == 0);
-  const auto verdict = trust();
+}
+
+TEST_CASE("verify trusts a signed WACZ only under its own authority") {
+  const auto& site = built_once<StampedWacz>();
+  const auto verdict = site.trust();
   CHECK(verdict["signature"]["by"] == "CN=P-256.example");
   CHECK(verdict["signature"]["trusted"] == true);
   CHECK(verdict["timestamp"]["trusted"] == true);
-  CHECK(problems_in(answer_of({"verify", wacz, "--trust", office.file("middle.pem")}, 1)) ==
-        Texts{"untrusted " + kDigestFile});
+  CHECK(problems_in(answer_of({"verify", site.wacz, "--trust", site.office.file("middle.pem")},
+                              1)) == Texts{"untrusted " + kDigestFile});
+}
 
-  const auto complaint = [&](const json& changes) {
-    auto changed = data;
-    changed.merge_patch(changes);
-    put_signed_data(changed);
-    return answer_of({"verify", wacz}, 1)["problems"].dump();
-  };
-  using Catch::Contains;
-  CHECK_THAT(complaint(nullptr), Contains("lacks the signature"));
-  CHECK_THAT(complaint({{"timeSignature", nullptr}}), Contains("lacks the time-stamp"));
-  CHECK_THAT(complaint({{"timeSignature", "AAAA"}}), Contains("no RFC 3161"));
-  CHECK_THAT(complaint({{"timestampCert", data["domainCert"]}}), Contains("another authority"));
-  CHECK_THAT(complaint({{"domain", "bank.example"}}), Contains("another domain"));
-  CHECK_THAT(complaint({{"created", "2020-01-01T00:00:00Z"}}), Contains("another time"));
-  CHECK_THAT(complaint({{"hash", "sha256:0"}}), Contains("another datapackage.json"));
-  CHECK_THAT(complaint({{"signature", 7}}), Contains("cannot be understood"));
-  CHECK_THAT(complaint({{"signature", der_signature("signer")}}), Contains("did not make"));
-  CHECK_THAT(complaint({{"signature", der_signature("P-256")}}), Contains("other content"));
-  CHECK_THAT(complaint({{"signature", der_signature("signer")},
-                        {"domain", "김감사"},
-                        {"domainCert", read_bytes(office.file("signer.pem"))}}),
+TEST_CASE("verify names a WACZ's signature that is missing or unreadable") {
+  const auto& site = built_once<StampedWacz>();
+  CHECK_THAT(site.complaint(nullptr), Contains("lacks the signature"));
+  CHECK_THAT(site.complaint({{"signature", 7}}), Contains("cannot be understood"));
+}
+
+TEST_CASE("verify names a WACZ's time-stamp that is missing, unreadable or another's") {
+  const auto& site = built_once<StampedWacz>();
+  CHECK_THAT(site.complaint({{"timeSignature", nullptr}}), Contains("lacks the time-stamp"));
+  CHECK_THAT(site.complaint({{"timeSignature", "AAAA"}}), Contains("no RFC 3161"));
+  CHECK_THAT(site.complaint({{"timestampCert", site.data["domainCert"]}}),
+             Contains("another authority"));
+}
+
+TEST_CASE("verify names each altered field of a WACZ's signature") {
+  const auto& site = built_once<StampedWacz>();
+  CHECK_THAT(site.complaint({{"domain", "bank.example"}}), Contains("another domain"));
+  CHECK_THAT(site.complaint({{"created", "2020-01-01T00:00:00Z"}}), Contains("another time"));
+  CHECK_THAT(site.complaint({{"hash", "sha256:0"}}), Contains("another datapackage.json"));
+}
+
+TEST_CASE("verify names a WACZ's signature that was replaced") {
+  const auto& site = built_once<StampedWacz>();
+  CHECK_THAT(site.complaint({{"signature", site.der_signature("signer")}}),
+             Contains("did not make"));
+  CHECK_THAT(site.complaint({{"signature", site.der_signature("P-256")}}),
+             Contains("other content"));
+  CHECK_THAT(site.complaint({{"signature", site.der_signature("signer")},
+                             {"domain", "김감사"},
+                             {"domainCert", read_bytes(site.office.file("signer.pem"))}}),
              Contains("another certificate"));
 }
 

@@ -4,6 +4,7 @@
 #include "common/formats/warc_writer.hpp"
 #include "report/wacz/left_out.hpp"
 #include "tests/report/wacz/exported_site.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -93,44 +94,72 @@ TEST_CASE("a damaged original stops the export, and leaves no file") {
   CHECK(read_tree(site.archive / "reports").empty());
 }
 
-TEST_CASE("verify names what was done to a WACZ") {
-  const ExportedSite site;
-  site.capture();
-  site.export_wacz();
-  const auto files = read_tree(site.folder);
-  const auto complaint = [&](const std::function<void()>& alter) {
-    alter();
-    const auto altered = site.dir / "altered.wacz";
-    REQUIRE(run_process({"zip", "-qr", altered, "."}, {.cwd = site.folder}).exit_code == 0);
+namespace {
+
+struct SoundWacz : ExportedSite {
+  SoundWacz() {
+    capture();
+    export_wacz();
+  }
+};
+
+/// Each function alters a copy of the sound WACZ, and returns what `verify` says of that.
+struct AlteredWacz {
+  [[nodiscard]] std::string complaint(const std::function<void(const TempDir&)>& alter) const {
+    const TempDir folder;
+    for (const auto& [name, bytes] : files) write_bytes(folder / name, bytes);
+    alter(folder);
+    const auto altered = folder / "altered.wacz";
+    REQUIRE(run_process({"zip", "-qr", altered, "."}, {.cwd = folder.path()}).exit_code == 0);
     const auto result = sitekeep({"verify", altered});
     CHECK(result.exit_code == 1);
-    remove(altered);
-    remove_all(site.folder);
-    for (const auto& [name, bytes] : files) write_bytes(site.folder / name, bytes);
     return result.out;
-  };
-  const auto written = [&](const std::string& path, const std::string& bytes) {
-    return complaint([&] { write_bytes(site.folder / path, bytes); });
-  };
-  const auto forged = [&](const std::string& path, const std::string& bytes) {
-    return complaint([&] { forge(site.folder, path, bytes); });
-  };
+  }
+  [[nodiscard]] std::string written(const std::string& path, const std::string& bytes) const {
+    return complaint([&](const TempDir& folder) { write_bytes(folder / path, bytes); });
+  }
+  [[nodiscard]] std::string removed(const std::string& path) const {
+    return complaint([&](const TempDir& folder) { remove_all(folder / path); });
+  }
+  [[nodiscard]] std::string forged(const std::string& path, const std::string& bytes) const {
+    return complaint([&](const TempDir& folder) { forge(folder.path(), path, bytes); });
+  }
+
+  const SoundWacz& site = built_once<SoundWacz>();
+  const std::map<std::string, std::string> files = read_tree(site.folder);
   const std::string warc = "archive/data.warc.gz";
   const std::string index = "indexes/index.cdxj";
-  using Catch::Contains;
+};
 
+using Catch::Contains;
+
+}  // namespace
+
+TEST_CASE_METHOD(AlteredWacz, "verify names a file of a WACZ that was changed, added or removed") {
   CHECK_THAT(written("pages/pages.jsonl", "{}"), Contains("pages/pages.jsonl"));
   CHECK_THAT(written("archive/more.warc", "x"), Contains("archive/more.warc"));
+  CHECK_THAT(removed(warc), Contains(warc));
+}
+
+TEST_CASE_METHOD(AlteredWacz, "verify says why it cannot read a WACZ's datapackage.json") {
   CHECK_THAT(written("datapackage.json", std::string(100'000, '[')), Contains("nested too deeply"));
   CHECK_THAT(written("datapackage.json", R"({"resources":[1]})"), Contains("cannot be understood"));
-  CHECK_THAT(complaint([&] { remove(site.folder / warc); }), Contains(warc));
-  CHECK_THAT(complaint([&] { remove_all(site.folder / "sitekeep"); }), Contains("another tool"));
+}
+
+TEST_CASE_METHOD(AlteredWacz, "verify takes a WACZ without sitekeep's files for another tool's") {
+  CHECK_THAT(removed("sitekeep"), Contains("another tool"));
+}
+
+TEST_CASE_METHOD(AlteredWacz, "verify finds a forged WARC in a WACZ whose digests were mended") {
   CHECK_THAT(forged(warc, files.at(warc).substr(0, files.at(warc).size() - 9)),
              Contains("damaged record"));
   CHECK_THAT(forged(warc, files.at(warc) + forged_record(site.server.url("/more"))),
              Contains("/more"));
   CHECK_THAT(forged(warc, forged_record(site.server.url("/news"))),
              Contains("not the response in manifest.jsonl") && Contains("has no record"));
+}
+
+TEST_CASE_METHOD(AlteredWacz, "verify finds a forged index or manifest in a WACZ") {
   CHECK_THAT(forged(index, files.at(index).substr(files.at(index).find('\n') + 1)),
              Contains("lacks the line"));
   CHECK_THAT(forged(index, files.at(index) + "z 2026 {}\n"), Contains("describes no record"));
