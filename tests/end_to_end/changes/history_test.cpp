@@ -29,10 +29,6 @@ std::string on_terminal(const WatchedSite& site, const std::string& arguments) {
       .out;
 }
 
-}  // namespace
-
-namespace {
-
 /// Five captures, in which /a says "one" twice, says "two", fails, and is gone. The catalog is then
 /// deleted and a writer holds the lock, so every answer has to come from captures/ alone.
 struct FiveNights : WatchedSite {

@@ -31,10 +31,6 @@ Words stretches(const Site& site, Words words, int exit_code = 0) {
   return found;
 }
 
-}  // namespace
-
-namespace {
-
 constexpr const char* kFreeBicycles = R"("bicycles travel free")";
 
 /// Six nights, numbered from 0. The phrase is there on nights 0, 2 and 4. Night 1 gets no answer,

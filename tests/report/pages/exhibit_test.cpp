@@ -31,10 +31,6 @@ struct OfferSite : CapturedSite {
   }
 };
 
-}  // namespace
-
-namespace {
-
 /// An exhibit of /offer with Bates numbers, unpacked.
 struct OfferExhibit : OfferSite {
   nlohmann::json captured = offer("3 percent");

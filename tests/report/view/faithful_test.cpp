@@ -18,10 +18,6 @@ std::string shown_note(Browser& browser, const std::string& link) {
       "note.checkVisibility()).map(note => note.innerText).join()");
 }
 
-}  // namespace
-
-namespace {
-
 /// A home page with a link of each kind. Each case opens its copy afresh.
 struct LinkedCopies : ViewedSite {
   LinkedCopies() {

@@ -87,10 +87,6 @@ constexpr std::string_view kRecordedVerdict = R"(async function verdict(name) {
   return rows.map(row => `${row.id} ${row.matched}`).join(', ');
 })";
 
-}  // namespace
-
-namespace {
-
 using Catch::Contains;
 
 /// A WACZ that is signed with a P-256 key, and time-stamped.
