@@ -23,7 +23,7 @@ Words stretches(const Site& site, Words words, int exit_code = 0) {
   words.insert(words.begin(), "search");
   const auto answer = site.ask(words, exit_code);
   Words found;
-  for (const auto& hit : answer.at("hits")) {
+  for (const Json& hit : answer.at("hits")) {
     found.push_back(fmt::format(
         "{} {}-{}/{}", hit.at("url").get<std::string>().substr(site.server.url().size()),
         number(hit.at("first_seen")), number(hit.at("last_seen")), number(hit.at("gone_by"))));
