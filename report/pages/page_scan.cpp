@@ -38,7 +38,7 @@ void add_holder(Holders& holders, std::size_t number) {
   if (holders.named.size() > Holders::kMostNamed) holders.named.pop_back();
 }
 
-bool has_searched_text(const storage::ManifestEntry& entry) {
+bool is_searched_in_report(const storage::ManifestEntry& entry) {
   return PageScanner::reads(entry) && is_searchable(entry) &&
          entry.variant != storage::kPdfVariant && entry.variant != storage::kClicksVariant;
 }
@@ -106,7 +106,7 @@ PageScanner::Scanned PageScanner::add(Batch& batch, std::size_t number, std::str
     has_players = !found.players.empty();
     note_links(number, found);
   }
-  if (has_searched_text(entry)) {
+  if (is_searched_in_report(entry)) {
     auto document =
         texts_.searched_words_of(entry, body, page.has_whole_page ? &page.text.words : nullptr);
     scanned.text = searched_text(document);
@@ -132,7 +132,7 @@ bool PageScanner::add_again(std::size_t number, const Remarks& remarks) {
 
 content::Document PageScanner::document_in(const storage::ManifestEntry& entry,
                                            std::string_view body) {
-  if (!has_searched_text(entry)) return {};
+  if (!is_searched_in_report(entry)) return {};
   return content::without_further_readings(texts_.searched_words_of(entry, body));
 }
 

@@ -24,7 +24,7 @@ struct VerdictFacts {
 };
 
 /// One reason why a capture is not called complete.
-struct Reservation {
+struct VerdictReservation {
   std::string_view code;
   std::uint64_t count = 0;  ///< Of the URLs that it concerns; 0 if it is about the whole capture.
   std::string text;
@@ -35,7 +35,7 @@ struct CaptureVerdict {
   std::string_view code;  ///< That of the first reservation, or "complete" if there is none.
   std::string_view tone;  ///< "good", "note" or "bad".
   std::string headline;
-  std::vector<Reservation> reservations;  ///< The gravest first.
+  std::vector<VerdictReservation> reservations;  ///< The gravest first.
 };
 
 /// What a browser has seen of the capture, in sentences. Empty if it has opened no page.
