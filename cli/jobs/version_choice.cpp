@@ -24,6 +24,15 @@ std::string last_version_hint(const std::vector<storage::Sighting>& sightings,
   return hint;
 }
 
+/// Points to the target of a redirect. Empty for any other line.
+std::string redirect_hint(const storage::ManifestEntry& entry) {
+  if (entry.state != storage::State::redirect) return {};
+  return fmt::format(
+      "; to get the page that it led to, give {} instead (`sitekeep history` shows whether that "
+      "was captured)",
+      entry.location.str());
+}
+
 storage::ManifestEntry variant_among(std::vector<storage::ManifestEntry> lines,
                                      const std::string& capture, const std::string& wanted) {
   const auto url = lines.front().url;
@@ -45,10 +54,10 @@ ChosenVersion version_in(const storage::Snapshot& snapshot, const storage::Captu
                          const std::string& url) {
   const auto entry = snapshot.find(capture, url);
   if (entry && entry->state == storage::State::stored) return {sighting_in(capture, *entry)};
-  throw std::runtime_error{
-      fmt::format("in capture {}, {} was {}{}", capture.id, url,
-                  entry ? describe_absence(*entry) : "not among the addresses found",
-                  last_version_hint(snapshot.sightings(url), &capture))};
+  throw std::runtime_error{fmt::format(
+      "in capture {}, {} was {}{}{}", capture.id, url,
+      entry ? describe_absence(*entry) : "not among the addresses found",
+      last_version_hint(snapshot.sightings(url), &capture), entry ? redirect_hint(*entry) : "")};
 }
 
 ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& moment,
@@ -78,9 +87,9 @@ ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& m
     throw std::runtime_error{fmt::format("the version of {} from {} was {}", url, last.time,
                                          describe_absence(last.entry))};
   if (last.entry.state != storage::State::stored) {
-    throw std::runtime_error{fmt::format("at {}, {} was {}{}", last.time, url,
-                                         describe_absence(last.entry),
-                                         last_version_hint(sightings, last.capture))};
+    throw std::runtime_error{
+        fmt::format("at {}, {} was {}{}{}", last.time, url, describe_absence(last.entry),
+                    last_version_hint(sightings, last.capture), redirect_hint(last.entry))};
   }
   snapshot.check_file(*last.capture, "manifest.jsonl");
   ChosenVersion chosen{last, damage_notes(snapshot)};
