@@ -11,16 +11,21 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0")
 
-# Each room compiles as one translation unit, which makes a fresh build and clang-tidy several
-# times faster. So file-local names must be unique within a room.
-option(CMAKE_UNITY_BUILD "Compile each room as one translation unit" ON)
+# Most of a build's time would go into reading the same headers and making the same templates' code
+# again and again. So the program compiles as six large translation units, and file-local names must
+# be unique within a namespace.
+option(CMAKE_UNITY_BUILD "Compile many source files as one translation unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+option(SITEKEEP_BY_ROOM "Compile each room by itself, which is quicker after a small edit" OFF)
 option(SITEKEEP_TESTS "Build the tests" OFF)
 set(SITEKEEP_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Clang blames every caller of std::stable_sort for a deprecated function inside libstdc++ 12.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(SITEKEEP_SANITIZE)
   add_compile_options(-fsanitize=${SITEKEEP_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_definitions(SITEKEEP_SANITIZED)
   add_link_options(-fsanitize=${SITEKEEP_SANITIZE})
 endif()
 
@@ -34,26 +39,67 @@ foreach(package expat gumbo icu-uc libbrotlidec libcrypto libcurl libdeflate lib
 endforeach()
 find_library(CSV_LIBRARY csv REQUIRED)
 
-add_library(ground INTERFACE)
-target_include_directories(ground INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ground INTERFACE fmt::fmt Threads::Threads)
+add_library(libraries INTERFACE)
+target_include_directories(libraries INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(libraries SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(libraries INTERFACE fmt::fmt Threads::Threads)
 
-# room(FOLDER [USES room...] [LINKS library...]) makes a library of every source file in and below
-# the folder: common_base for common/base. Its files may include only the rooms that it USES, which
-# must stand before it and go by their last names. `./run lint` checks that.
-function(room folder)
-  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "USES;LINKS")
-  string(REPLACE "/" "_" target ${folder})
-  cmake_path(GET folder FILENAME name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(${target} STATIC ${sources})
-  add_library(room::${name} ALIAS ${target})
-  list(TRANSFORM room_USES PREPEND room::)
-  target_link_libraries(${target} PUBLIC ground ${room_USES} ${room_LINKS})
-  set(last_room ${target} PARENT_SCOPE)
+# unit(NAME [OPTION...]) declares a translation unit.
+function(unit name)
+  add_library(${name} OBJECT)
+  target_link_libraries(${name} PRIVATE libraries)
+  target_compile_options(${name} PRIVATE ${ARGN})
+  if(SITEKEEP_BY_ROOM)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  endif()
 endfunction()
 
-# Builds the files that match the patterns into the last room. For list.html, the header
+# The loops over bytes are in common/. The code around them runs as fast with -Os, and compiles
+# sooner. The slowest units stand first, so that no core is left with one at the end.
+set(for_size $<$<CONFIG:Release>:-Os>)
+unit(report ${for_size})
+unit(common)
+unit(cold -O0)
+unit(storage ${for_size})
+unit(cli -O0)
+unit(crawler ${for_size})
+
+# These go into the unit `cold`. They run once for a command, or spend their time waiting for a
+# network, a browser or optimised code.
+set(cold_folders
+  common/content/films common/net/destinations common/net/upload
+  crawler/browser crawler/cache crawler/check crawler/films crawler/import crawler/journeys
+  crawler/render report/audit report/pack/exhibit report/pages/exhibit report/send report/signing
+  report/wacz server storage/custody storage/replica storage/usage)
+list(JOIN cold_folders "|" cold_pattern)
+
+# The linker keeps the first copy of a template's code, so the optimised units come first.
+add_library(rooms INTERFACE)
+foreach(name common storage crawler report cold cli)
+  target_link_libraries(rooms INTERFACE $<TARGET_OBJECTS:${name}>)
+endforeach()
+target_link_libraries(rooms INTERFACE libraries)
+
+# room(FOLDER [USES room...] [LINKS library...]) builds every source file in and below the folder.
+# Its files may include only the rooms that it USES, which stand before it and go by their last
+# names. `./run lint` checks that.
+function(room folder)
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "USES;LINKS")
+  target_link_libraries(libraries INTERFACE ${room_LINKS})
+  file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(REPLACE "/" "_" group ${folder})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  string(REGEX MATCH "^[a-z]+" top_folder ${folder})
+  foreach(source ${sources})
+    if(source MATCHES "^(${cold_pattern})/")
+      target_sources(cold PRIVATE ${source})
+    else()
+      target_sources(${top_folder} PRIVATE ${source})
+    endif()
+  endforeach()
+endfunction()
+
+# Builds the files that match the patterns into the program. For list.html, the header
 # "embedded/list_html.hpp" defines the std::string_view sitekeep::embedded::kListHtml.
 function(embed)
   file(GLOB files CONFIGURE_DEPENDS ${ARGN})
@@ -80,7 +126,6 @@ inline constexpr std::string_view @constant@{"@bytes@", @size@};
 ]])
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
-  target_include_directories(${last_room} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()
 
 room(common/base
@@ -173,12 +218,10 @@ room(cli/commands
        search pages verify pack audit server input options output help jobs setup)
 embed(packaging/cronjob.yaml packaging/slurm_job.sh)
 
-target_compile_definitions(common_base PRIVATE SITEKEEP_VERSION="${PROJECT_VERSION}")
-# CLI11 is slow to compile, so its one file builds beside the others.
-set_source_files_properties(cli/commands/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(common PRIVATE SITEKEEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(sitekeep cli/main.cpp)
-target_link_libraries(sitekeep PRIVATE ${last_room})
+target_link_libraries(sitekeep PRIVATE rooms)
 include(packaging/install.cmake)
 
 if(SITEKEEP_TESTS)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC storage_writer common_net crawler_browser PkgConfig::libssl)
+target_link_libraries(test_support PUBLIC libraries)
+target_precompile_headers(test_support PRIVATE ../precompiled.hpp)
 
 add_subdirectory(fault_shim)
-add_dependencies(test_support fault_shim)

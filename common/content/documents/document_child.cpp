@@ -30,7 +30,7 @@ void limit_reader() {
   ::setrlimit(RLIMIT_CPU, &seconds);
   const rlimit complaints{4'000'000, 4'000'000};  // Standard error is a file in memory.
   ::setrlimit(RLIMIT_FSIZE, &complaints);
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // These reserve terabytes.
+#ifndef SITEKEEP_SANITIZED  // A sanitizer reserves terabytes.
   const rlimit memory{1'000'000'000, 1'000'000'000};
   ::setrlimit(RLIMIT_DATA, &memory);
 #endif

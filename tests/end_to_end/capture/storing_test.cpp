@@ -241,7 +241,7 @@ TEST_CASE("a file far larger than our memory is captured and packed") {
   CHECK(
       run_process({"sha256sum", dir / run.field(site.url("/big.bin"), "path")}).out.substr(0, 64) ==
       run.field(site.url("/big.bin"), "sha256"));
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef SITEKEEP_SANITIZED
   CHECK(run.process.peak_memory < 150'000'000);
 #endif
 }
