@@ -352,7 +352,7 @@ TEST_CASE("large files are packed and verified in little memory") {
   const auto idle = sitekeep({"--version"});
   const auto packing = try_report(site, {"--output", site.dir / "large.zip"});
   REQUIRE(packing.exit_code == 0);
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef SITEKEEP_SANITIZED
   CHECK(packing.peak_memory < idle.peak_memory + 60'000'000);
 #endif
   CHECK(file_size(site.dir / "large.zip") < 72'000'000);

@@ -65,7 +65,7 @@ TEST_CASE_METHOD(OldArchive, "an old catalog is left alone by verify, and rebuil
 TEST_CASE_METHOD(OldArchive, "a rebuilt catalog remembers a capture that was removed before") {
   std::filesystem::remove_all(newest);
   for (const auto& options : {Texts{}, Texts{"--repair"}, Texts{}})
-    CHECK_THAT(verify(1, options).at("problems").dump(), Catch::Contains("the catalog remembers"));
+    CHECK_THAT(verify(1, options).at("problems").dump(), Catch::Contains("the catalog lists it"));
 }
 
 TEST_CASE_METHOD(OldArchive, "an unfinished capture in an old catalog keeps its records") {

@@ -46,8 +46,8 @@ TEST_CASE_METHOD(SmallSite, "a settings file works from any folder, and flags wi
 TEST_CASE("a wrong setting gets its line and a way out") {
   const TempDir dir;
   const auto [text, message] = GENERATE(table<std::string, std::string>(
-      {{"concurency = 2", "concurency is no setting; did you mean concurrency?"},
-       {"colourful-banner = 2", "colourful-banner is no setting; 'sitekeep capture --help-all'"},
+      {{"concurency = 2", "concurency is not a setting; did you mean concurrency?"},
+       {"colourful-banner = 2", "colourful-banner is not a setting; 'sitekeep capture --help-all'"},
        {"attempts = 'many'", "attempts expects a whole number"},
        {"operator = ['a', 'b']", "operator expects one value"},
        {"MAX_URLS = 6", "MAX_URLS is set twice"},
@@ -92,13 +92,13 @@ TEST_CASE_METHOD(SmallSite, "seed lists are read as people save them") {
 }
 
 TEST_CASE_METHOD(SmallSite, "a seed list that could be misread is refused") {
-  const auto [form, message] = GENERATE(
-      table<std::string, std::string>({{"# {0}\n", "holds no address"},
-                                       {"{0}\nand so on\n", "line 2: \"and so on\" is no address"},
-                                       {"Home,{0}\n", "line 1: has several cells"},
-                                       {"{0},Home\n{0}fares,Fares\n", "several cells"},
-                                       {"old,new\n{0},{0}\n", "which column"},
-                                       {"name,url\nHome,{0}a,b\n", "line 2: has more cells"}}));
+  const auto [form, message] = GENERATE(table<std::string, std::string>(
+      {{"# {0}\n", "holds no address"},
+       {"{0}\nand so on\n", "line 2: \"and so on\" is not an address"},
+       {"Home,{0}\n", "line 1: has several cells"},
+       {"{0},Home\n{0}fares,Fares\n", "several cells"},
+       {"old,new\n{0},{0}\n", "which column"},
+       {"name,url\nHome,{0}a,b\n", "line 2: has more cells"}}));
   write_bytes(dir / "seeds", fmt::format(fmt::runtime(form), server.url()));
   CHECK_THAT(answer_of({"capture", "--seeds", dir / "seeds", "--archive", root}, 2)["error"],
              Catch::Contains(message));

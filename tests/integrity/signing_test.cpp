@@ -116,7 +116,7 @@ TEST_CASE_METHOD(SignedSite, "a failing authority costs the stamp and nothing el
   }
   SECTION("a web page") {
     office.authority.serve("/", "<p>Welcome");
-    cause = "no RFC 3161 response";
+    cause = "not an RFC 3161 response";
   }
   SECTION("a rejection") {
     office.authority.serve("/", office.stamp_of("ca.pem", "-sha1"));

@@ -199,7 +199,8 @@ TEST_CASE("nothing from a site acts on a terminal") {
   CHECK_THAT(site.run({"diff"}).out, Contains("two") && !Contains("\x1B"));
   CHECK_THAT(on_terminal(site, "diff"), Contains("\x1B[32m{+") && !Contains("\x1B[2J"));
   CHECK_THAT(on_terminal(site, "cat /t"), Contains("[2Jtwo") && !Contains("\x1B"));
-  CHECK_THAT(on_terminal(site, "cat /b"), Contains("not for a terminal") && !Contains("%PDF"));
+  CHECK_THAT(on_terminal(site, "cat /b"),
+             Contains("cannot be shown on a terminal") && !Contains("%PDF"));
 }
 
 TEST_CASE_METHOD(WatchedSite, "a capture with the clock a year ahead does not stay the newest") {

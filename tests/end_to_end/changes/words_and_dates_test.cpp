@@ -120,7 +120,7 @@ TEST_CASE("an ambiguous or impossible date is refused, with the reason") {
                     Contains("3 April or 4 March") && Contains("2026-04-03 or 2026-03-04"));
   CHECK_THROWS_WITH(moment_typed("25/12/26"), Contains("four digits"));
   CHECK_THROWS_WITH(moment_typed("2026-12-25 10:00 CST"), Contains("several zones"));
-  CHECK_THROWS_WITH(moment_typed("2026-02-30"), Contains("no day"));
+  CHECK_THROWS_WITH(moment_typed("2026-02-30"), Contains("not a day"));
   CHECK_THROWS_WITH(moment_typed("2026-12-25 25:00"), Contains("no such time"));
   CHECK_THROWS_WITH(moment_typed("soon"), Contains("2026-12-25"));
 }

@@ -251,7 +251,7 @@ TEST_CASE("a waiting alert is sent without what was erased meanwhile") {
 
   auto erase = command;
   erase.insert(erase.end(), {"--yes", "--reason", "A test"});
-  REQUIRE(site.run(erase).out.find("Alerts that wait") != std::string::npos);
+  REQUIRE(site.run(erase).out.find("Alerts that are still waiting") != std::string::npos);
   for (const auto* path : {"/program", "/people"}) hook.serve(path, "ok");
   hook.clear_log();
   site.server.serve("/sitemap.xml", Reply{404, {}, ""});

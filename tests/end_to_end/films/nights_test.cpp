@@ -234,7 +234,7 @@ TEST_CASE("an erasure says that words are left if they run from one caption file
   const auto said =
       site.ask({"erase", "--containing", words, "--reason", "A request", "--yes"}, exit).out;
 
-  CHECK(has(said, "from one file of its captions into the next") == (exit == 3));
+  CHECK(has(said, "from one file of the film's captions into the next") == (exit == 3));
 }
 
 }  // namespace sitekeep::test

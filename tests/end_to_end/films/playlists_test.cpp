@@ -56,7 +56,7 @@ TEST_CASE("DASH names its segments in many ways") {
        "|i a@2+3 "},
       {R"(<SegmentTemplate media="$Number$"/>)", "its playlist does not say how long it is"},
       {"<BaseURL>file:///film.mp4</BaseURL>",
-       "its playlist names file:///film.mp4, which is no web address"},
+       "its playlist names file:///film.mp4, which is not a web address"},
   }));
   CHECK(pieces_of(plan_of(manifest(inner))) == pieces);
 }

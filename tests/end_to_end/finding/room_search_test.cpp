@@ -80,7 +80,7 @@ TEST_CASE("a marked copy keeps text as text, and says when it lacks the words") 
   CHECK_THAT(copy("fee", "/page"), Contains(">fee</sitekeep-mark>&lt;/script") &&
                                        Contains("<textarea>fee<") && !Contains("<script"));
   CHECK_THAT(copy("fee", "/a.txt"), Contains(">fee</sitekeep-mark>&lt;/b"));
-  CHECK_THAT(copy("harbour", "/page"), Contains("The words are not in this copy"));
+  CHECK_THAT(copy("harbour", "/page"), Contains("searched for are not in this copy"));
 }
 
 }  // namespace sitekeep::test

@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Importing,
                                         "ffffffffffffffffffff\r\n"};
   take_bytes(chunked_records(bodies));
   for (std::size_t i = 0; i < bodies.size(); ++i) CHECK(file(numbered_url(i)) == bodies[i]);
-  CHECK(holds(entry(numbered_url(4)).at("warnings").dump(), "may be the size of a chunk"));
+  CHECK(holds(entry(numbered_url(4)).at("warnings").dump(), "may be a chunk size"));
 }
 
 TEST_CASE_METHOD(Importing, "chunks are removed, also from untidy framing") {

@@ -67,7 +67,7 @@ TEST_CASE("a cut or damaged WARC is refused by its record, and leaves the archiv
       1);
   CHECK(site.message() == "Record 1 does not match its WARC-Payload-Digest.");
   site.take_bytes("<html>", 1);
-  CHECK(holds(site.message(), "no WARC"));
+  CHECK(holds(site.message(), "not a WARC"));
   site.take_bytes("", 1);
   CHECK(site.tree() == before);
   CHECK(site.run({"list", "--imports"})["imports"].back()["message"] == "The file is empty.");

@@ -236,7 +236,7 @@ TEST_CASE("a file that cannot be replayed is refused before the crawl") {
        {step_on("change", "#a", {{"value", 10000}}), R"(it needs "value", as a text)"},
        {click("#a", {{"frame", "top"}}), "step 2: a field is of the wrong kind"},
        {click("#a", {{"timeout", 0}}), "from 1 to 30000"},
-       {go_to("file:///etc/hostname"), "no http or https address"},
+       {go_to("file:///etc/hostname"), "not an http or https address"},
        {fill("#a", "env:NO_SUCH_NAME"), "step 2: the variable NO_SUCH_NAME is not set"}}));
   site.record({step});
 

@@ -83,7 +83,7 @@ TEST_CASE("what lies behind tabs, accordions, a wall and load-more is in the DOM
                             "Answer Z", "Part 1", "Part 4"})
     CHECK_THAT(text, Contains(shown));
   CHECK_THAT(text, !Contains("Agree") && !Contains("Menu opened"));
-  CHECK_THAT(site.render({"--click", "a["}).process.err, Contains("no CSS selector"));
+  CHECK_THAT(site.render({"--click", "a["}).process.err, Contains("not a valid CSS selector"));
 }
 
 TEST_CASE("a script's link is followed by GET, and no click changes the site") {

@@ -123,9 +123,9 @@ TEST_CASE("a missing or broken browser and bad settings are named, and nothing i
   refuses({}, 2, "apt-get install chromium", {.env = {{"PATH", site.dir.path()}}});
   refuses({"--browser", site.dir / "none"}, 2, "there is no program");
   refuses({"--browser", "/bin/false"}, 1, "cannot be run as a headless Chromium");
-  refuses({"--browser", "/bin/false", "--render-matching", "("}, 2, "no regular expression");
+  refuses({"--browser", "/bin/false", "--render-matching", "("}, 2, "not a regular expression");
   NEED_BROWSER();
-  refuses({"--render-wait-for", "p[["}, 2, "no CSS selector");
+  refuses({"--render-wait-for", "p[["}, 2, "not a valid CSS selector");
 }
 
 TEST_CASE("an unchanged rendering is a revisit, and a change is reported once") {

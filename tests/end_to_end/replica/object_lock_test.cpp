@@ -144,7 +144,7 @@ TEST_CASE("a bucket without Object Lock takes a replica, and says that holds are
   site.place->address = "s3://plain";
   site.capture();
   site.decide({"hold", "case-1"});
-  CHECK_THAT(site.replicate().at("notes").dump(), Contains("not mirrored"));
+  CHECK_THAT(site.replicate().at("notes").dump(), Contains("could not be set as legal holds"));
   CHECK_THAT(site.replicate({"--retain-for", "1y"}, 3).dump(), Contains("Lock"));
 }
 

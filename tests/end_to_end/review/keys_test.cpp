@@ -85,7 +85,7 @@ TEST_CASE("a double press does not approve the change that comes next") {
   ann.decide("a");
   ann.press("a");
 
-  CHECK_THAT(ann.text("#answers"), Contains("decided nothing"));
+  CHECK_THAT(ann.text("#answers"), Contains("came too soon"));
   CHECK(site.ledger().size() == 1);
 }
 

@@ -33,7 +33,7 @@ void add_private_rows(TamperTable& table, const LooseBag& sound) {
     change_page(bag);
     edit_first_proof(bag, lines, [](auto& proof) { proof["unproved"] = "ledger"; });
   });
-  table.last_row().page_says = "on the seal alone";
+  table.last_row().page_says = "only against the seal";
   table.resealed("another place", {"changed " + lines},
                  with_proof([](auto& proof) { proof["index"] = proof["index"] == 0 ? 1 : 0; }));
   table.resealed("a longer path", {"changed " + lines},
@@ -100,12 +100,12 @@ void add_exhibit_rows(TamperTable& table) {
   answer_of(
       {"erase", "--containing", "ticket", "--archive", site.root, "--reason", "asked", "--yes"});
   table.start_from("exhibit of a redacted page", exhibit);
-  table.last_row().page_says = "on the seal alone";
+  table.last_row().page_says = "only against the seal";
 
   const auto old = site.dir / "old";
   copy(fixture("format-1-archive"), old, std::filesystem::copy_options::recursive);
   table.start_from("exhibit of format 1", {"exhibit", "/", "--archive", old});
-  table.last_row().page_says = "of format 1";
+  table.last_row().page_says = "(format 1)";
 }
 
 }  // namespace sitekeep::test

@@ -100,7 +100,7 @@ void add_erased_rows(TamperTable& table, const LooseBag& sound) {
       bag.put(kBaggedManifest, bag.read(kBaggedManifest) + line.dump() + '\n');
     });
   });
-  table.last_row().page_says = "on the seal alone";
+  table.last_row().page_says = "only against the seal";
 }
 
 }  // namespace

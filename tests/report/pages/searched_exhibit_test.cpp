@@ -184,7 +184,7 @@ TEST_CASE("an exhibit says what each item rests on, and what it discloses") {
   sites.night(1);
   const std::string archive = sites.dir / "sites/bank";
   CHECK_THAT(sites.exhibit({"/fees", "--archive", archive}).page,
-             Contains("A Merkle path leads") && !Contains("seal alone"));
+             Contains("(a Merkle path) ties it") && !Contains("seal alone"));
   CHECK_THAT(sites.exhibit({"/fees", "--with-manifest", "--archive", archive}).page,
              Contains("discloses every address and title") && !Contains("Merkle"));
 

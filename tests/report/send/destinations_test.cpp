@@ -72,7 +72,7 @@ TEST_CASE("every destination keeps other bytes under a report's name") {
   const Sender site;
   place->write(site.name, "theirs");
   CHECK_THAT(failure_in(site.deliver(place->address, 3, place->flags)),
-             Catch::Contains("other bytes"));
+             Catch::Contains("a different file"));
   CHECK(place->files() == Tree{{site.name, "theirs"}});
 }
 

@@ -51,7 +51,7 @@ TEST_CASE("another sender that takes the key just after our look keeps it") {
   };
   CHECK_THAT(failure_in(site.deliver(place->address, 3,
                                      place->with_access({"--s3-multipart-above", "5MiB"}))),
-             Catch::Contains("other bytes"));
+             Catch::Contains("a different file"));
   CHECK(place->minio->ask(object) == "theirs");
 }
 

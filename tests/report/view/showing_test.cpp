@@ -114,10 +114,10 @@ TEST_CASE("a click on a control opens its panel, and the banner closes it") {
            "<nav><button id=go aria-controls=m>Menu</button><ul><li id=m>" + kFee + "</ul></nav>")},
       [&] {
         CHECK_FALSE(copy.shows("#it"));
-        CHECK_THAT(copy.bar(), !Catch::Contains("is open"));
+        CHECK_THAT(copy.bar(), !Catch::Contains("You have opened"));
         copy.browser.click("#go");
         CHECK(copy.shows("#it"));
-        CHECK_THAT(copy.bar(), Catch::Contains("A closed part is open"));
+        CHECK_THAT(copy.bar(), Catch::Contains("You have opened a part"));
         copy.browser.click("sitekeep-bar button");
         CHECK_FALSE(copy.shows("#it"));
       });

@@ -151,7 +151,7 @@ TEST_CASE("verify names a WACZ's signature that is missing or unreadable") {
 TEST_CASE("verify names a WACZ's time-stamp that is missing, unreadable or another's") {
   const auto& site = built_once<StampedWacz>();
   CHECK_THAT(site.complaint({{"timeSignature", nullptr}}), Contains("lacks the time-stamp"));
-  CHECK_THAT(site.complaint({{"timeSignature", "AAAA"}}), Contains("no RFC 3161"));
+  CHECK_THAT(site.complaint({{"timeSignature", "AAAA"}}), Contains("not an RFC 3161"));
   CHECK_THAT(site.complaint({{"timestampCert", site.data["domainCert"]}}),
              Contains("another authority"));
 }
@@ -166,7 +166,7 @@ TEST_CASE("verify names each altered field of a WACZ's signature") {
 TEST_CASE("verify names a WACZ's signature that was replaced") {
   const auto& site = built_once<StampedWacz>();
   CHECK_THAT(site.complaint({{"signature", site.der_signature("signer")}}),
-             Contains("did not make"));
+             Contains("does not match its key"));
   CHECK_THAT(site.complaint({{"signature", site.der_signature("P-256")}}),
              Contains("other content"));
   CHECK_THAT(site.complaint({{"signature", site.der_signature("signer")},
@@ -203,7 +203,7 @@ TEST_CASE_METHOD(SignedWaczSite, "verify takes the DER signature that another to
                    {"signature", signature},
                    {"publicKey", to_base64(read_bytes(office.file("bare")))}});
   CHECK(answer_of({"verify", wacz})["signature"]["trusted"] == false);
-  CHECK_THAT(trust(1)["problems"].dump(), Catch::Contains("only a key"));
+  CHECK_THAT(trust(1)["problems"].dump(), Catch::Contains("a key that has no certificate"));
 }
 
 TEST_CASE("verify checks the signature and the time-stamp of py-wacz's signed sample") {
