@@ -2,16 +2,19 @@
 
 namespace sitekeep::browser {
 
-void emulate(DevTools& devtools, const std::string& session, web::Device device,
-             Clock::time_point deadline) {
-  const auto window = web::window_of(device);
-  const bool is_phone = device == web::Device::phone;
+void set_window(DevTools& devtools, const std::string& session, web::Device device,
+                web::Window window) {
   devtools.post(session, "Emulation.setDeviceMetricsOverride",
                 {{"width", window.width},
                  {"height", window.height},
                  {"deviceScaleFactor", window.pixel_ratio},
-                 {"mobile", is_phone}});
-  if (!is_phone) return;
+                 {"mobile", device == web::Device::phone}});
+}
+
+void emulate(DevTools& devtools, const std::string& session, web::Device device,
+             Clock::time_point deadline) {
+  set_window(devtools, session, device, web::window_of(device));
+  if (device != web::Device::phone) return;
   devtools.call(session, "Emulation.setTouchEmulationEnabled",
                 {{"enabled", true}, {"maxTouchPoints", 5}}, deadline);
   const auto browser = devtools.call("", "Browser.getVersion", Json::object(), deadline);

@@ -7,6 +7,9 @@
 
 namespace sitekeep::browser {
 
+void set_window(DevTools& devtools, const std::string& session, web::Device device,
+                web::Window window);
+
 /// Gives a tab the device's window, pixel ratio, touch screen and client hints. The user agent
 /// stays the one that the browser was started with. Throws BrowserError.
 void emulate(DevTools& devtools, const std::string& session, web::Device device,

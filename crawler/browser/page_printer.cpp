@@ -69,7 +69,8 @@ std::string PagePrinter::print(const std::filesystem::path& page, const std::str
   return from_base64(printed.at("data"));
 }
 
-std::string PagePrinter::screenshot(const std::filesystem::path& page) {
+std::string PagePrinter::screenshot(const std::filesystem::path& page, web::Window window) {
+  set_window(parts_->devtools, parts_->session, parts_->device, window);
   auto clip = parts_->open(page, "screen", "prepareToShoot()", "#sitekeep-framed");
   clip["scale"] = screenshot_scale(parts_->device);
   const auto shot =

@@ -28,8 +28,8 @@ class PagePrinter {
   [[nodiscard]] std::string print(const std::filesystem::path& page, const std::string& css,
                                   Look look);
 
-  /// A viewing copy without its banner, as rendering takes a screenshot.
-  [[nodiscard]] std::string screenshot(const std::filesystem::path& page);
+  /// A viewing copy without its banner, as rendering takes a screenshot in such a window.
+  [[nodiscard]] std::string screenshot(const std::filesystem::path& page, web::Window window);
 
  private:
   struct Parts;

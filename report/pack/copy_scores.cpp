@@ -7,6 +7,7 @@
 
 #include "common/base/error.hpp"
 #include "common/base/scratch_folder.hpp"
+#include "common/content/pictures/picture.hpp"
 #include "crawler/browser/browser_user.hpp"
 #include "crawler/browser/chromium_process.hpp"
 #include "crawler/browser/devtools.hpp"
@@ -21,6 +22,20 @@
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::report {
+namespace {
+
+/// A journey on a desktop sets its own window, which shows in the size of its screenshots.
+web::Window window_of_screenshot(std::string_view url, std::string_view png, web::Device device) {
+  auto window = web::window_of(device);
+  if (device != web::Device::desktop || !storage::is_journey_page(url)) return window;
+  if (const auto picture = content::read_picture("image/png", png)) {
+    window.width = picture->width;
+    window.height = std::min(window.height, picture->height);
+  }
+  return window;
+}
+
+}  // namespace
 
 LivePages rendered_pages(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture,
                          const std::vector<std::string>& urls) {
@@ -69,8 +84,10 @@ std::vector<CopyScore> score_copies(const storage::Snapshot& snapshot,
     const auto* kept = site.variant(url, storage::kScreenshotVariant);
     if (page == nullptr || page->size > kMaxViewedBytes || (screenshot.empty() && kept == nullptr))
       continue;
-    const auto pixels = diff_pixels("image/png", screenshot.empty() ? site.read(*kept) : screenshot,
-                                    printer.screenshot(folder.path() / opening_path(*page)));
+    const auto live = screenshot.empty() ? site.read(*kept) : screenshot;
+    const auto window = window_of_screenshot(url, live, browser.device);
+    const auto pixels = diff_pixels(
+        "image/png", live, printer.screenshot(folder.path() / opening_path(*page), window));
     if (pixels) score.percent = static_cast<int>(100 * pixels->likeness);
   }
   std::ranges::stable_sort(scores, {}, &CopyScore::percent);

@@ -247,6 +247,19 @@ TEST_CASE("a file that cannot be replayed is refused before the crawl") {
   CHECK(site.server.requests().empty());
 }
 
+TEST_CASE("a journey's page is scored in the window that the journey set") {
+  NEED_BROWSER();
+  JourneySite site;
+  site.server.serve("/loan", JourneySite::page("<h1 style='text-align:center'>Loans</h1><p id=go "
+                                               "onclick='this.append(\" granted\")'>Apply</p>"));
+  site.record({{{"type", "setViewport"}, {"width", 900}, {"height", 700}}, click("#go")});
+  REQUIRE(site.night().exit() == 0);
+
+  const auto scored = sitekeep({"score", site.after(3), "--archive", site.archive, "--json"});
+
+  CHECK(Json::parse(scored.out).at("scores").at(0).at("score") >= 90);
+}
+
 TEST_CASE("a file that is no journey of this site is refused, and not quoted") {
   JourneySite site;
   const auto [text, cause] = GENERATE(table<std::string, std::string>(
