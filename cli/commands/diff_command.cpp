@@ -165,7 +165,7 @@ Exit run_diff(const DiffArguments& arguments, const CommonOptions& common) {
     print_notes({line->message});
   print_notes(file_notes);
   print_notes(damage_notes(snapshot));
-  return Exit::done;
+  return snapshot.is_whole() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

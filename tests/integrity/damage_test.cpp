@@ -68,6 +68,16 @@ TEST_CASE_METHOD(SmallSite, "damage to a file is named, with its remedy") {
   }
 }
 
+TEST_CASE_METHOD(SmallSite, "diff exits 3 if it passed over a damaged capture") {
+  for (int night = 0; night < 3; ++night) capture();
+  remove(folder(2) / "capture.json");
+
+  const auto result = sitekeep({"diff", "--archive", root});
+
+  CHECK(result.exit_code == 3);
+  CHECK_THAT(result.err, Contains(ids[2]));
+}
+
 TEST_CASE_METHOD(SmallSite, "a machine without descriptors does not blame the site") {
   bool met_limit = false;
   for (int limit = 6; limit < 20; ++limit) {
