@@ -34,9 +34,12 @@ Exit run_replicate(const ReplicateArguments& arguments, const CommonOptions& com
   options.progress = line.watch();
   options.progress.begin("Replicating");
   auto replication = storage::replicate(archive, *store, options);
-  if (const auto warning = missing_period_warning(archive, options.lock_period);
-      warning && !store->has_locks())
-    replication.notes.push_back(*warning);
+  if (options.lock_period && !options.lock_period->empty() && !store->has_locks()) {
+    replication.notes.push_back(
+        missing_period_warning(archive, options.lock_period)
+            .value_or(
+                "The replica's files are not locked, since `retain-for` locks files only on S3."));
+  }
   line.clear();
   if (common.json) {
     print_json(replication_json(replication));

@@ -83,4 +83,13 @@ TEST_CASE("retain-for with a replica in a folder warns each night, until a perio
   CHECK(warnings() == "[]");
 }
 
+TEST_CASE("replicate says that a folder is not locked, also when a period is set") {
+  ReplicatedSite site;
+  const auto settings = site.settings("retain-for = '7y'");
+  site.ask({"capture", "--config", settings});
+  site.decide({"retain", "--for", "7 years"});
+  CHECK_THAT(site.ask({"replicate", "--config", settings}).at("notes").dump(),
+             Contains("files are not locked"));
+}
+
 }  // namespace sitekeep::test
