@@ -83,7 +83,7 @@ Command audit_command(const CommandTable& commands) {
       typed_only({"to", "DATE", "The end of that period [now]", &arguments->to}),
       {"overdue-after", "TIME",
        "The longest allowed time between two captures. A longer one counts as a missed night. "
-       "Raise it for a site that is not captured every night",
+       "Raise it for a site that is not captured every night. It must be ten minutes or more",
        &arguments->overdue_after}};
   std::ranges::move(bag_options(arguments->pack, arguments->signing, arguments->ca_file),
                     std::back_inserter(options));

@@ -250,7 +250,8 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
                   &arguments.only}),
       {"dry-run", "",
        "Show what would be captured, and store nothing. It fetches a sample of up to 300 "
-       "addresses, and lists them by pattern. To try the other settings, use `sitekeep check`",
+       "addresses, for at most a minute and 200 MB, and lists them by pattern. To try the other "
+       "settings, use `sitekeep check`",
        &arguments.dry_run},
       {"report", "WHEN",
        "When to pack a report: always, changed or never. A report is a ZIP of the capture that "

@@ -223,7 +223,7 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure) {
   print_what_stays(erasure);
   for (const auto& [destination, reports] : copies_elsewhere(archive, plan)) {
     print_line(reports.empty()
-                   ? fmt::format("The replica at {} has a copy too. The next replication erases it "
+                   ? fmt::format("The replica at {} has a copy too. Replicating erases it "
                                  "there, unless that file is under Object Lock.",
                                  destination)
                    : fmt::format("A copy went to {}, which sitekeep cannot take back: {}",

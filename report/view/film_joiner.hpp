@@ -19,7 +19,8 @@ struct FilmNotJoined : std::runtime_error {
 
 /// Makes one MP4 of the film's picture and its first track of sound, without encoding them again.
 /// ffmpeg reads only files that are written for it in a new folder below `parent`, under our names.
-/// The result has no name. Throws FilmNotJoined, DamageError or StorageError.
+/// It may use only the `file` protocol and the formats of segments, and has no network where we can
+/// take that away. The result has no name. Throws FilmNotJoined, DamageError or StorageError.
 [[nodiscard]] File join_film(storage::StoredFilm& film, const std::filesystem::path& parent,
                              const Progress& progress = {});
 
