@@ -9,7 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-set(CMAKE_CXX_FLAGS_SANITIZE "-O0")
+set(CMAKE_CXX_FLAGS_SANITIZE "-O1")
 
 # Most of a build's time would go into reading the same headers and making the same templates' code
 # again and again. So the program compiles as six large translation units, and file-local names must

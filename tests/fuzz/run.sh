@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Fuzzes the parsers with libFuzzer, under ASan and UBSan, for crashes, slow inputs and greedy ones:
 #
-#   tests/fuzz/run.sh [SECONDS [TARGET…]]      by default, 20 seconds for every target
+#   tests/fuzz/run.sh [SECONDS [TARGET…]]      by default, 20 seconds for every target, one on each core
 #
-# Needs clang-19 and libclang-rt-19-dev, besides what ./run test installs. Corpora, logs and failing
+# Needs libclang-rt-19-dev, besides what ./run test installs. Corpora, logs and failing
 # inputs stay in build-fuzz/. To replay one: FUZZ_TARGET=url build-fuzz/tests/fuzz/fuzzer FILE
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -18,16 +18,19 @@ cmake -S . -B build-fuzz -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Fuzz
 cmake --build build-fuzz --target fuzzer --parallel 2
 ((${#targets[@]} > 0)) || mapfile -t targets < <("$fuzzer")
 
-status=0
-for target in "${targets[@]}"; do
-  folder=build-fuzz/runs/$target
+fuzz() {
+  local folder=build-fuzz/runs/$1
   mkdir -p "$folder/corpus"
-  if FUZZ_TARGET=$target FUZZ_CORPUS=$folder/corpus nice "$fuzzer" "$folder/corpus" \
+  if FUZZ_TARGET=$1 FUZZ_CORPUS=$folder/corpus nice "$fuzzer" "$folder/corpus" \
     -max_total_time="$seconds" -timeout=10 -malloc_limit_mb=256 -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
-    echo "$target: $(tail -n 1 "$folder/log")"
+    echo "$1: $(tail -n 1 "$folder/log")"
   else
-    echo "$target: FAILED, see $folder/log"
-    status=1
+    echo "$1: FAILED, see $folder/log"
+    return 1
   fi
-done
-exit "$status"
+}
+
+export -f fuzz
+export fuzzer seconds
+# shellcheck disable=SC2016  # The $1 is the inner shell's.
+printf '%s\n' "${targets[@]}" | xargs -n 1 -P "$(nproc)" bash -c 'fuzz "$1"' -
