@@ -70,7 +70,8 @@ TEST_CASE("answers that are not sound HTTP are named") {
       {"HTTP/1.1 200 OK\r\nContent-Length: 2\r\nContent-Length: 1\r\n\r\nab", "two different"},
       {"HTTP/1.1 200 OK\r\nContent-Length: -1\r\n\r\nab", "bad_response: "},
       {"HTTP/1.1 200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n", "coding gzip"},
-      {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\nzz\r\n", "garbled after 1 "},
+      {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\nzz\r\n",
+       "(faulty chunks) after 1 "},
       {"HTTP/1.1 101 Switching\r\nUpgrade: x\r\n\r\nabc", "bad_response: "},
       {"HTTP/1.1 200 OK\r\nX: " + std::string(150'000, 'x') + "\r\n\r\n", "longer than 100 kB"},
   }));

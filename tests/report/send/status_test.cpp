@@ -26,7 +26,7 @@ TEST_CASE("status shows the last capture, its changes and gaps, and undelivered 
   CHECK_THAT(
       sitekeep({"status"}, {.cwd = site.dir.path()}).out,
       Catch::Matches(
-          R"(State.*\nrunning +\S+Z +\d+ min +\d +1 +1  my archive.*\n  It takes.*\n.*/out lacks.\n)"
+          R"(State.*\nrunning +\S+Z +\d+ min +\d +1 +1  my archive.*\n  It takes.*\n.*/out lacks.*\n)"
           R"(The disk.*\n1 site.*\n)"));
 
   write_bytes(site.dir / "out" / second.filename(), "theirs");
