@@ -114,9 +114,11 @@ void settle_visit(ImportedVisit& visit) {
 std::vector<ImportedVisit> divide_into_visits(Entries entries,
                                               std::vector<storage::LegacyEntry> unadopted) {
   if (entries.empty()) return {};
-  // Those without a date come last, and so join the last visit.
+  // Those without a date come last, and so join the last visit. So does a carried redirect, whose
+  // date is that of an earlier request.
   std::ranges::stable_sort(entries, {}, [](const storage::ManifestEntry& entry) {
-    return std::pair{entry.fetched_at.empty(), std::string_view{entry.fetched_at}};
+    return std::pair{entry.fetched_at.empty() || is_carried_redirect(entry),
+                     std::string_view{entry.fetched_at}};
   });
   std::vector<ImportedVisit> visits(1);
   VisitSoFar met;

@@ -214,7 +214,9 @@ TEST_CASE_METHOD(ShortLinks, "permanent redirects: no output claims a request th
       archive = input + ".archive";
       REQUIRE(ask({"import", input}).exit_code == 0);
       CHECK(has(ask({"history", url}).out + ask({"history", url}).err, "not asked for"));
-      const auto folder = std::filesystem::directory_iterator{archive / "captures"} -> path();
+      const auto folder =
+          std::ranges::max(std::filesystem::directory_iterator{archive / "captures"}).path();
+      CHECK(has(read_bytes(folder / "manifest.jsonl"), url + "\""));
       CHECK(Json::parse(read_bytes(folder / "capture.json")).at("started_at") > time);
     }
   }
