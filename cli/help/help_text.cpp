@@ -88,7 +88,7 @@ std::string brief_help(const Command& command) {
   while (true) {
     auto text = fmt::format("{}\n{}\n{}", heading_of(command), gist_rows(shown),
                             pointer_to_the_rest(command, shown.size(), groups));
-    const auto last = std::find_if(shown.rbegin(), shown.rend(), is_own);
+    const auto last = std::ranges::find_if(shown.rbegin(), shown.rend(), is_own);
     if (std::ranges::count(text, '\n') <= kBriefLines || last == shown.rend()) return text;
     shown.erase(std::next(last).base());
   }
