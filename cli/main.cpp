@@ -49,17 +49,22 @@ Exit run_program(const std::vector<std::string>& arguments) {
     return static_cast<Exit>(content::serve_document_reader(arguments.back()));
   // Known before parsing, so that wrong arguments get their answer in JSON too.
   const bool json = std::ranges::count(arguments, "--json") > 0;
+  bool is_well_typed = false;
   try {
     const auto commands = all_commands();
     const auto invocation = parse_command_line(commands, arguments);
+    is_well_typed = true;
     if (invocation.command) return invocation.command->run(invocation.common);
     print_text(invocation.text);
     return Exit::done;
   } catch (const std::exception& error) {
     const auto* wrong = dynamic_cast<const SettingsError*>(&error);
-    if (wrong != nullptr && arguments.front() == "capture")
-      tell_of_wrong_settings(*wrong, arguments);
     const auto exit = exit_for(error);
+    if (exit == Exit::usage && (wrong != nullptr || is_well_typed) &&
+        arguments.front() == "capture") {
+      record_refused_capture(arguments);
+      if (wrong != nullptr) tell_of_wrong_settings(*wrong, arguments);
+    }
     print_failure(message_of(error), exit, json);
     return exit;
   }

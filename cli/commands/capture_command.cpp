@@ -102,8 +102,8 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
   }
 }
 
-/// So that the operator can show that we tried. Not if the command was wrong, another run is at
-/// work, or our own disk has failed.
+/// So that the operator can show that we tried. Not if another run is at work, or our own disk has
+/// failed. Wrong settings are left to record_refused_capture().
 void record_failure(const storage::Archive& archive, const CaptureArguments& arguments,
                     const std::exception& error) {
   if (exit_for(error) == Exit::usage || dynamic_cast<const storage::ArchiveBusy*>(&error) ||

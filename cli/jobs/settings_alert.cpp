@@ -4,15 +4,19 @@
 #include <set>
 
 #include "cli/jobs/notifier.hpp"
+#include "cli/options/ledger_arguments.hpp"
 #include "cli/options/site_folder.hpp"
 #include "common/base/json.hpp"
 #include "common/base/timestamp.hpp"
+#include "storage/checks/archive_check.hpp"
+#include "storage/writer/writer.hpp"
 
 namespace sitekeep::cli {
 namespace {
 
-std::vector<std::string> typed_values(const std::vector<std::string>& words, const Option& option) {
-  const auto flag = "--" + std::string{option.name};
+std::vector<std::string> typed_values(const std::vector<std::string>& words,
+                                      std::string_view name) {
+  const auto flag = "--" + std::string{name};
   std::vector<std::string> values;
   for (std::size_t at = 0; at < words.size(); ++at) {
     if (words[at] == flag && at + 1 < words.size()) values.push_back(words[at + 1]);
@@ -27,7 +31,7 @@ void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::s
   if (std::ranges::count(words, "--dry-run") > 0) return;
   NotifyArguments arguments;
   for (const auto& option : all_notify_options(arguments, "")) {
-    const auto typed = typed_values(words, option);
+    const auto typed = typed_values(words, option.name);
     for (const auto& value : typed.empty() ? salvaged_values(error.file, option) : typed) {
       try {
         assign(option, value);
@@ -55,6 +59,24 @@ void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::s
     } catch (const std::exception&) {
       continue;  // The caller prints the first thing that is wrong.
     }
+  }
+}
+
+void record_refused_capture(const std::vector<std::string>& words) {
+  const auto files = typed_values(words, "config");
+  if (files.empty() || std::ranges::count(words, "--dry-run") > 0 ||
+      !typed_values(words, "only").empty())
+    return;
+  const auto typed = typed_values(words, "archive");
+  const auto folder =
+      typed.empty() ? archive_in_wrong_settings(files.back()) : std::filesystem::path{typed.back()};
+  if (folder.empty() || !storage::looks_like_archive(folder)) return;
+  try {
+    storage::Writer{storage::Archive{folder}}.append(
+        LedgerArguments{"Its settings could not be used. `sitekeep check` says what to mend."}
+            .entry(storage::action::FailedRun{static_cast<int>(Exit::usage)}));
+  } catch (const std::exception&) {
+    return;  // The caller prints the first thing that is wrong.
   }
 }
 

@@ -15,4 +15,9 @@ namespace sitekeep::cli {
 /// and does not wait in the outbox.
 void tell_of_wrong_settings(const SettingsError& error, const std::vector<std::string>& words);
 
+/// Enters a failed run in the ledger, for a night that was lost because its settings were refused.
+/// The entry quotes nothing, since it can never be erased. No archive is made for it, and a dry run
+/// or a capture of single pages leaves none.
+void record_refused_capture(const std::vector<std::string>& words);
+
 }  // namespace sitekeep::cli

@@ -118,18 +118,24 @@ std::string name_of_site(const std::filesystem::path& archive) {
   return storage::Archive{archive}.root().filename();
 }
 
-std::string name_in_wrong_settings(const std::filesystem::path& file) {
+std::filesystem::path archive_in_wrong_settings(const std::filesystem::path& file) {
   std::filesystem::path archive;
   std::string url;
   try {
     if (const auto named = salvaged_values(file, {"archive", "", "", &archive}); !named.empty())
-      return name_of_site(named.front());
-    if (const auto urls = salvaged_values(file, {"url", "", "", &url}); !urls.empty())
-      return storage::site_name(crawl::parse_seed(urls.front()).url.canonical().href());
+      return storage::Archive{named.front()}.root();
+    const auto urls = salvaged_values(file, {"url", "", "", &url});
+    if (urls.empty()) return {};
+    return absolute(file).parent_path() /
+           storage::site_name(crawl::parse_seed(urls.front()).url.canonical().href());
   } catch (const std::exception&) {
-    return file.filename();  // That very value is wrong.
+    return {};  // That very value is wrong.
   }
-  return file.filename();
+}
+
+std::string name_in_wrong_settings(const std::filesystem::path& file) {
+  const auto archive = archive_in_wrong_settings(file);
+  return (archive.empty() ? file : archive).filename();
 }
 
 std::string FoundSite::name() const {

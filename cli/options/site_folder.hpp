@@ -12,8 +12,11 @@ namespace sitekeep::cli {
 /// What every message calls a site: the name of its archive's folder.
 [[nodiscard]] std::string name_of_site(const std::filesystem::path& archive);
 
-/// The same for a settings file that cannot be used. It is the file's own name only if the file
-/// does not show where the archive is.
+/// The archive of a settings file that may be wrong. Empty if the file does not show it.
+[[nodiscard]] std::filesystem::path archive_in_wrong_settings(const std::filesystem::path& file);
+
+/// The site's name, for a settings file that cannot be used. It is the file's own name only if the
+/// file does not show where the archive is.
 [[nodiscard]] std::string name_in_wrong_settings(const std::filesystem::path& file);
 
 /// One of several sites. Both paths are absolute.
