@@ -7,6 +7,7 @@
 
 #include "cli/options/history_choice.hpp"
 #include "common/base/text.hpp"
+#include "common/base/timestamp.hpp"
 #include "storage/record/sightings.hpp"
 
 namespace sitekeep::cli {
@@ -104,6 +105,12 @@ ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& m
                     "or gone by the time asked for.",
                     time_or_unknown(last.time),
                     format_count(static_cast<std::uint64_t>(missed), "later capture")));
+  }
+  // "Today" ends in the future too, and needs no word.
+  if (moment > format_time(current_time() + std::chrono::days{1})) {
+    chosen.notes.push_back(fmt::format(
+        "The time asked for ends in the future, at {}. This is the newest version, of {}.", moment,
+        time_or_unknown(last.time)));
   }
   // By the chain, since a run may fail within the second of a capture.
   for (const auto& entry : snapshot.ledger().entries | std::views::reverse) {

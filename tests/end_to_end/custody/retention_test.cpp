@@ -177,6 +177,15 @@ TEST_CASE("a failed night shows in status, list, cat and the next report's chart
   CHECK(site.run({"cat", "/fees"}).err.empty());
 }
 
+TEST_CASE("cat says so if the date lies in the future") {
+  KeptSite site;
+  site.page("/fees", "4");
+  site.capture();
+
+  CHECK_THAT(site.run({"cat", "/fees", "--at", "2998-01-01"}).err, Contains("in the future"));
+  CHECK(site.run({"cat", "/fees", "--at", "today"}).err.empty());
+}
+
 TEST_CASE("editing, dropping or reordering an anchored entry is damage") {
   KeptSite site;
   site.page("/a", "A");
