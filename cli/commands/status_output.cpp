@@ -82,7 +82,8 @@ void print_custody(const SiteStatus& status) {
                                 or_never(replica.replicated_at), or_never(replica.read_back_at)));
     if (!is_behind) continue;
     parts.push_back(
-        fmt::format("that replica is behind: run `sitekeep replicate`. If you no longer keep that "
+        fmt::format("that replica is behind: run `sitekeep replicate` for this site. If you no "
+                    "longer keep that "
                     "replica, move {} out of the archive",
                     replica.path));
     if (!replica.problem.empty()) parts.push_back("its last run failed: " + replica.problem);

@@ -172,7 +172,10 @@ std::vector<std::string> CaptureResult::troubles() const {
   if (delivery && (delivery->pending > 0 || !delivery->failed.empty()))
     all.push_back("A report has not reached " + delivery->destination + '.');
   if (replication && exit_of(*replication) != Exit::done)
-    all.emplace_back("The replica is not up to date.");
+    all.push_back(
+        fmt::format("The replica at {} is not up to date. `sitekeep replicate` tries again, and "
+                    "says why it fails.",
+                    replication->destination));
   return all;
 }
 

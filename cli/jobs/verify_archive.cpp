@@ -34,9 +34,10 @@ std::string describe_loss(const storage::Loss& loss) {
   const auto when = captures.size() == 1 ? "capture " + captures.front()
                                          : fmt::format("{} captures, {} to {}", captures.size(),
                                                        captures.front(), captures.back());
-  return fmt::format(
-      "{}: the stored version is damaged or missing for {}; {}", loss.url, when,
-      loss.copy.empty() ? "the archive has no other copy" : "a good copy remains in " + loss.copy);
+  return fmt::format("{}: the stored version is damaged or missing for {}; {}", loss.url, when,
+                     loss.copy.empty()
+                         ? "the archive has no other copy"
+                         : "its record must be restored, but a good copy remains in " + loss.copy);
 }
 
 void print_archive_findings(const ArchiveVerdict& verdict) {

@@ -24,7 +24,8 @@ storage::Archive existing_archive(const CommonOptions& common) {
   if (!is_directory(archive.captures()) && !is_directory(archive.root() / storage::kLedgerFolder)) {
     if (!common.config.empty()) throw std::invalid_argument{no_capture_yet(archive.root())};
     throw std::invalid_argument{
-        fmt::format("{} is not an archive: it has no captures/ folder; name one with --archive",
+        fmt::format("{} is not an archive: it has no captures/ folder; name one with --archive, or "
+                    "name its settings file with --config",
                     archive.root().string())};
   }
   return archive;

@@ -233,6 +233,11 @@ void print_erasure(const storage::Archive& archive, const Erasure& erasure) {
     print_line(
         "The next capture stores the words again if the site still serves them, even at an address "
         "that nothing links to. Have the site changed, or erase those URLs too.");
+  if (!plan.versions.empty())
+    print_line(
+        "Exhibits, audits and alerts that were made earlier may still hold what is erased. "
+        "sitekeep "
+        "cannot reach them, so look for them yourself.");
   if (erasure.request.address_too && !erasure.request.phrase)
     print_line(
         "A page that links to the address still holds it, and was not searched. To erase it there, "

@@ -30,7 +30,9 @@ std::string read_key_bytes(std::string_view flag, const std::filesystem::path& p
   file.read(bytes.data(), kMaxBytes);
   if (!file.eof()) {
     throw std::invalid_argument{fmt::format("--{}: {} {}", flag, path.string(),
-                                            file ? "is larger than 4 MB" : "cannot be read")};
+                                            file ? "is larger than 4 MB"
+                                                 : "cannot be read. Check the path and the file's "
+                                                   "permissions, or put back your copy of it")};
   }
   bytes.resize(static_cast<std::size_t>(file.gcount()));
   return web::decode_if_marked(bytes);

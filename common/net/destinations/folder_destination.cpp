@@ -52,7 +52,8 @@ class FolderDestination : public Store {
     if (answered && found.get()) return;
     throw RemoteError{RemoteError::Kind::transient,
                       answered ? "there is no such folder; mount it if it is on a network share or "
-                                 "another disk, and otherwise create it"
+                                 "another disk, and otherwise create it. If it replaces a folder "
+                                 "that was used before, also put an empty file into it"
                                : "the folder did not answer within 2 seconds"};
   }
 
@@ -65,7 +66,7 @@ class FolderDestination : public Store {
     if (std::error_code error; known.empty() || mark == known || !is_empty(folder_, error))
       return mark;
     throw RemoteError{RemoteError::Kind::transient,
-                      "this is an empty folder, and not the one that took the last delivery. If it "
+                      "this is an empty folder, and not the one that was used last time. If it "
                       "is a network share, mount the share. If you have replaced the folder on "
                       "purpose, put any file into it to confirm that"};
   }

@@ -28,9 +28,10 @@ TEST_CASE("the pages of a kind that script draws are all rendered, and no others
   CHECK(run.summary["browser_check"]["rendered"] == 5);
   CHECK(run.summary["verdict"]["code"] == "complete");
   site.unpack();
-  CHECK(has(read_bytes(site.bag / "index.html"),
-            "8 pages of 2 kinds were opened in a browser. One kind is drawn by script, and its 5 "
-            "pages were rendered."));
+  CHECK(has(
+      read_bytes(site.bag / "index.html"),
+      "8 sample pages of 2 kinds were opened in a browser. One kind is drawn by script, and its 5 "
+      "pages were rendered."));
 }
 
 TEST_CASE("a link, a picture, a value or a drawing of a page's own has it rendered") {
