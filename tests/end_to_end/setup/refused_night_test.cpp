@@ -6,7 +6,7 @@ namespace {
 struct CapturedOnce : SiteWithSettings {
   CapturedOnce() { answer_of({"capture", "--config", write_settings()}); }
 
-  [[nodiscard]] Json failed_runs() const {
+  [[nodiscard]] nlohmann::json failed_runs() const {
     return answer_of({"list", "--archive", dir / "archives/bank"}).at("failed_runs");
   }
 };
