@@ -64,8 +64,18 @@ KnownRedirects::KnownRedirects(const Settings& settings, storage::OpenCapture& c
 
 void KnownRedirects::read_last_crawl() {
   const auto& snapshot = capture_.snapshot();
-  const auto* last = snapshot.capture(capture_.index().last_crawl());
-  if (last == nullptr || last->imported || last->counts.redirect <= kFewestRedirectsAsked ||
+  const auto last_id = capture_.index().last_crawl();
+  std::optional<storage::CaptureInfo> last;
+  std::vector<storage::CaptureInfo> later;
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    if (capture.id == last_id) {
+      last = capture;
+    } else {
+      later.push_back(capture);
+    }
+    return !last;
+  });
+  if (!last || last->imported || last->counts.redirect <= kFewestRedirectsAsked ||
       settings_of_crawl(*last) != settings_of_crawl(capture_.run().info))
     return;
   const auto now = current_time();
@@ -89,9 +99,8 @@ void KnownRedirects::read_last_crawl() {
     return !led_to_stored(known.first, targets, capture_.index());
   });
   // A partial capture or an import may have had another answer since.
-  const auto& chain = snapshot.chain();
-  for (auto later = chain.rbegin(); later != chain.rend() && *later != last; ++later) {
-    snapshot.each_entry(**later, [&](const storage::ManifestEntry& entry) {
+  for (const auto& capture : later) {
+    snapshot.each_entry(capture, [&](const storage::ManifestEntry& entry) {
       if (entry.status != 0) known_.erase(entry.url);
     });
   }
