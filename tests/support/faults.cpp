@@ -1,17 +1,14 @@
 #include "tests/support/faults.hpp"
 
 #include <array>
-#include <cstdlib>
 #include <fstream>
 
 namespace sitekeep::test {
 
 ProcessOptions with_fault(const Fault& fault, ProcessOptions options) {
   constexpr std::array kEffects{"kill", "tear", "enospc", "eio"};
-  const char* asan = std::getenv("ASAN_OPTIONS");
   auto& env = options.env;
   env["LD_PRELOAD"] = SITEKEEP_BINARY_DIR "/tests/support/fault_shim/libfault_shim.so";
-  env["ASAN_OPTIONS"] = std::string{asan ? asan : ""} + ":verify_asan_link_order=0";
   env["FAULT_FOLDER"] = weakly_canonical(fault.folder / "x").parent_path().string();
   env["FAULT_AT"] = std::to_string(fault.at);
   env["FAULT_EFFECT"] = kEffects.at(static_cast<std::size_t>(fault.effect));

@@ -142,8 +142,7 @@ ProcessOptions without_proxies(ProcessOptions options) {
 ProcessOptions with_clock(const std::string& time, ProcessOptions options) {
   options.env.insert({{"LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1"},
                       {"FAKETIME", time},
-                      {"FAKETIME_DONT_FAKE_MONOTONIC", "1"},
-                      {"ASAN_OPTIONS", "verify_asan_link_order=0"}});
+                      {"FAKETIME_DONT_FAKE_MONOTONIC", "1"}});
   return options;
 }
 
