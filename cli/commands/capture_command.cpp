@@ -8,6 +8,7 @@
 #include "cli/jobs/capture_steps.hpp"
 #include "cli/jobs/delivery_run.hpp"
 #include "cli/jobs/dry_run.hpp"
+#include "cli/jobs/failed_run.hpp"
 #include "cli/jobs/many_captures.hpp"
 #include "cli/jobs/notifier.hpp"
 #include "cli/jobs/partial_capture.hpp"
@@ -109,17 +110,8 @@ void record_failure(const storage::Archive& archive, const CaptureArguments& arg
   if (exit_for(error) == Exit::usage || dynamic_cast<const storage::ArchiveBusy*>(&error) ||
       dynamic_cast<const storage::Forbidden*>(&error) || dynamic_cast<const StorageError*>(&error))
     return;
-  try {
-    const storage::action::FailedRun failed{static_cast<int>(exit_for(error))};
-    storage::Writer{archive}.append(
-        LedgerArguments{message_of(error), arguments.operator_name}.entry(failed));
-  } catch (const std::exception& second) {
-    ProgressLine{false}.note(
-        fmt::format("Warning: this failure could not be entered in the ledger, so keep a note of "
-                    "it yourself: {}",
-                    second.what()));
+  if (!record_failed_run(archive, {message_of(error), arguments.operator_name}, exit_for(error)))
     return;
-  }
   if (arguments.replica && dynamic_cast<const Interrupted*>(&error) == nullptr)
     replicate_with_warnings(archive, *arguments.replica);
 }

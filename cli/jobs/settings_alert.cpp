@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/jobs/failed_run.hpp"
 #include "cli/jobs/notifier.hpp"
-#include "cli/options/ledger_arguments.hpp"
 #include "cli/options/site_folder.hpp"
 #include "common/base/json.hpp"
 #include "common/base/timestamp.hpp"
 #include "storage/checks/archive_check.hpp"
-#include "storage/writer/writer.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -71,13 +70,9 @@ void record_refused_capture(const std::vector<std::string>& words) {
   const auto folder =
       typed.empty() ? archive_in_wrong_settings(files.back()) : std::filesystem::path{typed.back()};
   if (folder.empty() || !storage::looks_like_archive(folder)) return;
-  try {
-    storage::Writer{storage::Archive{folder}}.append(
-        LedgerArguments{"Its settings could not be used. `sitekeep check` says what to mend."}
-            .entry(storage::action::FailedRun{static_cast<int>(Exit::usage)}));
-  } catch (const std::exception&) {
-    return;  // The caller prints the first thing that is wrong.
-  }
+  record_failed_run(storage::Archive{folder},
+                    {"Its settings could not be used. `sitekeep check` says what to mend."},
+                    Exit::usage);
 }
 
 }  // namespace sitekeep::cli

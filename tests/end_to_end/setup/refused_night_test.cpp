@@ -25,6 +25,16 @@ TEST_CASE_METHOD(CapturedOnce, "a night whose settings are refused is a failed r
   CHECK_THAT(sitekeep({"status", dir / "archives/bank"}).out, Contains("FAILED"));
 }
 
+TEST_CASE_METHOD(CapturedOnce, "a refused night warns if the ledger cannot take its entry") {
+  std::filesystem::remove_all(dir / "archives/bank/ledger");
+  write_bytes(dir / "archives/bank/ledger", "not a folder");
+
+  const auto result = sitekeep({"capture", "--config", write_settings("max-dept = 3")});
+
+  CHECK(result.exit_code == 2);
+  CHECK_THAT(result.err, Contains("could not be entered in the ledger") && Contains("max-dept"));
+}
+
 TEST_CASE_METHOD(CapturedOnce, "a refused dry run and a mistyped flag are no failed runs") {
   answer_of({"capture", "--config", write_settings("max-dept = 3"), "--dry-run"}, 2);
   answer_of({"capture", "--config", write_settings(), "--quite"}, 2);
