@@ -77,6 +77,7 @@ list(JOIN cold_folders "|" cold_pattern)
 add_library(rooms INTERFACE)
 foreach(name common storage crawler report cold cli)
   target_link_libraries(rooms INTERFACE $<TARGET_OBJECTS:${name}>)
+  add_dependencies(rooms ${name})  # Make, unlike Ninja, does not learn that from the line above.
 endforeach()
 target_link_libraries(rooms INTERFACE libraries)
 

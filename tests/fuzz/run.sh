@@ -12,7 +12,7 @@ seconds=${1:-20}
 targets=("${@:2}")
 fuzzer=build-fuzz/tests/fuzz/fuzzer
 
-cmake -S . -B build-fuzz -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Fuzz \
+cmake -S . -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Fuzz \
   -DCMAKE_CXX_FLAGS="-O1 -w -D_GLIBCXX_ASSERTIONS" -DSITEKEEP_TESTS=ON \
   -DSITEKEEP_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
 cmake --build build-fuzz --target fuzzer --parallel 2
