@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <thread>
 #include <utility>
@@ -18,12 +19,22 @@ using nlohmann::json;
 
 constexpr std::chrono::milliseconds kBrowserPatience = std::chrono::minutes{2};
 
+/// Chromium is started with a bare environment, but a prelude may run sitekeep.
+std::string sanitizer_exports() {
+  std::string lines;
+  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    if (const char* value = std::getenv(name))
+      lines += fmt::format("export {}='{}'\n", name, value);
+  }
+  return lines;
+}
+
 std::vector<std::string> isolated_chromium(const std::string& prelude) {
   return {find_program("unshare").value(),
           unshare_options(),
           "sh",
           "-c",
-          "ip link set lo up\n" + prelude + "\nexec chromium \"$@\"",
+          "ip link set lo up\n" + sanitizer_exports() + prelude + "\nexec chromium \"$@\"",
           "sh",
           "--no-sandbox",
           "--disable-dev-shm-usage",
