@@ -105,38 +105,65 @@ TEST_CASE_METHOD(SmallSite, "a seed list that could be misread is refused") {
   CHECK(server.requests().empty());
 }
 
-TEST_CASE_METHOD(SmallSite, "--notify posts changes, gaps and failures, and no credentials") {
-  // On the site's own origin, where its credentials would otherwise go.
-  server.serve("/hook/opensesame", "thanks");
-  const Texts options{"--notify",   server.url("/hook/opensesame"),
-                      "--header",   "X-Key: sitesecret",
-                      "--attempts", "1"};
-  const auto posts = [&] { return server.requests("/hook/opensesame"); };
-  const auto last_post = [&] { return nlohmann::json::parse(posts().back().body); };
+namespace {
 
-  const auto first = capture(options);
+/// A site after its first capture with --notify. The hook is on the site's own origin, where its
+/// credentials would otherwise go.
+struct NotifyingSite : SmallSite {
+  NotifyingSite() {
+    server.serve("/hook/opensesame", "thanks");
+    first = capture(options);
+  }
+
+  [[nodiscard]] std::vector<Request> posts() const { return server.requests("/hook/opensesame"); }
+  [[nodiscard]] nlohmann::json last_post() const {
+    return nlohmann::json::parse(posts().back().body);
+  }
+
+  void check_address_is_not_stored() const {
+    for (const auto& [name, bytes] : read_tree(root))
+      CHECK_THAT(bytes, !Catch::Contains("opensesame"));
+  }
+
+  Texts options{"--notify",   server.url("/hook/opensesame"),
+                "--header",   "X-Key: sitesecret",
+                "--attempts", "1"};
+  nlohmann::json first;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(NotifyingSite,
+                 "--notify posts a capture's summary, without the site's credentials") {
   REQUIRE(posts().size() == 1);
   CHECK(last_post() == first);
   CHECK(posts()[0].header("Content-Type") == "application/json");
   CHECK_THAT(posts()[0].head, !Catch::Contains("sitesecret"));
+}
 
+TEST_CASE_METHOD(NotifyingSite, "--notify posts a change, and nothing after a quiet night") {
   capture(options);
   CHECK(posts().size() == 1);
 
   server.serve("/fares", "<p>A ticket costs 12.");
   capture(options);
   CHECK(last_post()["changes"]["changed"] == 1);
+  check_address_is_not_stored();
+}
 
+TEST_CASE_METHOD(NotifyingSite, "--notify posts a gap") {
   server.serve("/logo.png", Reply{.status = 500});
   capture(options, 3);
   CHECK(last_post()["counts"]["gaps"] == 1);
+  check_address_is_not_stored();
+}
 
+TEST_CASE_METHOD(NotifyingSite, "--notify posts a run that failed") {
   const storage::Writer lock{storage::Archive{root}, "test"};
   capture(options, 75);
   CHECK(last_post()["exit"] == 75);
   CHECK_THAT(last_post()["error"], Catch::Contains("busy"));
-  for (const auto& [name, bytes] : read_tree(root))
-    CHECK_THAT(bytes, !Catch::Contains("opensesame"));
+  check_address_is_not_stored();
 }
 
 TEST_CASE_METHOD(SmallSite, "a failed post is a warning that keeps the address secret") {

@@ -1,31 +1,52 @@
 #include "common/base/digest.hpp"
 #include "tests/integrity/signed_site.hpp"
+#include "tests/support/built_once.hpp"
 #include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
 
-TEST_CASE_METHOD(SignedSite, "openssl agrees with a signed and stamped report") {
-  const auto answer = capture(sign_and_stamp);
-  const auto bag = unpack(answer);
+namespace {
+
+struct StampedReport : SignedSite {
+  nlohmann::json answer = capture(sign_and_stamp);
+  std::filesystem::path bag = unpack(answer);
+};
+
+}  // namespace
+
+TEST_CASE("openssl agrees with a signed and stamped report") {
+  const auto& office = built_once<StampedReport>().office;
+  const auto& bag = built_once<StampedReport>().bag;
   CHECK(office.run({"ts", "-verify", "-data", bag / "signature.p7s", "-in", bag / "timestamp.tsr",
                     "-CAfile", "ca.pem"}) == 0);
   CHECK(office.run({"cms", "-verify", "-binary", "-inform", "DER", "-in", bag / "signature.p7s",
                     "-content", bag / "tagmanifest-sha256.txt", "-CAfile", "ca.pem", "-purpose",
                     "any", "-cades", "-out", "/dev/null"}) == 0);
+}
 
-  const auto verdict = trust(answer["report"], 0);
+TEST_CASE("verify and the front page name who signed a report, and verify who stamped it") {
+  const auto& site = built_once<StampedReport>();
+  const auto verdict = site.trust(site.answer.at("report"), 0);
   CHECK(verdict["signature"]["by"] == "CN=김감사, O=Ferry");
   CHECK(verdict["signature"]["trusted"] == true);
   CHECK(verdict["timestamp"]["by"] == "CN=Clock");
   CHECK(verdict["timestamp"]["trusted"] == true);
+  CHECK_THAT(read_bytes(site.bag / "index.html"), Catch::Contains("김감사"));
+}
+
+TEST_CASE("a report's proofs are not trusted without their authority, or with another") {
+  const auto& bag = built_once<StampedReport>().bag;
   CHECK(answer_of({"verify", bag})["signature"]["trusted"] == false);
   CHECK_THAT(sitekeep({"verify", bag}).out, Catch::Contains("Not checked"));
-  CHECK_THAT(read_bytes(bag / "index.html"), Catch::Contains("김감사"));
-  CHECK(report(sign_and_stamp)["seal"] == answer["seal"]);
 
   const OpensslOffice stranger;
   CHECK(problems_in(answer_of({"verify", bag, "--trust", stranger.file("ca.pem")}, 1)) ==
         Texts{"untrusted signature.p7s", "untrusted timestamp.tsr"});
+}
+
+TEST_CASE("a signed report that is packed again has the same seal") {
+  const StampedReport site;
+  CHECK(site.report(site.sign_and_stamp)["seal"] == site.answer.at("seal"));
 }
 
 TEST_CASE_METHOD(SignedSite, "the commands in a signed report's README.txt work") {

@@ -1,36 +1,69 @@
 #include "tests/end_to_end/audit/packed_audit.hpp"
+#include "tests/end_to_end/custody/copied_site.hpp"
 #include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 namespace {
 
-TEST_CASE("an audit says yes three times only once every change has its review") {
-  DatedSite site;
-  site.night("01");
-  site.fee("12");
-  const auto first = site.night("02");
-  site.fee("14");
-  site.night("03");
-  site.night("04");
-  site.at("04 09").ask(
-      {"review", "/fees.html", "--as", "approved", "--note", "=1+1 <b>", "--by", "Ann"});
+/// The fee changes on the 2nd and on the 3rd, and only the second change has been reviewed.
+struct HalfReviewedSite : DatedSite {
+  HalfReviewedSite() {
+    night("01");
+    fee("12");
+    night("02");
+    fee("14");
+    night("03");
+    night("04");
+    at("04 09").ask(
+        {"review", "/fees.html", "--as", "approved", "--note", "=1+1 <b>", "--by", "Ann"});
+    audit.emplace(*this, "02", "03");
+  }
 
-  const PackedAudit open{site, "02", "03"};
+  std::optional<PackedAudit> audit;  ///< Of the 2nd and the 3rd.
+};
+
+/// A copy in which the first change has been flagged.
+struct FlaggedSite : CopyOf<HalfReviewedSite> {
+  FlaggedSite() {
+    process = built_once<HalfReviewedSite>().process;
+    review_first_change("flagged");
+  }
+
+  void review_first_change(const std::string& verdict) const {
+    ask({"review", "/fees.html", "--capture", ids.at(1), "--as", verdict});
+  }
+
+  [[nodiscard]] PackedAudit audit() const {
+    return PackedAudit{Words{archive, "--from", "2020-03-02", "--to", "2020-03-03"}};
+  }
+};
+
+TEST_CASE("an audit says no while a change lacks its review, and counts it") {
+  const auto& open = *built_once<HalfReviewedSite>().audit;
   CHECK(open.answers() == "yes no yes");
   CHECK(open.site()["captures"] == 2);
   CHECK(open.site()["changes"] == 2);
   CHECK(open.site()["unreviewed"] == 1);
   CHECK(open.site()["misses"].empty());
+}
+
+TEST_CASE("an audit shows each change with its review, whose note stays text") {
+  const auto& open = *built_once<HalfReviewedSite>().audit;
   CHECK_THAT(open.file("data/index/site-1-changes-1.html"),
              Contains("<del>10</del><ins>12</ins>") && Contains("Not reviewed") &&
                  Contains("=1+1 &lt;b&gt;") && Contains("Ann"));
   CHECK_THAT(open.file("data/changes.csv"),
              Contains(R"("approved","'=1+1 <b>","Ann)") && Contains("[-12-]{+14+}"));
+}
 
-  site.ask({"review", "/fees.html", "--capture", first, "--as", "flagged"});
-  CHECK(PackedAudit{site, "02", "03"}.answers() == "yes with_reservations yes");
-  site.ask({"review", "/fees.html", "--capture", first, "--as", "approved"});
-  const PackedAudit reviewed{site, "02", "03"};
+TEST_CASE("an audit has reservations while a change is flagged") {
+  CHECK(FlaggedSite{}.audit().answers() == "yes with_reservations yes");
+}
+
+TEST_CASE("an audit says yes three times once every change is approved, and shows earlier flags") {
+  const FlaggedSite site;
+  site.review_first_change("approved");
+  const auto reviewed = site.audit();
   CHECK(reviewed.answers() == "yes yes yes");
   CHECK_THAT(reviewed.file("data/index/site-1-changes-1.html"), Contains("Flagged"));
   CHECK(reviewed.verify(0, {"--expect", reviewed.answer["seal"]})["ok"] == true);

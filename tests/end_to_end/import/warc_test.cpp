@@ -23,7 +23,7 @@ std::string foreign_revisit(const std::string& url, std::string_view head, std::
                         fmt::format("WARC-Payload-Digest: sha-256:{}\r\n", sha256_hex(body)));
 }
 
-TEST_CASE("an imported WARC keeps its dates, is marked, and adds nothing a second time") {
+TEST_CASE("an imported WARC keeps its dates, and is marked as imported") {
   Importing site;
   site.take_bytes(two_pages());
   CHECK(read_bytes(site.dir / "in.warc") == two_pages());
@@ -36,7 +36,11 @@ TEST_CASE("an imported WARC keeps its dates, is marked, and adds nothing a secon
   const auto page = run_process({"unzip", "-p", site.require_sound(), "*/statement.html"}).out;
   CHECK(holds(page, "taken in from in.warc"));
   CHECK(holds(page, "did not ask the site"));
+}
 
+TEST_CASE("a WARC that is imported again under another name adds nothing but a note") {
+  Importing site;
+  site.take_bytes(two_pages());
   const auto before = site.tree();
   write_bytes(site.dir / "other name", gzipped(two_pages()));
   CHECK(site.take(site.dir / "other name")["outcome"] == "duplicate");
@@ -178,14 +182,21 @@ TEST_CASE("foreign records lose their secrets and framing, and nothing partial i
   site.require_sound();
 }
 
-TEST_CASE("an old import displaces nothing, and is no baseline for the next capture") {
+/// A live capture, and then an import of what the same site said in 2019.
+struct OldImport {
+  OldImport() {
+    live.capture();
+    site.take_bytes(foreign_page(fares, kIn2019, "<p>A ticket costs 5.") +
+                    foreign_record("response", live.server.url("/logo.png"), kIn2019,
+                                   "HTTP/1.1 404 No\r\n\r\n"));
+  }
+
   SmallSite live;
-  live.capture();
   Importing site{live.root};
-  const auto fares = live.server.url("/fares");
-  site.take_bytes(
-      foreign_page(fares, kIn2019, "<p>A ticket costs 5.") +
-      foreign_record("response", live.server.url("/logo.png"), kIn2019, "HTTP/1.1 404 No\r\n\r\n"));
+  std::string fares = live.server.url("/fares");
+};
+
+TEST_CASE_METHOD(OldImport, "an old import displaces nothing, and takes its place by its date") {
   CHECK(site.file(fares) == "<p>A ticket costs 10.");
   CHECK(site.cat(fares) == "<p>A ticket costs 10.");
   CHECK(site.cat(fares, "2020") == "<p>A ticket costs 5.");
@@ -193,7 +204,10 @@ TEST_CASE("an old import displaces nothing, and is no baseline for the next capt
   CHECK(site.run({"diff"})["from"] == site.last["capture_id"]);
   CHECK(site.run({"diff"})["counts"]["changed"] == 1);
   CHECK(site.run({"report"})["capture_id"] == live.ids[0]);
+}
 
+TEST_CASE_METHOD(OldImport,
+                 "an old import is not the latest after a repair, nor the next baseline") {
   remove_all(live.root / "pages");
   remove(live.root / "catalog.sqlite");
   CHECK(live.verify(0, {"--repair"})["ok"] == true);

@@ -230,28 +230,47 @@ TEST_CASE("the report finds the same pages as search") {
   }
 }
 
-TEST_CASE(
-    "search reads documents, names what it could not read, and writes nothing where it may not") {
-  KeptSite site;
-  site.server.serve("/terms.pdf", pdf_saying("Overdraft charge"), "application/pdf");
-  site.server.serve("/broken.pdf", "%PDF-1.4 and no more", "application/pdf");
-  site.link("/terms.pdf");
-  site.link("/broken.pdf");
-  site.capture();
-  const auto answer = site.ask({"search", "overdraft"});
+namespace {
+
+/// Two nights that say "overdraft": in a PDF, and then in a page too. The index is built after the
+/// first, so it is a night behind.
+struct OverdraftTerms : KeptSite {
+  OverdraftTerms() {
+    server.serve("/terms.pdf", pdf_saying("Overdraft charge"), "application/pdf");
+    server.serve("/broken.pdf", "%PDF-1.4 and no more", "application/pdf");
+    link("/terms.pdf");
+    link("/broken.pdf");
+    capture();
+    first_answer = ask({"search", "overdraft"});
+    page("/new", "Overdraft news");
+    capture();
+  }
+
+  Json first_answer;
+};
+
+}  // namespace
+
+TEST_CASE("search reads documents, and names those that it could not read") {
+  const auto& site = built_once<OverdraftTerms>();
+  const auto& answer = site.first_answer;
   CHECK(answer.at("hits").at(0).at("snippet") == "Overdraft charge");
   CHECK(answer.at("unsearched").at(0).at("url") == site.server.url("/broken.pdf"));
-  site.page("/new", "Overdraft news");
-  site.capture();
+}
 
+TEST_CASE("search writes nothing into a replica") {
+  const CopyOf<OverdraftTerms> site;
   site.ask({"replicate", "--to", site.dir / "replica"});
   const auto replica = all_unpacked(site.dir / "replica");
   CHECK_THAT(sitekeep({"search", "overdraft", "--archive", site.dir / "replica"}).out,
              Contains("2 hits"));
   CHECK((all_unpacked(site.dir / "replica") == replica));
+}
 
+TEST_CASE("search finds the newest night in a read-only archive whose index is behind") {
   if (run_process({"unshare", "-rm", "true"}).exit_code != 0)
     SKIP("no mount namespace can be made");
+  const CopyOf<OverdraftTerms> site;
   const auto behind = read_bytes(site.archive / "derived/search.sqlite");
   const auto read_only =
       run_process({"unshare", "-rm", "sh", "-c",
@@ -259,7 +278,10 @@ TEST_CASE(
                    std::string{SITEKEEP_BINARY_DIR} + "/sitekeep", site.archive});
   CHECK_THAT(read_only.out + read_only.err, Contains("2 hits"));
   CHECK((read_bytes(site.archive / "derived/search.sqlite") == behind));
+}
 
+TEST_CASE("search passes over a damaged capture, and exits 3") {
+  const CopyOf<OverdraftTerms> site;
   write_bytes(site.archive / "captures" / site.ids[1] / "manifest.jsonl", "");
   CHECK(stretches(site, {"overdraft"}, 3) == Words{"terms.pdf 0-0/"});
 }

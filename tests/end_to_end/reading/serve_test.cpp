@@ -105,15 +105,27 @@ TEST_CASE("a running server stops giving a version once it is expired or erased"
              Contains("erased on") && !Contains("Five"));
 }
 
-TEST_CASE("downloads verify, a large file is whole, and damage is never served") {
-  KeptSite site;
-  const std::string large(3'000'000, 'v');
-  site.page("/a", "Alpha");
-  site.server.serve("/film.bin", large, "application/octet-stream");
-  site.link("/film.bin");
-  site.capture();
-  const ServedRoom room{{site.archive}};
+namespace {
 
+/// One capture of a page and a large file, in a reading room.
+struct ServedDownloads : KeptSite {
+  ServedDownloads() {
+    page("/a", "Alpha");
+    server.serve("/film.bin", large, "application/octet-stream");
+    link("/film.bin");
+    capture();
+    room.emplace(Words{archive});
+  }
+
+  std::string large = std::string(3'000'000, 'v');
+  std::optional<ServedRoom> room;
+};
+
+}  // namespace
+
+TEST_CASE("each download verifies against the seal that comes with it") {
+  const auto& site = built_once<ServedDownloads>();
+  const auto& room = *site.room;
   for (const auto& target :
        Words{"report", "report?format=wacz", "exhibit?url=" + site.server.url("/a")}) {
     const auto download = room.get("/archive/" + target);
@@ -121,12 +133,26 @@ TEST_CASE("downloads verify, a large file is whole, and damage is never served")
     write_bytes(file, download.body);
     CHECK(sitekeep({"verify", file, "--expect", download.header("Sitekeep-Seal")}).exit_code == 0);
   }
+}
+
+TEST_CASE("a downloaded exhibit has its date in its name") {
+  const auto& site = built_once<ServedDownloads>();
+  const auto& room = *site.room;
   const auto dated =
       room.get("/archive/exhibit?at=" + site.ids[0] + "&url=" + site.server.url("/a"));
   CHECK_THAT(dated.header("Content-Disposition"),
              Catch::Matches(".*-exhibit-[0-9]{4}-[0-9]{2}-[0-9]{2}[.]zip.*"));
-  CHECK((room.get("/archive/2999id_/" + site.server.url("/film.bin")).body == large));
+}
 
+TEST_CASE("a large file is served whole") {
+  const auto& site = built_once<ServedDownloads>();
+  CHECK((site.room->get("/archive/2999id_/" + site.server.url("/film.bin")).body == site.large));
+}
+
+TEST_CASE("a record that is damaged while the room is open is never served") {
+  const CopyOf<ServedDownloads> site;
+  const ServedRoom room{{site.archive}};
+  REQUIRE(room.get("/archive/2999id_/" + site.server.url("/a")).status == 200);
   const auto warc = site.archive / "captures" / site.ids[0] / "00000.warc.gz";
   write_bytes(warc, std::string(file_size(warc), 'x'));
   CHECK(room.get("/archive/2999id_/" + site.server.url("/a")).status == 500);

@@ -143,45 +143,77 @@ TEST_CASE("an app runs again when its WACZ is replayed") {
       "(replayed().defaultView.scrollBy(0, 400), replayed().body.innerText.includes('Entry 3'))");
 }
 
-TEST_CASE("a signed-in app gets its cookies and sends its own fields, and no secret is recorded") {
-  NEED_BROWSER();
-  ScriptSite site;
-  site.server.handle("/login", [](const Request& request) {
-    if (!has(request.body, "pass=opensesame")) {
-      return html("<form method=post><input name=user><input type=password name=pass></form>");
-    }
-    return Reply{
-        302,
-        {"Location: /", "Set-Cookie: session=s3ss10n-value; HttpOnly", "Set-Cookie: csrf=t0k3n"}};
-  });
-  site.server.serve("/", ScriptSite::shell(R"(
+namespace {
+
+/// An app that is captured with a login, and on the next night without one.
+struct SignedInApp : ScriptSite {
+  SignedInApp() {
+    server.handle("/login", [](const Request& request) {
+      if (!has(request.body, "pass=opensesame")) {
+        return html("<form method=post><input name=user><input type=password name=pass></form>");
+      }
+      return Reply{
+          302,
+          {"Location: /", "Set-Cookie: session=s3ss10n-value; HttpOnly", "Set-Cookie: csrf=t0k3n"}};
+    });
+    server.serve("/", shell(R"(
     document.cookie = 'theme=dark';
     fetch('/logout');
     fetch('/api/me', {headers: {'X-Token': 't0k3n'}});
     fetch('/api/me', {method: 'POST', body: 'again=open' + 'sesame', headers: {'X-Token': /csrf=(\w+)/.exec(document.cookie)[1]}})
       .then(r => r.json()).then(me => show(`<p>Hello ${me.name}, ${document.cookie.includes('session')}`));)"));
-  site.server.handle("/api/me", [](const Request& request) {
-    const auto cookies = request.header("Cookie");
-    const bool known = has(cookies, "session=s3ss10n-value") && has(cookies, "theme=dark") &&
-                       request.header("X-Token") == "t0k3n";
-    return Reply{known ? 200 : 400, {"Content-Type: application/json"}, R"({"name": "Mina"})"};
-  });
-  const auto run =
-      site.render({"--login-url", "/login", "--login-user", "mina", "--login-password",
-                   "opensesame", "--logged-in-text", "Hello Mina", "--follow-post", "/api/me"});
-  INFO(run.process.err);
-  REQUIRE(run.exit() == 0);
-  CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina, false"));
-  CHECK(run.field(site.server.url("/api/me"), "state") == "stored");
-  CHECK(site.server.count("/logout") == 0);
-  CHECK_THAT(run.file("00000.warc.gz"), !Contains("opensesame") && !Contains("s3ss10n-value"));
+    server.handle("/api/me", [](const Request& request) {
+      const auto cookies = request.header("Cookie");
+      const bool known = has(cookies, "session=s3ss10n-value") && has(cookies, "theme=dark") &&
+                         request.header("X-Token") == "t0k3n";
+      return Reply{known ? 200 : 400, {"Content-Type: application/json"}, R"({"name": "Mina"})"};
+    });
+    signed_in =
+        render({"--login-url", "/login", "--login-user", "mina", "--login-password", "opensesame",
+                "--logged-in-text", "Hello Mina", "--follow-post", "/api/me"});
+    INFO(signed_in.process.err);
+    REQUIRE(signed_in.exit() == 0);
+    signed_in_dom = signed_in.bytes(dom_key("/"));
+    logouts_while_signed_in = server.count("/logout");
 
-  site.serve_json("/api/me", R"({"name": "guest"})");
-  const auto signed_out =
-      site.render({"--logged-in-text", "Hello Mina", "--follow-post", "/api/me"});
-  CHECK(signed_out.exit() == 3);
-  CHECK(signed_out.field(site.dom_key("/"), "reason") == "login_required");
-  CHECK_THAT(run.bytes(site.dom_key("/")), Contains("Hello Mina"));
+    serve_json("/api/me", R"({"name": "guest"})");
+    signed_out = render({"--logged-in-text", "Hello Mina", "--follow-post", "/api/me"});
+  }
+
+  Captured signed_in;
+  std::string signed_in_dom;
+  std::size_t logouts_while_signed_in = 0;
+  Captured signed_out;
+};
+
+}  // namespace
+
+TEST_CASE("a signed-in app gets its cookies and sends its own fields") {
+  NEED_BROWSER();
+  const auto& app = built_once<SignedInApp>();
+  CHECK_THAT(app.signed_in_dom, Contains("Hello Mina, false"));
+  CHECK(app.signed_in.field(app.server.url("/api/me"), "state") == "stored");
+}
+
+TEST_CASE("a signed-in app's script cannot sign the capture out") {
+  NEED_BROWSER();
+  const auto& app = built_once<SignedInApp>();
+  CHECK(app.logouts_while_signed_in == 0);
+}
+
+TEST_CASE("a signed-in app's password and session are not recorded") {
+  NEED_BROWSER();
+  const auto& app = built_once<SignedInApp>();
+  CHECK_THAT(app.signed_in.file("00000.warc.gz"),
+             !Contains("opensesame") && !Contains("s3ss10n-value"));
+}
+
+TEST_CASE("an app that is drawn signed out is a gap, and its signed-in page stays") {
+  NEED_BROWSER();
+  const auto& app = built_once<SignedInApp>();
+  CHECK(app.signed_out.exit() == 3);
+  CHECK(app.signed_out.field(app.dom_key("/"), "reason") == "login_required");
+  CHECK_THAT(app.signed_in.bytes(app.dom_key("/")), Contains("Hello Mina"));
 }
 
 TEST_CASE("a change is found in served text that a script hides, in a frame, and on a route") {

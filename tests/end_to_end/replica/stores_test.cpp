@@ -6,16 +6,45 @@
 
 namespace sitekeep::test {
 
-TEST_CASE("a replica follows the archive, mends it and restores it") {
-  ReplicatedSite site{GENERATE("folder", "sftp", "s3")};
+namespace {
+
+/// Two nights with different fees. The first capture replicates by itself, and `replicate` sends
+/// the second.
+struct TwiceReplicated : ReplicatedSite {
+  explicit TwiceReplicated(const std::string& kind) : ReplicatedSite{kind} {
+    if (!place) return;
+    capture(place->with_access({"--replicate", place->address}));
+    after_first_night = replicate();
+    page("/fees", "Second fee");
+    capture();
+    after_second_night = replicate();
+  }
+
+  void erase_and_expire() const {
+    decide({"erase", "/kim"});
+    replicate();
+    decide({"expire", "--before", "2999"});
+    replicate();
+  }
+
+  Json after_first_night;
+  Json after_second_night;
+};
+
+}  // namespace
+
+TEST_CASE("a replica gets each capture once, from capture or from replicate") {
+  const TwiceReplicated site{GENERATE("folder", "sftp", "s3")};
   if (!site.place) SKIP("its server is not installed");
   CAPTURE(site.place->address);
-  site.capture(site.place->with_access({"--replicate", site.place->address}));
-  CHECK(site.replicate().at("sent") == 0);
-  site.page("/fees", "Second fee");
-  site.capture();
-  CHECK(site.replicate().at("outcome") == "replicated");
+  CHECK(site.after_first_night.at("sent") == 0);
+  CHECK(site.after_second_night.at("outcome") == "replicated");
+}
 
+TEST_CASE("a replica takes no damage from its archive, and mends it") {
+  const TwiceReplicated site{GENERATE("folder", "sftp", "s3")};
+  if (!site.place) SKIP("its server is not installed");
+  CAPTURE(site.place->address);
   const auto sound = site.record();
   flip_a_bit(site.archive / site.warc(1));
   flip_a_bit(site.archive / "captures" / site.ids[0] / "capture.json");
@@ -24,21 +53,29 @@ TEST_CASE("a replica follows the archive, mends it and restores it") {
   site.ask({"verify", "--repair"}, 1);
   site.repair();
   CHECK((site.record() == sound));
+  CHECK(site.status().at("verified_at").is_string());
+}
 
-  site.decide({"erase", "/kim"});
-  site.replicate();
-  site.decide({"expire", "--before", "2999"});
-  site.replicate();
+TEST_CASE("a replica follows an erasure and an expiry, as reading it back confirms") {
+  const TwiceReplicated site{GENERATE("folder", "sftp", "s3")};
+  if (!site.place) SKIP("its server is not installed");
+  CAPTURE(site.place->address);
+  site.erase_and_expire();
   CHECK(site.is_mirrored());
   CHECK(site.replicate({"--check"}).at("outcome") == "nothing_to_send");
-  CHECK(site.status().at("verified_at").is_string());
   CHECK(site.status().at("replicas").at(0).at("read_back_at").is_string());
   if (site.place->minio) {
     auto versions = site.place->names_of("Version");
     std::erase(versions, "replica.json");
     CHECK(versions.size() == site.record().size());
   }
+}
 
+TEST_CASE("a lost archive is restored without what was removed, and goes on") {
+  TwiceReplicated site{GENERATE("folder", "sftp", "s3")};
+  if (!site.place) SKIP("its server is not installed");
+  CAPTURE(site.place->address);
+  site.erase_and_expire();
   const auto record = site.record();
   const auto latest = read_tree(site.archive / "pages");
   remove_all(site.archive);

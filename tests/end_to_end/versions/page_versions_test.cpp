@@ -1,4 +1,5 @@
 #include "tests/end_to_end/versions/versioned_site.hpp"
+#include "tests/support/built_once.hpp"
 
 namespace sitekeep::test {
 
@@ -19,48 +20,87 @@ TEST_CASE("each rate that only a script draws is a version") {
   CHECK_THAT(site.room->get(later.header("Location")).body, Contains("The rate is 3.2"));
 }
 
-TEST_CASE("a change in a file that a page shows is a version of that page alone, and is named") {
-  VersionedSite site;
-  site.page("/picture", "<p>Offer <img src=offer.png>");
-  site.page("/style", "<link rel=stylesheet href=site.css><p class=risk>Your money is at risk");
-  site.page("/background", "<link rel=stylesheet href=outer.css><p>Welcome");
-  site.page("/frame", "<p>Terms <iframe src=inner></iframe>");
-  site.page("/lost", "<p>Seal <img src=seal.png>");
-  site.page("/other", "<p>Other <img src=logo.png> <a href=offer.png>Offer</a>");
-  site.server.serve("/outer.css", "p { background: url(back.png) }", "text/css");
-  const auto serve = [&](bool is_new) {
-    for (const auto* path : {"/offer.png", "/back.png"}) site.picture(path, is_new);
-    site.server.serve("/site.css", is_new ? ".risk { display: none }" : ".risk { color: red }",
-                      "text/css");
-    site.server.serve("/inner", is_new ? "<p>Five euros" : "<p>Four euros");
-  };
-  for (const auto* path : {"/logo.png", "/seal.png"}) site.picture(path, false);
-  serve(false);
-  site.night();
-  site.night();
-  serve(true);
-  site.server.remove("/seal.png");
-  site.night();
+namespace {
 
-  for (const auto& [page, file] : std::map<std::string, std::string>{{"/picture", "/offer.png"},
-                                                                     {"/style", "/site.css"},
-                                                                     {"/background", "/back.png"},
-                                                                     {"/frame", "/inner"},
-                                                                     {"/lost", "/seal.png"}}) {
+/// Three nights. Before the last, one file that each page shows is changed or lost, except for
+/// /other, which only links to such a file.
+struct ChangedShownFiles {
+  ChangedShownFiles() {
+    site.page("/picture", "<p>Offer <img src=offer.png>");
+    site.page("/style", "<link rel=stylesheet href=site.css><p class=risk>Your money is at risk");
+    site.page("/background", "<link rel=stylesheet href=outer.css><p>Welcome");
+    site.page("/frame", "<p>Terms <iframe src=inner></iframe>");
+    site.page("/lost", "<p>Seal <img src=seal.png>");
+    site.page("/other", "<p>Other <img src=logo.png> <a href=offer.png>Offer</a>");
+    site.server.serve("/outer.css", "p { background: url(back.png) }", "text/css");
+    const auto serve = [&](bool is_new) {
+      for (const auto* path : {"/offer.png", "/back.png"}) site.picture(path, is_new);
+      site.server.serve("/site.css", is_new ? ".risk { display: none }" : ".risk { color: red }",
+                        "text/css");
+      site.server.serve("/inner", is_new ? "<p>Five euros" : "<p>Four euros");
+    };
+    for (const auto* path : {"/logo.png", "/seal.png"}) site.picture(path, false);
+    serve(false);
+    site.night();
+    site.night();
+    serve(true);
+    site.server.remove("/seal.png");
+    site.night();
+  }
+
+  mutable VersionedSite site;  ///< Its first question starts a reading room.
+};
+
+/// Each page of ChangedShownFiles, with its file that changed.
+const std::map<std::string, std::string> kChangedFileOfPage{{"/picture", "/offer.png"},
+                                                            {"/style", "/site.css"},
+                                                            {"/background", "/back.png"},
+                                                            {"/frame", "/inner"},
+                                                            {"/lost", "/seal.png"}};
+
+}  // namespace
+
+TEST_CASE("a change in a file that a page shows is a version of that page, and is named") {
+  auto& site = built_once<ChangedShownFiles>().site;
+  for (const auto& [page, file] : kChangedFileOfPage) {
+    INFO(page);
+    CHECK(site.versions_of(page) == 2);
+    CHECK_THAT(site.get("versions?url=" + site.server.url(page)).body,
+               Contains(site.server.url(file)));
+  }
+}
+
+TEST_CASE("comparing a page across a change in a file that it shows names the file") {
+  auto& site = built_once<ChangedShownFiles>().site;
+  for (const auto& [page, file] : kChangedFileOfPage) {
     INFO(page);
     const auto named = Contains(site.server.url(file));
-    CHECK(site.versions_of(page) == 2);
-    CHECK_THAT(site.get("versions?url=" + site.server.url(page)).body, named);
     CHECK_THAT(site.compared(0, 1, page), Contains(kGreenBox));
     for (const std::size_t from : {0U, 1U})
       CHECK_THAT(site.compared(from, 2, page), named && !Contains(kGreenBox));
   }
+}
+
+TEST_CASE("a change in a file that a page only links to is no version of that page") {
+  auto& site = built_once<ChangedShownFiles>().site;
   CHECK(site.versions_of("/other") == 1);
   CHECK_THAT(site.compared(0, 2, "/other"), Contains(kGreenBox));
+}
+
+TEST_CASE("diff of a page names the changed file that the page shows") {
+  const auto& site = built_once<ChangedShownFiles>().site;
   CHECK_THAT(site.run({"diff", "/picture"}).err, Contains("/offer.png"));
-  site.process.env = {{"PATH", "/nonexistent"}};  // Without a browser, the exhibit is quick.
-  CHECK(site.ask({"exhibit", "/picture", "--from", "2025", "--output", site.dir / "x.zip"})
-            .at("items") == 2);
+}
+
+TEST_CASE("an exhibit holds a page before and after a change in a file that it shows") {
+  const auto& site = built_once<ChangedShownFiles>().site;
+  // Without a browser, the exhibit is quick.
+  const auto result =
+      site.run({"exhibit", "/picture", "--from", "2025", "--output", site.dir / "x.zip", "--json"},
+               {.env = {{"PATH", "/nonexistent"}}});
+  INFO(result.err);
+  REQUIRE(result.exit_code == 0);
+  CHECK(Json::parse(result.out).at("items") == 2);
 }
 
 TEST_CASE("a style sheet under a new name is a version only if it was edited") {

@@ -244,42 +244,73 @@ TEST_CASE("long lists go on in further pages, and lose nothing") {
   CHECK_THAT(report.text("#status"), Contains("Unpack the whole ZIP"));
 }
 
-TEST_CASE("findings and the statement name mixed content, other hosts and certificates") {
-  NEED_BROWSER();
+/// The report of a capture with one finding of each kind, and three hosts with certificates.
+struct ReportWithFindings {
+  ReportWithFindings() {
+    auto& info = site.capture.info;
+    info.finished_at = format_time(current_time());
+    const auto add_host = [&](const std::string& name, int days) {
+      const auto certificate = authority.issue(name, days).certificate;
+      info.hosts["https://" + name] = {{"192.0.2.7"},
+                                       {read_bytes(certificate), read_bytes(authority.ca_file())}};
+    };
+    add_host("example.test", 200);
+    add_host("cdn.test", 10);
+    add_host("old.test", -3);
+    info.settings_json = R"({"concurrency": 7})";
+    site.capture.store("https://example.test/shop", "text/html",
+                       "<img src=http://example.test/a.png><script src=//cdn.test/a.js></script>"
+                       "<a href=http://elsewhere.test/>a link is neither</a><a href=moved>m</a>");
+    site.capture.entries.push_back({.url = "https://example.test/moved",
+                                    .state = storage::State::redirect,
+                                    .location = "https://example.test/gone"});
+    site.capture.finish();
+    report.emplace(repacked_bag(site.dir, "out"));
+  }
+
+  OpenedReport& front_page() const {
+    report->open("index.html");
+    return *report;
+  }
+
   StagedArchive site;
   TestAuthority authority;
-  auto& info = site.capture.info;
-  info.finished_at = format_time(current_time());
-  const auto add_host = [&](const std::string& name, int days) {
-    const auto certificate = authority.issue(name, days).certificate;
-    info.hosts["https://" + name] = {{"192.0.2.7"},
-                                     {read_bytes(certificate), read_bytes(authority.ca_file())}};
-  };
-  add_host("example.test", 200);
-  add_host("cdn.test", 10);
-  add_host("old.test", -3);
-  info.settings_json = R"({"concurrency": 7})";
-  site.capture.store("https://example.test/shop", "text/html",
-                     "<img src=http://example.test/a.png><script src=//cdn.test/a.js></script>"
-                     "<a href=http://elsewhere.test/>a link is neither</a><a href=moved>m</a>");
-  site.capture.entries.push_back({.url = "https://example.test/moved",
-                                  .state = storage::State::redirect,
-                                  .location = "https://example.test/gone"});
-  site.capture.finish();
-  OpenedReport report{repacked_bag(site.dir, "out")};
+  mutable std::optional<OpenedReport> report;
+};
 
+TEST_CASE("findings name mixed content, other hosts and broken links, and are counted") {
+  NEED_BROWSER();
+  auto& report = built_once<ReportWithFindings>().front_page();
   CHECK(report.text("#mixed .name") == "http://example.test/a.png");
   CHECK(report.text("#hosts .name") == "cdn.test");
   CHECK(report.text("#hosts li li") == "https://example.test/shop");
   CHECK(report.text("#broken .name") == "https://example.test/moved");
+  CHECK(report.text("a[href='#findings'] b") == "5");
+  report.check_quiet();
+}
+
+TEST_CASE("findings list the hosts' certificates, with the first to expire at the top") {
+  NEED_BROWSER();
+  auto& report = built_once<ReportWithFindings>().front_page();
   CHECK(report.text("#certificates .name") ==
         "https://old.test\nhttps://cdn.test\nhttps://example.test");
   CHECK_THAT(report.text("#certificates .tag"),
              Catch::Matches("Expired\n(9|10) days left\n(199|200) days left"));
-  CHECK(report.text("a[href='#findings'] b") == "5");
+}
+
+TEST_CASE("a report names the page that was reused and the old file that was refused") {
+  NEED_BROWSER();
+  auto& report = built_once<ReportWithFindings>().front_page();
   CHECK(report.text("#reused .name") == "https://example.test/cached");
   CHECK(report.text("#refused .name") == "pages/orphan.html");
+}
 
+TEST_CASE("the statement gives a capture's digest, hosts, certificates, settings and limits") {
+  NEED_BROWSER();
+  const auto& findings = built_once<ReportWithFindings>();
+  const auto& info = findings.site.capture.info;
+  const auto& authority = findings.authority;
+  auto& report = findings.front_page();
   report.browser.follow("a[href='statement.html']");
   const auto der = run_process({"openssl", "x509", "-in", authority.ca_file(), "-outform", "DER"});
   CHECK_THAT(report.text("body"),

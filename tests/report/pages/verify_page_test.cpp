@@ -60,7 +60,13 @@ TEST_CASE("verify.html passes a clean folder, and compares a seal as it is paste
   CHECK_THAT(page.paste(page.site.capture.info.digest), Catch::StartsWith("The capture digest m"));
   CHECK_THAT(page.paste(seal.substr(1)), Catch::StartsWith("Paste a value"));
   CHECK_THAT(page.paste(std::string(64, 'A')), Catch::StartsWith("This is neither"));
+  page.report.check_quiet();
+}
 
+TEST_CASE("verify.html finds a report as Windows and macOS unpack it, but not in a part of one") {
+  NEED_BROWSER();
+  VerifyPage page;
+  const auto& seal = page.site.seal;
   // The folder that Windows unpacks into, and a name as macOS may hand it out.
   const auto korean = page.site.bag_path("https://example.test/%EC%95%88%EB%82%B4");
   auto decomposed = korean;

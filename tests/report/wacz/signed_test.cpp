@@ -216,26 +216,40 @@ TEST_CASE("verify checks the signature and the time-stamp of py-wacz's signed sa
              Catch::Contains("freetsa.org") && Catch::Contains("2022-01-18"));
 }
 
-TEST_CASE_METHOD(SignedWaczSite, "a key that does not suit a WACZ is refused, or gets a warning") {
-  using Catch::Contains;
+TEST_CASE_METHOD(
+    SignedWaczSite,
+    "a key that does not suit a WACZ is refused, and so is a time-stamp without a key") {
+  capture(quickly);
   issue("rsa", {"rsa:2048"});
-  auto night = flags("rsa", true);
-  night.insert(night.end(), quickly.begin(), quickly.end());
-  capture(night);
   issue_on_curve("secp256k1");
   for (const auto* name : {"rsa", "secp256k1"})
     CHECK_THAT(pack(flags(name, true), 2)["error"], Contains("needs an EC key on P-256"));
   CHECK_THAT(pack({"--timestamp-url", office.authority.url()}, 2)["error"], Contains("--sign-key"));
   CHECK_FALSE(exists(wacz));
+}
 
+TEST_CASE_METHOD(SignedWaczSite,
+                 "a WACZ without a signature of its own carries the night's, even by an RSA key") {
+  issue("rsa", {"rsa:2048"});
+  auto night = flags("rsa", true);
+  night.insert(night.end(), quickly.begin(), quickly.end());
+  capture(night);
   pack({});
   CHECK(trust()["night_proofs"][0]["signature"]["by"] == "CN=rsa.example");
   CHECK_THAT(member("sitekeep/details.json"), Contains("seeds"));
+}
 
+TEST_CASE_METHOD(SignedWaczSite,
+                 "a WACZ's signature without a host name or a time-stamp gets warnings") {
+  capture(quickly);
   CHECK_THAT(pack(flags("signer", false))["warnings"].dump(),
              Contains("for a host name") && Contains("wants a time-stamp"));
   CHECK(trust()["signature"]["trusted"] == true);
+}
 
+TEST_CASE_METHOD(SignedWaczSite,
+                 "a time-stamp from a clock that is an hour off is left out of a WACZ") {
+  capture(quickly);
   issue_on_curve("P-384");
   office.set_clock("+1h");
   CHECK_THAT(pack(flags("P-384", true), 3)["warnings"].dump(), Contains("ten minutes"));
