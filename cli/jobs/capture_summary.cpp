@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "cli/jobs/delivery_run.hpp"
 #include "cli/jobs/size_words.hpp"
@@ -16,6 +17,7 @@
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "report/changes/reviewing/known_gaps.hpp"
+#include "report/contents/entry_kinds.hpp"
 #include "report/words/capture_verdict.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/variants.hpp"
@@ -120,6 +122,32 @@ std::string_view event_word(const report::PhraseEvent& event) {
 
 void print_field(std::string_view name, const std::string& value) {
   if (!value.empty()) print_line(fmt::format("{:<16}{}", name, value));
+}
+
+/// The site's broken links are told apart from the files that sitekeep tried by itself.
+void print_unstored(const storage::Snapshot& snapshot, const storage::CaptureInfo& info) {
+  const auto& counts = info.counts;
+  report::HttpErrorCounts errors;
+  std::set<std::string> tried;
+  if (counts.http_error > 0) {
+    snapshot.each_entry(info, [&](const storage::ManifestEntry& entry) {
+      errors.add(entry);
+      if (entry.state == storage::State::http_error && report::is_own_try(entry))
+        tried.insert(entry.url.substr(entry.url.rfind('/') + 1));
+    });
+  }
+  const auto* broken =
+      errors.broken == 1 ? "broken link (404 or 410)" : "broken links (404 or 410)";
+  print_field("Also listed:", nonzero_counts({{counts.redirect, "redirected"},
+                                              {errors.broken, broken},
+                                              {errors.unlinked, "gone and no longer linked"},
+                                              {errors.gaps + errors.others, "with an HTTP error"},
+                                              {counts.failed, "failed"},
+                                              {counts.skipped, "skipped"}}));
+  if (tried.empty()) return;
+  print_field("Also tried:",
+              fmt::format("sitekeep asked for {} by itself, and got none. A site need not have {}.",
+                          fmt::join(tried, " and "), tried.size() == 1 ? "one" : "them"));
 }
 
 void print_journeys(const storage::Snapshot& snapshot, const storage::CaptureInfo& info) {
@@ -229,10 +257,7 @@ void print_summary(const storage::Snapshot& snapshot, const CaptureResult& resul
   if (recorded_device(info) == web::Device::phone) print_field("Device:", "a phone");
   print_field("Browser:", describe_browser_check(info, report::Words{"en"}));
   print_journeys(snapshot, info);
-  print_field("Also listed:", nonzero_counts({{counts.redirect, "redirected"},
-                                              {counts.http_error, "with an HTTP error"},
-                                              {counts.failed, "failed"},
-                                              {counts.skipped, "skipped"}}));
+  print_unstored(snapshot, info);
   if (const auto patterns = left_out(snapshot, info); !patterns.empty()) {
     print_field("Left out:", "views and duplicates, which --include or --keep-views brings back");
     print_patterns(patterns, 10);

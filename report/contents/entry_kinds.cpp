@@ -35,6 +35,11 @@ std::string_view kind_of(const storage::ManifestEntry& entry) {
   return is_bulky || RE2::PartialMatch(entry.url, kOther) ? "other" : "page";
 }
 
+bool is_own_try(const storage::ManifestEntry& entry) {
+  return entry.via.empty() && !entry.gap &&
+         (entry.url.ends_with("/robots.txt") || entry.url.ends_with("/sitemap.xml"));
+}
+
 std::string_view unsearched_kind(const storage::ManifestEntry& entry) {
   static const RE2 kCaptions{R"((?i)\.(vtt|srt)($|[?&#]))"};
   const std::string_view type = entry.media_type;

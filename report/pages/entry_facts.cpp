@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "report/contents/entry_kinds.hpp"
+
 namespace sitekeep::report {
 
 std::string left_out_key(const storage::ManifestEntry& entry) {
-  const bool is_probe = entry.via.empty() &&
-                        (entry.url.ends_with("/robots.txt") || entry.url.ends_with("/sitemap.xml"));
-  if (entry.gap || entry.state == storage::State::stored || is_probe || entry.film_part) return {};
+  if (entry.gap || entry.state == storage::State::stored || is_own_try(entry) || entry.film_part)
+    return {};
   return fmt::format("why_{}{}", to_string(entry.reason),
                      entry.reason == Reason::http_status ? std::to_string(entry.status) : "");
 }

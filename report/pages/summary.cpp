@@ -27,6 +27,8 @@ Fields verdict_of(const Contents& contents, const Words& words) {
   details.reserve(verdict.reservations.size());
   for (const auto& each : verdict.reservations) details.push_back(for_reader(each.text, words));
   if (details.empty()) details.push_back(words.say("verdict_complete_detail"));
+  if (auto text = describe_http_errors(facts.http_errors, words); !text.empty())
+    details.push_back(std::move(text));
   if (auto text = describe_browser_check(contents.info, words); !text.empty())
     details.push_back(std::move(text));
   return {{"verdict_tone", verdict.tone},

@@ -7,7 +7,21 @@
 
 namespace sitekeep::report {
 
+void HttpErrorCounts::add(const storage::ManifestEntry& entry) {
+  if (entry.state != storage::State::http_error) return;
+  if (entry.gap) {
+    ++gaps;
+  } else if (is_own_try(entry)) {
+    ++own_tries;
+  } else if (entry.status == 404 || entry.status == 410) {
+    ++(entry.unlinked ? unlinked : broken);
+  } else {
+    ++others;
+  }
+}
+
 void VerdictFacts::add(const storage::ManifestEntry& entry) {
+  http_errors.add(entry);
   if (!entry.variant.empty() || entry.url.ends_with("/robots.txt")) return;
   if (entry.state == storage::State::stored) {
     const auto kind = kind_of(entry);
@@ -39,6 +53,17 @@ std::string describe_browser_check(const storage::CaptureInfo& info, const Words
   return opened + ' ' +
          words.count("check_drawn", check.rendered_kinds,
                      {{"rendered", words.count("check_rendered", check.rendered)}});
+}
+
+std::string describe_http_errors(const HttpErrorCounts& errors, const Words& words) {
+  std::vector<std::string> sentences;
+  const auto count = [&](std::string_view key, std::uint64_t urls) {
+    if (urls > 0) sentences.push_back(words.count(key, urls));
+  };
+  count("errors_broken", errors.broken);
+  count("errors_unlinked", errors.unlinked);
+  count("errors_others", errors.others);
+  return fmt::to_string(fmt::join(sentences, " "));
 }
 
 CaptureVerdict judge_capture(const storage::CaptureInfo& info, const VerdictFacts& facts,

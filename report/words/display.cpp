@@ -10,6 +10,7 @@
 #include "common/web/url/percent_encoding.hpp"
 #include "common/web/url/url.hpp"
 #include "report/contents/contents.hpp"
+#include "report/contents/entry_kinds.hpp"
 #include "report/words/words.hpp"
 #include "storage/record/capture_info.hpp"
 #include "storage/record/latest.hpp"
@@ -60,6 +61,7 @@ std::string state_key(const storage::ManifestEntry& entry) {
   if (is_erased(entry)) return "erased";
   if (is_withheld(entry)) return "withheld";
   if (storage::is_from_cache(entry)) return "reused";
+  if (entry.state == storage::State::http_error && is_own_try(entry)) return "own_try";
   const bool stored = entry.state == storage::State::stored;
   return std::string{stored ? to_string(entry.source) : to_string(entry.state)};
 }
