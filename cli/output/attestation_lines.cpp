@@ -20,19 +20,20 @@ bool names_anyone(const report::Attestations& attestations) {
 void print_own_attestations(const report::Attestations& attestations) {
   const auto& [signature, stamp, stamp_not_obtained] = attestations;
   if (!signature.by.empty()) {
-    print_line("Signed by:      " + signature.by);
+    print_line("Package signed by: " + signature.by);
     if (!signature.at.empty()) {
-      print_line(fmt::format("Signed at:      {}, by the signer's own clock", signature.at));
+      print_line(fmt::format("Package signed at: {}, by the signer's own clock", signature.at));
     }
   }
   if (!stamp.by.empty()) {
-    print_line(fmt::format("Time-stamp:     {}, by {}", stamp.at, stamp.by));
+    print_line(fmt::format("Package time-stamped: {}, by {}", stamp.at, stamp.by));
   } else if (stamp_not_obtained) {
-    print_line("Time-stamp:     none; one was asked for, but the authority gave none");
+    print_line(
+        "Package time-stamped: no. A time-stamp was asked for, but the authority gave none.");
   }
 }
 
-/// One line for all the captures that have the same signer and authority.
+/// Captures that have the same signer and authority share their lines. The labels are the report's.
 void print_night_proofs(const std::vector<report::CheckedCapture>& captures) {
   std::map<std::tuple<std::string, std::string, bool>, std::vector<const report::CheckedCapture*>>
       groups;
@@ -45,19 +46,17 @@ void print_night_proofs(const std::vector<report::CheckedCapture>& captures) {
     const auto& [signer, authority, is_without_doubt] = key;
     const auto& last = *group.back();
     const bool is_one = group.size() == 1;
-    std::vector<std::string> deeds;
-    if (!signer.empty()) deeds.push_back("signed by " + signer);
+    const auto which =
+        is_one ? "capture " + last.id
+               : fmt::format("{} captures, {} to {}", group.size(), group.front()->id, last.id);
+    if (!signer.empty()) print_line(fmt::format("Capture signed by: {} ({})", signer, which));
     if (!authority.empty())
-      deeds.push_back(fmt::format("stamped by {}, {}at {}", authority, is_one ? "" : "the last ",
-                                  last.attestations.stamp.at));
-    if (deeds.empty()) deeds.emplace_back("neither signed nor stamped");
-    print_line(fmt::format(
-        "Capture's own:  {} {}{}",
-        is_one
-            ? fmt::format("capture {} was", last.id)
-            : fmt::format("{} captures, {} to {}, were", group.size(), group.front()->id, last.id),
-        fmt::join(deeds, ", and "),
-        is_without_doubt ? "" : ". The certificates in --trust do not vouch for that"));
+      print_line(fmt::format("Capture time-stamped: {}, by {} ({}{})", last.attestations.stamp.at,
+                             authority, is_one ? "" : "the last of ", which));
+    if (signer.empty() && authority.empty())
+      print_line(fmt::format("Neither signed nor time-stamped: {}", which));
+    if (!is_without_doubt)
+      print_line(fmt::format("The certificates in --trust do not vouch for {}.", which));
   }
 }
 
