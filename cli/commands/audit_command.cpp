@@ -28,9 +28,9 @@ void print_answers(const report::SiteAccount& site, const report::AuditRequest& 
   print_line(name_of_site(site.archive->path));
   for (std::size_t question = 0; question < answers.size(); ++question) {
     const auto& answer = answers.at(question);
-    print_line(fmt::format(
-        "  {} {} {}", words.say(fmt::format("audit_ask_{}", report::kQuestions.at(question))),
-        words.say(fmt::format("audit_{}", answer.code())), fmt::join(answer.sentences, " ")));
+    print_line(fmt::format("  {} {} {}",
+                           words.say(fmt::format("audit_ask_{}", report::kQuestions.at(question))),
+                           answer.headline(words), fmt::join(answer.sentences, " ")));
   }
 }
 

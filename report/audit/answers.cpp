@@ -16,6 +16,13 @@ namespace {
 
 using Level = Answer::Level;
 
+/// As the keys of the messages name it.
+std::string_view name_of_level(Level level) {
+  constexpr std::array<std::string_view, 5> kNames{"yes", "so_far", "with_reservations", "unknown",
+                                                   "no"};
+  return kNames.at(static_cast<std::size_t>(level));
+}
+
 /// Collects an answer's sentences. The gravest of them decides.
 struct AnswerDraft {
   const Words& words;
@@ -44,15 +51,22 @@ std::string hours_or_days(std::chrono::seconds time, const Words& words) {
                                        : words.count("unit_hours", hours);
 }
 
-/// Whether the period's last night is due, and neither captured nor overdue yet.
+/// Whether the period's latest night is due, and neither captured nor overdue yet.
 bool awaits_capture(const SiteAccount& site, const AuditRequest& request) {
   std::string last;
   for (const auto* capture : site.snapshot().chain()) {
     if (is_site_crawl(*capture)) last = std::max(last, capture->started_at);
   }
   const auto start = parse_time(last);
-  return start && format_time(*start + request.overdue_after * 2 / 3) <= request.to &&
+  const auto end = std::min(request.to, format_time(request.now));
+  return start && format_time(*start + request.overdue_after * 2 / 3) <= end &&
          request.now - *start <= request.overdue_after;
+}
+
+void note_future(const AuditRequest& request, AnswerDraft& draft) {
+  const auto now = format_time(request.now);
+  if (request.to > now)
+    draft.add(Level::so_far, draft.words.say("audit_future", {{"now", readable_time(now)}}));
 }
 
 Answer nights_answer(const SiteAccount& site, const AuditRequest& request, const Words& words) {
@@ -74,12 +88,9 @@ Answer nights_answer(const SiteAccount& site, const AuditRequest& request, const
               {{"time", hours_or_days(request.overdue_after, words)}});
   if (missed == 0 && request.overdue_after >= std::chrono::days{2})
     draft.add(Level::with_reservations, words.say("audit_not_nightly"));
-  if (request.to > format_time(request.now)) {
-    draft.add(Level::with_reservations,
-              words.say("coverage_future", {{"from", readable_time(format_time(request.now))}}));
-  } else if (awaits_capture(site, request)) {
+  if (awaits_capture(site, request))
     draft.add(Level::with_reservations, words.say("audit_awaited"));
-  }
+  note_future(request, draft);
   const auto reserve = [&](std::string_view key, const auto& fits) {
     draft.count(Level::with_reservations, key, count_captures(site, [&](const auto& each) {
                   return is_crawl(each) && fits(each);
@@ -109,7 +120,7 @@ void note_ignore_rules(const SiteAccount& site, AnswerDraft& draft) {
               {{"rules", site.erased.without(fmt::format("“{}”", fmt::join(rules, "”, “")))}});
 }
 
-Answer reviews_answer(const SiteAccount& site, const Words& words) {
+Answer reviews_answer(const SiteAccount& site, const AuditRequest& request, const Words& words) {
   AnswerDraft draft{words, {}};
   const auto tally = site.tally();
   draft.count(Level::no, "audit_unreviewed", tally.unreviewed,
@@ -138,6 +149,7 @@ Answer reviews_answer(const SiteAccount& site, const Words& words) {
                 return !each.has_expired && !each.info->has_explained_noise &&
                        each.count_of("cosmetic") > 0;
               }));
+  note_future(request, draft);
   return draft.answer;
 }
 
@@ -162,8 +174,11 @@ Answer chain_answer(const SiteAccount& site, const Words& words) {
 }  // namespace
 
 std::string_view Answer::code() const {
-  constexpr std::array<std::string_view, 4> kCodes{"yes", "with_reservations", "unknown", "no"};
-  return kCodes.at(static_cast<std::size_t>(level));
+  return name_of_level(level == Level::so_far ? Level::with_reservations : level);
+}
+
+std::string Answer::headline(const Words& words) const {
+  return words.say(fmt::format("audit_{}", name_of_level(level)));
 }
 
 std::string_view Answer::tone() const {
@@ -173,7 +188,7 @@ std::string_view Answer::tone() const {
 
 Answers answers_of(const SiteAccount& site, const AuditRequest& request, const Words& words) {
   if (site.archive->snapshot)
-    return {nights_answer(site, request, words), reviews_answer(site, words),
+    return {nights_answer(site, request, words), reviews_answer(site, request, words),
             chain_answer(site, words)};
   const Answer unknown{Level::unknown, {words.say("audit_unreadable")}};
   return {unknown, unknown, chain_answer(site, words)};
@@ -184,10 +199,11 @@ Answers answers_of_all(const std::vector<Answers>& each, const Words& words) {
   Answers all;
   for (std::size_t question = 0; question < all.size(); ++question) {
     AnswerDraft draft{words, {}};
-    for (const auto level : {Level::no, Level::unknown, Level::with_reservations, Level::yes}) {
+    for (const auto level :
+         {Level::no, Level::unknown, Level::with_reservations, Level::so_far, Level::yes}) {
       const auto sites = std::ranges::count(
           each, level, [&](const Answers& site) { return site.at(question).level; });
-      draft.count(level, fmt::format("audit_sites_{}", Answer{level, {}}.code()),
+      draft.count(level, fmt::format("audit_sites_{}", name_of_level(level)),
                   static_cast<std::uint64_t>(sites), {{"sites", format_count(each.size())}});
     }
     all.at(question) = draft.answer;

@@ -14,7 +14,7 @@ namespace sitekeep::report {
 //
 // Was every night captured? No, if one was missed, even with an explanation. Unknown, if no crawl
 // began in the period. With reservations, if a capture is incomplete, has gaps or left known URLs
-// unchecked, if the last night is still to come, or if --overdue-after is two days or more.
+// unchecked, if the latest night is still to come, or if --overdue-after is two days or more.
 //
 // Was every change reviewed? No, if one has no review. Unknown, if no crawl began, if changes have
 // expired, were erased or cannot be read, or if the archive is damaged. With reservations, if a
@@ -23,6 +23,9 @@ namespace sitekeep::report {
 // capture from a release that did not explain its noise. A change's last review counts, even if it
 // was made after the period, unless it was withdrawn.
 //
+// While the period has not ended, the best answer to those two is "yes so far". Programs get it as
+// "with_reservations".
+//
 // Is the chain whole? No, if a chain is broken, the last `verify` failed, a capture that the
 // catalog remembers is gone, or a file that the audit needs is gone or damaged. Unknown, if there
 // is no capture. Without a catalog, the loss of the newest capture only looks like a missed night.
@@ -30,13 +33,15 @@ namespace sitekeep::report {
 /// The answer to one of an audit's three questions.
 struct Answer {
   /// From the best to the worst.
-  enum class Level { yes, with_reservations, unknown, no };
+  enum class Level { yes, so_far, with_reservations, unknown, no };
 
   Level level = Level::yes;
   std::vector<std::string> sentences;
 
   /// "yes", "with_reservations", "unknown" or "no".
   [[nodiscard]] std::string_view code() const;
+  /// The answer in a few words, such as "Yes."
+  [[nodiscard]] std::string headline(const Words& words) const;
   /// "good", "note" or "bad".
   [[nodiscard]] std::string_view tone() const;
 };

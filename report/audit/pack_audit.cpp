@@ -51,8 +51,7 @@ Contents heading_of(const std::string& name, const AuditRequest& request, const 
 Fields site_row(const SiteAccount& site, const Answers& answers, const Words& words) {
   std::vector<Fields> cells;
   for (const auto& answer : answers)
-    cells.push_back(
-        {{"tone", answer.tone()}, {"answer", words.say(fmt::format("audit_{}", answer.code()))}});
+    cells.push_back({{"tone", answer.tone()}, {"answer", answer.headline(words)}});
   Fields row{{"anchor", site.anchor}, {"name", site.name}};
   row.list("cells", cells);
   return row;

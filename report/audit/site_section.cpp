@@ -123,7 +123,7 @@ std::string render_answers(const PageWriter& writer, const Answers& answers) {
     boxes.push_back({{"name", question},
                      {"question", writer.words.say(fmt::format("audit_ask_{}", question))},
                      {"tone", answer.tone()},
-                     {"answer", writer.words.say(fmt::format("audit_{}", answer.code()))},
+                     {"answer", answer.headline(writer.words)},
                      {"detail", fmt::to_string(fmt::join(answer.sentences, " "))}});
   }
   return writer.render(embedded::kAuditAnswersHtml, Fields{}.list("boxes", boxes));
