@@ -1,5 +1,6 @@
 #include "server/review/queued_nights.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "common/base/error.hpp"
@@ -14,6 +15,32 @@ std::pair<const report::QueueRow*, const report::Change*> QueuedNight::find(
     }
   }
   return {};
+}
+
+QueuedNights::Waiting QueuedNights::waiting(const storage::Snapshot& snapshot,
+                                            const Progress& progress) {
+  constexpr std::size_t kMostCaptures = 31;
+  const auto& ledger = snapshot.abridged_ledger();
+  const report::Reviews reviews{ledger};
+  const auto is_open = [](const report::QueueRow& row) { return row.state().empty(); };
+  const auto lock = lock_for(snapshot);
+  Waiting found{.is_damaged = !ledger.damage.empty()};
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    found.has_older =
+        found.captures == kMostCaptures ||
+        (report::may_have_rows(snapshot, capture) && !ledger.has_all_after(capture.ledger));
+    if (found.has_older) return false;
+    ++found.captures;
+    if (capture.digest.empty()) found.is_damaged = true;
+    try {
+      const auto queued = read(snapshot, capture, reviews, progress);
+      found.changes += static_cast<std::size_t>(std::ranges::count_if(queued.rows, is_open));
+    } catch (const DamageError&) {
+      found.is_damaged = true;
+    }
+    return capture.sequence != 1;
+  });
+  return found;
 }
 
 QueuedNights::All QueuedNights::all(const storage::Snapshot& snapshot, const Progress& progress) {
@@ -39,7 +66,7 @@ QueuedNight QueuedNights::night(const storage::Snapshot& snapshot,
 
 std::unique_lock<std::mutex> QueuedNights::lock_for(const storage::Snapshot& snapshot) {
   std::string last_removal;
-  for (const auto& entry : snapshot.ledger().entries) {
+  for (const auto& entry : snapshot.abridged_ledger().entries) {
     if (entry.removes()) last_removal = entry.digest;
   }
   std::unique_lock lock{mutex_};

@@ -30,6 +30,16 @@ class QueuedNights {
     std::size_t unreadable = 0;       ///< Captures whose changes are not known.
   };
 
+  struct Waiting {
+    std::size_t changes = 0;   ///< The open rows of the captures that were looked at.
+    std::size_t captures = 0;  ///< How many those were.
+    bool has_older = false;    ///< Whether any capture was not looked at.
+    bool is_damaged = false;
+  };
+
+  /// Looks only at the newest captures, and only as far back as the abridged ledger has all
+  /// reviews, so that the cost does not grow with the archive.
+  [[nodiscard]] Waiting waiting(const storage::Snapshot& snapshot, const Progress& progress);
   [[nodiscard]] All all(const storage::Snapshot& snapshot, const Progress& progress);
   /// `capture` must be of the snapshot. Throws DamageError.
   [[nodiscard]] QueuedNight night(const storage::Snapshot& snapshot,

@@ -86,6 +86,7 @@ void NightQueue::judge(const storage::Snapshot& snapshot, const std::vector<Queu
     std::ranges::copy_if(row.members(), std::back_inserter(doubtful),
                          [&](const Change* change) { return !judged_.contains(change->url); });
   }
+  if (doubtful.empty()) return;
   auto found = explain_changes(snapshot, *snapshot.capture(capture_id_), rules, doubtful, progress);
   for (std::size_t index = 0; index < found.size(); ++index)
     judged_[doubtful[index]->url] = std::move(found[index]);
