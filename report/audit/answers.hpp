@@ -26,7 +26,7 @@ namespace sitekeep::report {
 // While the period has not ended, the best answer to those two is "yes so far". Programs get it as
 // "with_reservations".
 //
-// Is the chain whole? No, if a chain is broken, the last `verify` failed, a capture that the
+// Is the chain unbroken? No, if a chain is broken, the last `verify` failed, a capture that the
 // catalog remembers is gone, or a file that the audit needs is gone or damaged. Unknown, if there
 // is no capture. Without a catalog, the loss of the newest capture only looks like a missed night.
 

@@ -92,7 +92,7 @@ TEST_CASE_METHOD(SignedNights, "the commands in README.txt check the night's pro
 TEST_CASE_METHOD(SignedNights, "verify says what the night's proof does not cover") {
   signed_night();
   const auto said = sitekeep({"verify", exhibit({"/fares"}), "--trust", office.file("ca.pem")}).out;
-  CHECK_THAT(said, Catch::Contains("stamped by CN=Clock") &&
+  CHECK_THAT(said, Catch::Contains("Capture time-stamped: ") && Catch::Contains(", by CN=Clock") &&
                        Catch::Contains("does not cover what was made later") &&
                        !Catch::Contains("Nothing has changed"));
 }

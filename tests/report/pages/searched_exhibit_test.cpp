@@ -193,7 +193,7 @@ TEST_CASE("an exhibit says what each item rests on, and what it discloses") {
               .exit_code == 0);
 
   CHECK_THAT(sites.exhibit({"--search", "overdraft"}).page,
-             Contains("It rests on the seal alone") && !Contains("Merkle") && !Contains("Minsu"));
+             Contains("Only the exhibit’s seal") && !Contains("Merkle") && !Contains("Minsu"));
   CHECK_THAT(sites.exhibit({"--search", "Minsu"}).page, Contains("Content was erased or redacted"));
 }
 
