@@ -1,6 +1,7 @@
 #include "tests/support/process.hpp"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -60,10 +61,14 @@ Process::Process(const std::vector<std::string>& argv, const ProcessOptions& opt
   const auto c_environment = c_strings(environment);
   const auto c_argv = c_strings(argv);
 
+  const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ < 0) throw std::runtime_error{"cannot start " + argv.front()};
   if (pid_ == 0) {
     setpgid(0, 0);
+    // A test program that crashes or is interrupted runs no destructor.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(127);
     restore_signals();
     if (open_as(0, in, O_RDONLY) && open_as(1, out, O_WRONLY | O_APPEND) &&
         open_as(2, err, O_WRONLY | O_APPEND) &&
@@ -76,9 +81,11 @@ Process::Process(const std::vector<std::string>& argv, const ProcessOptions& opt
 }
 
 Process::~Process() {
-  if (result_) return;
+  // A process that has ended may have left others in its group, such as a server that a shell
+  // started. Its id is not given out again while they live, so a process with that id is not ours.
+  if (result_ && getpgid(pid_) >= 0) return;
   kill(-pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  if (!result_) waitpid(pid_, nullptr, 0);
 }
 
 bool Process::running() {

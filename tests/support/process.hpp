@@ -37,7 +37,8 @@ struct ProcessResult {
   std::uint64_t peak_memory = 0;
 };
 
-/// A child process in a process group of its own. The group is killed on destruction.
+/// A child process in a process group of its own. The group is killed on destruction, even if
+/// the child itself has ended. The child is also killed when the thread that started it ends.
 class Process {
  public:
   /// argv[0] is a path or a name in PATH. If it cannot be run, the exit code is 127.
