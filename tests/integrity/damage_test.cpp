@@ -6,6 +6,8 @@
 #include <csignal>
 #include <thread>
 
+#include "tests/support/built_once.hpp"
+
 namespace sitekeep::test {
 namespace {
 
@@ -76,6 +78,37 @@ TEST_CASE_METHOD(SmallSite, "diff exits 3 if it passed over a damaged capture") 
 
   CHECK(result.exit_code == 3);
   CHECK_THAT(result.err, Contains(ids[2]));
+}
+
+/// Three nights, of which the last has lost its capture.json.
+struct LastNightDamaged : SmallSite {
+  LastNightDamaged() {
+    capture();
+    for (const auto* fares : {"<p>A ticket costs 12.", "<p>A ticket costs 14."}) {
+      server.serve("/fares", fares);
+      capture();
+    }
+    remove(folder(2) / "capture.json");
+  }
+};
+
+TEST_CASE("a command that reads past a damaged capture answers from the others, and exits 3") {
+  const auto& site = built_once<LastNightDamaged>();
+  auto [words, answer] =
+      GENERATE(table<Texts, std::string>({{Texts{"diff", "/fares"}, "1 changed"},
+                                          {Texts{"changes"}, "/fares"},
+                                          {Texts{"history", "/fares"}, "First seen"},
+                                          {Texts{"cat", "/fares"}, "costs 12"},
+                                          {Texts{"search", "ticket"}, "/fares"},
+                                          {Texts{"list"}, "Started"}}));
+  CAPTURE(words);
+  words.insert(words.end(), {"--archive", site.root});
+
+  const auto result = sitekeep(words);
+
+  CHECK(result.exit_code == 3);
+  CHECK_THAT(result.err, Contains(site.ids[2]) && Contains("sitekeep verify"));
+  CHECK_THAT(result.out, Contains(answer));
 }
 
 TEST_CASE_METHOD(SmallSite, "a machine without descriptors does not blame the site") {

@@ -260,6 +260,43 @@ TEST_CASE("a journey's page is scored in the window that the journey set") {
   CHECK(Json::parse(scored.out).at("scores").at(0).at("score") >= 90);
 }
 
+TEST_CASE("each page is scored in its own window, though a journey changes it twice") {
+  NEED_BROWSER();
+  JourneySite site;
+  const auto centred = JourneySite::page(
+      "<h1 style='text-align:center'>Loans</h1><p id=go "
+      "onclick='this.append(\" granted\")'>Apply</p>");
+  for (const auto* path : {"/", "/loan"}) site.server.serve(path, centred);
+  site.record({{{"type", "setViewport"}, {"width", 900}, {"height", 700}},
+               click("#go"),
+               {{"type", "setViewport"}, {"width", 1600}, {"height", 700}},
+               click("#go")});
+  REQUIRE(site.night({"--render"}).exit() == 0);
+
+  const auto scored = Json::parse(sitekeep({"score", "--archive", site.archive, "--json"}).out);
+
+  std::map<std::string, int> scores;
+  for (const auto& page : scored.at("scores")) scores[page.at("url")] = page.at("score");
+  for (const auto& url : {site.server.url(), site.after(1), site.after(3), site.after(5)}) {
+    CAPTURE(url);
+    CHECK(scores[url] >= 90);
+  }
+}
+
+TEST_CASE("a journey's page on a phone is scored in the phone's window, whatever the journey set") {
+  NEED_BROWSER();
+  JourneySite site;
+  site.server.serve("/loan", JourneySite::page("<meta name=viewport content='width=device-width'>"
+                                               "<h1 style='text-align:center'>Loans</h1><p id=go "
+                                               "onclick='this.append(\" granted\")'>Apply</p>"));
+  site.record({{{"type", "setViewport"}, {"width", 900}, {"height", 700}}, click("#go")});
+  REQUIRE(site.night({"--device", "phone"}).exit() == 0);
+
+  const auto scored = sitekeep({"score", site.after(3), "--archive", site.archive, "--json"});
+
+  CHECK(Json::parse(scored.out).at("scores").at(0).at("score") >= 90);
+}
+
 TEST_CASE("a file that is no journey of this site is refused, and not quoted") {
   JourneySite site;
   const auto [text, cause] = GENERATE(table<std::string, std::string>(

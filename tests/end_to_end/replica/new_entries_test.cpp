@@ -1,5 +1,6 @@
 #include "tests/end_to_end/reading/served_room.hpp"
 #include "tests/end_to_end/replica/replicated_site.hpp"
+#include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
 
@@ -90,6 +91,36 @@ TEST_CASE("replicate says that a folder is not locked, also when a period is set
   site.decide({"retain", "--for", "7 years"});
   CHECK_THAT(site.ask({"replicate", "--config", settings}).at("notes").dump(),
              Contains("files are not locked"));
+}
+
+TEST_CASE("--retain-for says that a replica is not locked, unless it is on S3") {
+  ReplicatedSite site{GENERATE("folder", "sftp", "s3")};
+  if (!site.place) SKIP("its server is not installed");
+  CAPTURE(site.place->address);
+  site.capture();
+  site.decide({"retain", "--for", "7 years"});
+  const auto notes = site.replicate({"--retain-for", "7y"}).at("notes").dump();
+  CAPTURE(notes);
+  CHECK((notes.find("files are not locked") == std::string::npos) ==
+        (site.place->minio != nullptr));
+}
+
+TEST_CASE("reading a folder back says that it is not locked, though there is nothing to send") {
+  ReplicatedSite site;
+  site.capture();
+  site.decide({"retain", "--for", "7 years"});
+  site.replicate();
+  const auto answer = site.replicate({"--check", "--retain-for", "7y"});
+  CHECK(answer.at("outcome") == "nothing_to_send");
+  CHECK_THAT(answer.at("notes").dump(), Contains("files are not locked"));
+}
+
+TEST_CASE("replicate says nothing about locks when none is asked for") {
+  ReplicatedSite site;
+  site.capture();
+  site.decide({"retain", "--for", "7 years"});
+  CHECK(site.replicate().at("notes").empty());
+  CHECK(site.replicate({"--retain-for", "0"}).at("notes").empty());
 }
 
 }  // namespace sitekeep::test
