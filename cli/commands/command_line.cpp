@@ -9,6 +9,7 @@
 #include "cli/help/help_text.hpp"
 #include "cli/help/manual_page.hpp"
 #include "cli/help/option_text.hpp"
+#include "cli/options/nearest_name.hpp"
 #include "cli/options/settings_file.hpp"
 #include "common/base/programs.hpp"
 #include "storage/record/capture_info.hpp"
@@ -65,16 +66,43 @@ void note_flag(const Option& option, const std::string& value, std::vector<std::
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& word) {
+  std::vector<std::string> names{"--help", "--help-all", "--version", "--manual", "--completion"};
   for (const auto& command : commands) {
     if (command.name == word) return command;
+    names.push_back(command.name);
   }
   if (word.starts_with("http")) {
     throw std::invalid_argument{"a command comes first, as in: sitekeep capture " + word};
+  }
+  if (const auto nearest = nearest_name(word, names)) {
+    throw std::invalid_argument{fmt::format(
+        "there is no command '{}'; did you mean {}? 'sitekeep --help' lists the commands", word,
+        *nearest)};
   }
   throw std::invalid_argument{
       fmt::format("{}; 'sitekeep --help' lists the commands",
                   word.empty() ? "name a command, as in: sitekeep init https://example.com/"
                                : "there is no command '" + word + "'")};
+}
+
+/// Throws for the first of the words that nothing has taken, if it is close to one of the flags.
+void refuse_mistyped_flag(const Command& command, const std::vector<std::string>& left_over) {
+  std::vector<std::string> names{"help", "help-all"};
+  for (const auto& option : command.options) {
+    if (!option.positional) names.push_back(option.name);
+  }
+  for (const auto& word : left_over) {
+    const auto flag = word.substr(0, word.find('='));  // The value may be a secret.
+    const auto dashes = flag.find_first_not_of('-');
+    if (dashes == 0 || dashes == std::string::npos) continue;
+    const auto name = flag.substr(dashes);
+    const auto nearest = nearest_name(name, names);
+    // After one dash, it may as well be a word that a search is to leave out.
+    if (!nearest || (dashes == 1 && *nearest != name)) continue;
+    throw std::invalid_argument{fmt::format(
+        "{0} has no flag {1}; did you mean --{2}? 'sitekeep {0} --help-all' lists its flags",
+        command.name, flag, *nearest)};
+  }
 }
 
 /// `words` are in reverse order, as CLI11 takes them.
@@ -98,6 +126,7 @@ Invocation parse_command(const std::vector<Command>& commands, const Command& co
   } catch (const CLI::CallForAllHelp&) {
     return {.text = full_help(whole)};
   } catch (const CLI::ParseError& error) {
+    refuse_mistyped_flag(whole, app.remaining());
     throw std::invalid_argument{
         fmt::format("{}; see 'sitekeep {} --help'", error.what(), command.name)};
   }

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <numeric>
 
 #include "cli/input/seed_list.hpp"
 #include "cli/input/text_file.hpp"
 #include "cli/input/toml_settings.hpp"
+#include "cli/options/nearest_name.hpp"
 #include "common/base/text.hpp"
 #include "crawler/rules/seeds.hpp"
 #include "storage/checks/archive_check.hpp"
@@ -23,32 +23,13 @@ constexpr std::size_t kMaxSettingsBytes = 1'000'000;
 
 using OptionsByKey = std::multimap<std::string, Option>;
 
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char c : from) {
-    auto diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const auto replaced = diagonal + (c == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 std::string advice_on_key(std::string_view key, const OptionsByKey& options) {
-  key = key.substr(0, 60);
-  const auto distance = [&](const auto& option) {
-    const std::string_view name = option.first;
-    const bool is_part = key.size() > 3 && name.find(key) != std::string_view::npos;
-    return std::min(edit_distance(key, name), is_part ? 2 : SIZE_MAX);
-  };
-  const auto nearest = std::ranges::min_element(options, {}, distance);
-  if (distance(*nearest) > std::max<std::size_t>(2, key.size() / 3)) {
-    return "'sitekeep capture --help-all' lists them";
-  }
-  return fmt::format("did you mean {}?", nearest->first);
+  std::vector<std::string> keys;
+  keys.reserve(options.size());
+  for (const auto& [name, option] : options) keys.push_back(name);
+  const auto nearest = nearest_name(key, keys);
+  return nearest ? fmt::format("did you mean {}?", *nearest)
+                 : "'sitekeep capture --help-all' lists them";
 }
 
 std::string anchored_path(const std::filesystem::path& folder, const std::string& path) {
