@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "cli/options/settings_file.hpp"
+#include "common/base/file.hpp"
 #include "common/base/text.hpp"
 #include "crawler/rules/seeds.hpp"
 #include "storage/checks/archive_check.hpp"
@@ -112,6 +115,31 @@ std::vector<FoundSite> sites_at(const std::filesystem::path& place, const Comman
   return sites;
 }
 
+/// Whether the folder is a replica of one of these sites. It goes by the captures that they share,
+/// since paths change. Any other replica may be all that is left of a site, and must not be hidden.
+bool is_second_copy(const std::filesystem::path& folder,
+                    const std::map<std::filesystem::path, FoundSite>& sites) {
+  constexpr int kCapturesCompared = 3;
+  try {
+    const storage::Archive replica{folder};
+    if (!replica.is_replica()) return false;
+    const auto ids = replica.finished_ids();
+    for (const auto& [path, site] : sites) {
+      if (!site.obstacle.empty()) continue;
+      const storage::Archive archive{path};
+      if (archive.is_replica()) continue;
+      for (const auto& id : ids | std::views::reverse | std::views::take(kCapturesCompared)) {
+        if (archive.is_finished(id) && read_file(archive.capture(id) / "capture.json") ==
+                                           read_file(replica.capture(id) / "capture.json"))
+          return true;
+      }
+    }
+    return false;
+  } catch (const std::runtime_error&) {
+    return false;  // The command that reads it says what is wrong.
+  }
+}
+
 }  // namespace
 
 std::string name_of_site(const std::filesystem::path& archive) {
@@ -158,8 +186,11 @@ bool holds_sites(const std::filesystem::path& place) {
 std::vector<FoundSite> find_sites(const std::vector<std::string>& places,
                                   const CommandTable& commands) {
   std::map<std::filesystem::path, FoundSite> by_path;
-  for (const auto& place : places) {
-    for (const auto& site : sites_at(place.empty() ? "." : place, commands)) {
+  std::set<std::filesystem::path> named;
+  for (const auto& typed : places) {
+    const std::filesystem::path place = typed.empty() ? "." : typed;
+    for (const auto& site : sites_at(place, commands)) {
+      if (!site.settings.empty() || storage::looks_like_archive(place)) named.insert(site.archive);
       auto& known = by_path.try_emplace(site.archive.empty() ? site.settings : site.archive, site)
                         .first->second;
       if (known.settings.empty()) known.settings = site.settings;
@@ -167,7 +198,10 @@ std::vector<FoundSite> find_sites(const std::vector<std::string>& places,
   }
   std::vector<FoundSite> sites;
   sites.reserve(by_path.size());
-  for (auto& [path, site] : by_path) sites.push_back(std::move(site));
+  for (const auto& [path, site] : by_path) {
+    if (!site.obstacle.empty() || named.contains(path) || !is_second_copy(path, by_path))
+      sites.push_back(site);
+  }
   return sites;
 }
 

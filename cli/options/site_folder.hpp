@@ -38,6 +38,7 @@ struct FoundSite {
 
 /// Each site that one of `places` is, or that lies directly in one, as an archive or as a settings
 /// file. Each comes once, sorted by path. A place that gives none comes with its obstacle.
+/// The replica of one of these sites is left out, unless it is itself one of `places`.
 [[nodiscard]] std::vector<FoundSite> find_sites(const std::vector<std::string>& places,
                                                 const CommandTable& commands);
 
