@@ -204,7 +204,8 @@ Exit run_verify(const VerifyArguments& arguments, const CommonOptions& common,
                            .repair = arguments.repair,
                            .record = arguments.record,
                            .replica = store.get(),
-                           .trust = arguments.trust},
+                           .trust = arguments.trust,
+                           .settings = common.config},
                           common.json);
   }
   if (arguments.repair) {

@@ -13,6 +13,7 @@
 #include "cli/output/output.hpp"
 #include "cli/output/problem_list.hpp"
 #include "cli/output/progress_line.hpp"
+#include "cli/output/quoting.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "common/base/timestamp.hpp"
@@ -62,10 +63,36 @@ void print_archive_findings(const ArchiveVerdict& verdict) {
   for (const auto& note : verdict.notes) print_line(note);
 }
 
-void print_archive_failure(const ArchiveVerdict& verdict, bool repair) {
+/// Names each replica that once held everything, the newest first, but not the one just tried.
+void print_repair_from_replica(const storage::Archive& archive, const ArchiveJob& job) {
+  auto replicas = storage::replica_notes(archive);
+  std::erase_if(replicas, [&](const auto& note) {
+    return note.replicated_at.empty() ||
+           (job.replica != nullptr && job.replica->name() == note.destination);
+  });
+  std::ranges::sort(replicas, std::ranges::greater{}, &storage::ReplicaNote::replicated_at);
+  if (replicas.empty()) {
+    print_line(
+        fmt::format("If you have {} replica, then run: sitekeep verify {} --repair --from REPLICA",
+                    job.replica != nullptr ? "another" : "a", shell_word(archive.root().string())));
+  }
+  for (const auto& note : replicas) {
+    print_line(fmt::format("To repair it from the replica that was last complete at {}, run:",
+                           note.replicated_at));
+    print_line(fmt::format(
+        "  sitekeep verify {} --repair --from {}{}", shell_word(archive.root().string()),
+        shell_word(note.destination),
+        job.settings.empty() ? "" : " --config " + shell_word(absolute(job.settings).string())));
+    if (job.settings.empty() && !note.destination.starts_with('/'))
+      print_line("If the site's settings file holds the login for that server, add --config FILE.");
+  }
+}
+
+void print_archive_failure(const storage::Archive& archive, const ArchiveVerdict& verdict,
+                           const ArchiveJob& job) {
   print_line(fmt::format(
       "FAILED: {} in an archive of {}{}.", format_count(verdict.problems.size(), "problem"),
-      format_count(verdict.captures, "capture"), repair ? " cannot be repaired" : ""));
+      format_count(verdict.captures, "capture"), job.repair ? " cannot be repaired" : ""));
   const auto in_record = [](const auto& problem) {
     return problem.path.starts_with("captures") || problem.path.starts_with("ledger");
   };
@@ -73,7 +100,13 @@ void print_archive_failure(const ArchiveVerdict& verdict, bool repair) {
         return problem.kind == Problem::Kind::untrusted;
       }))
     return;
-  if (!repair && !std::ranges::all_of(verdict.problems, in_record)) {
+  if (archive.is_replica()) {
+    print_line(
+        "This is a replica. To mend it, run `sitekeep replicate --check` for the archive that it "
+        "was copied from.");
+    return;
+  }
+  if (!job.repair && !std::ranges::all_of(verdict.problems, in_record)) {
     print_line(
         "Run this command again with --repair. That rebuilds pages/, assets/ and the catalog from "
         "the stored captures.");
@@ -81,8 +114,8 @@ void print_archive_failure(const ArchiveVerdict& verdict, bool repair) {
   if (std::ranges::any_of(verdict.problems, in_record)) {
     print_line(
         "The files in captures/ and ledger/ are the evidence itself, and only a backup or a "
-        "replica can restore them. Copy the archive as it is now before you restore anything. If "
-        "you have a replica, then run this command with --repair --from REPLICA.");
+        "replica can restore them. Copy the archive as it is now before you restore anything.");
+    print_repair_from_replica(archive, job);
   }
 }
 
@@ -237,7 +270,7 @@ Exit verify_archive(const storage::Archive& archive, const ArchiveJob& job, bool
   } else {
     print_archive_findings(verdict);
     verdict.problems.empty() ? print_archive_success(verdict, job.expected, proofs)
-                             : print_archive_failure(verdict, job.repair);
+                             : print_archive_failure(archive, verdict, job);
   }
   return verdict.problems.empty() ? Exit::done : Exit::failed;
 }

@@ -15,7 +15,8 @@ struct ArchiveJob {
   bool record = false;            ///< Note a clean result for `status`, as a repair does.
   net::Store* replica = nullptr;  ///< To repair captures/ from.
   bool lists_repairs = true;
-  std::filesystem::path trust;  ///< Roots that must vouch for every capture, if given.
+  std::filesystem::path trust;     ///< Roots that must vouch for every capture, if given.
+  std::filesystem::path settings;  ///< The file that --config named, for the advice.
 };
 
 /// Checks or repairs an archive, and prints the verdict.

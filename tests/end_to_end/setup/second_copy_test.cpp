@@ -34,4 +34,14 @@ TEST_CASE_METHOD(SiteBesideItsCopy, "a replica whose archive is gone is still se
   CHECK(answer_of({"search", "ticket", archives}).at("sites").size() == 2);
 }
 
+TEST_CASE_METHOD(SiteBesideItsCopy, "verify prints the command that repairs from the replica") {
+  const std::filesystem::directory_iterator first{archive / "captures"};
+  flip_bit(first->path() / "00000.warc.gz", 500);
+
+  CHECK_THAT(sitekeep({"verify", sites}).out,
+             Contains("  sitekeep verify " + archive.string() + " --repair --from '" +
+                      replica.string() + "' --config " + settings + "\n"));
+  answer_of({"verify", archive, "--repair", "--from", replica, "--config", settings});
+}
+
 }  // namespace sitekeep::test
