@@ -8,9 +8,11 @@
 #include "cli/commands/status_output.hpp"
 #include "cli/jobs/notifier.hpp"
 #include "cli/jobs/size_words.hpp"
+#include "cli/options/site_folder.hpp"
 #include "common/base/json.hpp"
 #include "report/search/missed_nights.hpp"
 #include "report/words/display.hpp"
+#include "storage/checks/archive_check.hpp"
 
 namespace sitekeep::cli {
 namespace {
@@ -26,13 +28,18 @@ struct StatusArguments {
 void tell_of_trouble(const Notifier& notifier, const std::vector<SiteStatus>& statuses) {
   const auto& words = notifier.options.words;
   report::Message message;
-  Json summary{{"overdue", Json::array()}, {"damaged", Json::array()}};
+  Json summary{{"overdue", Json::array()}, {"damaged", Json::array()}, {"behind", Json::array()}};
   for (const auto& status : statuses) {
     const auto site = status.archive.filename().string();
     if (!status.damage.empty()) {
       summary["damaged"].push_back(
           {{"archive", status.archive.string()}, {"damage", status.damage}});
       message.say(fmt::format("{}: {}: {}", site, words.say("room_state_damaged"), status.damage));
+    }
+    for (const auto& destination : status.overdue_replicas) {
+      summary["behind"].push_back(
+          {{"archive", status.archive.string()}, {"destination", destination}});
+      message.say(words.say("alert_replica", {{"site", site}, {"destination", destination}}));
     }
     if (!status.is_overdue) continue;
     const auto time = status.last ? status.last->started_at : "";
@@ -51,6 +58,7 @@ void tell_of_trouble(const Notifier& notifier, const std::vector<SiteStatus>& st
   }
   if (message.lines.empty()) return;
   message.title = words.say("alert_disk");
+  if (!summary["behind"].empty()) message.title = words.say("alert_behind");
   if (const auto count = summary["damaged"].size())
     message.title = words.count("alert_damaged", count);
   if (const auto count = summary["overdue"].size())
@@ -59,12 +67,21 @@ void tell_of_trouble(const Notifier& notifier, const std::vector<SiteStatus>& st
   static_cast<void>(notifier.send_now(summary, message));
 }
 
+/// The settings file says more than its archive does, unless --archive has named another.
+std::string place_of_status(const CommonOptions& common, const CommandTable& commands) {
+  const bool is_its_archive = is_settings_name(common.config) &&
+                              storage::looks_like_archive(common.archive) &&
+                              find_sites({common.config.string()}, commands).front().archive ==
+                                  storage::Archive{common.archive}.root();
+  return (is_its_archive ? common.config : common.archive).string();
+}
+
 Exit run_status(StatusArguments arguments, const CommonOptions& common,
                 const CommandTable& commands) {
   if (arguments.prometheus && common.json) {
     throw std::invalid_argument{"choose one of --json and --prometheus"};
   }
-  if (arguments.folders.empty()) arguments.folders.push_back(common.archive);
+  if (arguments.folders.empty()) arguments.folders.push_back(place_of_status(common, commands));
   const Notifier notifier{arguments.notify};
   std::vector<SiteStatus> statuses;
   try {
@@ -86,7 +103,7 @@ Exit run_status(StatusArguments arguments, const CommonOptions& common,
   }
   tell_of_trouble(notifier, statuses);
   const auto needs_help = [](const SiteStatus& site) {
-    return site.is_overdue || !site.damage.empty();
+    return site.is_overdue || !site.damage.empty() || !site.overdue_replicas.empty();
   };
   return std::ranges::any_of(statuses, needs_help) ? Exit::gaps : Exit::done;
 }
@@ -102,12 +119,14 @@ Command status_command(const CommandTable& commands) {
        &arguments->folders, true},
       {"overdue-after", "TIME",
        "The age at which a site's last capture is too old. Raise it for a site that is not "
-       "captured every night",
+       "captured every night. A replica may be behind for just as long",
        &arguments->overdue_after},
       {"prometheus", "", "Print metrics for the Prometheus monitoring system",
        &arguments->prometheus}};
   for (auto& option : all_notify_options(
-           arguments->notify, "Tell this address of overdue or damaged sites, and low disks"))
+           arguments->notify,
+           "Tell this address of sites that need help. Those are sites that are overdue or "
+           "damaged, whose replica stays behind, or whose disk is nearly full"))
     options.push_back(option.name == "notify" ? typed_only(option) : option);
   return {"status", "Show the last capture of each archive, and which are overdue",
           "sitekeep status /srv/archives --overdue-after 8d", options,

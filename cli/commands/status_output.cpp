@@ -36,8 +36,28 @@ std::string age_text(std::chrono::seconds age) {
   return fmt::format("{} d", floor<std::chrono::days>(age).count());
 }
 
+void describe_replica(const ReplicaStatus& replica, std::vector<std::string>& parts) {
+  const auto& note = replica.note;
+  if (note.replicated_at.empty()) {
+    parts.push_back(fmt::format("the replica at {} has never been complete", note.destination));
+  } else {
+    parts.push_back(fmt::format("replicated to {} at {}", note.destination, note.replicated_at));
+    parts.push_back(note.read_back_at.empty()
+                        ? "that replica has not been checked for later damage yet; `sitekeep "
+                          "replicate --check` does that"
+                        : "that replica was last checked for damage at " + note.read_back_at);
+  }
+  if (!replica.is_behind) return;
+  if (!note.problem.empty())
+    parts.push_back("the last attempt to copy to it failed: " + note.problem);
+  parts.push_back(fmt::format(
+      "that replica {}: run `sitekeep replicate` for this site. If you no longer keep that "
+      "replica, take it out of the settings{}",
+      note.needs_mending ? "has a damaged or missing file" : "is behind",
+      note.path.empty() ? "" : fmt::format(", and move {} out of the archive", note.path)));
+}
+
 void print_custody(const SiteStatus& status) {
-  const auto or_never = [](const std::string& time) { return time.empty() ? "never" : time; };
   std::vector<std::string> parts;
   if (!status.damage.empty()) parts.push_back("damaged: " + status.damage);
   if (!status.failed_runs.empty()) {
@@ -77,17 +97,7 @@ void print_custody(const SiteStatus& status) {
                     "that erasure again if it is still required",
                     entry));
   if (!status.verified_at.empty()) parts.push_back("verified " + status.verified_at);
-  for (const auto& [replica, is_behind] : status.replicas) {
-    parts.push_back(fmt::format("replicated to {} {}, read back {}", replica.destination,
-                                or_never(replica.replicated_at), or_never(replica.read_back_at)));
-    if (!is_behind) continue;
-    parts.push_back(
-        fmt::format("that replica is behind: run `sitekeep replicate` for this site. If you no "
-                    "longer keep that "
-                    "replica, move {} out of the archive",
-                    replica.path));
-    if (!replica.problem.empty()) parts.push_back("its last run failed: " + replica.problem);
-  }
+  for (const auto& replica : status.replicas) describe_replica(replica, parts);
   for (const auto& part : parts) print_line("  " + part);
 }
 
@@ -114,11 +124,13 @@ nlohmann::ordered_json status_json(const SiteStatus& status) {
   std::ranges::transform(status.explained_nights, std::back_inserter(explained), entry_json);
   auto replicas = Json::array();
   for (const auto& [replica, is_behind] : status.replicas)
-    replicas.push_back({{"destination", replica.destination},
-                        {"replicated_at", or_null(replica.replicated_at)},
-                        {"read_back_at", or_null(replica.read_back_at)},
-                        {"behind", is_behind},
-                        {"problem", or_null(replica.problem)}});
+    replicas.push_back(
+        {{"destination", replica.destination},
+         {"replicated_at", or_null(replica.replicated_at)},
+         {"read_back_at", or_null(replica.read_back_at)},
+         {"behind", is_behind},
+         {"overdue", std::ranges::count(status.overdue_replicas, replica.destination) > 0},
+         {"problem", or_null(replica.problem)}});
   return {
       {"archive", status.archive.string()},
       {"name", status.archive.filename().string()},
@@ -196,6 +208,11 @@ void print_status_table(const std::vector<SiteStatus>& statuses) {
   const auto overdue = std::ranges::count_if(statuses, &SiteStatus::is_overdue);
   print_line(fmt::format("{}, {} overdue.", format_count(statuses.size(), "site"),
                          format_count(static_cast<std::uint64_t>(overdue))));
+  for (const auto& status : statuses) {
+    for (const auto& destination : status.overdue_replicas)
+      print_line(english.say("alert_replica", {{"site", status.archive.filename().string()},
+                                               {"destination", destination}}));
+  }
 }
 
 void print_status_json(const std::vector<SiteStatus>& statuses) {

@@ -7,11 +7,13 @@
 #include <ranges>
 #include <set>
 
+#include "cli/options/replica_arguments.hpp"
 #include "cli/options/site_folder.hpp"
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "report/changes/reviewing/known_gaps.hpp"
 #include "report/search/missed_nights.hpp"
+#include "storage/checks/archive_check.hpp"
 #include "storage/custody/erasure.hpp"
 #include "storage/record/partial_captures.hpp"
 #include "storage/record/retention.hpp"
@@ -63,11 +65,53 @@ void count_undelivered(const storage::Snapshot& snapshot, SiteStatus& status) {
 
 bool is_behind(const storage::ReplicaNote& note, const storage::Ledger& ledger,
                const std::optional<storage::CaptureInfo>& last, std::uint64_t captures) {
-  if (!note.problem.empty()) return true;
+  if (!note.problem.empty() || note.needs_mending) return true;
   if (note.captures > 0 || !note.ledger_digest.empty())
     return note.captures != captures || note.ledger_digest != ledger.digest();
   return (last && last->finished_at > note.replicated_at) ||
          (!ledger.entries.empty() && ledger.entries.back().at > note.replicated_at);
+}
+
+/// For a replica that is behind: the time of the oldest thing that it lacks. If a run has failed,
+/// or the times do not tell, it is when the replica was last complete.
+std::optional<Timestamp> behind_since(const storage::ReplicaNote& note,
+                                      const storage::Snapshot& snapshot) {
+  if (!note.problem.empty() && !note.replicated_at.empty()) return parse_time(note.replicated_at);
+  std::set<std::string> times;
+  snapshot.each_newest_first([&](const storage::CaptureInfo& capture) {
+    times.insert(capture.finished_at);
+    return capture.finished_at > note.replicated_at;
+  });
+  for (const auto& entry : snapshot.abridged_ledger().entries) times.insert(entry.at);
+  const auto oldest = times.upper_bound(note.replicated_at);
+  return parse_time(oldest == times.end() ? note.replicated_at : *oldest);
+}
+
+void find_overdue_replicas(const storage::Snapshot& snapshot, Timestamp now,
+                           std::chrono::milliseconds overdue_after, SiteStatus& status) {
+  for (const auto& replica : status.replicas) {
+    if (!replica.is_behind) continue;
+    const auto since = behind_since(replica.note, snapshot);
+    if (replica.note.needs_mending || !since || std::chrono::abs(now - *since) > overdue_after)
+      status.overdue_replicas.push_back(replica.note.destination);
+  }
+}
+
+/// The replica that the settings name, if nothing was ever copied to it. Only they can reveal it.
+std::optional<ReplicaStatus> unbegun_replica(const FoundSite& site, const CommandTable& commands) {
+  if (!site.names_replica || !storage::looks_like_archive(site.archive)) return std::nullopt;
+  const auto notes = replica_notes(storage::Archive{site.archive});
+  auto name = fmt::format("the place that {} names", site.settings.filename().string());
+  try {
+    if (const auto replica = replica_in_settings(site.settings, commands))
+      name = replica->store->name();
+  } catch (const std::exception&) {
+    // Whoever asks for the status need not have the capture's secrets. Any note may then be its
+    // own.
+    if (!notes.empty()) return std::nullopt;
+  }
+  if (std::ranges::count(notes, name, &storage::ReplicaNote::destination) > 0) return std::nullopt;
+  return ReplicaStatus{{.destination = name}, true};
 }
 
 std::vector<storage::LedgerEntry> failed_runs_since(
@@ -153,6 +197,7 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
   status.is_overdue = !status.is_running;
   auto last = last_own_capture(snapshot);
   read_custody(snapshot, last, status);
+  find_overdue_replicas(snapshot, now, overdue_after, status);
   status.usage = usage_now(snapshot);
   if (status.usage) {
     status.forecast = make_forecast(*status.usage, snapshot.abridged_ledger(), now);
@@ -193,7 +238,8 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
                                       std::chrono::milliseconds overdue_after,
                                       const CommandTable& commands) {
   std::vector<SiteStatus> statuses;
-  for (const auto& site : find_sites(folders, commands)) {
+  const auto sites = find_sites(folders, commands);
+  for (const auto& site : sites) {
     const auto& path = site.archive.empty() ? site.settings : site.archive;
     statuses.push_back({.archive = path,
                         .error = site.obstacle.empty() ? "" : path.string() + " " + site.obstacle});
@@ -204,7 +250,10 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
   for_each_parallel(statuses.size(), [&](std::size_t index) {
     auto& status = statuses[index];
     try {
-      if (status.error.empty()) fill_status(status, now, overdue_after);
+      if (!status.error.empty()) return;
+      if (const auto replica = unbegun_replica(sites[index], commands))
+        status.replicas.push_back(*replica);
+      fill_status(status, now, overdue_after);
     } catch (const std::runtime_error& error) {
       status.error = error.what();
     }
@@ -251,7 +300,7 @@ std::uint64_t open_gaps(const SiteStatus& status) {
 std::string_view state_word(const SiteStatus& status) {
   if (!status.error.empty()) return "UNREADABLE";
   if (!status.damage.empty()) return "DAMAGED";
-  if (status.is_running) return "running";
+  if (status.is_running && status.overdue_replicas.empty()) return "running";
   if (status.is_overdue) return "OVERDUE";
   if (!status.failed_runs.empty()) return "FAILED";
   if (has_replica_behind(status)) return "BEHIND";

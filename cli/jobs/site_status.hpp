@@ -20,7 +20,7 @@ namespace sitekeep::cli {
 
 struct ReplicaStatus {
   storage::ReplicaNote note;
-  bool is_behind = false;  ///< It lacks a capture or an entry, or its last run failed.
+  bool is_behind = false;  ///< It lacks a capture or an entry, is damaged, or its last run failed.
 };
 
 /// How one archive stands.
@@ -49,7 +49,10 @@ struct SiteStatus {
   /// The erasures that a hold cut short, if it was released after the last erasure.
   std::set<std::uint64_t> erasures_owed;
   std::string verified_at;
-  std::vector<ReplicaStatus> replicas;
+  std::vector<ReplicaStatus> replicas;  ///< One that only the settings name has no note's `path`.
+  /// The destinations of those that are damaged, or have been behind for longer than a capture may
+  /// be late. That leaves time for a copy that is running, or that comes with the next capture.
+  std::vector<std::string> overdue_replicas;
   std::optional<storage::Usage> usage;  ///< Nothing for a large archive that no capture measured.
   storage::Forecast forecast;
   std::shared_ptr<const storage::Disk> disk;  ///< The same object for all that share it, or null.

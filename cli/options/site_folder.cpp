@@ -193,7 +193,9 @@ std::vector<FoundSite> find_sites(const std::vector<std::string>& places,
       if (!site.settings.empty() || storage::looks_like_archive(place)) named.insert(site.archive);
       auto& known = by_path.try_emplace(site.archive.empty() ? site.settings : site.archive, site)
                         .first->second;
-      if (known.settings.empty()) known.settings = site.settings;
+      if (!known.settings.empty()) continue;
+      known.settings = site.settings;
+      known.names_replica = site.names_replica;
     }
   }
   std::vector<FoundSite> sites;
@@ -218,7 +220,12 @@ FoundSite read_scheduled_site(const std::filesystem::path& file,
     const auto fault = file.string() + " names no site: it needs url or seeds";
     throw SettingsError{fault, file, fault};
   }
-  return {file, storage::Archive{common.archive}.root(), files_named_in(commands)};
+  const auto& options = std::ranges::find(commands, "capture", &Command::name)->options;
+  return {.settings = file,
+          .archive = storage::Archive{common.archive}.root(),
+          .files = files_named_in(commands),
+          .names_replica =
+              !value_text(*std::ranges::find(options, "replicate", &Option::name)).empty()};
 }
 
 std::vector<FoundSite> read_sites(const std::vector<std::filesystem::path>& places,

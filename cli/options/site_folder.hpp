@@ -30,6 +30,7 @@ struct FoundSite {
   std::multimap<std::string, std::filesystem::path> files;
   /// Why it cannot be used, as a phrase that follows a path. It quotes no value of the settings.
   std::string obstacle;
+  bool names_replica = false;  ///< Whether the settings have the key `replicate`.
 };
 
 /// Whether this is a settings file, or a folder that directly holds such files or archives. An

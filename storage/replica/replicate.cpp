@@ -40,6 +40,10 @@ class Replicator {
   /// Returns whether the ledger has grown meanwhile.
   bool run() {
     require_settled_removals();
+    needs_mending_ = std::ranges::any_of(replica_notes(snapshot_.archive()), [&](const auto& note) {
+      return note.needs_mending && note.destination == store_.name();
+    });
+    if (needs_mending_) options_.check = true;  // Only reading back finds that file again.
     try {
       if (const auto damage = known_damage(snapshot_, snapshot_.ledger()); damage.empty()) {
         update();
@@ -92,6 +96,10 @@ class Replicator {
       return;
     }
     auto unsent = find_unsent();
+    if (std::ranges::any_of(unsent, &Unsent::is_mending)) {
+      needs_mending_ = true;  // Noted at once, in case this run is stopped.
+      note_replica(writer_, {.destination = store_.name(), .needs_mending = true});
+    }
     for (auto& each : unsent) each.sha256 = checked_digest(*each.file);
     ReplicaLocks locks{snapshot_, store_, options_, index_, result_};
     const auto save_index = [&] {
@@ -103,6 +111,7 @@ class Replicator {
     const bool is_all_sent = send_all(unsent, locks);
     locks.strengthen(save_index);
     if (is_all_sent) {
+      needs_mending_ = false;
       locks.release();
       note_owed_deletions(snapshot_, files_, store_, listing_, options_, index_, result_);
       delete_what_is_owed(files_, store_, locks, options_, index_, result_);
@@ -207,7 +216,8 @@ class Replicator {
   }
 
   void write_note() {
-    ReplicaNote note{.destination = store_.name()};
+    ReplicaNote note{
+        .destination = store_.name(), .problem = result_.down, .needs_mending = needs_mending_};
     if (!result_.problems.empty()) note.problem = result_.problems.front();
     if (result_.down.empty() && result_.problems.empty()) {
       note.replicated_at = format_time(current_time());
@@ -229,6 +239,7 @@ class Replicator {
   ReplicaListing listing_;
   ReplicaIndex index_;
   std::optional<ReplicaIndex> saved_;  ///< As the store has it.
+  bool needs_mending_ = false;
 };
 
 }  // namespace

@@ -28,6 +28,7 @@ ReplicaNote read_replica_note(const Archive& archive, const std::string& name) {
           noted<std::uint64_t>(path, "captures"),
           noted(path, "ledger_digest"),
           noted(path, "problem"),
+          noted<bool>(path, "needs_mending"),
           name};
 }
 
@@ -62,7 +63,8 @@ void note_replica(const Writer& writer, const ReplicaNote& note) {
                         {"place", last.place},
                         {"captures", last.captures},
                         {"ledger_digest", last.ledger_digest},
-                        {"problem", note.problem}},
+                        {"problem", note.problem},
+                        {"needs_mending", note.needs_mending}},
                        2));
 }
 

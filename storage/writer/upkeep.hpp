@@ -22,8 +22,9 @@ struct ReplicaNote {
   // What the archive had at `replicated_at`. A note of an earlier release has neither.
   std::uint64_t captures = 0;
   std::string ledger_digest;
-  std::string problem;  ///< Why the last run failed, if it did.
-  std::string path;     ///< Of the note, relative to the archive. Set by reading.
+  std::string problem;         ///< Why the last run failed, if it did.
+  bool needs_mending = false;  ///< A file in it was found damaged or missing, and still is.
+  std::string path;            ///< Of the note, relative to the archive. Set by reading.
 };
 
 [[nodiscard]] std::vector<ReplicaNote> replica_notes(const Archive& archive);
