@@ -72,6 +72,10 @@ void print_custody(const SiteStatus& status) {
         "the last capture is dated in the future; check the clocks of this machine and of the one "
         "that made it");
   if (status.was_cut_short) parts.emplace_back("a later capture began, and did not finish");
+  if (status.lacks_report)
+    parts.emplace_back(
+        "the last capture is stored, but it stopped before its report was packed; check that the "
+        "disk has room, and run the capture again");
   if (status.last && status.last->counts.stored == 0)
     parts.emplace_back("the last capture stored nothing");
   if (const auto urls = unchecked_urls(status); urls > 0)

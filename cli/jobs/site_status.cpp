@@ -12,8 +12,10 @@
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
 #include "report/changes/reviewing/known_gaps.hpp"
+#include "report/pack/pack.hpp"
 #include "report/search/missed_nights.hpp"
 #include "storage/checks/archive_check.hpp"
+#include "storage/checks/catalog_check.hpp"
 #include "storage/custody/erasure.hpp"
 #include "storage/record/partial_captures.hpp"
 #include "storage/record/retention.hpp"
@@ -213,6 +215,9 @@ void fill_status(SiteStatus& status, Timestamp now, std::chrono::milliseconds ov
                          std::ranges::any_of(snapshot.begun_ids(), [&](const std::string& id) {
                            return id > last->id && !archive.is_finished(id);
                          });
+  // A full disk keeps the failure out of the ledger, but it also leaves the run in the catalog.
+  status.lacks_report = !status.is_running && storage::id_of_unended_run(archive) == last->id &&
+                        !report::find_report(snapshot, last->id);
   count_known_gaps(snapshot, *last, status);
   status.last = std::move(last);
   status.started_at = *started_at;
@@ -305,7 +310,8 @@ std::string_view state_word(const SiteStatus& status) {
   if (!status.failed_runs.empty()) return "FAILED";
   if (has_replica_behind(status)) return "BEHIND";
   if (has_low_disk(status)) return "DISK_LOW";
-  if (status.was_cut_short || !status.last->incomplete_reason.empty()) return "incomplete";
+  if (status.was_cut_short || status.lacks_report || !status.last->incomplete_reason.empty())
+    return "incomplete";
   if (open_gaps(status) > 0) return "gaps";
   if (unchecked_urls(status) > 0 || status.last->counts.stored == 0) return "unchecked";
   if (status.undelivered + status.alerts_waiting + status.alerts_given_up > 0) return "unsent";

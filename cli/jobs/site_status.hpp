@@ -36,6 +36,8 @@ struct SiteStatus {
   bool is_running = false;  ///< Then it is not overdue.
   /// A capture began after `last`, and is neither running nor finished.
   bool was_cut_short = false;
+  /// `last` is stored, but its run ended before the report was packed, as on a full disk.
+  bool lacks_report = false;
   std::uint64_t destinations = 0;
   std::vector<std::string> lagging;  ///< The destinations that lack a report.
   std::uint64_t undelivered = 0;     ///< Reports that some destination lacks.

@@ -35,6 +35,7 @@ std::vector<std::string> causes_of(const SiteStatus& status, const report::Words
   if (has_replica_behind(status)) causes.push_back(words.say("cause_behind"));
   if (has_low_disk(status)) causes.push_back(disk_in_words(*status.disk, words));
   if (status.was_cut_short) causes.push_back(words.say("cause_cut_short"));
+  if (status.lacks_report) causes.push_back(words.say("cause_no_report"));
   if (status.last && !status.last->incomplete_reason.empty())
     causes.push_back(words.say("cause_incomplete",
                                {{"cause", for_reader(status.last->incomplete_reason, words)}}));

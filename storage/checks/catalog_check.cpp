@@ -5,15 +5,16 @@
 #include "common/base/digest.hpp"
 #include "common/base/error.hpp"
 #include "storage/catalog/catalog.hpp"
+#include "storage/catalog/run.hpp"
 #include "storage/record/variants.hpp"
 
 namespace sitekeep::storage {
 namespace {
 
-Database open_only_to_read(const std::filesystem::path& path) {
+Database open_only_to_read(const std::filesystem::path& path, const DatabaseOptions& options = {}) {
   std::string uri = "file:";
   for (const unsigned char byte : path.string()) uri += fmt::format("%{:02X}", byte);
-  return Database{uri + "?mode=ro"};
+  return Database{uri + "?mode=ro", options};
 }
 
 /// Lines are parsed and written again, so that the version which wrote them does not matter.
@@ -64,6 +65,16 @@ CatalogFacts read_catalog_facts(const Snapshot& snapshot) {
   }
   if (!sound) facts.problem = {Problem::Kind::malformed, std::string{kCatalogName}, "is damaged"};
   return facts;
+}
+
+std::string id_of_unended_run(const Archive& archive) {
+  try {
+    auto catalog = open_only_to_read(archive.catalog(), {.longest_wait = std::chrono::seconds{1}});
+    const auto run = unfinished_run(catalog);
+    return run ? run->info.id : "";
+  } catch (const std::exception&) {
+    return {};  // A replica has no catalog, and a damaged one is for `verify` to name.
+  }
 }
 
 CatalogFacts derive_catalog_facts(const Snapshot& snapshot) {

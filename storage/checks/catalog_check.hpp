@@ -26,6 +26,10 @@ struct CatalogFacts {
 /// mid-commit has neither fingerprint nor problem. Throws StorageError for a newer format.
 [[nodiscard]] CatalogFacts read_catalog_facts(const Snapshot& snapshot);
 
+/// The id of the capture whose run has not ended, which it does once its report is packed. Empty if
+/// there is none, or if the catalog cannot be read now. Writes nothing.
+[[nodiscard]] std::string id_of_unended_run(const Archive& archive);
+
 /// What a catalog would say that was built from captures/ now.
 [[nodiscard]] CatalogFacts derive_catalog_facts(const Snapshot& snapshot);
 
