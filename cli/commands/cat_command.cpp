@@ -164,8 +164,9 @@ Command cat_command() {
        {"capture", "ID", "Give the version that this capture holds [the newest]",
         &arguments->capture},
        {"variant", "NAME",
-        "Give another stored form of the page. That is dom for the page as its scripts drew it, "
-        "screenshot, clicks, or post for the answer to a form. The start of a name will do [what "
+        "Give another stored form of the page. The names are dom (the page as its scripts drew "
+        "it), screenshot, clicks (the page after sitekeep clicked in it) and post (the answer to a "
+        "form). The start of a name will do [what "
         "the server sent]",
         &arguments->variant},
        {"text", "", "Print the title and the words, and not the bytes", &arguments->text}},

@@ -133,14 +133,15 @@ Command check_command(const CommandTable& commands) {
            typed_only({"no-alerts", "",
                        "Send no test message to the alert addresses. They then count as not tried",
                        &arguments->no_alerts}),
-           typed_only({"config", "FILE", "One settings file, named as for other commands",
-                       &arguments->file})},
+           typed_only(
+               {"config", "FILE", "A settings file to try, in place of SITES", &arguments->file})},
           [arguments, commands](const CommonOptions& common) {
             return run_check(*arguments, common, commands);
           },
           "It signs in, fetches the first page, starts the browser, signs, asks for a time-stamp, "
           "tries the archive's folder, the replica and the place for deliveries, and sends a test "
-          "message to each alert address. It uploads nothing to a server, and says so. Run it as "
+          "message to each alert address. It uploads nothing, so it cannot tell whether a server "
+          "will accept files. Run it as "
           "the user who runs the nightly capture. The exit code is 0 if there is nothing to mend, "
           "1 if there is, 2 if the file cannot be read, and 3 if a setting was not tried at all.",
           false};

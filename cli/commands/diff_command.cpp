@@ -185,11 +185,11 @@ Command diff_command() {
        "The later capture, by its id or a date. Alone, it is compared with the one before it [the "
        "newest]",
        &arguments->to},
-      {"capture", "ID", "A capture to compare, as if it were an argument", &arguments->captures},
-      {"at", "DATE", "The same, for the last capture by that date", &arguments->dates},
+      {"capture", "ID", "A capture to compare, by its id", &arguments->captures},
+      {"at", "DATE", "Compare the last capture made by this date", &arguments->dates},
       {"all", "",
-       "Show the cosmetic changes too. Those are the differences that were explained as noise. It "
-       "also shows each page of an edit that many pages share",
+       "Show the cosmetic changes too. Those are the differences that were explained as noise. If "
+       "many pages have the same edit, each of them is then shown",
        &arguments->all}};
   std::ranges::move(ignore_options(arguments->ignore), std::back_inserter(options));
   return {"diff", "Show what changed between two captures, word by word",

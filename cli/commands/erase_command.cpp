@@ -117,7 +117,7 @@ Exit run_erase(const EraseArguments& arguments, const CommonOptions& common) {
 
 Command erase_command() {
   const auto arguments = std::make_shared<EraseArguments>();
-  return {"erase", "Remove every version of a URL, or some words wherever they stand",
+  return {"erase", "Remove every version of a URL, or some words wherever they appear",
           "sitekeep erase /team/kim/ --reason 'Request 2026-114' --archive example.com",
           arguments->ledger.with_options(arguments->consent.with_options(
               {{"url", "URL",
@@ -125,8 +125,8 @@ Command erase_command() {
                 "again. With --containing, they only narrow the search",
                 &arguments->urls, true},
                typed_only({"containing", "TEXT",
-                           "Erase only the versions that hold these words. Of a page or a "
-                           "document, a copy without the words stays",
+                           "Erase only the versions that hold these words. For a page or a "
+                           "document, a copy with those words taken out is kept",
                            &arguments->words}),
                typed_only({"address-too", "",
                            "Also erase the address and the title. Otherwise they stay in the lists "

@@ -222,7 +222,7 @@ Command import_command() {
             "Import what is ready in the watched folder now, and then exit. Use it with cron",
             &arguments->once, false, "Watching"},
            {"checks", "N",
-            "How many times an arrival must be found unchanged before it counts as complete. A "
+            "How many times a new file must be found unchanged before it counts as complete. A "
             "file named NAME.done marks NAME as complete at once",
             Number{&arguments->checks, 1, 1000}, false, "Watching"},
            {"check-interval", "TIME", "The time between two of those checks", &arguments->interval,

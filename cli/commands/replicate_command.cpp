@@ -53,18 +53,19 @@ Exit run_replicate(const ReplicateArguments& arguments, const CommonOptions& com
 
 Command replicate_command() {
   const auto arguments = std::make_shared<ReplicateArguments>();
-  return {"replicate", "Bring the replica, a second copy of the archive, up to date",
-          "sitekeep replicate --to s3://vault/example.com/ --archive example.com",
-          arguments->replica.with_options(
-              {typed_only(secret({"to", "DEST",
-                                  "Where the second copy is. Each site needs a place of its own, "
-                                  "which is empty at first [the place that --replicate names]",
-                                  &arguments->to})),
-               {"check", "",
-                "Read the whole copy back, and mend what differs. Otherwise only new files are "
-                "sent and checked",
-                &arguments->check}}),
-          [arguments](const CommonOptions& common) { return run_replicate(*arguments, common); }};
+  return {
+      "replicate", "Bring the replica, a second copy of the archive, up to date",
+      "sitekeep replicate --to s3://vault/example.com/ --archive example.com",
+      arguments->replica.with_options(
+          {typed_only(secret({"to", "DEST",
+                              "Where the second copy is. Each site needs a place of its own, "
+                              "which is empty at first [the place that --replicate names]",
+                              &arguments->to})),
+           {"check", "",
+            "Check every file of the replica for damage, and mend it. Otherwise only new files are "
+            "sent and checked",
+            &arguments->check}}),
+      [arguments](const CommonOptions& common) { return run_replicate(*arguments, common); }};
 }
 
 }  // namespace sitekeep::cli

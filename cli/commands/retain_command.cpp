@@ -117,7 +117,8 @@ Command retain_command(const CommandTable& commands) {
       [arguments, commands](const CommonOptions& common) {
         return retain_sites(*arguments, common, commands);
       },
-      "The period is an entry of the ledger, and nothing inside it can expire. Without --for, the "
+      "The period is an entry of the ledger, and no capture can expire before it has passed. "
+      "Without --for, the "
       "command shows the period in force. The key `retention` in a site's settings can also set or "
       "lengthen the period, but only this command can shorten it."};
 }

@@ -157,8 +157,8 @@ Command review_command() {
             &arguments->capture},
            typed_only({"as", "VERDICT",
                        "Your verdict: approved, flagged or known-gap. The first two are for a "
-                       "change. The last is for a page that cannot be captured and will stay so, "
-                       "which then raises no more alarms",
+                       "change. Use known-gap for a page that is broken and will stay broken, so "
+                       "that it raises no more alarms",
                        Choice{&arguments->verdict, {"approved", "flagged", "known-gap"}}}),
            typed_only({"note", "TEXT",
                        "Your comment, for the ledger and for reports. A known gap and a missed "

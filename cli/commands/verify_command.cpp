@@ -240,12 +240,15 @@ Command verify_command(const CommandTable& commands) {
       with_store_options(
           {{"path", "PATH",
             "A report, an archive, or a folder of sites. A report may be zipped or unpacked, and "
-            "an exhibit, an audit, a WACZ or any BagIt bag will do too. A folder of sites holds "
+            "an exhibit, an audit, a WACZ or any other package in the BagIt format will do too. A "
+            "folder of sites holds "
             "archives or settings files",
             &arguments->path, true},
            {"expect", "DIGEST",
-            "Require this seal or digest, which you got separately. That rules out that the whole "
-            "was rewritten. It is a report's seal, or the digest of a capture or of a ledger entry",
+            "Require this seal or digest, which you got separately. Without it, someone could have "
+            "rewritten the files together with their checksums. Give the seal (a checksum of the "
+            "whole report) that was printed when the report was packed, or the digest of a capture "
+            "or of a ledger entry",
             &arguments->expected},
            {"trust", "CA_FILE",
             "Require a signature or time-stamp that you trust. The file holds the certificates of "
@@ -253,8 +256,8 @@ Command verify_command(const CommandTable& commands) {
             "who has signed]",
             &arguments->trust},
            {"repair", "",
-            "Mend what can be rebuilt from the archive's records. That is the folders pages/ and "
-            "assets/, and the catalog",
+            "Mend what can be rebuilt from the archive's records. Those are the folders pages/ and "
+            "assets/, and the archive's index, catalog.sqlite",
             &arguments->repair},
            typed_only(secret({"from", "DEST",
                               "With --repair, also fetch from this replica. That mends the "

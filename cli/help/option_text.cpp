@@ -87,8 +87,8 @@ std::vector<KindOfValue> kinds_of_value(const std::vector<Command>& commands) {
       {"BYTES", "A size, as 5000, 500k, 1.5GB or 2GiB."},
       {"DATE",
        "A year, a month, a day or a moment, as 2026, 2026-12, 2026-12-25, '2026-12-25 14:30' or "
-       "yesterday. It is in local time unless it names a zone. --from takes its first second, and "
-       "--at and --to its last, unless the flag says otherwise."},
+       "yesterday. It is in local time unless it names a zone. --from means the start of that "
+       "time, and --at and --to its end, unless the flag says otherwise."},
       {"DEST", "A folder, or an address such as sftp://user@host/folder/ or s3://bucket/folder/."},
       {"ID", "The name of a capture, as `sitekeep list` shows it."},
       {"PERIOD", "A whole number with its unit, as 7y, '18 months' or 90d."},

@@ -38,8 +38,8 @@ std::vector<Option> scope_options(crawl::Settings& settings) {
        &scope.excludes},
       {"host", "HOST", "Also capture all the pages on this host that links lead to", &scope.hosts},
       {"depth", "N",
-       "Follow at most N links from a seed, and read no sitemap. Pages further away are not "
-       "wanted, so they are no gaps. With 0, only the seeds and their files are captured [no "
+       "Follow at most N links from a seed, and read no sitemap. Pages further away are left out, "
+       "and do not count as gaps. With 0, only the seeds and their files are captured [no "
        "limit]",
        Number{&scope.depth, 0, 1'000'000}},
       {"no-offsite-assets", "",
@@ -109,8 +109,8 @@ std::vector<Option> network_options(crawl::Settings& settings) {
 std::vector<Option> limit_options(crawl::Limits& limits) {
   return {{"timeout", "TIME", "The longest time that one request may take", &limits.timeout},
           {"stall-timeout", "TIME",
-           "Give up a request that makes no progress for this long. That is while it connects, or "
-           "while it gets under 100 bytes a second",
+           "Give up a request that makes no progress for this long. No progress means that it is "
+           "still connecting, or gets under 100 bytes a second",
            &limits.stall_timeout},
           {"max-size", "BYTES",
            "The largest file to store, as it is sent. A larger one is a gap. The parts of a film "
@@ -272,21 +272,22 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
       options, "Scope",
       {{"seeds", "FILE",
         "Also start at the addresses in this file. It has one on each line, or is a CSV table with "
-        "a column of addresses",
+        "a column of addresses. The file may be up to 64 MB",
         &arguments.seed_list},
        {"device", "KIND",
         "Capture what a desktop or a phone gets. The value is desktop or phone. An archive keeps "
         "its device, so use two archives for both [that of the last capture, or desktop]",
         Choice{&arguments.device, {"desktop", "phone"}}},
        {"new-scope", "",
-        "Allow other seeds or another device than the archive's last capture had. Without it, that "
+        "Allow other starting addresses or another device than last time. Without it, that "
         "is refused, so that two sites are not mixed in one archive by mistake",
         &arguments.new_scope}});
   add_group(options, "Scope", scope_options(arguments.crawl));
   add_group(options, "The report",
             {{"operator", "NAME",
-              "The person or office that is responsible for the capture. Reports and the ledger "
-              "give this name",
+              "The person or office that is responsible for the capture. Reports give this name, "
+              "and so do the ledger entries that a capture makes. For other entries, such as a "
+              "review or a hold, use --by or the key `by`",
               &arguments.operator_name},
              {"keep-reports", "N",
               "After each capture, delete all but the newest N reports. One that is under a hold, "
@@ -298,8 +299,9 @@ std::vector<Option> capture_options(CaptureArguments& arguments) {
       options, "Keeping records",
       {{"retention", "PERIOD",
         "Keep each record for at least this long. The capture enters the period in the archive's "
-        "ledger, unless that has one that is at least as long. It never shortens a period: it "
-        "warns, and only `sitekeep retain --shorten` can do that [leave the ledger as it is]",
+        "ledger (see `sitekeep log`) if it is longer than the one in force. A shorter period only "
+        "gives a warning. To shorten the period, use `sitekeep retain --shorten` [leave the ledger "
+        "as it is]",
         &arguments.retention},
        {"expire", "",
         "After the capture, remove the captures that are past the retention period. The newest "

@@ -14,10 +14,10 @@ std::vector<Option> LedgerArguments::with_options(std::vector<Option> options) {
                                 "or a hold, a removal and a withdrawal all need one. It can never "
                                 "be taken out again, so keep personal data out of it",
                                 &reason}));
-  options.push_back(
-      {"by", "NAME",
-       "Who decided it, for the ledger. The name of the system's user is always recorded too",
-       &by});
+  options.push_back({"by", "NAME",
+                     "The person or office that decided it, for the ledger. The account that ran "
+                     "the command is always recorded too [only that account]",
+                     &by});
   return options;
 }
 

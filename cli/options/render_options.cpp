@@ -11,8 +11,8 @@ std::vector<Option> render_options(crawl::Settings& settings) {
   return {
       {"render", "",
        "Open every page in a browser, and store what its scripts draw, with a screenshot. "
-       "Otherwise a few pages of each kind are opened, and a kind is rendered only if its scripts "
-       "add content",
+       "Otherwise sitekeep opens a few of the pages that load the same scripts, and renders all of "
+       "them only if those scripts add content",
        &settings.render},
       {"no-render", "",
        "Open no page in a browser. What scripts add is then not captured, and the report says that "
