@@ -61,15 +61,16 @@ TEST_CASE_METHOD(OnceReplicatedSite, "a replica that was given up raises no more
   capture_without_copying("-1h");
 
   write_settings();
-  remove(std::filesystem::directory_iterator{archive / "replicas"} -> path());
+  const std::filesystem::directory_iterator note{archive / "replicas"};
+  remove(note->path());
 
   CHECK(state(0) == "ok");
 }
 
 TEST_CASE_METHOD(OnceReplicatedSite, "damage in a replica raises an alarm until it is mended") {
   answer_of({"capture", "--config", settings});
-  const auto warc =
-      std::filesystem::directory_iterator{dir / "copy/captures"} -> path() / "00000.warc.gz";
+  const std::filesystem::directory_iterator first{dir / "copy/captures"};
+  const auto warc = first->path() / "00000.warc.gz";
   const auto sound = read_bytes(warc);
   remove(warc);
   write_bytes(warc, "damaged");
