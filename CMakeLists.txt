@@ -142,8 +142,8 @@ room(common/net
   USES base formats web content
   LINKS PkgConfig::expat PkgConfig::libcurl PkgConfig::libssl)
 
-room(storage/record USES base formats web content)
-room(storage/catalog USES base record LINKS PkgConfig::sqlite3)
+room(storage/record USES base formats web content LINKS PkgConfig::sqlite3)
+room(storage/catalog USES base record)
 room(storage/derived USES base record catalog)
 room(storage/writer USES base formats record catalog derived)
 room(storage/checks USES base formats record catalog writer)

@@ -86,6 +86,9 @@ std::vector<std::string> disclosures_of(const report::Exhibit& exhibit) {
 
 std::string outcome_of_search(const report::Exhibit& exhibit) {
   if (!exhibit.items.empty()) return format_count(exhibit.items.size(), "version") + " matched.";
+  if (exhibit.is_damaged())
+    return "Nothing matched, but the archive is damaged, so this does not show that the words were "
+           "absent.";
   if (exhibit.is_covered() && exhibit.has_removals())
     return "Nothing matched, but content of that time was erased or has expired, and may have held "
            "the words.";
@@ -135,11 +138,8 @@ Exit run_exhibit(ExhibitArguments arguments, const CommonOptions& common,
     print_line(
         "Send the seal separately from the file. The declaration in it is for a person to sign.");
   }
-  const bool is_sound =
-      !met_damage && exhibit.unread_sites == 0 &&
-      std::ranges::all_of(exhibit.sites, [](const auto& site) { return site.snapshot.is_whole(); });
-  const bool shows_something =
-      !exhibit.items.empty() || (exhibit.is_covered() && !exhibit.has_removals());
+  const bool is_sound = !met_damage && exhibit.unread_sites == 0 && !exhibit.is_damaged();
+  const bool shows_something = !exhibit.items.empty() || exhibit.can_show_absence();
   return packed.stamp_failure.empty() && is_sound && shows_something ? Exit::done : Exit::gaps;
 }
 

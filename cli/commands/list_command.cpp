@@ -73,7 +73,8 @@ void list_captures(const storage::Snapshot& snapshot, bool json) {
                 {"failed_runs", failed_runs}});
     return;
   }
-  if (snapshot.captures().empty()) print_line("No capture has finished yet.");
+  if (snapshot.captures().empty() && snapshot.is_whole())
+    print_line("No capture has finished yet.");
   if (snapshot.captures().empty() && failed.empty()) return;
   constexpr std::string_view kRow = "{:<20}{:<22}{:>8}{:>11}{:>7}  {}";
   print_line(fmt::format(kRow, "Capture", "Started", "Stored", "Size", "Gaps", "Changes"));
@@ -126,9 +127,11 @@ Exit run_list(const ListArguments& arguments, const CommonOptions& common) {
   const storage::Snapshot snapshot{existing_archive(common)};
   if (!arguments.capture.empty() || !arguments.at.empty()) {
     list_urls(snapshot, site_capture_by(snapshot, arguments.capture, arguments.at), common.json);
-    return Exit::done;
+    if (!arguments.capture.empty()) return Exit::done;
+  } else {
+    snapshot.look_for_manifests();
+    list_captures(snapshot, common.json);
   }
-  list_captures(snapshot, common.json);
   print_notes(damage_notes(snapshot));
   return snapshot.is_whole() ? Exit::done : Exit::gaps;
 }

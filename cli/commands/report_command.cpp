@@ -49,6 +49,10 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
         "share "
         "the report.");
   }
+  // Without --capture, a lost capture may be the one that was meant.
+  const bool may_be_another = arguments.capture.empty() && !snapshot.losses().empty();
+  if (arguments.capture.empty())
+    std::ranges::move(damage_notes(snapshot), std::back_inserter(warnings));
   for (const auto& warning : warnings) ProgressLine{false}.note("Warning: " + warning);
   if (common.json) {
     print_json({{"report", packed.path.string()},
@@ -62,7 +66,7 @@ Exit run_report(ReportArguments arguments, const CommonOptions& common) {
     print_line("Capture digest: " + info.digest);
     print_line("Send the seal separately from the file, so that its reader can compare them.");
   }
-  return packed.stamp_failure.empty() ? Exit::done : Exit::gaps;
+  return packed.stamp_failure.empty() && !may_be_another ? Exit::done : Exit::gaps;
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ nlohmann::ordered_json search_json(const storage::Snapshot& snapshot,
   constexpr std::array kReasons{"before_first", "no_run", "after_last", "expired", "future"};
   const auto or_null = [](const std::string& time) { return time.empty() ? Json{} : Json(time); };
   auto misses = Json::array();
-  for (const auto& [why, from, to] : result.coverage.misses)
+  for (const auto& [why, from, to, may_be_lost] : result.coverage.misses)
     misses.push_back({{"from", or_null(from)},
                       {"to", or_null(to)},
                       {"reason", kReasons.at(static_cast<std::size_t>(why))}});

@@ -159,6 +159,8 @@ report::Exhibit choose_exhibit(const ExhibitChoice& arguments, const storage::Sn
     note_unseen_nights(exhibit, 0, coverage.consulted, words);
     // A version that cannot be read must not be missing in silence.
     std::ranges::move(damage_notes(snapshot), std::back_inserter(notes));
+  } else if (!arguments.capture.empty()) {
+    exhibit.sites.front().notes = damage_notes(snapshot);
   }
   if (!arguments.at.empty()) note_uncovered_moment(exhibit, moment_of(arguments.at), arguments);
   note_lacking_files(exhibit, words);

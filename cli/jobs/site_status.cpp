@@ -170,7 +170,7 @@ void read_custody(const storage::Snapshot& snapshot,
     return false;
   });
   if (!noted_damage(snapshot.archive()).empty() || !ledger.damage.empty() || newest != captures ||
-      !fits_newest_capture(snapshot))
+      !fits_newest_capture(snapshot) || !snapshot.losses().empty())
     status.damage = known_damage(snapshot, ledger);
 }
 

@@ -88,6 +88,7 @@ ChosenVersion version_by(const storage::Snapshot& snapshot, const std::string& m
     throw std::runtime_error{fmt::format("the version of {} from {} was {}", url, last.time,
                                          describe_absence(last.entry))};
   if (last.entry.state != storage::State::stored) {
+    print_notes(damage_notes(snapshot));
     throw std::runtime_error{
         fmt::format("at {}, {} was {}{}{}", last.time, url, describe_absence(last.entry),
                     last_version_hint(sightings, last.capture), redirect_hint(last.entry))};
@@ -132,7 +133,8 @@ ChosenVersion variant_by(const storage::Snapshot& snapshot, const storage::Captu
       continue;
     if (!snapshot.seems_to_list(capture, url)) continue;
     return {
-        sighting_in(capture, variant_among(snapshot.lines_of(capture, url), capture.id, variant))};
+        sighting_in(capture, variant_among(snapshot.lines_of(capture, url), capture.id, variant)),
+        damage_notes(snapshot)};
   }
   throw std::runtime_error{fmt::format("no capture had come across {} by then", url)};
 }

@@ -34,6 +34,8 @@ storage::Archive existing_archive(const CommonOptions& common) {
 storage::CaptureInfo choose_capture(const storage::Snapshot& snapshot, std::string_view id) {
   const auto& archive = snapshot.archive();
   const auto ids = archive.finished_ids();
+  if (ids.empty() && !snapshot.losses().empty())
+    throw DamageError{archive.root(), snapshot.losses().front() + ". Run `sitekeep verify`"};
   if (ids.empty()) {
     throw StorageError{archive.root(),
                        "has no finished capture; run 'sitekeep capture' to finish one"};

@@ -243,6 +243,9 @@ std::string known_url(const storage::Snapshot& snapshot, std::string_view typed,
   const auto hint = std::ranges::find_if(near, [&](const std::string& url) {
     return !snapshot.captures().empty() && was_met(snapshot, snapshot.captures().back(), url);
   });
+  if (const auto notes = damage_notes(snapshot); !notes.empty() && hint == near.end())
+    throw std::runtime_error{
+        fmt::format("no capture that can be read came across '{}'. {}", text, notes.front())};
   if (const auto note = erased_addresses_note(snapshot); !note.empty() && hint == near.end())
     throw std::runtime_error{fmt::format("no capture lists '{}'. {}", text, note)};
   throw std::runtime_error{fmt::format("no {} capture came across '{}'{}",
@@ -316,6 +319,14 @@ std::vector<std::string> damage_notes(const storage::Snapshot& snapshot) {
     notes.push_back(
         fmt::format("Capture {} is damaged, and was not read. Run `sitekeep verify`.", id));
   }
+  const auto* remedy = snapshot.archive().is_replica()
+                           ? "To send it again, run `sitekeep replicate` on the original archive"
+                           : "Run `sitekeep verify`";
+  for (const auto& loss : snapshot.losses())
+    notes.push_back(fmt::format("The archive is not whole: {}. {}.", loss, remedy));
+  if (const auto& found = snapshot.recorded_damage(); !found.empty())
+    notes.push_back(fmt::format(
+        "The archive is damaged: {}. Run `sitekeep verify` to see what is still wrong.", found));
   return notes;
 }
 

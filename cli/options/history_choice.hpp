@@ -62,7 +62,7 @@ void refuse_expired_by(const storage::Snapshot& snapshot, const storage::Capture
 /// "removed (404)", "redirected to https://…", or why the URL was not read.
 [[nodiscard]] std::string describe_absence(const storage::ManifestEntry& entry);
 
-/// A sentence for each capture that the history had to pass over.
+/// A sentence for each reason why the snapshot is not whole.
 [[nodiscard]] std::vector<std::string> damage_notes(const storage::Snapshot& snapshot);
 
 /// Writes each to standard error.

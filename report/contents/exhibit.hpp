@@ -65,6 +65,13 @@ struct Exhibit {
   [[nodiscard]] bool has_removals() const {
     return std::ranges::any_of(sites, &Site::has_removals);
   }
+  [[nodiscard]] bool is_damaged() const {
+    return std::ranges::any_of(sites, [](const Site& site) { return !site.snapshot.is_whole(); });
+  }
+  /// Whether a search that found nothing shows that the words were absent.
+  [[nodiscard]] bool can_show_absence() const {
+    return is_covered() && !has_removals() && !is_damaged();
+  }
   [[nodiscard]] Source source_of(std::size_t site, const storage::CaptureInfo* capture) const;
   /// Those of the items and those that were searched, site by site and oldest first.
   [[nodiscard]] std::vector<Source> sources() const;

@@ -111,8 +111,12 @@ Coverage coverage_of(const storage::Snapshot& snapshot, const std::string& from,
       add_miss(coverage.misses, {Why::expired, start, next_start});
       continue;
     }
-    if (reach < horizon && reach <= end && begin < horizon && reach <= now)
-      add_miss(coverage.misses, {is_last ? Why::after_last : Why::no_run, start, next_start});
+    if (reach < horizon && reach <= end && begin < horizon && reach <= now) {
+      const bool may_be_lost =
+          is_last ? !snapshot.losses().empty() : snapshot.breaks().contains(visit[1].capture->id);
+      add_miss(coverage.misses,
+               {is_last ? Why::after_last : Why::no_run, start, next_start, may_be_lost});
+    }
     if (visit->start >= begin) {
       coverage.captures.push_back(visit->capture);
     } else if (begin < reach || (!is_last && begin <= now)) {
@@ -139,11 +143,12 @@ std::vector<std::string> notes_on_period(const Coverage& coverage, const Words& 
                              "coverage_expired", "coverage_future"};
   std::vector<std::string> notes;
   std::size_t without_run = 0;
-  for (const auto& [why, from, to] : coverage.misses) {
+  for (const auto& [why, from, to, may_be_lost] : coverage.misses) {
     if (why == Why::no_run && ++without_run > kMostNamed) continue;
     const auto* key = why == Why::before_first && to.empty()
                           ? "coverage_no_dated"
                           : kKeys.at(static_cast<std::size_t>(why));
+    if (may_be_lost) key = to.empty() ? "coverage_lost_after" : "coverage_lost_between";
     notes.push_back(words.say(key, {{"from", readable_time(from)}, {"to", readable_time(to)}}));
   }
   if (without_run > kMostNamed)

@@ -27,6 +27,7 @@ struct Coverage {
     std::string from;
     /// When the capture after it began. May be empty.
     std::string to;
+    bool may_be_lost = false;  ///< Whether a capture of that time may have been made, and lost.
   };
 
   /// Those that began in the period. If none did, the one that covers all of it.

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "storage/catalog/database.hpp"
 #include "storage/record/archive.hpp"
+#include "storage/record/database.hpp"
 
 namespace sitekeep::storage {
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 #include "storage/record/held_secret.hpp"
 #include "storage/record/manifest_fields.hpp"
 

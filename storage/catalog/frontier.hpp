@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::storage {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 #include "storage/record/latest.hpp"
 #include "storage/record/snapshot.hpp"
 

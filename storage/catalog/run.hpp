@@ -5,8 +5,8 @@
 #include <string>
 
 #include "common/base/timestamp.hpp"
-#include "storage/catalog/database.hpp"
 #include "storage/record/archive.hpp"
+#include "storage/record/database.hpp"
 
 namespace sitekeep::storage {
 

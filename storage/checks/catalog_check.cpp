@@ -12,9 +12,7 @@ namespace sitekeep::storage {
 namespace {
 
 Database open_only_to_read(const std::filesystem::path& path, const DatabaseOptions& options = {}) {
-  std::string uri = "file:";
-  for (const unsigned char byte : path.string()) uri += fmt::format("%{:02X}", byte);
-  return Database{uri + "?mode=ro", options};
+  return Database{database_uri(path, "mode=ro"), options};
 }
 
 /// Lines are parsed and written again, so that the version which wrote them does not matter.

@@ -40,6 +40,9 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
     note(Problem::Kind::missing, std::string{kLedgerFolder},
          fmt::format("has lost or altered the entry that capture {} refers to, with the digest {}",
                      unanchored->id, unanchored->ledger));
+  } else if (const auto lost = Ledger::lost_end(snapshot.archive().root()); !lost.empty()) {
+    note(Problem::Kind::missing, lost,
+         fmt::format("was removed: {} names it as the newest entry", kLedgerLock));
   }
   for (const auto& [path, sha256] : removals.kept_files()) {
     if (!is_regular_file(snapshot.archive().captures() / path)) {

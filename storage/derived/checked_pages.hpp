@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 
 namespace sitekeep::storage {
 

@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
-#include "storage/catalog/database.hpp"
 #include "storage/derived/derived.hpp"
+#include "storage/record/database.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::storage {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "storage/catalog/database.hpp"
 #include "storage/derived/derived.hpp"
+#include "storage/record/database.hpp"
 
 namespace sitekeep::storage {
 

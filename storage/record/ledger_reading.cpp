@@ -160,6 +160,12 @@ std::string Ledger::end_note(const std::filesystem::path& root, const LedgerEntr
   return fmt::format("{} {} {}\n", newest.sequence, newest.digest, stamp_of_ledger_folder(root));
 }
 
+std::string Ledger::lost_end(const std::filesystem::path& root) {
+  const auto note = read_end_note(root);
+  const auto last = note.ends_with('\n') ? leading_number(note) : 0;
+  return last == 0 || exists(root / ledger_path(last)) ? "" : ledger_path(last);
+}
+
 Shortcuts Ledger::next_shortcuts() const {
   if (!entries.empty() && entries.back().shortcuts) return shortcuts_after(entries.back());
   Shortcuts all;

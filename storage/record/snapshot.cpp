@@ -11,6 +11,7 @@
 #include "common/base/error.hpp"
 #include "storage/record/raw/raw_readers.hpp"
 #include "storage/record/read_captures.hpp"
+#include "storage/record/witnesses.hpp"
 
 namespace sitekeep::storage {
 namespace {
@@ -42,8 +43,13 @@ struct Snapshot::Shared {
   explicit Shared(Archive layout) : archive{std::move(layout)} {}
 
   Archive archive;
-  std::vector<std::string> begun = archive.begun_ids();
   Removals removals{Ledger::read_abridged(archive.root()), archive.captures()};
+  /// Listed after the ledger is read, so that it has every capture which an entry remembers.
+  std::vector<std::string> begun = archive.begun_ids();
+  std::uint64_t damage_stamp = stamp_of(archive.root() / kDamageNote);
+  std::mutex witness_mutex;  ///< For these two, which are read when they are first asked for.
+  std::optional<std::vector<std::string>> losses;
+  std::optional<std::string> recorded_damage;
   std::mutex ledger_mutex;
   std::optional<Ledger> whole_ledger;  ///< Read when it is first asked for.
   std::mutex chain_mutex;
@@ -69,6 +75,7 @@ const Archive& Snapshot::archive() const { return state_->archive; }
 bool Snapshot::is_current() const {
   const auto has_ended = [&](const std::string& id) { return archive().is_finished(id); };
   return archive().begun_ids() == state_->begun &&
+         stamp_of(archive().root() / kDamageNote) == state_->damage_stamp &&
          std::ranges::none_of(read_chain().unfinished, has_ended) &&
          !exists(archive().root() / ledger_path(abridged_ledger().next_sequence()));
 }
@@ -168,6 +175,7 @@ const Snapshot::Chain& Snapshot::read_chain() const {
       note_damaged(capture);
     }
   }
+  std::erase_if(chain->unclosed, [&](const auto& id) { return is_just_ending(archive(), id); });
   std::ranges::stable_sort(written, {}, &CaptureInfo::sequence);
 
   std::vector<std::size_t> order;
@@ -295,6 +303,34 @@ std::set<std::string> Snapshot::damaged() const {
   std::ignore = read_chain();
   const std::scoped_lock lock{state_->mutex};
   return state_->damaged;
+}
+
+const std::vector<std::string>& Snapshot::losses() const {
+  const std::scoped_lock lock{state_->witness_mutex};
+  auto& losses = state_->losses;
+  if (!losses) losses = witnessed_losses(*this);
+  return *losses;
+}
+
+const std::string& Snapshot::recorded_damage() const {
+  const std::scoped_lock lock{state_->witness_mutex};
+  auto& recorded = state_->recorded_damage;
+  if (!recorded) {
+    // The note lists the damaged folders. No answer rests on the latest files or on the catalog.
+    const auto noted = noted_damage(archive());
+    const auto names = [&](std::string_view name) { return noted.find(name) != std::string::npos; };
+    recorded = names("captures") || names(kLedgerFolder) ? noted : "";
+  }
+  return *recorded;
+}
+
+void Snapshot::look_for_manifests() const {
+  for (const auto& capture : captures()) {
+    if (is_regular_file(archive().manifest(capture.id))) continue;
+    // It may have expired since this snapshot was taken.
+    if (!exists(archive().root() / ledger_path(abridged_ledger().next_sequence())))
+      note_damaged(capture);
+  }
 }
 
 void Snapshot::note_damaged(const CaptureInfo& capture) const {

@@ -41,8 +41,9 @@ struct Sighting {
 /// It gives no line that leads to a secret of the crawl (see held_secret.hpp), unless it is
 /// exact().
 ///
-/// It needs only captures/ and ledger/, takes no lock, and writes nothing. Copies share one state,
-/// and any thread may call. Whatever reads a file throws DamageError if that is damaged.
+/// It needs only captures/ and ledger/, writes nothing, and takes no lock but for a glance at the
+/// catalog. Copies share one state, and any thread may call. Whatever reads a file throws
+/// DamageError if that is damaged.
 class Snapshot {
  public:
   /// Reads the abridged ledger, and notes which captures have begun. Throws StorageError.
@@ -53,7 +54,8 @@ class Snapshot {
   [[nodiscard]] Snapshot exact() const;
 
   [[nodiscard]] const Archive& archive() const;
-  /// Whether no capture has begun or ended since, and the ledger has not grown.
+  /// Whether no capture has begun or ended since, the ledger has not grown, and `verify` has not
+  /// changed its finding.
   [[nodiscard]] bool is_current() const;
 
   // The ledger.
@@ -154,11 +156,24 @@ class Snapshot {
   [[nodiscard]] std::set<std::string> damaged() const;
   /// The captures whose `previous` is not the digest of the one written before them.
   [[nodiscard]] const std::set<std::string>& breaks() const;
-  /// The captures after the last finished one that have every file but capture.json.
+  /// The captures after the last finished one that have every file but capture.json, unless the
+  /// catalog shows that they are just ending.
   [[nodiscard]] const std::set<std::string>& unclosed() const;
-  [[nodiscard]] bool is_whole() const {
-    return damaged().empty() && breaks().empty() && unclosed().empty();
+  /// What the archive's witnesses show to be lost, even from the end of a chain (see
+  /// witnesses.hpp). Each is a clause, such as "the catalog lists capture 20260102T030405Z, which
+  /// is gone".
+  [[nodiscard]] const std::vector<std::string>& losses() const;
+  /// What the last `verify` found, if that concerns the captures or the ledger. Otherwise an empty
+  /// text.
+  [[nodiscard]] const std::string& recorded_damage() const;
+  /// Adds each capture that has lost its manifest to damaged(). It opens no manifest.
+  void look_for_manifests() const;
+
+  [[nodiscard]] bool has_whole_chains() const {
+    return damaged().empty() && breaks().empty() && unclosed().empty() && losses().empty();
   }
+  /// Only then may a reader's answer count as complete.
+  [[nodiscard]] bool is_whole() const { return has_whole_chains() && recorded_damage().empty(); }
 
  private:
   struct Chain;

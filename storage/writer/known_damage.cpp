@@ -5,22 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "storage/writer/upkeep.hpp"
-
 namespace sitekeep::storage {
-
-bool fits_newest_capture(const Snapshot& snapshot) {
-  const auto& entries = snapshot.abridged_ledger().entries;
-  bool fits = true;
-  snapshot.each_newest_first([&](const CaptureInfo& newest) {
-    fits = newest.ledger.empty() ||
-           std::ranges::count(entries, newest.ledger, &LedgerEntry::digest) > 0 ||
-           (snapshot.abridged_ledger().whole_from > 1 &&
-            entries.back().capture_digest == newest.digest);
-    return false;
-  });
-  return fits;
-}
 
 std::string capture_with_lost_entry(const Snapshot& snapshot) {
   std::set<std::string_view> digests{""};
@@ -49,7 +34,7 @@ std::string known_damage(const Snapshot& snapshot, const Ledger& ledger) {
   // A capture that has ended since the ledger was read may remember a later entry.
   if (!id.empty() && !exists(snapshot.archive().root() / ledger_path(ledger.next_sequence())))
     return fmt::format("the ledger lacks the entry that capture {} refers to", id);
-  if (snapshot.breaks().empty()) return {};
+  if (snapshot.breaks().empty()) return snapshot.losses().empty() ? "" : snapshot.losses().front();
   return fmt::format("capture {} does not follow from the one before it",
                      *snapshot.breaks().begin());
 }

@@ -4,17 +4,14 @@
 #include <string_view>
 
 #include "storage/record/snapshot.hpp"
+#include "storage/record/witnesses.hpp"
 
 namespace sitekeep::storage {
 
 /// What is known to be wrong with the record, or an empty text. It knows what the last `verify`
-/// found, and checks the two chains, but reads no capture's lists or records.
+/// found, and checks the two chains and their ends, but reads no capture's lists or records.
 /// `ledger` is the snapshot's, whole or abridged.
 [[nodiscard]] std::string known_damage(const Snapshot& snapshot, const Ledger& ledger);
-
-/// Whether the ledger reaches as far as the newest capture remembers. Its newest entry may also
-/// have been written after that capture, by a writer that checked this.
-[[nodiscard]] bool fits_newest_capture(const Snapshot& snapshot);
 
 /// The id of a capture that remembers an entry which the ledger lacks, or an empty text. It reads
 /// both chains whole.

@@ -8,7 +8,6 @@ namespace sitekeep::storage {
 namespace {
 
 constexpr std::string_view kVerifiedNote = "verified.json";
-constexpr std::string_view kDamageNote = "damaged.json";
 
 template <typename Value = std::string>
 Value noted(const std::filesystem::path& path, const char* key) {
@@ -75,10 +74,6 @@ std::string last_verified(const Archive& archive) {
 void note_verified(const Writer& writer) {
   write_note(writer, std::string{kVerifiedNote},
              dump_json({{"verified_at", format_time(current_time())}}, 2));
-}
-
-std::string noted_damage(const Archive& archive) {
-  return noted(archive.root() / kDamageNote, "damage");
 }
 
 void note_damage(const Writer& writer, const std::string& damage) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "storage/record/witnesses.hpp"
 #include "storage/writer/writer.hpp"
 
 namespace sitekeep::storage {
@@ -34,9 +35,7 @@ void note_replica(const Writer& writer, const ReplicaNote& note);
 [[nodiscard]] std::string last_verified(const Archive& archive);
 void note_verified(const Writer& writer);
 
-/// What the last `verify` found wrong, or an empty text.
-[[nodiscard]] std::string noted_damage(const Archive& archive);
-/// An empty text takes the note back.
+/// For noted_damage() to read. An empty text takes the note back.
 void note_damage(const Writer& writer, const std::string& damage);
 
 }  // namespace sitekeep::storage

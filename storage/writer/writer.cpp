@@ -189,7 +189,7 @@ Snapshot Writer::begin_removal() {
         fmt::format("capture {} is unfinished. Run `sitekeep capture` to finish it, then {}.",
                     run->info.id, job_)};
   }
-  if (!snapshot.is_whole())
+  if (!snapshot.has_whole_chains())
     throw DamageError{
         archive_.captures(),
         "a capture is damaged or missing, so nothing is removed. Run `sitekeep verify`"};

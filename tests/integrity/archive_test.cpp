@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 #include "storage/writer/writer.hpp"
 #include "tests/integrity/small_site.hpp"
 

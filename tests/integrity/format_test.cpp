@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 #include "tests/integrity/small_site.hpp"
 
 namespace sitekeep::test {

@@ -114,8 +114,8 @@ std::vector<std::string> what_is_proved(const PackedExhibit& packed, const Captu
 
 std::string title_of(const Exhibit& exhibit, const Words& words) {
   if (!exhibit.items.empty()) return words.say("exhibit_title");
-  const bool shows_absence = exhibit.is_covered() && !exhibit.has_removals();
-  return words.say(shows_absence ? "exhibit_title_absence" : "exhibit_title_uncovered");
+  return words.say(exhibit.can_show_absence() ? "exhibit_title_absence"
+                                              : "exhibit_title_uncovered");
 }
 
 Fields cover_fields(const PageWriter& writer, const PackedExhibit& packed) {
@@ -132,6 +132,7 @@ Fields cover_fields(const PageWriter& writer, const PackedExhibit& packed) {
   }
   const auto* finding = exhibit.has_removals() ? "exhibit_absence_removals" : "exhibit_absence";
   if (!exhibit.is_covered()) finding = "exhibit_uncovered";
+  if (exhibit.is_damaged()) finding = "exhibit_absence_damage";
   Fields fields{
       {"asked_for", period_asked_for(exhibit, words)},
       {"count", format_count(exhibit.items.size())},

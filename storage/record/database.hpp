@@ -6,6 +6,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <variant>
@@ -80,6 +81,10 @@ class Database {
   std::unique_ptr<sqlite3, Release> connection_;
   std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Release>> statements_;
 };
+
+/// The name by which a Database opens `path` with parameters, such as "mode=ro".
+[[nodiscard]] std::string database_uri(const std::filesystem::path& path,
+                                       std::string_view parameters);
 
 /// For a value that SQLite keeps, but that makes no sense.
 [[noreturn]] void throw_damaged_catalog(const std::filesystem::path& path = "catalog.sqlite");

@@ -1,5 +1,6 @@
-#include "storage/catalog/database.hpp"
+#include "storage/record/database.hpp"
 
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <system_error>
@@ -118,6 +119,12 @@ void Database::check(int status) const {
     cause += " (" + std::generic_category().message(system_error) + ")";
   }
   throw StorageError{path_, cause};
+}
+
+std::string database_uri(const std::filesystem::path& path, std::string_view parameters) {
+  std::string uri = "file:";
+  for (const unsigned char byte : path.string()) uri += fmt::format("%{:02X}", byte);
+  return fmt::format("{}?{}", uri, parameters);
 }
 
 void throw_damaged_catalog(const std::filesystem::path& path) {

@@ -1,0 +1,168 @@
+#include "storage/record/witnesses.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "common/base/error.hpp"
+#include "common/base/json.hpp"
+#include "storage/record/database.hpp"
+
+namespace sitekeep::storage {
+namespace {
+
+/// Null if the file is absent or damaged, or lacks the key.
+nlohmann::json field_of_note(const std::filesystem::path& path, const char* key) {
+  if (!is_regular_file(path)) return {};
+  try {
+    return nlohmann::json::parse(read_file(path)).at(key);
+  } catch (const nlohmann::json::exception&) {
+    return {};
+  } catch (const StorageError&) {
+    return {};
+  }
+}
+
+struct CatalogMemory {
+  std::map<std::string, std::string> digests;  ///< Of the finished captures, by id.
+  std::string running;                         ///< The facts of the unfinished one, as JSON.
+};
+
+/// A writer may hold the catalog for minutes, and a killed one leaves a journal that a reader must
+/// not play back. The file is then read as it lies. That is safe, since even an uncommitted row is
+/// written after its capture.json.
+CatalogMemory ask_catalog(const Archive& archive) {
+  if (!is_regular_file(archive.catalog())) return {};
+  for (const auto* parameters : {"mode=ro", "mode=ro&immutable=1"}) {
+    try {
+      Database catalog{database_uri(archive.catalog(), parameters),
+                       {.longest_wait = std::chrono::milliseconds{250}}};
+      CatalogMemory memory;
+      catalog.query("SELECT id, digest FROM captures", {}, [&](const Row& row) {
+        if (is_capture_id(row.text(0))) memory.digests.emplace(row.text(0), row.text(1));
+      });
+      catalog.query("SELECT info FROM run", {},
+                    [&](const Row& row) { memory.running = row.text(0); });
+      return memory;
+    } catch (const StorageError&) {
+      continue;  // `verify` names a damaged catalog.
+    }
+  }
+  return {};
+}
+
+bool has_capture_with_digest(const Snapshot& snapshot, const std::string& digest) {
+  bool found = false;
+  snapshot.each_newest_first([&](const CaptureInfo& capture) {
+    found = capture.digest == digest;
+    return !found;
+  });
+  return found || std::ranges::count(snapshot.expired(), digest, &CaptureInfo::digest) > 0;
+}
+
+/// The catalog may be ahead of the snapshot, so it is compared with the folders as they are now.
+std::vector<std::string> lost_by_catalog(const Snapshot& snapshot) {
+  std::vector<std::string> ids;
+  for (const auto& [id, digest] : ask_catalog(snapshot.archive()).digests) {
+    // If the digest is there under another name, the catalog is what is damaged.
+    if (!snapshot.archive().is_finished(id) && !has_capture_with_digest(snapshot, digest))
+      ids.push_back(id);
+  }
+  return ids;
+}
+
+/// An entry made since the newest capture that remembers a capture which is not there, or null.
+const LedgerEntry* entry_after_lost_capture(const Snapshot& snapshot) {
+  std::string remembered;
+  snapshot.each_newest_first([&](const CaptureInfo& newest) {
+    remembered = newest.ledger;
+    return false;
+  });
+  for (const auto& entry : snapshot.abridged_ledger().entries | std::views::reverse) {
+    if (entry.digest == remembered) break;
+    if (!entry.capture_digest.empty() && !has_capture_with_digest(snapshot, entry.capture_digest))
+      return &entry;
+  }
+  return nullptr;
+}
+
+bool lacks_remembered_entry(const Snapshot& snapshot) {
+  if (fits_newest_capture(snapshot)) return false;
+  // The abridged ledger may only have left it out.
+  const auto& ledger = snapshot.ledger();
+  bool lacks = false;
+  snapshot.each_newest_first([&](const CaptureInfo& newest) {
+    lacks = std::ranges::count(ledger.entries, newest.ledger, &LedgerEntry::digest) == 0;
+    return false;
+  });
+  // A capture that has ended since the ledger was read may remember a later entry.
+  return lacks && !exists(snapshot.archive().root() / ledger_path(ledger.next_sequence()));
+}
+
+/// Links reach a replica in no fixed order, so only its index tells what it should hold by now.
+std::vector<std::string> lost_from_replica(const Archive& archive) {
+  std::vector<std::string> losses;
+  const auto files = field_of_note(archive.root() / kReplicaIndex, "files");
+  for (const auto& file : files.items()) {
+    const auto& path = file.key();
+    const bool is_link = path.starts_with(kLedgerFolder) || path.ends_with("/capture.json");
+    if (std::error_code error; is_link && !exists(archive.root() / path, error))
+      losses.push_back(fmt::format("the replica's index lists {}, which is gone", path));
+  }
+  return losses;
+}
+
+}  // namespace
+
+std::vector<std::string> witnessed_losses(const Snapshot& snapshot) {
+  const auto& archive = snapshot.archive();
+  if (archive.is_replica()) return lost_from_replica(archive);
+  std::vector<std::string> losses;
+  if (const auto ids = lost_by_catalog(snapshot); !ids.empty()) {
+    losses.push_back(ids.size() == 1
+                         ? fmt::format("the catalog lists capture {}, which is gone", ids.front())
+                         : fmt::format("the catalog lists {} captures that are gone, from {} to {}",
+                                       ids.size(), ids.front(), ids.back()));
+  } else if (const auto* entry = entry_after_lost_capture(snapshot)) {
+    losses.push_back(fmt::format(
+        "entry {} of the ledger refers to a capture that is gone or altered", entry->sequence));
+  }
+  const auto& ledger = snapshot.abridged_ledger();
+  if (!ledger.damage.empty()) {
+    const auto& [path, message] = *ledger.damage.begin();
+    losses.push_back(fmt::format("{} {}", path, message));
+  } else if (const auto lost = Ledger::lost_end(archive.root()); !lost.empty()) {
+    losses.push_back(lost + " was written, and is gone");
+  } else if (lacks_remembered_entry(snapshot)) {
+    losses.emplace_back("the ledger lacks the entry that the newest capture refers to");
+  }
+  return losses;
+}
+
+bool fits_newest_capture(const Snapshot& snapshot) {
+  const auto& entries = snapshot.abridged_ledger().entries;
+  bool fits = true;
+  snapshot.each_newest_first([&](const CaptureInfo& newest) {
+    fits = newest.ledger.empty() ||
+           std::ranges::count(entries, newest.ledger, &LedgerEntry::digest) > 0 ||
+           (snapshot.abridged_ledger().whole_from > 1 &&
+            entries.back().capture_digest == newest.digest);
+    return false;
+  });
+  return fits;
+}
+
+bool is_just_ending(const Archive& archive, const std::string& id) {
+  const auto memory = ask_catalog(archive);
+  const bool is_running = memory.running.find(fmt::format("\"{}\"", id)) != std::string::npos;
+  return (is_running && !memory.digests.contains(id)) || archive.is_finished(id);
+}
+
+std::string noted_damage(const Archive& archive) {
+  const auto damage = field_of_note(archive.root() / kDamageNote, "damage");
+  return damage.is_string() ? damage.get<std::string>() : "";
+}
+
+}  // namespace sitekeep::storage
