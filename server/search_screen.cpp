@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "embedded/room_search_html.hpp"
+#include "report/search/query_doubts.hpp"
 #include "report/search/search_notes.hpp"
 #include "report/view/showing/word_marks.hpp"
 #include "report/words/display.hpp"
@@ -62,13 +63,16 @@ Fields hit_fields(const ScreenContext& context, const Site& site, const report::
   return fields;
 }
 
-/// Nothing if one of many sites has nothing to tell.
+/// Nothing if one of many sites has nothing to tell. Adds its hits to `total`.
 std::optional<Fields> site_hits(const ScreenContext& context, Site& site,
-                                const report::SearchRequest& request) {
+                                const report::SearchRequest& request, std::size_t& total) {
   constexpr std::size_t kMostNamed = 100;
   const auto result =
       context.archives.searcher(site.name).search(site.snapshot, request, context.options.progress);
-  const auto notes = notes_on_search(site.snapshot, result, context.words);
+  total += result.total;
+  auto notes = notes_on_search(site.snapshot, result, context.words);
+  if (const auto note = note_on_respelling(request.text, result, context.words); !note.empty())
+    notes.insert(notes.begin(), note);
   if (!context.site && result.total == 0 && notes.empty()) return std::nullopt;
   std::vector<Fields> hits;
   hits.reserve(result.hits.size());
@@ -93,8 +97,8 @@ std::optional<Fields> site_hits(const ScreenContext& context, Site& site,
   return fields;
 }
 
-std::vector<Fields> hits_by_site(const ScreenContext& context,
-                                 const report::SearchRequest& request) {
+std::vector<Fields> hits_by_site(const ScreenContext& context, const report::SearchRequest& request,
+                                 std::size_t& total) {
   std::vector<std::string> names;
   if (context.site) names.push_back(context.site->name);
   for (const auto& line : context.site ? std::vector<SiteLine>{} : context.archives.list()) {
@@ -103,7 +107,7 @@ std::vector<Fields> hits_by_site(const ScreenContext& context,
   std::vector<Fields> sites;
   for (const auto& name : names) {
     try {
-      if (auto fields = site_hits(context, *context.archives.open(name), request))
+      if (auto fields = site_hits(context, *context.archives.open(name), request, total))
         sites.push_back(*std::move(fields));
     } catch (const StorageError& error) {
       sites.push_back({{"heading", name}, {"count", error.what()}});
@@ -132,11 +136,16 @@ Response search_screen(ScreenContext& context) {
   const bool has_words = !report::Query{request.text}.empty();
   const bool is_reversed = !request.to.empty() && request.to < request.from;
   const bool is_searched = has_words && !is_reversed;
-  page.list("sites", is_searched ? hits_by_site(context, request) : std::vector<Fields>{})
+  std::size_t total = 0;
+  const auto sites = is_searched ? hits_by_site(context, request, total) : std::vector<Fields>{};
+  const bool is_unclear = total == 0 && report::doubts_in_query(request.text).is_unclear;
+  page.list("sites", sites)
+      .texts("reading", is_searched ? report::notes_on_query(request.text, total > 0, context.words)
+                                    : std::vector<std::string>{})
       .flag("searched", is_searched)
       .flag("no_words", !has_words && !request.text.empty())
       .flag("reversed", is_reversed)
-      .flag("may_exhibit", is_searched && context.may_operate());
+      .flag("may_exhibit", is_searched && !is_unclear && context.may_operate());
   return context.page(request.text.empty() ? context.words.say("urls_search") : request.text,
                       embedded::kRoomSearchHtml, page);
 }

@@ -14,6 +14,7 @@
 #include "cli/output/output.hpp"
 #include "cli/output/progress_line.hpp"
 #include "common/base/text.hpp"
+#include "report/search/search_notes.hpp"
 #include "report/search/searcher.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/writer/archive_lock.hpp"
@@ -47,7 +48,8 @@ Exit search_once(const SearchArguments& arguments, const CommonOptions& common) 
   if (report::Query{request.text}.empty())
     notes = {
         "The search has no word to look for. Type at least one word without a minus before it."};
-  const auto answer = search_json(snapshot, result, notes);
+  auto answer = search_json(snapshot, result, notes);
+  answer["reading"] = report::notes_on_reading(request.text, result, report::Words{"en"});
   common.json ? print_json(answer) : print_hits(answer);
   if (const auto note = erased_addresses_note(snapshot); !note.empty()) print_notes({note});
   print_notes(damage_notes(snapshot));
@@ -68,12 +70,25 @@ std::vector<std::string> take_places(std::vector<std::string>& words, const Comm
   }
   // Otherwise a mistyped folder would be looked for as a word, and give no hits.
   if (common.archive.empty() && places.empty() && words.size() > 1 && holds_sites(".") &&
-      words.back().find('/') != std::string::npos) {
+      (words.back().find('/') != std::string::npos || is_settings_name(words.back()))) {
     throw std::invalid_argument{fmt::format(
         "{} is no archive and holds no sites. To look for it as a word, add --archive .",
         words.back())};
   }
   return places;
+}
+
+/// A site's name is not a place, and would be looked for as a word in every site.
+void refuse_site_as_word(const std::string& word, const std::vector<FoundSite>& sites) {
+  for (const auto& site : sites) {
+    if (to_lower(word) != to_lower(site.name()) &&
+        (site.settings.empty() || to_lower(word) != to_lower(site.settings.stem().string())))
+      continue;
+    throw std::invalid_argument{fmt::format(
+        "nothing was searched, since {} may be a word or the name of a site. To search that site, "
+        "write {} instead. To look for it as a word, add --archive .",
+        word, (site.settings.empty() ? site.archive : site.settings).string())};
+  }
 }
 
 Exit run_search(SearchArguments arguments, CommonOptions common, const CommandTable& commands) {
@@ -82,6 +97,8 @@ Exit run_search(SearchArguments arguments, CommonOptions common, const CommandTa
         "name the words to look for, as in: sitekeep search refund /srv/sites"};
   const auto places = take_places(arguments.words, common);
   if (const auto sites = several_sites(places, common, commands); !sites.empty()) {
+    if (places.empty() && common.archive.empty() && arguments.words.size() > 1)
+      refuse_site_as_word(arguments.words.back(), sites);
     // A wrong date is refused once, and not for each site.
     static_cast<void>(searched_period(arguments.at, arguments.from, arguments.to));
     return search_sites(sites, fmt::to_string(fmt::join(arguments.words, " ")), common);

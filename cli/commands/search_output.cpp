@@ -109,6 +109,7 @@ void print_hits(const nlohmann::ordered_json& answer) {
   }
   const bool has_more = answer.at("total").get<std::size_t>() > answer.at("hits").size();
   print_line(answer.at("summary").get<std::string>() + (has_more ? "; --limit shows more." : "."));
+  for (const auto& note : answer.at("reading")) print_line(note.get<std::string>());
   const auto& coverage = answer.at("coverage");
   for (const auto& note : coverage.at("notes")) print_line(note.get<std::string>());
   if (const auto kinds = coverage.at("left_out_note").get<std::string>(); !kinds.empty())

@@ -13,6 +13,8 @@
 #include "common/base/text.hpp"
 #include "report/search/exhibit_notes.hpp"
 #include "report/search/matching_versions.hpp"
+#include "report/search/query_doubts.hpp"
+#include "report/search/search_notes.hpp"
 #include "report/words/display.hpp"
 #include "storage/checks/archive_check.hpp"
 
@@ -114,6 +116,12 @@ SearchedExhibit search_for_exhibit(const ExhibitChoice& arguments,
     }
   }
   if (found.exhibit.sites.empty()) throw std::runtime_error{found.errors.front()};
+  if (found.exhibit.items.empty() && report::doubts_in_query(arguments.search).is_unclear) {
+    throw report::UnclearQuery{fmt::format(
+        "no statement of absence was made, since the search may not have been read as you meant "
+        "it. {}",
+        fmt::join(report::notes_on_query(arguments.search, false, report::Words{"en"}), " "))};
+  }
   found.exhibit.unread_sites = found.errors.size();
   number_equal_names(found.exhibit.sites);
   note_lacking_files(found.exhibit, words);

@@ -6,6 +6,7 @@
 #include "common/base/text.hpp"
 #include "embedded/index_html.hpp"
 #include "embedded/page_js.hpp"
+#include "embedded/query_doubts_js.hpp"
 #include "embedded/query_js.hpp"
 #include "embedded/slider_js.hpp"
 #include "embedded/text_directive_js.hpp"
@@ -63,13 +64,14 @@ class IndexWriter {
     page.text("url_count", format_count(contents_.entries.size()));
     page.exact("history", history_section(writer_));
     rows_.describe(page);
-    writer_.add_page(
-        kIndexPage, words_.say("index_title"), writer_.render(embedded::kIndexHtml, page),
-        {.files = {embedded::kPageJs, embedded::kUrlDataJs, embedded::kQueryJs,
-                   embedded::kTextDirectiveJs, embedded::kUrlAddressJs, embedded::kUrlSearchJs,
-                   embedded::kUrlRowJs, embedded::kUrlListJs, embedded::kSliderJs},
-         .messages = {"state_", "change_", "row_", "search_", "range"},
-         .loads_data = true});
+    writer_.add_page(kIndexPage, words_.say("index_title"),
+                     writer_.render(embedded::kIndexHtml, page),
+                     {.files = {embedded::kPageJs, embedded::kUrlDataJs, embedded::kQueryJs,
+                                embedded::kQueryDoubtsJs, embedded::kTextDirectiveJs,
+                                embedded::kUrlAddressJs, embedded::kUrlSearchJs,
+                                embedded::kUrlRowJs, embedded::kUrlListJs, embedded::kSliderJs},
+                      .messages = {"state_", "change_", "row_", "search_", "range"},
+                      .loads_data = true});
   }
 
   /// Where the first seed that led to a stored file is opened.

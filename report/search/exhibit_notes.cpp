@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "common/base/error.hpp"
+#include "report/search/query_doubts.hpp"
 #include "report/search/search_notes.hpp"
 #include "report/words/capture_verdict.hpp"
 #include "report/words/display.hpp"
@@ -123,6 +124,8 @@ std::vector<std::string> public_notes_on_search(const storage::Snapshot& snapsho
   note("exhibit_imports",
        [](const storage::CaptureInfo* capture) { return capture->imported.has_value(); });
   append_notes(notes, {note_on_rules(snapshot, captures, words), note_on_kinds(result, words)});
+  if (!doubts_in_query(exhibit.query).causes.empty())
+    append_notes(notes, notes_on_reading(exhibit.query, result, words));
   std::erase(notes, "");
   return notes;
 }

@@ -24,7 +24,8 @@ std::string_view mark_of(std::optional<content::Joint> joint) {
 }
 
 Query::Term term_of(std::string_view text) {
-  Query::Term term;
+  static const RE2 kOpenEnd{R"(\*[\s)\]},;.'’]*$)"};
+  Query::Term term{.typed = std::string{text}};
   auto& words = term.words;
   bool ends_run = false;
   content::each_word(text, [&](const content::Word& word) {
@@ -38,7 +39,7 @@ Query::Term term_of(std::string_view text) {
   if (words.empty()) return term;
   // In the text, a particle or another word may follow the last character.
   if (ends_run && words.size() > 1 && words[words.size() - 2].is_prefix) words.pop_back();
-  words.back().is_prefix |= ends_run || trim(text).ends_with('*');
+  words.back().is_prefix |= ends_run || RE2::PartialMatch(term.typed, kOpenEnd);
   // A word of two characters would be found in the ends of other words: 요금 in 필요 금액.
   if (words.size() == 1 && words.front().text.ends_with(','))
     words.front() = {words.front().text + ','};
@@ -75,7 +76,7 @@ void each_place(std::string_view text, std::span<const Query::Term> choices,
     const auto fits = [](const Query::Term::Token& wanted, const auto& met) {
       return wanted.is_prefix ? met.first.starts_with(wanted.text) : met.first == wanted.text;
     };
-    for (const auto& [words] : choices) {
+    for (const auto& [words, typed] : choices) {
       if (words.size() <= recent.size() &&
           std::equal(words.rbegin(), words.rend(), recent.rbegin(), fits))
         goes_on = visit({(recent.end() - std::ssize(words))->second, word.end});
@@ -121,8 +122,13 @@ std::string indexed_words(std::string_view text) {
   return words;
 }
 
+bool has_small_letters(std::string_view query) {
+  static const RE2 kSmall{R"([\p{Ll}\p{Lo}])"};
+  return RE2::PartialMatch(std::string{query}, kSmall);
+}
+
 Query::Query(std::string_view typed) {
-  static const RE2 kPiece{R"((-?)(?:["“”]([^"“”]*)["“”]?|([^\s\pZ"“”]+)))"};
+  static const RE2 kPiece{R"((-?)(?:["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s\pZ"“”„«»]+)))"};
   if (typed.size() > kLongestQuery)
     throw std::invalid_argument{"a search takes at most 2,000 bytes"};
   const auto text = valid_utf8(typed);
@@ -135,6 +141,7 @@ Query::Query(std::string_view typed) {
       is_choice = true;
       continue;
     }
+    if (bare == "AND" && minus.empty() && !wanted_.empty() && has_small_letters(text)) continue;
     auto term = term_of(quoted + bare);
     if (term.words.empty()) continue;
     if (!minus.empty()) {

@@ -21,8 +21,11 @@ struct Snippet {
 /// The words of a text as the index holds them, with a space after each.
 [[nodiscard]] std::string indexed_words(std::string_view text);
 
-/// What a person typed: words, "quoted phrases", -unwanted ones, OR, and a * for any ending.
-/// Nothing is a syntax error.
+/// AND joins two terms only in a query that is not all in capitals, as TERMS AND CONDITIONS is.
+[[nodiscard]] bool has_small_letters(std::string_view query);
+
+/// What a person typed: words, "quoted phrases", -unwanted ones, OR, AND, and a * for any ending.
+/// Nothing is a syntax error, but see doubts_in_query().
 class Query {
  public:
   /// Words that must stand in a row.
@@ -32,6 +35,7 @@ class Query {
       bool is_prefix = false;
     };
     std::vector<Token> words;
+    std::string typed;
   };
 
   /// Throws std::invalid_argument beyond kLongestQuery bytes.
@@ -39,6 +43,9 @@ class Query {
 
   /// Whether it names nothing to look for.
   [[nodiscard]] bool empty() const { return wanted_.empty(); }
+  /// A hit holds one term of each.
+  [[nodiscard]] const std::vector<std::vector<Term>>& wanted() const { return wanted_; }
+  [[nodiscard]] const std::vector<Term>& unwanted() const { return unwanted_; }
   /// For FTS5.
   [[nodiscard]] std::string match() const;
   /// The same, for all its terms in a row. Empty if that adds nothing to match().
@@ -58,7 +65,7 @@ class Query {
  private:
   [[nodiscard]] std::vector<Term> wanted_terms() const;
 
-  std::vector<std::vector<Term>> wanted_;  ///< One of each.
+  std::vector<std::vector<Term>> wanted_;
   std::vector<Term> unwanted_;
   Term in_a_row_;
 };

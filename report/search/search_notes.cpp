@@ -5,15 +5,62 @@
 #include <algorithm>
 #include <iterator>
 
+#include "report/search/query_doubts.hpp"
 #include "report/words/display.hpp"
 
 namespace sitekeep::report {
+namespace {
+
+std::string any_of_terms(const std::vector<Query::Term>& terms) {
+  std::string text;
+  for (const auto& term : terms)
+    text += fmt::format("{}“{}”", text.empty() ? "" : " OR ", term.typed);
+  return text;
+}
+
+}  // namespace
 
 std::string count_of_hits(const SearchResult& result, const Words& words) {
   const auto hits = words.count("room_hits", result.total);
   const auto captures = result.coverage.captures.size();
   return captures == 0 ? words.say("coverage_none", {{"hits", hits}})
                        : words.count("coverage_hits", captures, {{"hits", hits}});
+}
+
+std::vector<std::string> notes_on_query(std::string_view typed, bool has_hits, const Words& words) {
+  const Query query{typed};
+  std::vector<std::string> notes;
+  if (query.empty()) return notes;
+  if (!has_hits) {
+    std::vector<std::string> terms;
+    std::ranges::transform(query.wanted(), std::back_inserter(terms), any_of_terms);
+    notes.push_back(words.count("search_reading", terms.size(),
+                                {{"terms", fmt::to_string(fmt::join(terms, ", "))}}));
+    if (!query.unwanted().empty())
+      notes.push_back(
+          words.say("search_reading_unwanted", {{"terms", any_of_terms(query.unwanted())}}));
+  }
+  const auto doubts = doubts_in_query(typed);
+  for (const auto& [message, text] : doubts.causes)
+    notes.push_back(words.say(message, {{"text", text}}));
+  if (!doubts.respelled.empty())
+    notes.push_back(words.say("search_respelled", {{"query", doubts.respelled}}));
+  return notes;
+}
+
+std::string note_on_respelling(std::string_view typed, const SearchResult& result,
+                               const Words& words) {
+  if (result.total_if_respelled == 0) return {};
+  return words.count("search_respelled_hits", result.total_if_respelled,
+                     {{"query", doubts_in_query(typed).respelled}});
+}
+
+std::vector<std::string> notes_on_reading(std::string_view typed, const SearchResult& result,
+                                          const Words& words) {
+  auto notes = notes_on_query(typed, result.total > 0, words);
+  notes.push_back(note_on_respelling(typed, result, words));
+  std::erase(notes, "");
+  return notes;
 }
 
 std::vector<std::string> notes_on_search(const storage::Snapshot& snapshot,

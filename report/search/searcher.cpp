@@ -17,6 +17,7 @@
 #include "report/contents/entry_kinds.hpp"
 #include "report/search/addressed_pages.hpp"
 #include "report/search/indexing.hpp"
+#include "report/search/query_doubts.hpp"
 #include "report/words/display.hpp"
 #include "storage/record/partial_captures.hpp"
 #include "storage/record/variants.hpp"
@@ -99,10 +100,15 @@ class IndexSearch {
       });
     }
     if (request_.finds_address) add_addressed(index, stretches, result);
+    const auto is_asked_for = [&](const Stretch& stretch) {
+      return is_in_period(stretch) && (request_.url_pattern.empty() || is_wanted(stretch.key));
+    };
+    if (const Query other{doubts_in_query(request_.text).respelled}; !other.empty()) {
+      result.total_if_respelled =
+          static_cast<std::size_t>(std::ranges::count_if(stretches_of(index, other), is_asked_for));
+    }
     index.end_reading();
-    std::erase_if(stretches, [&](const Stretch& stretch) {
-      return !is_in_period(stretch) || (!request_.url_pattern.empty() && !is_wanted(stretch.key));
-    });
+    std::erase_if(stretches, std::not_fn(is_asked_for));
     result.total = stretches.size();
     const auto skipped = std::min(request_.skip, stretches.size());
     const auto end = skipped + std::min(request_.limit, stretches.size() - skipped);

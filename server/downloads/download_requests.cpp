@@ -6,6 +6,7 @@
 #include "embedded/room_audit_html.hpp"
 #include "report/audit/pack_audit.hpp"
 #include "report/search/query.hpp"
+#include "report/search/query_doubts.hpp"
 #include "report/signing/attestation.hpp"
 #include "report/signing/wacz_signature.hpp"
 #include "report/words/display.hpp"
@@ -85,6 +86,8 @@ template <typename Gather>
 auto for_period(const Gather& gather) {
   try {
     return gather();
+  } catch (const report::UnclearQuery&) {
+    throw HttpError{400, "room_exhibit_unclear"};
   } catch (const std::invalid_argument&) {
     throw HttpError{400, "room_wrong_period"};
   }

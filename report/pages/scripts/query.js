@@ -1,6 +1,6 @@
 // Reads what was typed, by the rules of report/search.
 
-/* exported fold, parseQuery */
+/* exported fold, hasSmallLetters, parseQuery */
 
 /**
  * One thing that must be there. In an address or a title, a part of a word will do.
@@ -8,7 +8,8 @@
  */
 /**
  * `phrase` is all terms in a row.
- * @typedef {{terms: Term[], phrase: Term, unwanted?: RegExp}} Query
+ * @typedef {{terms: Term[], phrase: Term, unwanted?: RegExp,
+ *   asTyped: {wanted: string[][], unwanted: string[]}}} Query
  */
 
 const UNSPACED = ["Han", "Hira", "Kana", "Hang", "Thai", "Laoo", "Khmr", "Mymr"]
@@ -83,7 +84,7 @@ function patternOf(text, whole) {
       if (!spaced || !whole) return gap + plain;
       // The word comes before what looks behind it, since that is many times faster.
       const start = `(?<!(?:${LETTER}${/^\d/.test(word) ? "|\\d[.,]" : ""})${plain})`;
-      const isOpen = place === words.length - 1 && text.trim().endsWith("*");
+      const isOpen = place === words.length - 1 && /\*[\s)\]},;.'’]*$/.test(text);
       return gap + plain + start + (isOpen ? `${LETTER}*` : `(?!${LETTER}|(?<=\\d)[.,]\\d)`);
     })
     .join("");
@@ -100,6 +101,15 @@ function termOf(choices) {
 }
 
 /**
+ * AND joins two terms only in a query that is not all in capitals, as TERMS AND CONDITIONS is.
+ * @param {string} typed
+ * @returns {boolean}
+ */
+function hasSmallLetters(typed) {
+  return /[\p{Ll}\p{Lo}]/u.test(typed);
+}
+
+/**
  * @param {string} typed
  * @returns {Query}
  */
@@ -108,10 +118,11 @@ function parseQuery(typed) {
   const wanted = [];
   const unwanted = [];
   let isChoice = false;
-  const pieces = typed.matchAll(/(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))/g);
+  const pieces = typed.matchAll(/(-?)(?:["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+))/g);
   for (const [piece, minus, quoted, bare] of pieces) {
     const text = (quoted || bare || "").replace(/^(https?:.*?)#.*/i, "$1");
     if (piece === "OR" && wanted.length > 0) isChoice = true;
+    else if (piece === "AND" && wanted.length > 0 && hasSmallLetters(typed)) continue;
     else if (patternOf(text, false) === "") continue;
     else if (minus) unwanted.push(text);
     else {
@@ -124,5 +135,6 @@ function parseQuery(typed) {
     terms: wanted.map(termOf),
     phrase: termOf(wanted.length === 1 ? wanted[0] : [wanted.flat().join(" ")]),
     unwanted: unwanted.length > 0 ? termOf(unwanted).inText : undefined,
+    asTyped: { wanted, unwanted },
   };
 }

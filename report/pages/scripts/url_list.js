@@ -1,7 +1,7 @@
 // Drives the list of URLs in index.html: search, filters and pages.
 
 /* global catalog, element, excerptOf, holdsPhrase, isNamedBy, isUnwanted, loadRows, missingTerms,
-   parseQuery, passesFilters, rowsAtAddress, say, searchTexts, showRow */
+   notesOnQuery, parseQuery, passesFilters, rowsAtAddress, say, searchTexts, showRow */
 
 const PAGE_ROWS = 50;
 const MOST_PRINTED_ROWS = 2000;
@@ -94,6 +94,7 @@ function listRows(shown, first, total) {
     total > shown.length
       ? say("range", { first: first + 1, last: first + shown.length, n: total })
       : say(total > 0 ? "search_count" : "search_nothing", { n: total });
+  element("reading", HTMLElement).textContent = notesOnQuery(queryBox.value, total > 0).join(" ");
 }
 
 /** @param {number} request */

@@ -190,6 +190,10 @@ std::map<std::string, std::set<std::size_t>> pages_by_query(const TextsInManyScr
           {"coffee fee OR tea", {5}},
           {R"x((coffee) costs:" ^ \)x", {4}},
           {"coffee OR", {4, 5}},
+          {"coffee AND house", {4}},
+          {"(cof* OR tea*) AND (hou*)", {4}},
+          {"coffee -«a coffee»", {4}},
+          {"„house coffee“", {}},
           {"coffee NOT NEAR(", {}}};
 }
 

@@ -23,6 +23,16 @@ TEST_CASE_METHOD(TwoSites, "search takes a folder of settings or of archives") {
   }
 }
 
+TEST_CASE_METHOD(TwoSites, "search does not take a site's name for a word unasked") {
+  for (const auto* name : {"shop", "Bank", "shpo.toml"}) {
+    const auto result = sitekeep({"search", "ticket", name}, {.cwd = sites});
+    CHECK(result.exit_code == 2);
+    CHECK_THAT(result.err, Contains("To look for it as a word"));
+  }
+  CHECK(answer_of({"search", "ticket", "shop", "--archive", "."}, 0, {.cwd = sites})["sites"]
+            .size() == 2);
+}
+
 TEST_CASE_METHOD(TwoSites, "no hits names each site that could not be searched") {
   write_settings("", "never");
   write_settings("max-dept = 3", "wrong");
