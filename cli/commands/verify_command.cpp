@@ -75,10 +75,10 @@ std::string assurance(const report::Verdict& verdict, const std::vector<std::str
     return "Nothing has changed since that time. A time-stamp does not say who packed the report.";
   }
   if (!verdict.audit.empty())
-    return "To rule out a rewritten audit, run this again with --expect and the seal that you got "
-           "separately.";
-  return "To rule out that the files and their lists were rewritten together, run this again with "
-         "--expect and a seal or capture digest that you got separately.";
+    return "To rule out that the audit was rewritten after packing, run this again with --expect "
+           "and the seal that you got separately.";
+  return "To rule out that the files and their lists were rewritten together after packing, run "
+         "this again with --expect and a seal or capture digest that you got separately.";
 }
 
 void print_unproved(const std::vector<std::string>& urls, std::string_view why) {
@@ -91,6 +91,13 @@ void print_verdict(const report::Verdict& verdict, const std::vector<std::string
                    bool is_wacz) {
   print_problems(verdict.problems);
   const auto files = format_count(verdict.files, "file");
+  if (report::only_certificates_are_missing(verdict.problems)) {
+    print_line(
+        fmt::format("NOT CONFIRMED: {} match their manifests, but a certificate is missing from "
+                    "the --trust file, so the check could not be finished.",
+                    files));
+    return;
+  }
   if (!verdict.problems.empty()) {
     print_line(fmt::format("FAILED: {} in a report of {}.",
                            format_count(verdict.problems.size(), "problem"), files));
@@ -252,8 +259,8 @@ Command verify_command(const CommandTable& commands) {
             &arguments->expected},
            {"trust", "CA_FILE",
             "Require a signature or time-stamp that you trust. The file holds the certificates of "
-            "the signer and the time-stamp authority, or of whoever issued theirs [do not check "
-            "who has signed]",
+            "both the signer and the time-stamp authority, or the root certificates of their "
+            "issuers [do not check who has signed]",
             &arguments->trust},
            {"repair", "",
             "Mend what can be rebuilt from the archive's records. Those are the folders pages/ and "

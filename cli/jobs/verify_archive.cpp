@@ -90,6 +90,12 @@ void print_repair_from_replica(const storage::Archive& archive, const ArchiveJob
 
 void print_archive_failure(const storage::Archive& archive, const ArchiveVerdict& verdict,
                            const ArchiveJob& job) {
+  if (report::only_certificates_are_missing(verdict.problems)) {
+    print_line(
+        "NOT CONFIRMED: no damage was found, but a certificate is missing from the --trust file, "
+        "so the check could not be finished.");
+    return;
+  }
   print_line(fmt::format(
       "FAILED: {} in an archive of {}{}.", format_count(verdict.problems.size(), "problem"),
       format_count(verdict.captures, "capture"), job.repair ? " cannot be repaired" : ""));

@@ -32,6 +32,30 @@ std::string claimed_signing_time(CMS_ContentInfo* message) {
   return {};
 }
 
+/// Ends the message of each problem that one more trusted certificate may solve.
+constexpr std::string_view kAddCertificate = "add it to that file, and run this again";
+
+/// The certificate that OpenSSL's `cause` says is not among the trusted ones, or an empty text.
+std::string_view missing_certificate(const std::string& cause) {
+  const auto is_cause = [&](int code) { return cause == X509_verify_cert_error_string(code); };
+  if (is_cause(X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT)) return "certificate";
+  if (is_cause(X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN) ||
+      is_cause(X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT) ||
+      is_cause(X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY))
+    return "root certificate";
+  return {};
+}
+
+Problem distrust_of_stamp(const std::string& path, const Attested& stamp,
+                          const std::string& cause) {
+  const auto missing = missing_certificate(cause);
+  if (missing.empty()) return distrust_of(path, stamp, cause);
+  return {Problem::Kind::untrusted, path,
+          fmt::format("is a time-stamp by {}, and the --trust file lacks that time-stamp "
+                      "authority's {}. Get it from the authority, {}",
+                      stamp.by, missing, kAddCertificate)};
+}
+
 class AttestationCheck {
  public:
   AttestationCheck(const AttestationFiles& files, const Trust& trust,
@@ -50,8 +74,8 @@ class AttestationCheck {
     X509_VERIFY_PARAM_set_time(X509_STORE_get0_param(trust_), time.time_since_epoch().count());
   }
 
-  void distrust(const std::string& path, const Attested& attested, const std::string& cause) {
-    problems_.push_back(distrust_of(path, attested, cause));
+  void distrust_signer(const std::string& cause) {
+    problems_.push_back(distrust_of(files_.signature_path, found_.signature, cause));
   }
 
   void check_stamp(const std::string& der, const std::string& content) {
@@ -67,7 +91,9 @@ class AttestationCheck {
       X509_STORE_set_purpose(trust_, X509_PURPOSE_TIMESTAMP_SIGN);
       found_.stamp.trusted =
           CMS_verify(stamp.token.get(), nullptr, trust_, nullptr, nullptr, CMS_BINARY) == 1;
-      if (!found_.stamp.trusted) distrust(files_.stamp_path, found_.stamp, openssl::take_error());
+      if (!found_.stamp.trusted)
+        problems_.push_back(
+            distrust_of_stamp(files_.stamp_path, found_.stamp, openssl::take_error()));
     } catch (const openssl::BadAttestation& refusal) {
       problems_.push_back({kind, files_.stamp_path, refusal.what()});
     }
@@ -87,10 +113,10 @@ class AttestationCheck {
       if (!found_.stamp.trusted) judge_at(current_time());
       X509_STORE_set_purpose(trust_, X509_PURPOSE_ANY);  // Not only e-mail certificates.
       if (!openssl::may_sign(signer)) {
-        distrust(files_.signature_path, found, "its key usage does not allow signatures");
+        distrust_signer("its key usage does not allow signatures");
       } else if (CMS_verify(message.get(), nullptr, trust_, openssl::reader_of(content).get(),
                             nullptr, CMS_BINARY) != 1) {
-        distrust(files_.signature_path, found, openssl::take_error());
+        distrust_signer(openssl::take_error());
       } else {
         found.trusted = true;
       }
@@ -108,9 +134,22 @@ class AttestationCheck {
 }  // namespace
 
 Problem distrust_of(const std::string& path, const Attested& attested, const std::string& cause) {
+  if (const auto missing = missing_certificate(cause); !missing.empty()) {
+    return {Problem::Kind::untrusted, path,
+            fmt::format("is signed by {}, and the --trust file lacks that signer's {}. If you have "
+                        "put the sender's there already, then another key has signed this. If not, "
+                        "get it from the sender separately, {}",
+                        attested.by, missing, kAddCertificate)};
+  }
   return {Problem::Kind::untrusted, path,
           fmt::format("is by {}, whose certificate --trust does not vouch for: {}", attested.by,
                       cause)};
+}
+
+bool only_certificates_are_missing(const std::vector<Problem>& problems) {
+  return !problems.empty() && std::ranges::all_of(problems, [](const Problem& problem) {
+    return problem.kind == Problem::Kind::untrusted && problem.message.ends_with(kAddCertificate);
+  });
 }
 
 Trust::Trust(const std::filesystem::path& path) {

@@ -46,6 +46,9 @@ struct Attested {
 [[nodiscard]] Problem distrust_of(const std::string& path, const Attested& attested,
                                   const std::string& cause);
 
+/// Whether there are problems, and each says only that --trust lacks a certificate.
+[[nodiscard]] bool only_certificates_are_missing(const std::vector<Problem>& problems);
+
 struct Attestations {
   Attested signature;
   Attested stamp;

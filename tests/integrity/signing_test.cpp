@@ -44,6 +44,35 @@ TEST_CASE("a report's proofs are not trusted without their authority, or with an
         Texts{"untrusted signature.p7s", "untrusted timestamp.tsr"});
 }
 
+TEST_CASE_METHOD(SignedSite,
+                 "verify asks for the authority's certificate if only that is missing") {
+  office.issue("own", "", "/CN=Own", "keyUsage=digitalSignature");
+  const auto bag =
+      unpack(capture({"--sign-key", office.file("own.key"), "--sign-cert", office.file("own.pem"),
+                      "--timestamp-url", office.authority.url()}));
+  for (const auto& path : {bag, std::filesystem::path{root}}) {
+    const auto result = sitekeep({"verify", path, "--trust", office.file("own.pem")});
+    CHECK(result.exit_code == 1);
+    CHECK_THAT(result.out, Catch::Contains("lacks that time-stamp authority's root certificate") &&
+                               Catch::Contains("NOT CONFIRMED") && !Catch::Contains("FAILED") &&
+                               !Catch::Contains("signer's"));
+  }
+}
+
+TEST_CASE("verify warns of another key if the signer's certificate is not among the trusted") {
+  const OpensslOffice stranger;
+  CHECK_THAT(
+      sitekeep({"verify", built_once<StampedReport>().bag, "--trust", stranger.file("ca.pem")}).out,
+      Catch::Contains("another key has signed this"));
+}
+
+TEST_CASE_METHOD(SignedSite, "a missing certificate does not excuse an altered file") {
+  const auto bag = unpack(capture(sign_and_stamp));
+  write_bytes(bag / "index.html", "altered");
+  CHECK_THAT(sitekeep({"verify", bag, "--trust", office.file("middle.pem")}).out,
+             Catch::Contains("FAILED") && !Catch::Contains("NOT CONFIRMED"));
+}
+
 TEST_CASE("a signed report that is packed again has the same seal") {
   const StampedReport site;
   CHECK(site.report(site.sign_and_stamp)["seal"] == site.answer.at("seal"));
