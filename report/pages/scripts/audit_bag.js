@@ -147,7 +147,7 @@ async function checkAuditedSite(bag, { from, to, sites }, place) {
   if (last && problems.length === 0) {
     const counts = { captures: chain.captures.length, entries: chain.entries.length };
     const { name: link, digest } = last;
-    bag.notes.push(say("check_audit_site", { site, link, digest, ...counts }));
+    bag.facts.push(say("check_audit_site", { site, link, digest, ...counts }));
   }
   bag.notes.push(...limits);
   if (damage.length > 0) bag.notes.push(say("check_audit_damaged", { site }));
@@ -163,7 +163,7 @@ const AUDIT_BAG = {
     const description = await bag.audit.readJson(AUDIT_FILE, isAuditDescription);
     if (!description) return false;
     const { from, to, sites } = description;
-    bag.notes.push(say(from ? "check_audit_period" : "check_audit_until", { from, to }));
+    bag.facts.push(say(from ? "check_audit_period" : "check_audit_until", { from, to }));
     let whole = true;
     for (const place of sites.keys()) {
       whole = (await checkAuditedSite(bag, description, place)) && whole;

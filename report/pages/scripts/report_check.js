@@ -23,7 +23,8 @@
  * @property {boolean} passesForCaptured Whether something without a proof passes for what was
  *   captured, and not for a redacted copy.
  * @property {Set<string>} unavailable Earlier versions that the bag admits to lack.
- * @property {string[]} notes Further sentences for the reader.
+ * @property {string[]} facts Sentences on what was checked.
+ * @property {string[]} notes Sentences on what could not be checked, or calls for care.
  * @property {string} digest Of its capture, if it has just one.
  */
 
@@ -110,6 +111,7 @@ async function checkReport(picked, root, progress) {
     unproved: { format_1: 0, ledger: 0, secret: 0, other: 0 },
     passesForCaptured: false,
     unavailable: new Set(),
+    facts: [],
     notes: [],
     digest: "",
   };

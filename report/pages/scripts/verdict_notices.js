@@ -59,16 +59,30 @@ function attestorSentences({ attestors, nights }) {
     const { name, fingerprint } = certificate;
     return [say(time ? "check_stamp" : "check_signer", { time, name, fingerprint })];
   });
+  return [...ofBag, ...nightSentences(nights, "signer"), ...nightSentences(nights, "authority")];
+}
+
+/**
+ * @param {Verdict} verdict
+ * @returns {string[]} A warning, if a capture was stamped long before or after its end.
+ */
+function stampWarnings({ nights }) {
   const apart = nights.filter(({ authority, end }) => {
     const stamped = authority && authority.time && authority.time.replace(/ (.*) UTC/, "T$1Z");
     return stamped && !(Math.abs(Date.parse(stamped) - Date.parse(end)) <= 3600 * 1000);
   });
-  return [
-    ...ofBag,
-    ...nightSentences(nights, "signer"),
-    ...nightSentences(nights, "authority"),
-    ...apart.slice(0, 1).map(({ id }) => say("check_night_apart", { n: apart.length, id })),
-  ];
+  return apart.slice(0, 1).map(({ id }) => say("check_night_apart", { n: apart.length, id }));
+}
+
+/**
+ * It has no colour: nothing is wrong, but only the reader can tell whom to trust.
+ * @param {string[]} sentences
+ * @returns {HTMLElement}
+ */
+function attestorNote(sentences) {
+  const title = make("b", "", say("check_attested"));
+  const list = make("ul", "small", ...sentences.map((sentence) => make("li", "", sentence)));
+  return make("div", "notice neutral", title, list, make("p", "small", say("check_trust")));
 }
 
 /**
@@ -76,7 +90,7 @@ function attestorSentences({ attestors, nights }) {
  * @returns {HTMLElement[]}
  */
 function verdictNotices(verdict) {
-  const { problems, digest, removals, unavailable, unproved, notes } = verdict;
+  const { problems, digest, removals, unavailable, unproved, facts, notes } = verdict;
   /** @type {[key: string, n: number][]} */
   const counts = [
     ["check_secret", removals.secrets],
@@ -93,12 +107,13 @@ function verdictNotices(verdict) {
     ...(digest && digest !== layout.digest ? [say("check_other_capture")] : []),
     ...counts.filter(([, n]) => n > 0).map(([key, n]) => say(key, { n })),
     ...notes,
-    ...attested,
+    ...(problems.length === 0 ? stampWarnings(verdict) : []),
   ];
   return [
     headline(verdict),
+    ...facts.map((fact) => make("p", "", fact)),
     ...sentences.map((sentence) => make("p", "notice", sentence)),
-    ...(attested.length > 0 ? [make("p", "soft", say("check_trust"))] : []),
+    ...(attested.length > 0 ? [attestorNote(attested)] : []),
   ];
 }
 

@@ -29,7 +29,9 @@ std::string reading_script(const TamperTable::Row& row) {
       head.lastChild.textContent.toLowerCase().replace('unreadable', 'malformed') + ' ' +
       head.firstChild.textContent.replace(/%09/g, '\t'));
     const tones = [tone('#outcome'), ...digests.filter(Boolean).map(paste)];
-    return {{problems, tones, text: one('#outcome').textContent}};
+    const amber = [...document.querySelectorAll('#outcome .notice')]
+      .filter(box => box.classList.length === 1).map(box => box.textContent).join(' ');
+    return {{problems, tones, amber, text: one('#outcome').textContent}};
   }})(['{}', '{}']))",
                      row.seal, row.digest);
 }
@@ -63,6 +65,9 @@ void check_page(const json& seen, const TamperTable::Row& row, const std::vector
   CHECK(sorted_texts(seen.at("problems")) == sorted_texts(row.problems));
   CHECK(page_passes == passes);
   CHECK_THAT(seen.at("text"), Catch::Contains(row.page_says));
+  // What was checked and found sound is no warning.
+  CHECK_THAT(seen.at("amber"),
+             !Catch::Contains("SHA-256 fingerprint") && !Catch::Contains("each follow from"));
   if (row.is_beyond_browsers) {
     CHECK(std::ranges::count(tones, "good") == 0);
   } else {
