@@ -20,7 +20,8 @@ report::AuditedArchive open_audited(const SiteStatus& status) {
     // `status` gives up on an archive whose last capture is damaged, and an audit does not.
     if (!status.error.empty() && !storage::looks_like_archive(status.archive)) return archive;
     const storage::Archive layout{status.archive};
-    // Before the snapshot, so that the catalog is never ahead of it.
+    // Before the snapshot, so that neither a witness nor the catalog is ever ahead of it.
+    archive.witnesses = report::read_ledger_witnesses(layout);
     for (const auto& [id, link] : storage::read_catalog_facts(storage::Snapshot{layout}).captures)
       archive.remembered[id] = link.digest;
     const storage::Snapshot snapshot{layout};

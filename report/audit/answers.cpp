@@ -167,7 +167,9 @@ Answer chain_answer(const SiteAccount& site, const Words& words) {
     return draft.answer;
   }
   draft.add(Level::yes, words.say("audit_chain_whole"));
-  if (!site.limits.empty()) draft.add(Level::yes, words.say("audit_chain_limits"));
+  // A review of the period may be the ledger's newest entry, however long ago the period ended.
+  draft.add(Level::yes, words.say("audit_chain_limits"));
+  if (site.withholds_links) draft.add(Level::yes, words.say("audit_chain_withheld"));
   return draft.answer;
 }
 
@@ -208,10 +210,12 @@ Answers answers_of_all(const std::vector<Answers>& each, const Words& words) {
     }
     all.at(question) = draft.answer;
   }
-  const auto limits = words.say("audit_chain_limits");
-  if (std::ranges::any_of(
-          each, [&](const Answers& site) { return site.back().sentences.back() == limits; }))
-    all.back().sentences.push_back(limits);
+  for (const auto& limit : {words.say("audit_chain_limits"), words.say("audit_chain_withheld")}) {
+    const auto has_limit = [&](const Answers& site) {
+      return std::ranges::count(site.back().sentences, limit) > 0;
+    };
+    if (std::ranges::any_of(each, has_limit)) all.back().sentences.push_back(limit);
+  }
   return all;
 }
 

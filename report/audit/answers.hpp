@@ -27,8 +27,9 @@ namespace sitekeep::report {
 // "with_reservations".
 //
 // Is the chain unbroken? No, if a chain is broken, the last `verify` failed, a capture that the
-// catalog remembers is gone, or a file that the audit needs is gone or damaged. Unknown, if there
-// is no capture. Without a catalog, the loss of the newest capture only looks like a missed night.
+// catalog remembers is gone, a ledger entry that has a witness is gone, or a file that the audit
+// needs is gone or damaged. Unknown, if there is no capture. The newest links can be removed
+// together with their witnesses, so every yes says that.
 
 /// The answer to one of an audit's three questions.
 struct Answer {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/base/timestamp.hpp"
+#include "report/audit/ledger_witnesses.hpp"
 #include "storage/record/snapshot.hpp"
 #include "storage/writer/upkeep.hpp"
 
@@ -26,6 +27,7 @@ struct AuditedArchive {
   std::vector<Replica> replicas;
   /// The digest of each capture that its catalog remembers, by the capture's id.
   std::map<std::string, std::string> remembered;
+  LedgerWitnesses witnesses;  ///< Read before the snapshot.
 };
 
 struct AuditRequest {

@@ -197,6 +197,8 @@ Json add_chain(const PageWriter& writer, SiteAccount& site, const AuditRequest& 
   for (const auto& problem : verdict.problems)
     site.note_damage(problem.path.substr(site.folder().size()) + ": " + problem.message);
   site.limits = std::move(verdict.limits);
+  site.withholds_links = std::ranges::any_of(chain.captures, &ChainLink::is_withheld) ||
+                         std::ranges::any_of(chain.entries, &ChainLink::is_withheld);
   return json;
 }
 

@@ -73,8 +73,8 @@ void find_entries(SiteAccount& site, const AuditRequest& request) {
   }
 }
 
-/// No later link shows that the newest capture was removed, but the catalog does. An audit reads
-/// few of the files, so it also looks whether the others are there.
+/// No later link shows that the newest capture or entry was removed, but the catalog or a witness
+/// may. An audit reads few of the files, so it also looks whether the others are there.
 void note_losses(SiteAccount& site) {
   const auto& snapshot = site.snapshot();
   auto remembered = site.archive->remembered;
@@ -88,6 +88,10 @@ void note_losses(SiteAccount& site) {
   for (const auto& [id, digest] : remembered)
     site.note_damage(
         fmt::format("The archive's catalog lists capture {}, which is gone or altered", id));
+  auto witnesses = site.archive->witnesses;
+  for (const auto& entry : snapshot.ledger().entries) witnesses.erase(entry.digest);
+  for (const auto& [digest, witness] : witnesses)
+    site.note_damage(fmt::format("{}, but that entry is gone or altered", witness));
   for (const auto& capture : site.captures) {
     for (const auto& [name, sha256] : capture.info->files) {
       const auto path = storage::capture_path(capture.info->id, name);

@@ -69,6 +69,7 @@ struct SiteAccount {
   std::map<std::string, NightProof> proofs;  ///< By the capture's id.
   std::set<std::string> damage;              ///< Sentences.
   std::vector<std::string> limits;           ///< As in ChainVerdict.
+  bool withholds_links = false;
 
   [[nodiscard]] const storage::Snapshot& snapshot() const { return archive->snapshot.value(); }
   [[nodiscard]] std::string folder() const { return "data/" + anchor + '/'; }

@@ -103,6 +103,40 @@ TEST_CASE("an audit finds a loss that no later link shows") {
   CHECK(summary["every_change_reviewed"] == "unknown");
 }
 
+TEST_CASE("an audit says no if the newest ledger entry is gone and has a witness") {
+  const FlaggedSite site;
+  const auto ledger = site.archive / "ledger";
+  std::string witness = "ledger/000002.json";
+  SECTION("the last writer's note") {}
+  SECTION("a replica's note") {
+    site.ask({"replicate", "--to", site.dir / "copy"});
+    std::filesystem::remove(ledger / ".lock");
+    witness = "The replica at";
+  }
+  SECTION("a kept report") {
+    site.ask({"report", "--capture", site.ids.at(1)});
+    std::filesystem::remove(ledger / ".lock");
+    witness = "holds entry 2 of the ledger";
+  }
+  CHECK(site.audit().site()["chain_whole"] == "yes");
+  REQUIRE(std::filesystem::remove(ledger / "000002.json"));
+
+  const PackedAudit audit{{site.archive, "--from", "2020-03-02", "--to", "2020-03-03"}, 3};
+  CHECK(audit.site()["chain_whole"] == "no");
+  CHECK_THAT(audit.site()["damage"].dump(), Contains(witness));
+}
+
+TEST_CASE("an audit's yes to the chain says what could have been removed unnoticed") {
+  const auto& site = built_once<HalfReviewedSite>();
+  const TempDir dir;
+  const auto printed = sitekeep({"audit", site.archive, "--from", "2020-03-02", "--to",
+                                 "2020-03-02", "--output", dir / "audit.zip"})
+                           .out;
+  CHECK_THAT(printed, Contains("were removed before this audit was packed") &&
+                          Contains("a replica") && !Contains("are left out"));
+  CHECK_THAT(site.audit->file("index.html"), Contains("were removed before this audit was packed"));
+}
+
 TEST_CASE("a review in an audit holds for the same edit on other pages, and for no other edit") {
   DatedSite site;
   const auto publish = [&](const std::string& phone, const std::string& more) {

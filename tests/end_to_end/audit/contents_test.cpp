@@ -175,6 +175,7 @@ TEST_CASE("an audit of format 1 goes on into format 2, and withholds what an era
   const PackedAudit later{{site.archive}, 0, with_clock("@2027-01-03 12:00:00")};
   CHECK_FALSE(later.holds("http://127.0.0.77:8077/\""));
   CHECK_THAT(later.verify()["audit"].dump(), Contains("3 links of the chain are withheld"));
+  CHECK_THAT(later.file("index.html"), Contains("Some records are left out of this audit"));
 }
 
 TEST_CASE("an audit of a damaged archive is packed, and says what is damaged") {
