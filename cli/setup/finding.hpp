@@ -10,7 +10,7 @@ namespace sitekeep::cli {
 struct Finding {
   enum class Result {
     ok,         ///< It was tried, and it worked.
-    partly,     ///< What was tried worked, and `untried` says what was not.
+    partly,     ///< What was tried worked, but `untried` or `text` names a limit.
     mend,       ///< It failed, and `text` says why and what to do.
     not_tried,  ///< It is set, but nothing of it was tried.
     not_set,

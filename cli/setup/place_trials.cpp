@@ -1,6 +1,7 @@
 #include "cli/setup/place_trials.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <cstdlib>
 #include <optional>
@@ -17,11 +18,23 @@
 namespace sitekeep::cli {
 namespace {
 
+std::filesystem::path nearest_existing(std::filesystem::path folder) {
+  while (!exists(folder)) folder = folder.parent_path();
+  return folder;
+}
+
+/// Of the file system on which the folder lies, or would be made. Throws StorageError.
+dev_t device_under(const std::filesystem::path& wanted) {
+  const auto folder = nearest_existing(wanted);
+  struct stat facts{};
+  if (::stat(folder.c_str(), &facts) != 0) throw_errno(folder, "look at it");
+  return facts.st_dev;
+}
+
 /// Writes, syncs and locks a file in the folder or, if that is yet to be made, in the nearest one
 /// above it. Returns a sentence. Throws StorageError.
 std::string try_writing(const std::filesystem::path& wanted) {
-  auto folder = wanted;
-  while (!exists(folder)) folder = folder.parent_path();
+  const auto folder = nearest_existing(wanted);
   auto name = (folder / ".sitekeep-check-XXXXXX").string();
   const int descriptor = ::mkstemp(name.data());
   if (descriptor < 0) throw_errno(folder, "create a file there");
@@ -65,18 +78,27 @@ std::optional<storage::Delivery> last_delivery(const storage::Archive& archive,
 }
 
 Finding try_server(net::Destination& destination) {
-  auto* const store = dynamic_cast<net::Store*>(&destination);
-  if (store == nullptr)
-    return worked("The health check of " + destination.name() + " gets an answer.",
-                  "the credentials and an upload, which would store a file");
   try {
-    static_cast<void>(store->list(""));
+    if (!destination.check_access())
+      return worked(destination.name() + " answers.",
+                    "the credentials, whether the folder exists, and an upload, which would store "
+                    "a file");
   } catch (const net::RemoteError& error) {
     // Deliveries need no right to list. A wrong key gets another answer than this one.
     if (std::string_view{error.what()}.find("(AccessDenied)") == std::string_view::npos) throw;
   }
   return worked(destination.name() + " accepts the credentials.",
                 "an upload, which would store a file");
+}
+
+/// One on the archive's own disk is allowed, but it does not do what a replica is for.
+Finding try_replica_folder(const std::filesystem::path& folder, const storage::Archive& archive) {
+  const auto written = try_writing(folder);
+  if (device_under(folder) != device_under(archive.root())) return worked(written);
+  return {.result = Finding::Result::partly,
+          .text = written +
+                  " But it is on the same disk as the archive, so a lost disk would lose both. If "
+                  "another disk belongs there, mount it before the next capture."};
 }
 
 }  // namespace
@@ -103,7 +125,8 @@ Finding try_replica(CaptureArguments arguments, const storage::Archive& archive)
       const auto obstacle = storage::obstacle_to_replicating(storage::Snapshot{archive}, store);
       if (!obstacle.empty())
         return to_mend(fmt::format("{} cannot be used, since {}", store.name(), obstacle));
-      if (is_local_folder(store)) return worked(try_writing(store.name()));
+      if (is_local_folder(store)) return try_replica_folder(store.name(), archive);
+      static_cast<void>(store.check_access());  // A folder that is not there lists as empty.
       return worked(store.name() + " accepts the credentials, and holds no other archive.",
                     store.has_locks() ? "an upload and its lock, which would store a file"
                                       : "an upload, which would store a file");

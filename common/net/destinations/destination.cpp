@@ -22,6 +22,10 @@ class WatchedDestination : public Destination {
     // No server can tell whether a folder is mounted here.
     if (name().starts_with('/')) watched_->check_health(is_new);
   }
+  std::string check_place(const std::string& known) override {
+    return watched_->check_place(known);
+  }
+  bool check_access() override { return watched_->check_access(); }
   Receipt put(const OutgoingFile& file) override { return watched_->put(file); }
 
  private:

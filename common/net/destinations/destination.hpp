@@ -66,6 +66,10 @@ class Destination {
   /// that is empty and not the `known` one, as a mount point is without its share.
   virtual std::string check_place(const std::string& /*known*/) { return {}; }
 
+  /// For a trial of a server: signs in and looks for the folder, and writes nothing. Throws if a
+  /// put() is sure to fail. Returns false if this kind of place cannot confirm either.
+  [[nodiscard]] virtual bool check_access() = 0;
+
   /// Sees to it that the place holds the file under its name. Looks before it writes, so it may
   /// be called again after a failure at any point. Never replaces other bytes.
   virtual Receipt put(const OutgoingFile& file) = 0;
@@ -85,6 +89,11 @@ struct Listed {
 /// A destination that also gives files back: a folder, SFTP or S3. Its names may have folders.
 class Store : public Destination {
  public:
+  [[nodiscard]] bool check_access() override {
+    static_cast<void>(list(""));
+    return true;
+  }
+
   /// False if there is no such file.
   [[nodiscard]] virtual bool get(const std::string& name, const ByteSink& sink) = 0;
   /// What lies directly in `folder`, which ends in a slash or is empty, and need not exist. Sorted.

@@ -49,6 +49,13 @@ class HttpDestination : public Destination {
 
   void check_health(bool) override { require_answer(client_, {"HEAD", url_of("")}); }
 
+  /// A server that takes uploads may answer HEAD with 403 or 404, so those prove nothing.
+  bool check_access() override {
+    const auto answer = client_.ask({"HEAD", url_of("")});
+    if (answer.status == 401) throw answer.refusal("HEAD");
+    return false;
+  }
+
   Receipt put(const OutgoingFile& file) override {
     const auto before = look(file);
     if (before.is_hidden) throw hidden_file();

@@ -22,6 +22,13 @@ class SftpDestination : public Store {
 
   void check_health(bool) override { client_.probe(kHealthTimeout); }
 
+  bool check_access() override {
+    if (client_.has_folder(folder_)) return true;
+    throw RemoteError{RemoteError::Kind::lasting,
+                      "the server has no such folder, and sitekeep does not create it. If the "
+                      "address is right, create the folder on the server"};
+  }
+
   Receipt put(const OutgoingFile& file) override {
     const auto path = folder_ + file.name;
     // The same at each attempt, so that a killed one leaves nothing for good; and another for a

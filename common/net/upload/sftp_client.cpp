@@ -46,6 +46,20 @@ bool found_no_common_algorithm(std::string_view detail) {
   return detail.find("Unable to exchange encryption keys") != std::string_view::npos;
 }
 
+/// Names what was offered, since the server does not say what was wrong with it.
+std::string refused_login(const SftpOptions& options) {
+  const auto refusal = fmt::format("{} did not let {} in", options.host, options.user);
+  if (!options.key.empty()) {
+    return fmt::format(
+        "{} with the key {}{}. Ask whether the server has that key's public half for this user. "
+        "An encrypted key also needs the right --ssh-key-password, and an RSA key may not work",
+        refusal, options.key.string(), options.password.empty() ? "" : ", nor with the password");
+  }
+  if (!options.password.empty())
+    return refusal + " with the password. If the server takes only keys, give --ssh-key";
+  return refusal + "; give a password, or an Ed25519 or ECDSA key with --ssh-key";
+}
+
 /// As an argument of one of libcurl's SFTP commands, where a relative path counts from home.
 std::string sftp_argument(std::string_view path) {
   if (path.starts_with("/~/")) path.remove_prefix(3);
@@ -148,12 +162,7 @@ struct SftpClient::State {
                       "as the server, so ask its administrator before you change that file",
                       options.host, options.known_hosts.string())};
     }
-    if (code == CURLE_LOGIN_DENIED) {
-      return {lasting,
-              fmt::format("{} did not let {} in; it needs a password, or an Ed25519 or ECDSA "
-                          "--ssh-key, with --ssh-key-password if the key is encrypted",
-                          options.host, options.user)};
-    }
+    if (code == CURLE_LOGIN_DENIED) return {lasting, refused_login(options)};
     if (code == CURLE_REMOTE_FILE_NOT_FOUND) return {lasting, "the server has no such folder"};
     return {code == CURLE_REMOTE_ACCESS_DENIED ? lasting : transient,
             "SFTP: " + printable(detail.empty() ? curl_easy_strerror(code) : detail)};
@@ -208,6 +217,10 @@ std::vector<std::string> SftpClient::list(const std::string& folder) {
       names.push_back(std::string{name} + (folders.contains(name) ? "/" : ""));
   }
   return names;
+}
+
+bool SftpClient::has_folder(const std::string& folder) {
+  return state_->perform({.path = folder, .download = [](std::string_view) {}, .names_only = true});
 }
 
 void SftpClient::upload(const std::string& path, const Upload& upload) {

@@ -37,6 +37,8 @@ class SftpClient {
   /// The names in `folder`, which ends in a slash, as those of its folders do. None if it is
   /// absent.
   [[nodiscard]] std::vector<std::string> list(const std::string& folder);
+  /// `folder` ends in a slash.
+  [[nodiscard]] bool has_folder(const std::string& folder);
   /// Replaces any file at `path`.
   void upload(const std::string& path, const Upload& upload);
   /// By version 3 of the protocol, this fails if `to` exists.

@@ -1,5 +1,7 @@
 #include "tests/end_to_end/setup/site_with_settings.hpp"
 #include "tests/integrity/openssl_office.hpp"
+#include "tests/report/send/places.hpp"
+#include "tests/support/skip.hpp"
 
 namespace sitekeep::test {
 namespace {
@@ -10,6 +12,15 @@ nlohmann::json finding_on(const nlohmann::json& answer, const std::string& part)
   }
   FAIL("no finding on " << part << " in " << answer);
   return {};
+}
+
+/// The settings that give `key` this address, and access to the place.
+std::string settings_for_place(const std::string& key, const std::string& address,
+                               const Place& place) {
+  auto lines = fmt::format("{} = '{}'\n", key, address);
+  for (std::size_t i = 0; i < place.flags.size(); i += 2)
+    lines += fmt::format("{} = '{}'\n", place.flags[i].substr(2), place.flags[i + 1]);
+  return lines;
 }
 
 }  // namespace
@@ -24,8 +35,9 @@ TEST_CASE_METHOD(SiteWithSettings, "check tries every setting, and stores nothin
   const auto answer = answer_of({"check", file});
 
   for (const auto* part :
-       {"archive", "site", "key", "timestamp", "retention", "replica", "delivery", "alerts"})
+       {"archive", "site", "key", "timestamp", "retention", "delivery", "alerts"})
     CHECK(finding_on(answer, part)["result"] == "ok");
+  CHECK(finding_on(answer, "replica")["result"] == "partly");  // It shares the archive's disk.
   CHECK(server.count("/") > 0);
   CHECK(office.authority.count("/") == 1);
   CHECK(hook.count("/") == 1);
@@ -79,6 +91,59 @@ TEST_CASE_METHOD(SiteWithSettings, "check uploads nothing to a server, and says 
 
   CHECK(finding_on(answer, "delivery")["result"] == "partly");
   for (const auto& request : hook.requests()) CHECK(request.method == "HEAD");
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check passes a server's folder only if it exists") {
+  const std::string kind = GENERATE("sftp", "s3");
+  const auto place = Place::of_kind(kind);
+  if (!place) SKIP("the server is not installed");
+  const auto absent = kind == "s3" ? "s3://no-such-bucket/" : place->address + "/typo/deep/";
+  const auto watched = fmt::format("health-url = '{}'\n", hook.url());
+
+  for (const auto& [key, part, more] :
+       std::vector<std::array<std::string, 3>>{{"replicate", "replica", ""},
+                                               {"deliver", "delivery", ""},
+                                               {"deliver", "delivery", watched}}) {
+    INFO(kind << ' ' << key << ' ' << more);
+    const auto file = write_settings(more + settings_for_place(key, place->address, *place));
+    CHECK(finding_on(answer_of({"check", file}), part)["result"] == "partly");
+    write_settings(more + settings_for_place(key, absent, *place));
+    CHECK(answer_of({"check", file}, 1)["to_mend"] == Texts{part});
+  }
+  CHECK(place->files().empty());
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check names the key that an SFTP server refuses") {
+  const auto place = Place::of_kind("sftp");
+  if (!place) SKIP("OpenSSH's server is not installed");
+  const std::string stranger = place->sshd->key().parent_path() / "ed25519";
+  place->flags.back() = stranger;
+
+  const auto answer = answer_of(
+      {"check", write_settings(settings_for_place("replicate", place->address, *place))}, 1);
+
+  CHECK_THAT(finding_on(answer, "replica")["message"], Contains("with the key " + stranger));
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check finds a web server that refuses the credentials") {
+  hook.handle("/in/", [](const Request&) { return Reply{.status = 401}; });
+
+  const auto answer =
+      answer_of({"check", write_settings("deliver = '" + hook.url("/in/") + "'")}, 1);
+
+  CHECK(answer["to_mend"] == Texts{"delivery"});
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "check does not call a replica on the archive's disk ok") {
+  const auto file = write_settings("replicate = '../copy'");
+  SECTION("that is yet to be made") {}
+  SECTION("in an empty folder") { create_directory(dir / "copy"); }
+  SECTION("that is in use") { answer_of({"capture", "--config", file}); }
+
+  const auto finding = finding_on(answer_of({"check", file}), "replica");
+
+  CHECK(finding["result"] == "partly");
+  CHECK_THAT(finding["message"], Contains("same disk"));
 }
 
 TEST_CASE_METHOD(SiteWithSettings, "check exits 3 if it was told to leave the alerts untried") {
