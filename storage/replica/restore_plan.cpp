@@ -64,11 +64,12 @@ class RestorePlanner {
   }
 
   [[noreturn]] void refuse(const std::string& why) const {
-    throw std::runtime_error{
-        fmt::format("{} Nothing was restored, since two histories are never merged. Rename the "
-                    "folder {} and keep it, and restore into an empty folder. `sitekeep import` "
-                    "can then add the WARCs of the captures that were made meanwhile.",
-                    why, archive_.root().string())};
+    throw std::runtime_error{fmt::format(
+        "{} Nothing was restored, since two histories are never merged. Rename the "
+        "folder {} and keep it, and restore into an empty folder. `sitekeep import` "
+        "can then add the WARCs of the captures that were made meanwhile. That can bring erased "
+        "words back, so repeat each `sitekeep erase --containing` afterwards.",
+        why, archive_.root().string())};
   }
 
   void require_related() const {
