@@ -139,6 +139,7 @@ Exit run_capture(CaptureArguments arguments, const CommonOptions& common,
                  const CommandTable& commands) {
   if (const auto sites = sites_named_by(arguments.urls, commands); !sites.empty())
     return capture_sites(sites, arguments, common);
+  arguments.lacks_settings_file = common.config.empty();
   std::optional<storage::Archive> archive;
   const bool is_partial = !arguments.only.empty();
   if (is_partial) archive = prepare_partial_capture(arguments, common);

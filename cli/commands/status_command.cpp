@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/status_output.hpp"
@@ -76,6 +77,27 @@ std::string place_of_status(const CommonOptions& common, const CommandTable& com
   return (is_its_archive ? common.config : common.archive).string();
 }
 
+/// A wrong settings file and its archive are one site, which no night will capture.
+void join_wrong_settings(std::vector<SiteStatus>& statuses) {
+  std::set<std::filesystem::path> joined;
+  for (const auto& file : statuses) {
+    if (file.error.empty() || !is_settings_name(file.archive)) continue;
+    auto archive = archive_in_wrong_settings(file.archive);
+    // The wrong line may be the very one that names the archive.
+    if (archive.empty() || !storage::looks_like_archive(archive))
+      archive = file.archive.parent_path() / file.archive.stem();
+    const auto site = std::ranges::find_if(statuses, [&](const SiteStatus& each) {
+      std::error_code absent;
+      return each.error.empty() && equivalent(each.archive, archive, absent);
+    });
+    if (site == statuses.end()) continue;
+    site->error = file.error;
+    site->is_overdue = true;
+    joined.insert(file.archive);
+  }
+  std::erase_if(statuses, [&](const SiteStatus& each) { return joined.contains(each.archive); });
+}
+
 Exit run_status(StatusArguments arguments, const CommonOptions& common,
                 const CommandTable& commands) {
   if (arguments.prometheus && common.json) {
@@ -94,6 +116,7 @@ Exit run_status(StatusArguments arguments, const CommonOptions& common,
         {{"error", error.what()}, {"exit", static_cast<int>(Exit::usage)}}, message));
     throw;
   }
+  join_wrong_settings(statuses);
   if (common.json) {
     print_status_json(statuses);
   } else if (arguments.prometheus) {

@@ -10,6 +10,7 @@
 #include "cli/jobs/size_words.hpp"
 #include "cli/output/ledger_output.hpp"
 #include "cli/output/output.hpp"
+#include "cli/output/quoting.hpp"
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "report/changes/change.hpp"
@@ -60,6 +61,13 @@ void describe_replica(const ReplicaStatus& replica, std::vector<std::string>& pa
 void print_custody(const SiteStatus& status) {
   std::vector<std::string> parts;
   if (!status.damage.empty()) parts.push_back("damaged: " + status.damage);
+  if (!status.last && !status.is_running && status.error.empty() &&
+      !status.settings_with_replica.empty()) {
+    parts.push_back(
+        "if this site was captured before, check that its disk is mounted. If the archive is lost, "
+        "restore it from its replica before the next capture: sitekeep restore --config " +
+        shell_word(status.settings_with_replica.string()));
+  }
   if (!status.failed_runs.empty()) {
     parts.push_back(fmt::format("{} since the last capture, the last at {}: {}",
                                 format_count(status.failed_runs.size(), "failed run"),

@@ -9,6 +9,8 @@
 #include "cli/input/interrupt.hpp"
 #include "cli/jobs/device_choice.hpp"
 #include "cli/options/ledger_arguments.hpp"
+#include "cli/options/site_folder.hpp"
+#include "cli/output/quoting.hpp"
 #include "common/base/error.hpp"
 #include "common/base/programs.hpp"
 #include "common/formats/warc_writer.hpp"
@@ -287,9 +289,15 @@ void refuse_other_seeds(const storage::Archive& archive, const CaptureArguments&
                         const std::vector<std::string>& earlier,
                         const std::vector<std::string>& seeds) {
   if (earlier.empty() || arguments.new_scope || are_the_same_seeds(earlier, seeds)) return;
+  const auto settings = arguments.lacks_settings_file ? settings_near(archive.root()).string() : "";
   throw std::invalid_argument{fmt::format(
-      "{} is the archive of {}{}. {}", archive.root().string(), earlier.front(),
+      "{} is the archive of {}{}. {}{}", archive.root().string(), earlier.front(),
       earlier.size() > 1 ? " and more" : "",
+      settings.empty()
+          ? ""
+          : fmt::format(
+                "To capture that site by its settings, run `sitekeep capture --config {}`. ",
+                shell_word(settings)),
       !arguments.only.empty()
           ? "With --only, give the same seeds or none"
           : "To capture one of its pages now, use --only URL. For another site, choose "

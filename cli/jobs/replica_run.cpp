@@ -31,6 +31,10 @@ nlohmann::ordered_json replication_json(const storage::Replication& replication)
 
 std::vector<std::string> replication_lines(const storage::Replication& replication) {
   auto lines = replication.notes;
+  if (replication.read_back > 0)
+    lines.push_back(fmt::format("Read back {} from the replica without finding damage in {}.",
+                                format_count(replication.read_back, "file"),
+                                replication.read_back > 1 ? "them" : "it"));
   for (const auto& path : replication.mended)
     lines.push_back(path + " was damaged or missing in the replica, and is sent again.");
   lines.insert(lines.end(), replication.problems.begin(), replication.problems.end());

@@ -256,6 +256,8 @@ std::vector<SiteStatus> read_statuses(const std::vector<std::string>& folders,
     auto& status = statuses[index];
     try {
       if (!status.error.empty()) return;
+      status.settings_name_retention = sites[index].names_retention;
+      if (sites[index].names_replica) status.settings_with_replica = sites[index].settings;
       if (const auto replica = unbegun_replica(sites[index], commands))
         status.replicas.push_back(*replica);
       fill_status(status, now, overdue_after);

@@ -47,6 +47,9 @@ struct SiteStatus {
   std::vector<storage::LedgerEntry> failed_runs;       ///< Since the last capture.
   std::vector<storage::LedgerEntry> explained_nights;  ///< Those after the last capture's day.
   std::optional<storage::action::Retain> retention;
+  bool settings_name_retention = false;  ///< A capture records that as `retention`.
+  std::filesystem::path
+      settings_with_replica;  ///< The site's settings file, if it names a replica.
   std::vector<std::string> holds;
   /// The erasures that a hold cut short, if it was released after the last erasure.
   std::set<std::uint64_t> erasures_owed;

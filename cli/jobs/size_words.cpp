@@ -14,7 +14,8 @@ namespace {
 
 std::string end_of_period_in_words(const SiteStatus& status, const report::Words& words) {
   const auto& forecast = status.forecast;
-  if (!status.retention) return words.say("size_no_period");
+  if (!status.retention)
+    return words.say(status.settings_name_retention ? "size_period_to_come" : "size_no_period");
   if (!forecast.end_of_period || !forecast.per_month) return {};
   const auto day = format_time(*forecast.end_of_period).substr(0, 10);
   const auto* after = status.holds.empty() ? "size_grows_on" : "size_held";

@@ -125,11 +125,23 @@ void print_archive_failure(const storage::Archive& archive, const ArchiveVerdict
   }
 }
 
+void print_restored(const storage::Archive& archive, const net::Store& replica,
+                    const ArchiveVerdict& verdict) {
+  const auto root = archive.root().string();
+  print_line(
+      verdict.repaired.empty()
+          ? fmt::format("Nothing was restored, since {} lacks nothing of the replica at {}.", root,
+                        replica.name())
+          : fmt::format("Restored the archive {} from the replica at {}.", root, replica.name()));
+}
+
 void print_archive_success(const ArchiveVerdict& verdict, const std::vector<std::string>& expected,
                            const std::vector<report::CheckedCapture>& proofs) {
-  print_line(fmt::format("OK: {}, {} and {} are whole.", format_count(verdict.captures, "capture"),
-                         format_count(verdict.records, "record"),
-                         format_count(verdict.files, "latest file")));
+  print_line(
+      fmt::format("OK: {} and {} are whole. So are pages/ and assets/, which hold the newest "
+                  "version of everything that any capture stored ({}).",
+                  format_count(verdict.captures, "capture"),
+                  format_count(verdict.records, "record"), format_count(verdict.files, "file")));
   if (verdict.captures == 0) return;
   print_line("Newest capture: " + verdict.newest_id);
   print_line("Capture digest: " + verdict.newest_digest);
@@ -270,7 +282,10 @@ Exit verify_archive(const storage::Archive& archive, const ArchiveJob& job, bool
   remember_damage(archive, verdict);
   if (trust) require_vouched(proofs, verdict);  // A stranger's signature is no damage.
   line.clear();
-  if (!json && !job.lists_repairs) verdict.repaired.clear();
+  if (!json && job.is_restore) {
+    if (verdict.problems.empty()) print_restored(archive, *job.replica, verdict);
+    verdict.repaired.clear();
+  }
   if (json) {
     print_json(archive_verdict_json(archive, verdict, proofs));
   } else {

@@ -14,7 +14,8 @@ namespace sitekeep::cli {
 std::string no_capture_yet(const std::filesystem::path& archive) {
   return fmt::format(
       "there is no capture in {}. If the site is new, run `sitekeep capture`. If it was captured "
-      "before, check that the disk is mounted and that the settings name the right archive",
+      "before, check that the disk is mounted and that the settings name the right archive. If it "
+      "is lost, `sitekeep restore` builds it from its replica",
       archive.string());
 }
 

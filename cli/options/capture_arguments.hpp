@@ -37,6 +37,7 @@ struct CaptureArguments {
   DeliveryArguments delivery;
   std::shared_ptr<net::Destination> destination;  ///< Set by prepare(); null for none.
   std::string device;                             ///< Empty for the archive's; see choose_device().
+  bool lacks_settings_file = false;               ///< Everything was typed.
   bool new_scope = false;
   bool quiet = false;
   bool dry_run = false;

@@ -161,6 +161,18 @@ std::filesystem::path archive_in_wrong_settings(const std::filesystem::path& fil
   }
 }
 
+std::filesystem::path settings_near(const std::filesystem::path& archive) {
+  std::error_code error;
+  for (const auto& folder : {std::filesystem::path{"."}, archive.parent_path()}) {
+    for (const auto& item : std::filesystem::directory_iterator{folder, error}) {
+      if (is_settings_file(item.path()) &&
+          equivalent(archive_in_wrong_settings(item.path()), archive, error))
+        return item.path().lexically_normal();
+    }
+  }
+  return {};
+}
+
 std::string name_in_wrong_settings(const std::filesystem::path& file) {
   const auto archive = archive_in_wrong_settings(file);
   return (archive.empty() ? file : archive).filename();
@@ -196,6 +208,7 @@ std::vector<FoundSite> find_sites(const std::vector<std::string>& places,
       if (!known.settings.empty()) continue;
       known.settings = site.settings;
       known.names_replica = site.names_replica;
+      known.names_retention = site.names_retention;
     }
   }
   std::vector<FoundSite> sites;
@@ -221,11 +234,14 @@ FoundSite read_scheduled_site(const std::filesystem::path& file,
     throw SettingsError{fault, file, fault};
   }
   const auto& options = std::ranges::find(commands, "capture", &Command::name)->options;
+  const auto has = [&](const char* key) {
+    return !value_text(*std::ranges::find(options, key, &Option::name)).empty();
+  };
   return {.settings = file,
           .archive = storage::Archive{common.archive}.root(),
           .files = files_named_in(commands),
-          .names_replica =
-              !value_text(*std::ranges::find(options, "replicate", &Option::name)).empty()};
+          .names_replica = has("replicate"),
+          .names_retention = has("retention")};
 }
 
 std::vector<FoundSite> read_sites(const std::vector<std::filesystem::path>& places,

@@ -15,6 +15,10 @@ namespace sitekeep::cli {
 /// The archive of a settings file that may be wrong. Empty if the file does not show it.
 [[nodiscard]] std::filesystem::path archive_in_wrong_settings(const std::filesystem::path& file);
 
+/// A settings file that names the archive, in the current folder or beside the archive. Empty if
+/// there is none.
+[[nodiscard]] std::filesystem::path settings_near(const std::filesystem::path& archive);
+
 /// The site's name, for a settings file that cannot be used. It is the file's own name only if the
 /// file does not show where the archive is.
 [[nodiscard]] std::string name_in_wrong_settings(const std::filesystem::path& file);
@@ -30,7 +34,8 @@ struct FoundSite {
   std::multimap<std::string, std::filesystem::path> files;
   /// Why it cannot be used, as a phrase that follows a path. It quotes no value of the settings.
   std::string obstacle;
-  bool names_replica = false;  ///< Whether the settings have the key `replicate`.
+  bool names_replica = false;    ///< Whether the settings have the key `replicate`.
+  bool names_retention = false;  ///< Whether they have the key `retention`.
 };
 
 /// Whether this is a settings file, or a folder that directly holds such files or archives. An

@@ -54,8 +54,9 @@ void note_owed_deletions(const Snapshot& snapshot, const std::vector<RecordFile>
       index.owed.try_emplace(path, OwedDeletion{true, has_erasure});
     if (has_erasure && !leftovers.foreign.empty()) {
       result.notes.push_back(
-          fmt::format("No erasure has searched these files in the replica, which are not part of "
-                      "the record: {}.",
+          fmt::format("The replica also holds files that are not copies of the archive's: {}. "
+                      "sitekeep has not searched them for what was erased, so check them yourself. "
+                      "A file that you put there only to confirm the folder can now be deleted.",
                       a_few_of(leftovers.foreign)));
     }
   }

@@ -154,6 +154,8 @@ class Replicator {
                                   : listing_.folders.contains(folder)) ||
                  (options_.check && !reads_back(file))) {
         unsent.push_back({&file, true, true});
+      } else if (options_.check) {
+        ++result_.read_back;
       }
     }
     unsent.insert(unsent.end(), replacements.begin(), replacements.end());

@@ -31,6 +31,7 @@ struct Replication {
   std::uint64_t sent = 0;  ///< Bytes.
   std::uint64_t files = 0;
   std::uint64_t removed = 0;
+  std::uint64_t read_back = 0;  ///< Files of earlier runs that were read again, and are sound.
   std::vector<std::string> mended;
   std::vector<std::string> problems;  ///< Sentences.
   std::vector<std::string> notes;     ///< Sentences on what the operator should know.

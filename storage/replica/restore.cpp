@@ -92,7 +92,7 @@ class Restorer {
     store_.check_health(false);
     auto links = find_links();
     if (links.empty())
-      throw std::runtime_error{store_.name() + " holds no replica. Check the address after --from"};
+      throw std::runtime_error{store_.name() + " holds no replica. Check the address"};
     const Writer writer{archive_, "restore"};
     for (auto& [path, link] : links) read_link(path, link);
     std::erase_if(links, [](const auto& link) { return link.second.sha256.empty(); });

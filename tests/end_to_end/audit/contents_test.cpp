@@ -200,7 +200,8 @@ TEST_CASE("an audit of a damaged archive is packed, and says what is damaged") {
   }
   SECTION("a night") {
     remove_all(folder);
-    CHECK_THAT(damage().second, Contains("FAILED") && Contains(site.ids[0] + ".." + site.ids[2]));
+    CHECK_THAT(damage().second,
+               Contains("FAILED") && Contains("between " + site.ids[0] + " and " + site.ids[2]));
   }
   SECTION("the last capture.json") {
     write_bytes(site.archive / "captures" / site.ids[2] / "capture.json", "{");

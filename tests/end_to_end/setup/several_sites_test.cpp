@@ -45,6 +45,23 @@ TEST_CASE_METHOD(TwoSites, "no hits names each site that could not be searched")
                              Catch::EndsWith("may be there: bare, never, wrong\n"));
 }
 
+TEST_CASE_METHOD(TwoSites, "status counts a wrong settings file and its archive as one site") {
+  write_settings(GENERATE("max-dept = 3", "retention = '7y", "[["));
+
+  const auto rows = answer_of({"status", sites, dir / "archives"}, 3)["sites"];
+
+  REQUIRE(rows.size() == 2);
+  CHECK(rows[0]["name"] == "bank");
+  CHECK(rows[0]["state"] == "unreadable");
+}
+
+TEST_CASE_METHOD(TwoSites, "a capture with other seeds suggests the archive's settings file") {
+  const auto answer =
+      answer_of({"capture", hook.url(), "--archive", dir / "archives/bank"}, 2, {.cwd = sites});
+
+  CHECK_THAT(answer["error"], Contains("--config bank.toml"));
+}
+
 TEST_CASE_METHOD(TwoSites, "a damaged site does not hide the others from verify") {
   const std::filesystem::directory_iterator first{dir / "archives/bank/captures"};
   flip_bit(first->path() / "00000.warc.gz", 500);
