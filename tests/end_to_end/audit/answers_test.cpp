@@ -218,7 +218,7 @@ TEST_CASE(
     return PackedAudit{{site.archive, "--from", "2020-03-10", "--to", to}, 0, site.at(now).process}
         .answers();
   };
-  CHECK(until("2020", "10 20") == "with_reservations yes yes");
+  CHECK(until("2020", "10 20") == "with_reservations with_reservations yes");
   CHECK(until("2020-03-11 09:00", "11 10") == "with_reservations yes yes");
   CHECK(until("2020-03-10", "11 10") == "yes yes yes");
   CHECK(site.run({"audit", "--from", "2021"}, site.process).exit_code == 2);
@@ -237,15 +237,16 @@ TEST_CASE("a lasting gap is one row of an audit, and a reservation") {
              Contains("/down.html") && Contains('"' + site.ids[1] + "\",\"2\"\r\n"));
 }
 
-TEST_CASE("an audit of a folder tells a replica from its archive, and names what is no archive") {
+TEST_CASE("an audit tells a named replica from its archive, and names what is no archive") {
   DatedSite site;
   site.night("01");
   site.ask({"verify", "--record"});
   site.ask({"replicate", "--to", site.dir / "copy"});
   CHECK(sitekeep({"audit", site.dir.path(), site.dir / "gone"}).exit_code == 2);
   create_directory(site.dir / "gone");
-  const PackedAudit audit{
-      {site.dir.path(), site.dir / "gone", "--to", "2020-03-01", "--language", "ko"}, 3};
+  const PackedAudit audit{{site.dir.path(), site.dir / "copy", site.dir / "gone", "--to",
+                           "2020-03-01", "--language", "ko"},
+                          3};
   const auto& sites = audit.answer["sites"];
   REQUIRE(sites.size() == 3);
   CHECK_THAT(sites[0]["site"], Contains("(archive)"));

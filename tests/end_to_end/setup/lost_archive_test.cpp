@@ -40,8 +40,9 @@ struct SiteWithLostArchive : SiteWithSettings {
 }  // namespace
 
 TEST_CASE_METHOD(SiteWithLostArchive, "status of a lost archive goes by the settings") {
-  CHECK_THAT(sitekeep({"status", settings}).out,
-             Contains("sitekeep restore --config " + settings) && !Contains("no retention period"));
+  CHECK_THAT(
+      sitekeep({"status", settings}).out,
+      Contains("sitekeep restore --config '" + settings + "'") && !Contains("no retention period"));
 }
 
 TEST_CASE_METHOD(SiteWithLostArchive,

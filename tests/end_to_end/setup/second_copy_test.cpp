@@ -39,8 +39,8 @@ TEST_CASE_METHOD(SiteBesideItsCopy, "verify prints the command that repairs from
   flip_bit(first->path() / "00000.warc.gz", 500);
 
   CHECK_THAT(sitekeep({"verify", sites}).out,
-             Contains("  sitekeep verify " + archive.string() + " --repair --from '" +
-                      replica.string() + "' --config " + settings + "\n"));
+             Contains("  sitekeep verify '" + archive.string() + "' --repair --from '" +
+                      replica.string() + "' --config '" + settings + "'\n"));
   answer_of({"verify", archive, "--repair", "--from", replica, "--config", settings});
 }
 

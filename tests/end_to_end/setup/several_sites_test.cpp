@@ -59,7 +59,7 @@ TEST_CASE_METHOD(TwoSites, "a capture with other seeds suggests the archive's se
   const auto answer =
       answer_of({"capture", hook.url(), "--archive", dir / "archives/bank"}, 2, {.cwd = sites});
 
-  CHECK_THAT(answer["error"], Contains("--config bank.toml"));
+  CHECK_THAT(answer["error"], Contains("--config 'bank.toml'"));
 }
 
 TEST_CASE_METHOD(TwoSites, "a damaged site does not hide the others from verify") {
