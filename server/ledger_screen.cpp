@@ -7,6 +7,7 @@
 #include "server/custody_marks.hpp"
 #include "server/review/change_items.hpp"
 #include "server/screens.hpp"
+#include "storage/record/witnesses.hpp"
 
 namespace sitekeep::server {
 namespace {
@@ -127,6 +128,8 @@ Response ledger_screen(ScreenContext& context) {
   std::vector<std::string> damage;
   damage.reserve(ledger.damage.size());
   for (const auto& [path, message] : ledger.damage) damage.push_back((path + ' ').append(message));
+  if (auto loss = loss_at_ledger_end(context.site->snapshot); damage.empty() && !loss.empty())
+    damage.push_back(std::move(loss));
   page.texts("damage", damage).flag("is_damaged", !damage.empty());
   return context.page(context.words.say("room_ledger"), embedded::kRoomLedgerHtml, page);
 }

@@ -98,6 +98,7 @@ Exit run_erase(const EraseArguments& arguments, const CommonOptions& common) {
     erasure.has_work = has_work(now, erasure, entry.reason);
   };
   const bool goes_ahead = arguments.consent.is_given([&] {
+    require_fit_for_removal(snapshot);
     plan_on(snapshot);
     if (!common.json) print_erasure(snapshot.archive(), erasure);
     return erasure.has_work;

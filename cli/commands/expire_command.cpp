@@ -39,7 +39,9 @@ Exit run_expire(const ExpireArguments& arguments, const CommonOptions& common) {
   const storage::ExpiryRequest request{period_of(arguments.before, "").first};
   Expiry expiry;
   const bool goes_ahead = arguments.consent.is_given([&] {
-    expiry.plan = plan_expiry(storage::Snapshot{archive}, request, {});
+    const storage::Snapshot snapshot{archive};
+    require_fit_for_removal(snapshot);
+    expiry.plan = plan_expiry(snapshot, request, {});
     if (!common.json) print_expiry(expiry);
     return !expiry.plan.expired.empty() || !expiry.plan.unwanted.reports.empty();
   });

@@ -59,8 +59,9 @@ Exit show_holds(const storage::Snapshot& snapshot, bool json) {
     holds.push_back(describe_hold(snapshot, *hold, json));
   }
   if (json) print_json({{"holds", holds}});
-  if (!json && holds.empty()) print_line("No hold is in force.");
-  return exit_after_reading(snapshot.abridged_ledger());
+  const LedgerDoubts doubts{snapshot, snapshot.abridged_ledger()};
+  if (!json && holds.empty()) doubts.print_none("No hold is in force.");
+  return doubts.tell();
 }
 
 /// Places or releases the hold of that name.

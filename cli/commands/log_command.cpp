@@ -14,16 +14,18 @@ namespace {
 Exit run_log(const CommonOptions& common) {
   const storage::Snapshot snapshot{existing_archive(common)};
   const auto& ledger = snapshot.ledger();
+  const LedgerDoubts doubts{snapshot, ledger};
   if (common.json) {
     auto entries = nlohmann::ordered_json::array();
     std::ranges::transform(ledger.entries, std::back_inserter(entries), entry_json);
     print_json({{"entries", entries}});
+  } else if (ledger.entries.empty()) {
+    doubts.print_none("The ledger is empty.");
   } else {
     std::ranges::for_each(ledger.entries, print_entry);
-    print_line(ledger.entries.empty() ? "The ledger is empty."
-                                      : "Newest entry's digest: " + ledger.digest());
+    print_line("Newest entry's digest: " + ledger.digest());
   }
-  return exit_after_reading(ledger);
+  return doubts.tell();
 }
 
 }  // namespace

@@ -28,15 +28,16 @@ struct RetainArguments {
 
 Exit show_retention(const storage::Snapshot& snapshot, bool json) {
   const auto* retention = storage::InForce{snapshot.abridged_ledger()}.retention;
+  const LedgerDoubts doubts{snapshot, snapshot.abridged_ledger()};
   if (json) {
     print_json(
         {{"retention", retention != nullptr ? entry_json(*retention) : nlohmann::ordered_json{}}});
   } else if (retention != nullptr) {
     print_entry(*retention);
   } else {
-    print_line("No retention period is set. To set one, add --for 7y --reason TEXT.");
+    doubts.print_none("No retention period is set. To set one, add --for 7y --reason TEXT.");
   }
-  return exit_after_reading(snapshot.abridged_ledger());
+  return doubts.tell();
 }
 
 /// A period may be set before the first capture, so that it covers that one too.

@@ -74,6 +74,7 @@ Exit review_gap(const ReviewArguments& arguments, const CommonOptions& common) {
 Exit list_rules(const CommonOptions& common) {
   const storage::Snapshot snapshot{existing_archive(common)};
   const auto& ledger = snapshot.ledger();
+  const LedgerDoubts doubts{snapshot, ledger};
   auto listed = Json::array();
   for (const auto& rule : report::rules_in_force(ledger)) {
     const auto& entry = *report::entry_numbered(ledger, rule.entry);
@@ -83,9 +84,9 @@ Exit list_rules(const CommonOptions& common) {
   if (common.json) {
     print_json({{"rules", listed}});
   } else if (listed.empty()) {
-    print_line("The ledger has no ignore rule in force.");
+    doubts.print_none("The ledger has no ignore rule in force.");
   }
-  return exit_after_reading(ledger);
+  return doubts.tell();
 }
 
 Exit withdraw(const ReviewArguments& arguments, const CommonOptions& common) {

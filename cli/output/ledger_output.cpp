@@ -7,6 +7,7 @@
 #include "cli/output/output.hpp"
 #include "common/base/text.hpp"
 #include "storage/record/retention.hpp"
+#include "storage/record/witnesses.hpp"
 
 namespace sitekeep::cli {
 
@@ -78,10 +79,23 @@ void print_new_entry(const storage::LedgerEntry& entry, bool json) {
   print_line("Entry digest: " + entry.digest);
 }
 
-Exit exit_after_reading(const storage::Ledger& ledger) {
+LedgerDoubts::LedgerDoubts(const storage::Snapshot& snapshot, const storage::Ledger& ledger) {
   for (const auto& [path, message] : ledger.damage)
-    print_notes({fmt::format("{} {}. Run `sitekeep verify`.", path, message)});
-  return ledger.damage.empty() ? Exit::done : Exit::gaps;
+    notes_.push_back(fmt::format("{} {}. Run `sitekeep verify`.", path, message));
+  if (!notes_.empty()) return;
+  if (const auto loss = loss_at_ledger_end(snapshot); !loss.empty())
+    notes_.push_back(fmt::format("The ledger is not whole: {}. Run `sitekeep verify`.", loss));
+}
+
+void LedgerDoubts::print_none(std::string_view certain) const {
+  print_line(notes_.empty()
+                 ? certain
+                 : "Nothing was found, but the ledger is damaged, so the answer is not known.");
+}
+
+Exit LedgerDoubts::tell() const {
+  print_notes(notes_);
+  return notes_.empty() ? Exit::done : Exit::gaps;
 }
 
 }  // namespace sitekeep::cli

@@ -3,9 +3,12 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "cli/options/command.hpp"
 #include "storage/record/ledger.hpp"
+#include "storage/record/snapshot.hpp"
 
 namespace sitekeep::cli {
 
@@ -17,8 +20,20 @@ namespace sitekeep::cli {
 
 void print_entry(const storage::LedgerEntry& entry);
 
-/// Names any damage on standard error, since an entry may then be missing from what was shown.
-[[nodiscard]] Exit exit_after_reading(const storage::Ledger& ledger);
+/// The damage that may keep an entry out of what a command shows.
+class LedgerDoubts {
+ public:
+  /// `ledger` is the snapshot's, whole or abridged.
+  LedgerDoubts(const storage::Snapshot& snapshot, const storage::Ledger& ledger);
+
+  /// For when no entry was found. Prints `certain` only if there is no doubt.
+  void print_none(std::string_view certain) const;
+  /// Names the damage on standard error.
+  [[nodiscard]] Exit tell() const;
+
+ private:
+  std::vector<std::string> notes_;
+};
 
 /// The answer of a command that has added the entry.
 void print_new_entry(const storage::LedgerEntry& entry, bool json);

@@ -140,6 +140,8 @@ void note_if_older(RouteResolver& resolver, const ScreenContext& context,
   auto why = &night > seen.capture ? why_not_in(context, night, seen.entry.url) : "";
   if (const auto uncovered = note_if_uncovered(context, seen, moment); !uncovered.empty())
     why.append(why.empty() ? "" : " ") += uncovered;
+  if (!moment.empty() && !snapshot.is_whole())
+    why.append(why.empty() ? "" : " ") += context.words.say("room_damaged");
   // By the chain, since a run may fail within the second of a capture.
   for (const auto& entry : snapshot.ledger().entries | std::views::reverse) {
     if (moment.empty() || entry.digest == night.ledger || entry.at < night.started_at) break;

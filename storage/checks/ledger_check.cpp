@@ -40,9 +40,10 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
     note(Problem::Kind::missing, std::string{kLedgerFolder},
          fmt::format("has lost or altered the entry that capture {} refers to, with the digest {}",
                      unanchored->id, unanchored->ledger));
-  } else if (const auto lost = Ledger::lost_end(snapshot.archive().root()); !lost.empty()) {
+  } else if (const auto lost = Ledger::lost_end(snapshot.archive().root());
+             !lost.empty() && !ledger.damage.contains(lost)) {
     note(Problem::Kind::missing, lost,
-         fmt::format("was removed: {} names it as the newest entry", kLedgerLock));
+         fmt::format("was removed or altered: {} remembers it as the newest entry", kLedgerLock));
   }
   for (const auto& [path, sha256] : removals.kept_files()) {
     if (!is_regular_file(snapshot.archive().captures() / path)) {

@@ -230,7 +230,7 @@ struct Ledger {
   /// Tells read_abridged() where the ledger ends, for as long as the folder stays as it is now.
   [[nodiscard]] static std::string end_note(const std::filesystem::path& root,
                                             const LedgerEntry& newest);
-  /// The path of the entry that this note names, if that file is gone. Otherwise an empty text.
+  /// The path of the entry that this note names, if that is gone or altered. Otherwise it is empty.
   [[nodiscard]] static std::string lost_end(const std::filesystem::path& root);
 
   [[nodiscard]] std::uint64_t next_sequence() const {

@@ -61,6 +61,12 @@ std::string stamp_of_ledger_folder(const std::filesystem::path& root) {
   return fmt::format("{} {}.{}", status.stx_ino, status.stx_ctime.tv_sec, status.stx_ctime.tv_nsec);
 }
 
+/// How the end note begins. It has a checksum, so that its own damage is not blamed on the ledger.
+std::string end_claim(std::uint64_t sequence, std::string_view digest) {
+  const auto claim = fmt::format("{} {}", sequence, digest);
+  return fmt::format("{} {}", claim, sha256_hex(claim));
+}
+
 std::string read_end_note(const std::filesystem::path& root) {
   try {
     return exists(root / kLedgerLock) ? read_file(root / kLedgerLock) : "";
@@ -157,13 +163,18 @@ Ledger Ledger::read_abridged(const std::filesystem::path& root) {
 }
 
 std::string Ledger::end_note(const std::filesystem::path& root, const LedgerEntry& newest) {
-  return fmt::format("{} {} {}\n", newest.sequence, newest.digest, stamp_of_ledger_folder(root));
+  return fmt::format("{} {}\n", end_claim(newest.sequence, newest.digest),
+                     stamp_of_ledger_folder(root));
 }
 
 std::string Ledger::lost_end(const std::filesystem::path& root) {
   const auto note = read_end_note(root);
-  const auto last = note.ends_with('\n') ? leading_number(note) : 0;
-  return last == 0 || exists(root / ledger_path(last)) ? "" : ledger_path(last);
+  const auto last = leading_number(note);
+  const auto digest = note.substr(note.find(' ') + 1, 64);
+  if (!note.starts_with(end_claim(last, digest))) return {};
+  const auto path = root / ledger_path(last);
+  const bool is_there = is_regular_file(path) && sha256_of_file(path) == digest;
+  return is_there ? "" : ledger_path(last);
 }
 
 Shortcuts Ledger::next_shortcuts() const {

@@ -101,14 +101,20 @@ bool lacks_remembered_entry(const Snapshot& snapshot) {
   return lacks && !exists(snapshot.archive().root() / ledger_path(ledger.next_sequence()));
 }
 
+bool is_ledger_entry(std::string_view path) { return path.starts_with(kLedgerFolder); }
+
+bool is_link_of_a_chain(std::string_view path) {
+  return is_ledger_entry(path) || path.ends_with("/capture.json");
+}
+
 /// Links reach a replica in no fixed order, so only its index tells what it should hold by now.
-std::vector<std::string> lost_from_replica(const Archive& archive) {
+std::vector<std::string> lost_from_replica(const Archive& archive,
+                                           bool (*counts)(std::string_view)) {
   std::vector<std::string> losses;
   const auto files = field_of_note(archive.root() / kReplicaIndex, "files");
   for (const auto& file : files.items()) {
     const auto& path = file.key();
-    const bool is_link = path.starts_with(kLedgerFolder) || path.ends_with("/capture.json");
-    if (std::error_code error; is_link && !exists(archive.root() / path, error))
+    if (std::error_code error; counts(path) && !exists(archive.root() / path, error))
       losses.push_back(fmt::format("the replica's index lists {}, which is gone", path));
   }
   return losses;
@@ -118,7 +124,7 @@ std::vector<std::string> lost_from_replica(const Archive& archive) {
 
 std::vector<std::string> witnessed_losses(const Snapshot& snapshot) {
   const auto& archive = snapshot.archive();
-  if (archive.is_replica()) return lost_from_replica(archive);
+  if (archive.is_replica()) return lost_from_replica(archive, is_link_of_a_chain);
   std::vector<std::string> losses;
   if (const auto ids = lost_by_catalog(snapshot); !ids.empty()) {
     losses.push_back(ids.size() == 1
@@ -133,12 +139,23 @@ std::vector<std::string> witnessed_losses(const Snapshot& snapshot) {
   if (!ledger.damage.empty()) {
     const auto& [path, message] = *ledger.damage.begin();
     losses.push_back(fmt::format("{} {}", path, message));
-  } else if (const auto lost = Ledger::lost_end(archive.root()); !lost.empty()) {
-    losses.push_back(lost + " was written, and is gone");
-  } else if (lacks_remembered_entry(snapshot)) {
-    losses.emplace_back("the ledger lacks the entry that the newest capture refers to");
+  } else if (auto loss = loss_at_ledger_end(snapshot); !loss.empty()) {
+    losses.push_back(std::move(loss));
   }
   return losses;
+}
+
+std::string loss_at_ledger_end(const Snapshot& snapshot) {
+  const auto& archive = snapshot.archive();
+  if (archive.is_replica()) {
+    const auto losses = lost_from_replica(archive, is_ledger_entry);
+    return losses.empty() ? "" : losses.front();
+  }
+  if (const auto lost = Ledger::lost_end(archive.root()); !lost.empty())
+    return lost + " was written, and is now gone or altered";
+  return lacks_remembered_entry(snapshot)
+             ? "the ledger lacks the entry that the newest capture refers to"
+             : "";
 }
 
 bool fits_newest_capture(const Snapshot& snapshot) {

@@ -21,6 +21,9 @@ inline constexpr std::string_view kDamageNote = "damaged.json";
 /// A clause for each loss. It reads no capture's lists, and as a rule only the newest capture.json.
 [[nodiscard]] std::vector<std::string> witnessed_losses(const Snapshot& snapshot);
 
+/// The clause for the ledger's newest entries alone, or an empty text.
+[[nodiscard]] std::string loss_at_ledger_end(const Snapshot& snapshot);
+
 /// Whether the ledger reaches as far as the newest capture remembers. Its newest entry may also
 /// have been written after that capture, by a writer that checked this.
 [[nodiscard]] bool fits_newest_capture(const Snapshot& snapshot);

@@ -57,11 +57,28 @@ void require_no_damage(const Archive& archive, const Ledger& ledger) {
 
 /// Or else dropping the newest entry would lift a hold.
 void require_no_lost_entry(const Archive& archive, const std::string& remembering_capture) {
-  if (remembering_capture.empty()) return;
+  if (!remembering_capture.empty()) {
+    throw DamageError{
+        archive.root() / kLedgerFolder,
+        fmt::format(
+            "has lost or altered the entry that capture {} refers to. Run `sitekeep verify`",
+            remembering_capture)};
+  }
+  if (const auto lost = Ledger::lost_end(archive.root()); !lost.empty())
+    throw DamageError{archive.root() / lost,
+                      "was written, and is now gone or altered. Run `sitekeep verify`"};
+}
+
+void require_whole_ledger(const Snapshot& snapshot) {
+  require_no_damage(snapshot.archive(), snapshot.ledger());
+  require_no_lost_entry(snapshot.archive(), capture_with_lost_entry(snapshot));
+}
+
+void require_whole_captures(const Snapshot& snapshot) {
+  if (snapshot.has_whole_chains()) return;
   throw DamageError{
-      archive.root() / kLedgerFolder,
-      fmt::format("has lost or altered the entry that capture {} refers to. Run `sitekeep verify`",
-                  remembering_capture)};
+      snapshot.archive().captures(),
+      "a capture is damaged or missing, so nothing is removed. Run `sitekeep verify`"};
 }
 
 }  // namespace
@@ -177,8 +194,7 @@ void Writer::forget(Derived::Forget what) const {
 
 Snapshot Writer::begin_removal() {
   auto snapshot = lock_ledger();
-  require_no_damage(archive_, snapshot.ledger());
-  require_no_lost_entry(archive_, capture_with_lost_entry(snapshot));
+  require_whole_ledger(snapshot);
   if (!replicas_lock_) lock_replicas();
   confirm_lock(archive_);
   remove_unclaimed_folders(*this, snapshot.ledger());
@@ -189,10 +205,7 @@ Snapshot Writer::begin_removal() {
         fmt::format("capture {} is unfinished. Run `sitekeep capture` to finish it, then {}.",
                     run->info.id, job_)};
   }
-  if (!snapshot.has_whole_chains())
-    throw DamageError{
-        archive_.captures(),
-        "a capture is damaged or missing, so nothing is removed. Run `sitekeep verify`"};
+  require_whole_captures(snapshot);
   return snapshot;
 }
 
@@ -223,6 +236,11 @@ void Writer::remove_reports(const Removable& removable) {
     if (std::error_code error; !std::filesystem::remove(archive_.root() / path, error) && error)
       throw StorageError{archive_.root() / path, "cannot remove: " + error.message()};
   }
+}
+
+void require_fit_for_removal(const Snapshot& snapshot) {
+  require_whole_ledger(snapshot);
+  require_whole_captures(snapshot);
 }
 
 void require_nothing_removed(const Snapshot& snapshot) {

@@ -100,4 +100,7 @@ void require_nothing_removed(const Snapshot& snapshot);
 [[nodiscard]] std::optional<std::filesystem::path> replica_around(
     const std::filesystem::path& path);
 
+/// For a preview of a removal: throws the DamageError that Writer::begin_removal() would.
+void require_fit_for_removal(const Snapshot& snapshot);
+
 }  // namespace sitekeep::storage

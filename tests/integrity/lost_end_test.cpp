@@ -33,6 +33,13 @@ struct NewestNightLost : FareRaisedOnce {
   NewestNightLost() { lose_newest(); }
 };
 
+struct NewestHoldLost : FareRaisedOnce {
+  NewestHoldLost() {
+    add_hold();
+    std::filesystem::remove(root / "ledger/000001.json");
+  }
+};
+
 }  // namespace
 
 TEST_CASE("every reader names a newest capture that is lost, and exits 3") {
@@ -82,6 +89,62 @@ TEST_CASE_METHOD(FareRaisedOnce, "the ledger's lock shows a lost entry to reader
 
   expect_notice("ledger/000001.json");
   CHECK(problems_in(verify(1)) == Texts{"missing ledger/000001.json"});
+}
+
+TEST_CASE("no new entry takes the place of a lost one, and no removal is offered") {
+  const auto& site = built_once<NewestHoldLost>();
+  const auto words = GENERATE(
+      Texts{"review", "/fares", "--as", "approved"}, Texts{"hold", "other", "--reason", "A test"},
+      Texts{"retain", "--for", "1y", "--reason", "A test"},
+      Texts{"erase", "/fares", "--reason", "A test", "--yes"},
+      Texts{"erase", "/fares", "--dry-run"}, Texts{"expire", "--before", "2999", "--dry-run"});
+  CAPTURE(words);
+
+  const auto result = site.read(words);
+
+  CHECK(result.exit_code == 1);
+  CHECK_THAT(result.err, Catch::Contains("ledger/000001.json"));
+  CHECK_FALSE(exists(site.root / "ledger/000001.json"));
+}
+
+TEST_CASE("a ledger that has lost its end is not said to hold nothing") {
+  const auto result = built_once<NewestHoldLost>().read({GENERATE("hold", "log", "retain")});
+
+  CHECK(result.exit_code == 3);
+  CHECK_THAT(result.out, Catch::Contains("the answer is not known"));
+  CHECK_THAT(result.err, Catch::Contains("ledger/000001.json"));
+}
+
+TEST_CASE_METHOD(NewestHoldLost, "a site is still captured when its ledger has lost its end") {
+  static_cast<void>(read({"capture", server.url("/"), "--no-render"}));
+
+  CHECK(storage::Archive{root}.finished_ids().size() == 3);
+  CHECK(read({"hold"}).exit_code == 3);
+}
+
+TEST_CASE_METHOD(FareRaisedOnce, "the ledger's lock shows an edit of the newest entry") {
+  add_hold();
+  auto text = read_bytes(root / "ledger/000001.json");
+  write_bytes(root / "ledger/000001.json", text.replace(text.find("A test"), 6, "A jest"));
+
+  CHECK(read({"hold"}).exit_code == 3);
+  CHECK(problems_in(verify(1)) == Texts{"missing ledger/000001.json"});
+}
+
+TEST_CASE_METHOD(FareRaisedOnce, "damage to the ledger's lock is not blamed on the ledger") {
+  add_hold();
+  flip_bit(root / "ledger/.lock", GENERATE(0, 1, 30, 100));
+
+  CHECK(read({"hold", "other", "--reason", "A test"}).exit_code == 0);
+}
+
+TEST_CASE_METHOD(FareRaisedOnce, "a replica's index shows a lost hold") {
+  add_hold();
+  answer_of({"replicate", "--to", dir / "replica", "--archive", root});
+  root = dir / "replica";
+  std::filesystem::remove(root / "ledger/000001.json");
+
+  CHECK(read({"hold"}).exit_code == 3);
 }
 
 TEST_CASE_METHOD(FareRaisedOnce, "the newest capture shows a lost ledger") {

@@ -40,6 +40,7 @@ struct ReviewedForLong : KeptSite {
       write_bytes(entry(number), json.dump());
       previous = run_process({"sha256sum", entry(number)}).out.substr(0, 64);
     }
+    write_bytes(archive / "ledger/.lock", "");
   }
 };
 

@@ -115,6 +115,26 @@ TEST_CASE("a copy for a missed night says that no capture covers it") {
     CHECK_THAT(copy(when), Contains("Four euros") && !Contains("<mark>"));
 }
 
+TEST_CASE("a copy for a night that is lost says that the archive is damaged") {
+  VersionedSite site;
+  site.page("/fees", "<p>Four euros");
+  site.night();
+  site.night();
+  std::filesystem::remove_all(site.archive / "captures" / site.ids[1]);
+
+  CHECK_THAT(site.get("20250302/" + site.server.url("/fees")).body, Contains("is damaged"));
+}
+
+TEST_CASE("the room does not deny a hold whose entry is lost") {
+  VersionedSite site;
+  site.page("/fees", "<p>Four euros");
+  site.night();
+  site.ask({"hold", "case", "--reason", "A test"});
+  std::filesystem::remove(site.archive / "ledger/000001.json");
+
+  CHECK_THAT(site.get("ledger").body, Contains("a hold may be missing") && !Contains("No hold"));
+}
+
 TEST_CASE("a download names each ticked page that its date lacks") {
   VersionedSite site;
   site.page("/fees", "<p>Four euros");
