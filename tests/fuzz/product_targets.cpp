@@ -9,6 +9,8 @@
 #include "crawler/import/importer.hpp"
 #include "report/changes/change.hpp"
 #include "report/changes/hunks.hpp"
+#include "report/search/query.hpp"
+#include "report/search/query_doubts.hpp"
 #include "report/view/bag_resolver.hpp"
 #include "report/view/viewing_copies.hpp"
 #include "report/wacz/post_query.hpp"
@@ -91,6 +93,18 @@ void check_word_diff(std::string_view input) {
   expect(difference.hunks.size() <= 100, "a diff is bounded");
 }
 
+void check_query(std::string_view text) {
+  accept_or_refuse([&] {
+    const report::Query query{text};
+    if (query.empty()) return;
+    const auto page = valid_utf8(text);
+    for (const auto& place : query.places_in(page))
+      expect(place.end <= page.size(), "a match lies in the text");
+    const auto other = report::doubts_in_query(text).respelled;
+    expect(other.empty() || !report::Query{other}.empty(), "another spelling names a word");
+  });
+}
+
 }  // namespace
 
 std::vector<Target> product_targets() {
@@ -117,6 +131,9 @@ std::vector<Target> product_targets() {
         "<rss><channel><lastBuildDate>a</lastBuildDate></channel></rss>"}},
       {"viewing_copy", check_viewing_copy, {page}},
       {"word_diff", check_word_diff, {"a b 한글 c\nd e\na x 한글 c\nd f\n"}},
+      {"query",
+       check_query,
+       {"\"full refund\" OR 요금 -gift fee*", "a or b, NOT c | $4.50 a.test/d"}},
       {"selector",
        [](std::string_view text) {
          accept_or_refuse([&] { static_cast<void>(content::Selectors{{std::string{text}}}); });

@@ -61,8 +61,9 @@ TEST_CASE_METHOD(OnceReplicatedSite, "a replica that was given up raises no more
   capture_without_copying("-1h");
 
   write_settings();
-  const std::filesystem::directory_iterator note{archive / "replicas"};
-  remove(note->path());
+  for (const auto& file : std::filesystem::directory_iterator{archive / "replicas"}) {
+    if (file.path().extension() == ".json") remove(file.path());
+  }
 
   CHECK(state(0) == "ok");
 }
