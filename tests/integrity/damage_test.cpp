@@ -112,6 +112,9 @@ TEST_CASE("a command that reads past a damaged capture answers from the others, 
 }
 
 TEST_CASE_METHOD(SmallSite, "a machine without descriptors does not blame the site") {
+#ifdef SITEKEEP_SANITIZED
+  SKIP("UBSan needs descriptors of its own, and calls sound objects invalid without them");
+#endif
   bool met_limit = false;
   for (int limit = 6; limit < 20; ++limit) {
     const auto result = run_process(
