@@ -15,6 +15,7 @@ namespace sitekeep::net {
 namespace {
 
 constexpr std::string_view kRedacted = content::kHiddenSecret;
+constexpr std::string_view kMalformedLine = "malformed-line";
 // These bound the search that a server can cause by setting cookies.
 constexpr std::size_t kMostSeenTokens = 64;
 constexpr std::size_t kMostHeldTokens = 256;
@@ -192,10 +193,15 @@ RedactedHead Redactor::redact(std::string_view head, std::string_view request_he
         std::ranges::any_of(own_fields_, is_named) && !(is_response && is_ordinary_field(name));
 
     const auto hidden = search_.hide(hide_in_field(name, value, is_users, secrets));
-    result.head.append(label).append(hidden);
-    if (hidden != value && std::ranges::none_of(result.fields, is_named)) {
-      result.fields.emplace_back(name);
-    }
+    // In a malformed line, what stands before the colon may be any text.
+    const bool is_field = !split_header_line(label).name.empty();
+    const auto shown =
+        (is_field ? std::string{label} : search_.hide(hide_secrets(label, secrets))) + hidden;
+    result.head += shown;
+    const auto noted = is_field ? name : kMalformedLine;
+    const auto is_noted = [&](const auto& other) { return equal_ignoring_case(other, noted); };
+    if (shown != field && std::ranges::none_of(result.fields, is_noted))
+      result.fields.emplace_back(noted);
   }
   return result;
 }

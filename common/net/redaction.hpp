@@ -13,7 +13,7 @@ namespace sitekeep::net {
 
 struct RedactedHead {
   std::string head;
-  std::vector<std::string> fields;  ///< The names of the fields that were changed.
+  std::vector<std::string> fields;  ///< The names of the changed fields, or "malformed-line".
 };
 
 /// Keeps secrets out of what is recorded, and finds them in what must be recorded as it came. Any

@@ -33,6 +33,17 @@ TEST_CASE("a request loses its secret values and nothing else") {
   CHECK(redacted.fields == std::vector<std::string>{"cookie", "x-api-key", "Proxy-Authorization"});
 }
 
+TEST_CASE("a secret is hidden in a malformed line of a head, even before its colon") {
+  const std::string lines =
+      GENERATE("junk\n key-12345678 and: b", "your key key-12345678 is wrong: b",
+               "=key-12345678;: b", "key-12345678 has no colon", "\"key-12345678\": key-12345678");
+
+  const auto redacted = signed_in_redactor().redact("HTTP/1.1 200 OK\n" + lines + "\n\n");
+
+  CHECK_THAT(redacted.head, Catch::Contains("[redacted]") && !Catch::Contains("12345678"));
+  CHECK(redacted.fields == std::vector<std::string>{"malformed-line"});
+}
+
 TEST_CASE("Set-Cookie keeps names and attributes, also when folded or joined") {
   const auto redacted = signed_in_redactor().redact(
       "HTTP/1.1 200 OK\nSet-Cookie: id=abc; Expires=Fri, 25 Dec 2026 19:00:00 GMT; Secure\n"

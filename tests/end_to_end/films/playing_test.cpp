@@ -171,7 +171,7 @@ TEST_CASE("another host's player shows its title and address, and is listed as n
   const auto bag = site.unpack();
 
   const auto index = read_bytes(bag / "index.html");
-  CHECK_THAT(index, Contains("Players of other hosts that the pages embed: 2.") &&
+  CHECK_THAT(index, Contains("players from other websites, embedded in the pages: 2.") &&
                         Contains("Ferry tour") && Contains("&lt;b&gt;Captain"));
   const auto copy = web::percent_decode(read_bytes(copy_in(bag, site.server.url())));
   CHECK_THAT(copy, Contains("<big>Ferry tour</big><br>" + other.url("/embed/7")) &&
