@@ -174,6 +174,9 @@ Exit run_import(ImportArguments arguments, const CommonOptions& common) {
   if (arguments.once && !arguments.watch)
     throw std::invalid_argument{
         "--once needs --watch. To import a file or folder just once, leave out --once"};
+  if (arguments.watch && arguments.settings.despite_erasure)
+    throw std::invalid_argument{
+        "--despite-erasure is for one file or folder that you name, so leave out --watch"};
   const auto archive = archive_to_import_into(common);
   if (std::error_code absent;
       arguments.watch && (!is_directory(arguments.path, absent) ||
@@ -211,6 +214,10 @@ Command import_command() {
             "Keep session ids such as PHPSESSID in addresses. Otherwise they are removed, so that "
             "a page has the same address on every night",
             &settings.keep_session_ids},
+           {"despite-erasure", "",
+            "Import it although it may hold words that were erased from the archive. Erase them "
+            "again afterwards",
+            &settings.despite_erasure},
            {"max-decoded-size", "BYTES",
             "The largest size that one file may unpack to. A larger one is a gap",
             ByteCount{&settings.max_decoded_size}},

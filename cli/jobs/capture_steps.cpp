@@ -43,6 +43,14 @@ bool are_the_same_seeds(std::vector<std::string> earlier, const std::vector<std:
                                                      std::set(earlier.begin(), earlier.end()));
 }
 
+/// A capture keeps every file of a cache, and only the archive's own folder was erased from.
+bool could_undo_erasure(const std::filesystem::path& cache, const storage::Snapshot& snapshot) {
+  if (cache.empty() || equivalent(cache, snapshot.archive().root())) return false;
+  return std::ranges::any_of(snapshot.abridged_ledger().entries, [](const auto& entry) {
+    return entry.template as<storage::action::Erase>() != nullptr;
+  });
+}
+
 class CaptureSteps {
  public:
   CaptureSteps(const storage::Archive& archive, CaptureArguments arguments, ProgressLine& progress)
@@ -60,6 +68,8 @@ class CaptureSteps {
         choose_device(arguments_, archive_, last.id.empty() ? nullptr : &last, unfinished);
     choose_seeds(typed, unfinished != nullptr ? unfinished->seeds : last.seeds);
     if (is_partial()) choose_pages(run);
+    const bool drops_cache = could_undo_erasure(arguments_.crawl.reuse_cache, before_);
+    if (drops_cache) arguments_.crawl.reuse_cache.clear();
     if (run) {
       if (const auto obstacle = obstacle_to_resuming(*run)) {
         on_abandoned(abandon(*std::exchange(run, {}), *obstacle));
@@ -70,6 +80,11 @@ class CaptureSteps {
     storage::OpenCapture capture{writer_, catalog_, run ? *run : begin()};
     for (const auto& problem : problems) capture.warn(problem + ". Run `sitekeep verify`.");
     for (const auto& warning : device_warnings) capture.warn(warning);
+    if (drops_cache) {
+      capture.warn(
+          "--reuse-cache was ignored, since that folder could bring back what was erased from this "
+          "archive. The pages were fetched from the site instead, so remove that setting.");
+    }
     if (const auto& id = writer_.unresumable(); !id.empty()) {
       capture.warn(fmt::format(
           "Capture {} cannot be resumed, since an older sitekeep began it. Its records are kept, "

@@ -9,6 +9,7 @@
 #include "common/base/error.hpp"
 #include "common/base/programs.hpp"
 #include "common/base/text.hpp"
+#include "crawler/import/erased_words.hpp"
 #include "crawler/import/input_copy.hpp"
 #include "crawler/import/readers/formats.hpp"
 #include "crawler/import/readers/readers.hpp"
@@ -215,6 +216,16 @@ class Import {
                                 fmt::join(holders, ", ")));
       return;
     }
+    const auto erasures = erasures_at_risk(snapshot_, visits);
+    if (!erasures.empty() && !settings_.despite_erasure) {
+      throw BadInput{
+          Step::enter,
+          fmt::format("it could bring back words that were erased by {}, and sitekeep does not "
+                      "keep such words to look for them. `sitekeep log` shows why they were "
+                      "erased. If you know the words, import this with --despite-erasure, and then "
+                      "run `sitekeep erase --containing WORDS` again",
+                      erasures)};
+    }
     // A visit that had ended before the file grew is still whole.
     std::erase_if(facts_.supersedes,
                   [&](const auto& id) { return std::ranges::count(holders, id) > 0; });
@@ -223,6 +234,11 @@ class Import {
     info.imported = facts_;
     note_registered(
         register_visits(writer_, staging_, info, std::move(visits), settings_.progress));
+    if (erasures.empty()) return;
+    attempt_.warnings.push_back(
+        fmt::format("This import may have brought back words that were erased by {}. Run `sitekeep "
+                    "erase --containing WORDS` again, before you replicate or hand out anything.",
+                    erasures));
   }
 
   void note_registered(const Registered& registered) {

@@ -113,22 +113,6 @@ std::size_t strike_erased(const storage::Snapshot& snapshot, const storage::Arch
   return urls.size();
 }
 
-/// The ledger keeps no erased words, so an import cannot leave them out as it does erased URLs.
-void warn_of_erased_words(const storage::Snapshot& snapshot, std::vector<std::string>& warnings) {
-  std::vector<std::uint64_t> numbers;
-  for (const auto& entry : snapshot.abridged_ledger().entries) {
-    const auto* erase = entry.as<storage::action::Erase>();
-    if (erase != nullptr && erase->barred.empty()) numbers.push_back(entry.sequence);
-  }
-  if (numbers.empty()) return;
-  warnings.push_back(fmt::format(
-      "This import may have brought back words that were erased from this archive, by {} {} of the "
-      "ledger. sitekeep keeps no erased words, so it could not look for them. `sitekeep log` shows "
-      "why they were erased. Run `sitekeep erase --containing WORDS` again for them, before you "
-      "replicate or hand out anything.",
-      numbers.size() > 1 ? "entries" : "entry", fmt::join(numbers, ", ")));
-}
-
 void write_capture_file(const std::filesystem::path& folder, const std::string& name,
                         const auto& lines, const auto& parse, storage::CaptureInfo& info) {
   AtomicFile file{folder / name, folder / "part"};
@@ -297,7 +281,6 @@ Registered register_visits(const storage::Writer& writer, const storage::Archive
     registered.warnings.push_back(
         fmt::format("The import leaves out {} that the ledger records as erased from this archive.",
                     format_count(erased, "URL")));
-  warn_of_erased_words(snapshot, registered.warnings);
   auto end = index.chain_end();
   std::set<std::string> ids;
   for (auto& visit : visits) {

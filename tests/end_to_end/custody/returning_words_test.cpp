@@ -1,0 +1,110 @@
+// Copies that were made before an erasure must not bring its content back.
+
+#include <fmt/format.h>
+
+#include "tests/end_to_end/custody/copied_site.hpp"
+
+namespace sitekeep::test {
+namespace {
+
+/// A WARC in which the site's /team had these words on that day.
+std::string warc_of_team(const FixtureServer& server, const std::string& day,
+                         const std::string& text) {
+  const auto block = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + text;
+  return fmt::format(
+      "WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:{0}>\r\nWARC-Date: "
+      "{0}T12:00:00Z\r\nWARC-Target-URI: {1}\r\nContent-Type: "
+      "application/http;msgtype=response\r\nContent-Length: {2}\r\n\r\n{3}\r\n\r\n",
+      day, server.url("/team"), block.size(), block);
+}
+
+/// The name was erased in 2020, and has left the site. Older copies lie beside the archive.
+struct NameErasedIn2020 : KeptSite {
+  NameErasedIn2020() {
+    process = with_clock("@2020-06-15 12:00:00");
+    page("/team", "<p>Ask Ann Lee.");
+    capture();
+    ask({"report", "--format", "wacz", "--output", dir / "old.wacz"});
+    write_bytes(dir / "old.warc", warc_of_team(server, "2019-01-01", "<p>Ann Lee has joined."));
+    write_bytes(dir / "cache/pages/team.html", "<p>Call Ann Lee.");
+    write_bytes(dir / "cache/manifest.csv",
+                "url,path\n" + server.url("/team") + ",pages/team.html");
+    page("/team", "<p>Ask us.");
+    process = with_clock("@2020-06-16 12:00:00");
+    decide({"erase", "--containing", "Ann Lee"});
+  }
+};
+
+std::filesystem::path older_copy(const std::string& name) {
+  return built_once<NameErasedIn2020>().dir / name;
+}
+
+}  // namespace
+
+TEST_CASE("an import that could bring erased words back is refused") {
+  const CopyOf<NameErasedIn2020> site;
+
+  const auto answer =
+      site.ask({"import", older_copy(GENERATE("old.warc", "old.wacz", "cache"))}, 1);
+
+  CHECK_THAT(answer.at("error"),
+             Contains("entry 1 of the ledger") && Contains("--despite-erasure"));
+  CHECK_FALSE(site.holds("Ann Lee"));
+}
+
+TEST_CASE("a watched folder brings no erased words back") {
+  const CopyOf<NameErasedIn2020> site;
+  write_bytes(site.dir / "drop/old.warc", read_bytes(older_copy("old.warc")));
+  write_bytes(site.dir / "drop/old.warc.done", "");
+
+  site.ask({"import", "--watch", site.dir / "drop", "--once", "--check-interval", "10ms"}, 3);
+
+  CHECK_FALSE(site.holds("Ann Lee"));
+}
+
+TEST_CASE("an import despite an erasure says to repeat it, and the repeat removes the words") {
+  const CopyOf<NameErasedIn2020> site;
+
+  const auto answer = site.ask({"import", older_copy("old.warc"), "--despite-erasure"});
+
+  CHECK_THAT(answer.at("warnings").dump(), Contains("erase --containing"));
+  REQUIRE(site.holds("Ann Lee"));
+  site.decide({"erase", "--containing", "Ann Lee"});
+  CHECK_FALSE(site.holds("Ann Lee"));
+}
+
+TEST_CASE("what was fetched after an erasure is imported as usual") {
+  const CopyOf<NameErasedIn2020> site;
+  write_bytes(site.dir / "new.warc", warc_of_team(site.server, "2021-01-01", "<p>A new team."));
+
+  const auto answer = site.ask({"import", site.dir / "new.warc"});
+
+  CHECK_THAT(answer.at("warnings").dump(), !Contains("erase"));
+  CHECK(site.holds("A new team."));
+}
+
+TEST_CASE("a capture reuses no cache after an erasure of words") {
+  CopyOf<NameErasedIn2020> site;
+
+  site.capture({"--reuse-cache", older_copy("cache")});
+
+  CHECK_FALSE(site.holds("Ann Lee"));
+  CHECK(site.run({"cat", "/team"}).out == "<p>Ask us.");
+}
+
+TEST_CASE("a capture reuses no cache after the erasure of a page, and says so") {
+  KeptSite site;
+  site.page("/team", "<p>Ask Ann Lee.");
+  site.capture();
+  site.decide({"erase", "/team"});
+  write_bytes(site.dir / "cache/pages/team.html", "<p>Ask Ann Lee.");
+  write_bytes(site.dir / "cache/manifest.csv",
+              "url,path\n" + site.server.url("/team") + ",pages/team.html");
+
+  const auto answer = site.ask({"capture", site.server.url(), "--reuse-cache", site.dir / "cache"});
+
+  CHECK_THAT(answer.at("warnings").dump(), Contains("--reuse-cache was ignored"));
+  CHECK_FALSE(site.holds("Ann Lee"));
+}
+
+}  // namespace sitekeep::test
