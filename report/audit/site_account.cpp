@@ -8,6 +8,7 @@
 #include "report/changes/reviewing/withdrawals.hpp"
 #include "report/pages/change_list.hpp"
 #include "storage/record/retention.hpp"
+#include "storage/record/witnesses.hpp"
 #include "storage/writer/known_damage.hpp"
 
 namespace sitekeep::report {
@@ -77,19 +78,19 @@ void find_entries(SiteAccount& site, const AuditRequest& request) {
 /// may. An audit reads few of the files, so it also looks whether the others are there.
 void note_losses(SiteAccount& site) {
   const auto& snapshot = site.snapshot();
-  auto remembered = site.archive->remembered;
+  for (const auto& loss : snapshot.losses()) site.note_damage(loss);
+  const auto& remembered = site.archive->remembered;
   for (const auto* list : {&snapshot.expired(), &snapshot.captures()}) {
     for (const auto& info : *list) {
       const auto known = remembered.find(info.id);
-      if (known != remembered.end() && (known->second == info.digest || info.digest.empty()))
-        remembered.erase(known);
+      if (known != remembered.end() && known->second != info.digest && !info.digest.empty())
+        site.note_damage(
+            fmt::format("Capture {} differs from what the archive's catalog lists", info.id));
     }
   }
-  for (const auto& [id, digest] : remembered)
-    site.note_damage(
-        fmt::format("The archive's catalog lists capture {}, which is gone or altered", id));
   auto witnesses = site.archive->witnesses;
   for (const auto& entry : snapshot.ledger().entries) witnesses.erase(entry.digest);
+  if (!loss_at_ledger_end(snapshot).empty()) witnesses.clear();  // That is noted above.
   for (const auto& [digest, witness] : witnesses)
     site.note_damage(fmt::format("{}, but that entry is gone or altered", witness));
   for (const auto& capture : site.captures) {

@@ -7,6 +7,7 @@
 #include "common/base/digest.hpp"
 #include "common/base/text.hpp"
 #include "storage/record/raw/raw_readers.hpp"
+#include "storage/record/witnesses.hpp"
 #include "storage/writer/pending_removal.hpp"
 
 namespace sitekeep::storage {
@@ -44,6 +45,10 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
              !lost.empty() && !ledger.damage.contains(lost)) {
     note(Problem::Kind::missing, lost,
          fmt::format("was removed or altered: {} remembers it as the newest entry", kLedgerLock));
+  } else if (const auto replica = replica_sent_lost_entry(snapshot);
+             !replica.empty() && ledger.damage.empty()) {
+    note(Problem::Kind::missing, std::string{kLedgerFolder},
+         "has lost or altered an entry that was replicated to " + replica);
   }
   for (const auto& [path, sha256] : removals.kept_files()) {
     if (!is_regular_file(snapshot.archive().captures() / path)) {

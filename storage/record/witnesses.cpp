@@ -25,6 +25,11 @@ nlohmann::json field_of_note(const std::filesystem::path& path, const char* key)
   }
 }
 
+std::string text_in_note(const std::filesystem::path& path, const char* key) {
+  const auto field = field_of_note(path, key);
+  return field.is_string() ? field.get<std::string>() : "";
+}
+
 struct CatalogMemory {
   std::map<std::string, std::string> digests;  ///< Of the finished captures, by id.
   std::string running;                         ///< The facts of the unfinished one, as JSON.
@@ -153,9 +158,28 @@ std::string loss_at_ledger_end(const Snapshot& snapshot) {
   }
   if (const auto lost = Ledger::lost_end(archive.root()); !lost.empty())
     return lost + " was written, and is now gone or altered";
-  return lacks_remembered_entry(snapshot)
-             ? "the ledger lacks the entry that the newest capture refers to"
-             : "";
+  if (lacks_remembered_entry(snapshot))
+    return "the ledger lacks the entry that the newest capture refers to";
+  const auto replica = replica_sent_lost_entry(snapshot);
+  return replica.empty() ? "" : "the ledger lacks an entry that was replicated to " + replica;
+}
+
+std::string replica_sent_lost_entry(const Snapshot& snapshot) {
+  // While the note in the lock holds, it is the later witness, and far cheaper to ask.
+  if (snapshot.abridged_ledger().is_as_left) return {};
+  const auto& archive = snapshot.archive();
+  const auto lacks = [](const Ledger& ledger, const std::string& digest) {
+    return std::ranges::count(ledger.entries, digest, &LedgerEntry::digest) == 0;
+  };
+  for (const auto& name : files_below(archive, archive.replicas())) {
+    if (!name.ends_with(".json")) continue;
+    const auto digest = text_in_note(archive.root() / name, "ledger_digest");
+    // The note may be newer than the snapshot, so the ledger is read again.
+    if (!digest.empty() && lacks(snapshot.abridged_ledger(), digest) &&
+        lacks(Ledger::read(archive.root()), digest))
+      return text_in_note(archive.root() / name, "destination");
+  }
+  return {};
 }
 
 bool fits_newest_capture(const Snapshot& snapshot) {
@@ -178,8 +202,7 @@ bool is_just_ending(const Archive& archive, const std::string& id) {
 }
 
 std::string noted_damage(const Archive& archive) {
-  const auto damage = field_of_note(archive.root() / kDamageNote, "damage");
-  return damage.is_string() ? damage.get<std::string>() : "";
+  return text_in_note(archive.root() / kDamageNote, "damage");
 }
 
 }  // namespace sitekeep::storage

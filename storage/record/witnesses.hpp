@@ -7,9 +7,10 @@
 #include "storage/record/snapshot.hpp"
 
 // A chain cannot show that its own end is gone, so these ask whatever else remembers that end: the
-// catalog, the other chain, the note in the ledger's lock, and a replica's index. Each of those is
-// written after the file that it names, and that file is never removed, not even by an expiry. So a
-// writer at work causes no finding. A witness that is absent or damaged says nothing.
+// catalog, the other chain, the note in the ledger's lock, the notes on replicas, and a replica's
+// own index. Each of those is written after the file that it names, and that file is never removed,
+// not even by an expiry. So a writer at work causes no finding. A witness that is absent or damaged
+// says nothing.
 //
 // Readers get all this through Snapshot::losses().
 
@@ -23,6 +24,9 @@ inline constexpr std::string_view kDamageNote = "damaged.json";
 
 /// The clause for the ledger's newest entries alone, or an empty text.
 [[nodiscard]] std::string loss_at_ledger_end(const Snapshot& snapshot);
+
+/// A replica that was sent an entry which the ledger now lacks, or an empty text.
+[[nodiscard]] std::string replica_sent_lost_entry(const Snapshot& snapshot);
 
 /// Whether the ledger reaches as far as the newest capture remembers. Its newest entry may also
 /// have been written after that capture, by a writer that checked this.

@@ -10,6 +10,7 @@
 #include "common/base/error.hpp"
 #include "storage/catalog/catalog.hpp"
 #include "storage/catalog/run.hpp"
+#include "storage/record/witnesses.hpp"
 #include "storage/writer/catalog_rebuild.hpp"
 #include "storage/writer/known_damage.hpp"
 #include "storage/writer/pending_removal.hpp"
@@ -56,7 +57,8 @@ void require_no_damage(const Archive& archive, const Ledger& ledger) {
 }
 
 /// Or else dropping the newest entry would lift a hold.
-void require_no_lost_entry(const Archive& archive, const std::string& remembering_capture) {
+void require_no_lost_entry(const Snapshot& snapshot, const std::string& remembering_capture) {
+  const auto& archive = snapshot.archive();
   if (!remembering_capture.empty()) {
     throw DamageError{
         archive.root() / kLedgerFolder,
@@ -67,11 +69,17 @@ void require_no_lost_entry(const Archive& archive, const std::string& rememberin
   if (const auto lost = Ledger::lost_end(archive.root()); !lost.empty())
     throw DamageError{archive.root() / lost,
                       "was written, and is now gone or altered. Run `sitekeep verify`"};
+  if (const auto replica = replica_sent_lost_entry(snapshot); !replica.empty()) {
+    throw DamageError{
+        archive.root() / kLedgerFolder,
+        fmt::format("has lost or altered an entry that was replicated to {}. Run `sitekeep verify`",
+                    replica)};
+  }
 }
 
 void require_whole_ledger(const Snapshot& snapshot) {
   require_no_damage(snapshot.archive(), snapshot.ledger());
-  require_no_lost_entry(snapshot.archive(), capture_with_lost_entry(snapshot));
+  require_no_lost_entry(snapshot, capture_with_lost_entry(snapshot));
 }
 
 void require_whole_captures(const Snapshot& snapshot) {
@@ -116,7 +124,7 @@ Snapshot Writer::lock_ledger() {
   if (!locked_snapshot_) {
     const Snapshot snapshot{archive_};
     require_no_damage(archive_, snapshot.abridged_ledger());
-    require_no_lost_entry(archive_, capture_with_newly_lost_entry(snapshot));
+    require_no_lost_entry(snapshot, capture_with_newly_lost_entry(snapshot));
     locked_snapshot_ = snapshot;
   }
   return *locked_snapshot_;

@@ -40,6 +40,15 @@ struct NewestHoldLost : FareRaisedOnce {
   }
 };
 
+/// No capture has followed the hold, so only the note on the replica remembers it.
+struct ReplicatedLedgerLost : FareRaisedOnce {
+  ReplicatedLedgerLost() {
+    add_hold();
+    answer_of({"replicate", "--to", dir / "replica", "--archive", root});
+    std::filesystem::remove_all(root / "ledger");
+  }
+};
+
 }  // namespace
 
 TEST_CASE("every reader names a newest capture that is lost, and exits 3") {
@@ -145,6 +154,34 @@ TEST_CASE_METHOD(FareRaisedOnce, "a replica's index shows a lost hold") {
   std::filesystem::remove(root / "ledger/000001.json");
 
   CHECK(read({"hold"}).exit_code == 3);
+}
+
+TEST_CASE_METHOD(ReplicatedLedgerLost, "the note on a replica shows a lost ledger to readers") {
+  expect_notice("an entry that was replicated to");
+  CHECK(read({"hold"}).exit_code == 3);
+}
+
+TEST_CASE_METHOD(ReplicatedLedgerLost, "a page is not erased after its replicated hold is lost") {
+  const auto result = read({"erase", "/fares", "--reason", "A test", "--yes"});
+
+  CHECK(result.exit_code == 1);
+  CHECK_THAT(read({"cat", "/fares"}).out, Catch::Contains("7 dollars"));
+}
+
+TEST_CASE_METHOD(ReplicatedLedgerLost, "verify fails until the replica gives the lost hold back") {
+  CHECK(verify(1)["problems"].size() == 1);
+
+  answer_of({"verify", root, "--repair", "--from", dir / "replica"});
+
+  CHECK_THAT(answer_of({"hold", "--archive", root}).dump(), Catch::Contains("A test"));
+}
+
+TEST_CASE_METHOD(FareRaisedOnce, "a replicated archive that has only lost its lock is whole") {
+  add_hold();
+  answer_of({"replicate", "--to", dir / "replica", "--archive", root});
+  std::filesystem::remove(root / "ledger/.lock");
+
+  CHECK(verify(0)["ok"] == true);
 }
 
 TEST_CASE_METHOD(FareRaisedOnce, "the newest capture shows a lost ledger") {

@@ -103,6 +103,18 @@ TEST_CASE("an audit finds a loss that no later link shows") {
   CHECK(summary["every_change_reviewed"] == "unknown");
 }
 
+TEST_CASE("an audit names a lost capture once") {
+  DatedSite site;
+  site.night("01");
+  const auto newest = site.night("02");
+  std::filesystem::remove_all(site.archive / "captures" / newest);
+
+  const PackedAudit audit{{site.archive, "--from", "2020-03-01", "--to", "2020-03-02"}, 3};
+
+  REQUIRE(audit.site()["damage"].size() == 1);
+  CHECK_THAT(audit.site()["damage"].dump(), Contains(newest));
+}
+
 TEST_CASE("an audit says no if the newest ledger entry is gone and has a witness") {
   const FlaggedSite site;
   const auto ledger = site.archive / "ledger";
@@ -111,7 +123,7 @@ TEST_CASE("an audit says no if the newest ledger entry is gone and has a witness
   SECTION("a replica's note") {
     site.ask({"replicate", "--to", site.dir / "copy"});
     std::filesystem::remove(ledger / ".lock");
-    witness = "The replica at";
+    witness = "was replicated to";
   }
   SECTION("a kept report") {
     site.ask({"report", "--capture", site.ids.at(1)});
