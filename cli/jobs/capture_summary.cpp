@@ -185,6 +185,7 @@ std::vector<std::string> CaptureResult::warnings() const {
         "this machine's clock.",
         info.finished_at, stamped_apart));
   }
+  std::ranges::copy(phrases.doubts, std::back_inserter(all));
   if (const auto& unread = phrases.unread; !unread.empty()) {
     all.push_back(
         fmt::format("--alert-on could not read a version of {}, such as {}. Check for the phrases "

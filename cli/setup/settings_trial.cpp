@@ -12,6 +12,7 @@
 #include "cli/setup/place_trials.hpp"
 #include "cli/setup/site_trial.hpp"
 #include "report/pack/capture_proof.hpp"
+#include "report/search/phrase_watch.hpp"
 #include "report/signing/attestation.hpp"
 #include "storage/record/retention.hpp"
 
@@ -131,6 +132,8 @@ SettingsTrial try_settings(const std::filesystem::path& file, bool sends_alerts,
   add({try_replica(arguments, archive)});
   add({try_delivery(arguments, archive)});
   add(try_alerts(arguments, archive, sends_alerts));
+  for (const auto& doubt : report::doubts_in_phrases(arguments.phrases))
+    add({attempt("alerts", "", [&] { return to_mend(doubt); })});
   return trial;
 }
 

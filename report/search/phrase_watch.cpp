@@ -1,5 +1,7 @@
 #include "report/search/phrase_watch.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "common/base/error.hpp"
@@ -8,6 +10,8 @@
 #include "report/contents/document_texts.hpp"
 #include "report/search/indexing.hpp"
 #include "report/search/query.hpp"
+#include "report/search/query_doubts.hpp"
+#include "report/search/search_notes.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -62,12 +66,23 @@ PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string&
       }
     }
   });
-  PhraseEvents all;
+  PhraseEvents all{.doubts = doubts_in_phrases(phrases)};
   for (auto& each : found) {
     std::ranges::move(each.events, std::back_inserter(all.events));
     std::ranges::move(each.unread, std::back_inserter(all.unread));
   }
   return all;
+}
+
+std::vector<std::string> doubts_in_phrases(const std::vector<std::string>& phrases) {
+  std::vector<std::string> doubts;
+  for (const auto& phrase : phrases) {
+    if (!doubts_in_query(phrase).is_unclear) continue;
+    doubts.push_back(
+        fmt::format("--alert-on “{}” is read as a search, and may not alert when you expect it. {}",
+                    phrase, fmt::join(notes_on_query(phrase, true, Words{"en"}), " ")));
+  }
+  return doubts;
 }
 
 }  // namespace sitekeep::report

@@ -44,6 +44,23 @@ TEST_CASE_METHOD(SiteWithSettings, "check tries every setting, and stores nothin
   CHECK(std::distance(std::filesystem::recursive_directory_iterator{dir.path()}, {}) == 2);
 }
 
+TEST_CASE_METHOD(SiteWithSettings, "check and capture name an alert phrase that is unclear") {
+  const auto file = write_settings(fmt::format(
+      "alert-on = ['{}']\n", GENERATE("refund or rebate", "refund, rebate", "re*und", "$4.50")));
+  const auto doubt = Catch::Contains("may not alert when you expect it");
+
+  CHECK_THAT(sitekeep({"check", file, "--json"}).out, doubt);
+  CHECK_THAT(answer_of({"capture", "--config", file}).at("warnings").dump(), doubt);
+}
+
+TEST_CASE_METHOD(SiteWithSettings, "an alert phrase that is clear gets no warning") {
+  const auto file =
+      write_settings(R"(alert-on = ['refund OR rebate', '"terms and conditions"', 'full refund'])");
+
+  CHECK_THAT(answer_of({"capture", "--config", file}).at("warnings").dump(),
+             !Catch::Contains("alert-on"));
+}
+
 TEST_CASE_METHOD(SiteWithSettings, "check calls nothing ok that is not set") {
   const auto answer = answer_of({"check", "--config", write_settings()});
 
