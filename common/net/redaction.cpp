@@ -98,6 +98,12 @@ std::string_view take_field(std::string_view& rest) {
   return field;
 }
 
+/// Readers need such a name as it is, even if a password happens to be "Encoding". Whatever else
+/// stands before a colon may be any text, such as a token.
+bool is_plain_name(std::string_view name) {
+  return std::ranges::all_of(name, [](char c) { return web::ascii::is_alpha(c) || c == '-'; });
+}
+
 std::string hide_in_field(std::string_view name, std::string_view value, bool is_users,
                           const std::vector<std::string>& secrets) {
   using web::ascii::is_one_of;
@@ -193,12 +199,11 @@ RedactedHead Redactor::redact(std::string_view head, std::string_view request_he
         std::ranges::any_of(own_fields_, is_named) && !(is_response && is_ordinary_field(name));
 
     const auto hidden = search_.hide(hide_in_field(name, value, is_users, secrets));
-    // In a malformed line, what stands before the colon may be any text.
-    const bool is_field = !split_header_line(label).name.empty();
-    const auto shown =
-        (is_field ? std::string{label} : search_.hide(hide_secrets(label, secrets))) + hidden;
+    const auto shown_label =
+        is_plain_name(name) ? std::string{label} : search_.hide(hide_secrets(label, secrets));
+    const auto shown = shown_label + hidden;
     result.head += shown;
-    const auto noted = is_field ? name : kMalformedLine;
+    const auto noted = split_header_line(shown_label).name.empty() ? kMalformedLine : name;
     const auto is_noted = [&](const auto& other) { return equal_ignoring_case(other, noted); };
     if (shown != field && std::ranges::none_of(result.fields, is_noted))
       result.fields.emplace_back(noted);

@@ -44,6 +44,21 @@ TEST_CASE("a secret is hidden in a malformed line of a head, even before its col
   CHECK(redacted.fields == std::vector<std::string>{"malformed-line"});
 }
 
+TEST_CASE("a secret is hidden where it stands as a field's name, or in one") {
+  const std::string name = GENERATE("key-12345678", "X-Seen-key-12345678", "tok3n-abcdef");
+
+  const auto redacted = signed_in_redactor().redact("HTTP/1.1 200 OK\n" + name + ": yes\n\n");
+
+  CHECK_THAT(redacted.head, Catch::EndsWith("[redacted]: yes\n\n"));
+  CHECK(redacted.fields == std::vector<std::string>{"malformed-line"});
+}
+
+TEST_CASE("a password that is a word of a field's name leaves that name readable") {
+  const std::string head = "HTTP/1.1 200 OK\nContent-Encoding: gzip\n\n";
+
+  CHECK(Redactor{{}, {"Encoding"}}.redact(head).head == head);
+}
+
 TEST_CASE("Set-Cookie keeps names and attributes, also when folded or joined") {
   const auto redacted = signed_in_redactor().redact(
       "HTTP/1.1 200 OK\nSet-Cookie: id=abc; Expires=Fri, 25 Dec 2026 19:00:00 GMT; Secure\n"
