@@ -215,7 +215,7 @@ Command import_command() {
             "a page has the same address on every night",
             &settings.keep_session_ids},
            {"despite-erasure", "",
-            "Import it although it may hold words that were erased from the archive. Erase them "
+            "Import it although it may hold something that was erased from the archive. Erase that "
             "again afterwards",
             &settings.despite_erasure},
            {"max-decoded-size", "BYTES",

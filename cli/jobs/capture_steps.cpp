@@ -27,6 +27,7 @@
 #include "storage/catalog/catalog.hpp"
 #include "storage/record/names.hpp"
 #include "storage/record/partial_captures.hpp"
+#include "storage/record/witnesses.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/open_capture.hpp"
 #include "storage/writer/outbox.hpp"
@@ -46,9 +47,11 @@ bool are_the_same_seeds(std::vector<std::string> earlier, const std::vector<std:
 /// A capture keeps every file of a cache, and only the archive's own folder was erased from.
 bool could_undo_erasure(const std::filesystem::path& cache, const storage::Snapshot& snapshot) {
   if (cache.empty() || equivalent(cache, snapshot.archive().root())) return false;
-  return std::ranges::any_of(snapshot.abridged_ledger().entries, [](const auto& entry) {
-    return entry.template as<storage::action::Erase>() != nullptr;
-  });
+  const auto is_erasure = [](const storage::LedgerEntry& entry) {
+    return entry.as<storage::action::Erase>() != nullptr;
+  };
+  return std::ranges::any_of(snapshot.abridged_ledger().entries, is_erasure) ||
+         !loss_in_ledger(snapshot).empty();
 }
 
 class CaptureSteps {
@@ -91,7 +94,7 @@ class CaptureSteps {
           "and `sitekeep import` can make a capture of {}.",
           id, storage::capture_path(id, kWarcName)));
     }
-    if (!before_.abridged_ledger().damage.empty())
+    if (!loss_in_ledger(before_).empty())
       capture.warn(
           "The ledger is damaged, so an erased URL may be captured again. Run `sitekeep verify`.");
     if (const auto& start = capture.run().info.started_at; start < last.started_at) {

@@ -21,6 +21,7 @@
 #include "storage/checks/archive_check.hpp"
 #include "storage/checks/catalog_check.hpp"
 #include "storage/checks/ledger_check.hpp"
+#include "storage/checks/record_check.hpp"
 #include "storage/replica/restore.hpp"
 #include "storage/writer/upkeep.hpp"
 #include "storage/writer/writer.hpp"
@@ -103,7 +104,8 @@ void print_archive_failure(const storage::Archive& archive, const ArchiveVerdict
     return problem.path.starts_with("captures") || problem.path.starts_with("ledger");
   };
   if (std::ranges::all_of(verdict.problems, [](const auto& problem) {
-        return problem.kind == Problem::Kind::untrusted;
+        return problem.kind == Problem::Kind::untrusted ||
+               problem.message.ends_with(storage::kEraseAgain);
       }))
     return;
   if (archive.is_replica()) {

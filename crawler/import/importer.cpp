@@ -9,7 +9,7 @@
 #include "common/base/error.hpp"
 #include "common/base/programs.hpp"
 #include "common/base/text.hpp"
-#include "crawler/import/erased_words.hpp"
+#include "crawler/import/erasure_risk.hpp"
 #include "crawler/import/input_copy.hpp"
 #include "crawler/import/readers/formats.hpp"
 #include "crawler/import/readers/readers.hpp"
@@ -220,10 +220,11 @@ class Import {
     if (!erasures.empty() && !settings_.despite_erasure) {
       throw BadInput{
           Step::enter,
-          fmt::format("it could bring back words that were erased by {}, and sitekeep does not "
-                      "keep such words to look for them. `sitekeep log` shows why they were "
-                      "erased. If you know the words, import this with --despite-erasure, and then "
-                      "run `sitekeep erase --containing WORDS` again",
+          fmt::format("it could bring back what was erased by {}. sitekeep can only leave out "
+                      "erased addresses, and cannot recognise erased words or a file without an "
+                      "address. `sitekeep log` shows the reason for each erasure. If you know what "
+                      "was erased, import this with --despite-erasure, and then remove it with "
+                      "`sitekeep erase --containing WORDS`",
                       erasures)};
     }
     // A visit that had ended before the file grew is still whole.
@@ -236,7 +237,7 @@ class Import {
         register_visits(writer_, staging_, info, std::move(visits), settings_.progress));
     if (erasures.empty()) return;
     attempt_.warnings.push_back(
-        fmt::format("This import may have brought back words that were erased by {}. Run `sitekeep "
+        fmt::format("This import may have brought back what was erased by {}. Run `sitekeep "
                     "erase --containing WORDS` again, before you replicate or hand out anything.",
                     erasures));
   }

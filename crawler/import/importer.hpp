@@ -13,7 +13,7 @@ namespace sitekeep::ingest {
 struct ImportSettings {
   std::string operator_name;
   bool keep_session_ids = false;
-  bool despite_erasure = false;  ///< Takes an input that may hold words which were erased.
+  bool despite_erasure = false;  ///< Takes an input that may hold what was erased.
   std::uint64_t max_decoded_size = 2'000'000'000;
   /// What `verify` finds wrong with one of our own reports or WACZs, or an empty text.
   std::function<std::string(const std::filesystem::path&)> check_report;

@@ -18,6 +18,7 @@
 #include "storage/record/snapshot.hpp"
 #include "storage/record/stored_bytes.hpp"
 #include "storage/record/variants.hpp"
+#include "storage/record/witnesses.hpp"
 #include "storage/writer/archive_lock.hpp"
 #include "storage/writer/capture_facts.hpp"
 #include "storage/writer/latest_files.hpp"
@@ -204,6 +205,12 @@ void finish_publishing(const storage::Archive& archive) {
 
 void prepare_for_import(const storage::Writer& writer) {
   const auto& archive = writer.archive();
+  const storage::Snapshot snapshot{archive};
+  if (const auto loss = loss_in_ledger(snapshot); !loss.empty()) {
+    throw DamageError{archive.root(), loss +
+                                          ". That may hide an erasure, so nothing is imported. "
+                                          "Run `sitekeep verify`"};
+  }
   if (!exists(archive.catalog())) return;
   auto catalog = storage::open_catalog(archive.catalog());
   const auto run = storage::unfinished_run(catalog);
@@ -213,7 +220,6 @@ void prepare_for_import(const storage::Writer& writer) {
                     run->info.id)};
   }
   if (!exists(publishing_mark(archive))) return;
-  const storage::Snapshot snapshot{archive};
   storage::HistoryIndex index{catalog, snapshot};
   index.update();
   index.each_latest([&](const storage::Latest& latest) {

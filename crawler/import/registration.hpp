@@ -23,7 +23,8 @@ namespace sitekeep::ingest {
 // input is our own, its seed is a guess: the first page that it stored.
 
 /// Throws ArchiveBusy while a capture is unfinished, since pages/ then holds files that the
-/// catalog does not know yet. Completes pages/ after an import that was killed.
+/// catalog does not know yet. Throws DamageError if the ledger may have lost an erasure. Completes
+/// pages/ after an import that was killed.
 void prepare_for_import(const storage::Writer& writer);
 
 /// The captures that hold, between them, every answer of the visit with its date, and every file

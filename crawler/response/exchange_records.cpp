@@ -144,13 +144,13 @@ void record_post(const storage::ManifestEntry& entry, std::string_view body,
 
 void record_resource(const std::string& target, const std::string& content_type, const Spool& bytes,
                      const std::string& sha256, Spool& out, const WarcRecord* original,
-                     const HeaderFields& inherited) {
+                     std::vector<HeaderFields::Field> fields) {
   RecordDraft draft{.type = "resource",
                     .id = new_record_id(),
                     .date = format_time(current_time()),
                     .target = target,
                     .content_type = content_type,
-                    .fields = storage::inherited_fields(inherited)};
+                    .fields = std::move(fields)};
   if (original != nullptr) {
     make_revisit(draft, original->warc, false);
   } else {

@@ -28,11 +28,15 @@ std::uint64_t record_exchange(const web::Url& url, const net::Exchange& exchange
 void record_post(const storage::ManifestEntry& entry, std::string_view body,
                  const net::Exchange& exchange, const net::Redactor& redactor, Spool& out);
 
+/// In the record of a reused file: when that was fetched, or "unknown". WARC-Date is the reuse.
+inline constexpr std::string_view kFetchedAtField = "Sitekeep-Fetched-At";
+
 /// Appends a file from a reused cache, or from the browser, as a resource record. `target` is its
 /// URL or a URN. With `original`, the record that holds the same bytes, it is a revisit.
+/// `fields` are added to the record's WARC head.
 void record_resource(const std::string& target, const std::string& content_type, const Spool& bytes,
                      const std::string& sha256, Spool& out, const WarcRecord* original = nullptr,
-                     const HeaderFields& inherited = {});
+                     std::vector<HeaderFields::Field> fields = {});
 
 /// Turns a response without a payload into a revisit of the record whose WARC head is `original`.
 void make_revisit(RecordDraft& draft, const HeaderFields& original, bool not_modified);

@@ -316,8 +316,11 @@ Outcome Examiner::reuse(std::shared_ptr<Job> job) const {
     return outcome;
   }
   outcome.cautions.holds_secret = settings_.has_secrets() && redactor_.finds_secret(body, {}, {});
+  auto fields = storage::inherited_fields(page->headers);
+  fields.push_back(
+      {std::string{kFetchedAtField}, page->fetched_at.empty() ? "unknown" : page->fetched_at});
   record_resource(url, page->content_type.empty() ? outcome.entry.media_type : page->content_type,
-                  body, page->sha256, outcome.writes.records, nullptr, page->headers);
+                  body, page->sha256, outcome.writes.records, nullptr, std::move(fields));
   return outcome;
 }
 

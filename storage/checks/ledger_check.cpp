@@ -44,7 +44,7 @@ void check_ledger(const Snapshot& snapshot, const Chain& chain, ArchiveVerdict& 
   } else if (const auto lost = Ledger::lost_end(snapshot.archive().root());
              !lost.empty() && !ledger.damage.contains(lost)) {
     note(Problem::Kind::missing, lost,
-         fmt::format("was removed or altered: {} remembers it as the newest entry", kLedgerLock));
+         "was written as the ledger's newest entry, and has been removed or altered since");
   } else if (const auto replica = replica_sent_lost_entry(snapshot);
              !replica.empty() && ledger.damage.empty()) {
     note(Problem::Kind::missing, std::string{kLedgerFolder},

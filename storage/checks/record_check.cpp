@@ -67,11 +67,26 @@ bool RecordCheck::check(const CaptureInfo& capture) {
     verdict_.problems.push_back({Problem::Kind::changed, capture_path(capture.id, name),
                                  "does not match its SHA-256 in capture.json"});
   }
+  check_erasures(capture, uses);
   if (!capture.root.empty() && sound.contains(std::string{tree_list(capture)})) check_root(capture);
   for (const auto& use : uses) {
     if (!use.sha256.empty()) account_for(use, capture.id);
   }
   return sound.contains("manifest.jsonl") || snapshot_.expiry_of(capture.id) != nullptr;
+}
+
+/// A capture goes on while the ledger is damaged, and may then store an address that was erased.
+void RecordCheck::check_erasures(const CaptureInfo& capture, const std::vector<Use>& uses) {
+  std::set<std::string> named;
+  for (const auto& use : uses) {
+    const auto* erasure = use.sha256.empty() ? nullptr : snapshot_.erasure_of_url(use.url);
+    if (erasure == nullptr || !erasure->as<action::Erase>()->held_by.empty() ||
+        !named.insert(use.url).second)
+      continue;
+    verdict_.problems.push_back({Problem::Kind::unexpected, "captures/" + capture.id,
+                                 fmt::format("holds {}, which entry {} of the ledger erased. {}",
+                                             use.url, erasure->sequence, kEraseAgain)});
+  }
 }
 
 /// After an erasure, only this ties the manifest's other lines to the capture digest.

@@ -12,6 +12,10 @@
 
 namespace sitekeep::storage {
 
+/// Ends the message of a problem that is no damage, and that no backup mends.
+inline constexpr std::string_view kEraseAgain =
+    "Run `sitekeep erase` for that address again, and then `sitekeep verify`";
+
 /// Checks the files of one capture after another, oldest first. Each record is unpacked once,
 /// however many revisits rest on it. Memory grows with the versions, not with the captures.
 class RecordCheck {
@@ -35,6 +39,7 @@ class RecordCheck {
     std::string sha256;
   };
 
+  void check_erasures(const CaptureInfo& capture, const std::vector<Use>& uses);
   void check_root(const CaptureInfo& capture);
   std::set<std::string> check_files(const CaptureInfo& capture);
   std::vector<Use> read_uses(const CaptureInfo& capture, const std::set<std::string>& sound) const;

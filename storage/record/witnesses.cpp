@@ -140,14 +140,14 @@ std::vector<std::string> witnessed_losses(const Snapshot& snapshot) {
     losses.push_back(fmt::format(
         "entry {} of the ledger refers to a capture that is gone or altered", entry->sequence));
   }
-  const auto& ledger = snapshot.abridged_ledger();
-  if (!ledger.damage.empty()) {
-    const auto& [path, message] = *ledger.damage.begin();
-    losses.push_back(fmt::format("{} {}", path, message));
-  } else if (auto loss = loss_at_ledger_end(snapshot); !loss.empty()) {
-    losses.push_back(std::move(loss));
-  }
+  if (auto loss = loss_in_ledger(snapshot); !loss.empty()) losses.push_back(std::move(loss));
   return losses;
+}
+
+std::string loss_in_ledger(const Snapshot& snapshot) {
+  const auto& damage = snapshot.abridged_ledger().damage;
+  if (damage.empty()) return loss_at_ledger_end(snapshot);
+  return fmt::format("{} {}", damage.begin()->first, damage.begin()->second);
 }
 
 std::string loss_at_ledger_end(const Snapshot& snapshot) {

@@ -22,6 +22,9 @@ inline constexpr std::string_view kDamageNote = "damaged.json";
 /// A clause for each loss. It reads no capture's lists, and as a rule only the newest capture.json.
 [[nodiscard]] std::vector<std::string> witnessed_losses(const Snapshot& snapshot);
 
+/// The clause for the ledger, or an empty text. What it has lost may be a hold or an erasure.
+[[nodiscard]] std::string loss_in_ledger(const Snapshot& snapshot);
+
 /// The clause for the ledger's newest entries alone, or an empty text.
 [[nodiscard]] std::string loss_at_ledger_end(const Snapshot& snapshot);
 

@@ -11,6 +11,7 @@
 #include "crawler/import/readers/foreign_warc.hpp"
 #include "crawler/import/readers/readers.hpp"
 #include "crawler/import/readers/revisits.hpp"
+#include "crawler/response/exchange_records.hpp"
 #include "storage/record/manifest.hpp"
 
 namespace sitekeep::ingest {
@@ -34,9 +35,9 @@ net::RedactedHead redact_foreign(const std::string& head, const std::string& req
 }
 
 bool is_kept_field(std::string_view name) {
-  return web::ascii::is_one_of(
-      name, {"warc-concurrent-to", "warc-ip-address", "warc-truncated", "warc-protocol",
-             "warc-cipher-suite", "sitekeep-redacted", "sitekeep-source-payload-digest"});
+  return web::ascii::is_one_of(name, {"warc-concurrent-to", "warc-ip-address", "warc-truncated",
+                                      "warc-protocol", "warc-cipher-suite", "sitekeep-redacted",
+                                      "sitekeep-fetched-at", "sitekeep-source-payload-digest"});
 }
 
 class WarcConverter {
@@ -148,6 +149,8 @@ class WarcConverter {
   }
 
   std::string time_of(const ForeignRecord& record) {
+    if (const auto fetched = record.warc.first(crawl::kFetchedAtField); !fetched.empty())
+      return collector_.date(parse_warc_date(fetched));
     const auto time = parse_warc_date(record.warc.first("WARC-Date"));
     if (!time) collector_.warn("Some records have no usable WARC-Date.");
     return collector_.date(time);

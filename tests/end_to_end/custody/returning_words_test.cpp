@@ -29,10 +29,29 @@ struct NameErasedIn2020 : KeptSite {
     write_bytes(dir / "cache/pages/team.html", "<p>Call Ann Lee.");
     write_bytes(dir / "cache/manifest.csv",
                 "url,path\n" + server.url("/team") + ",pages/team.html");
+    copy(archive, dir / "backup", std::filesystem::copy_options::recursive);
     page("/team", "<p>Ask us.");
     process = with_clock("@2020-06-16 12:00:00");
     decide({"erase", "--containing", "Ann Lee"});
   }
+};
+
+/// The page is still on the site, and an older cache has it too.
+struct TeamPageErased : KeptSite {
+  TeamPageErased() {
+    page("/team", "<p>Ask Ann Lee.");
+    capture();
+    decide({"erase", "/team"});
+    write_bytes(cache / "pages/team.html", "<p>Ask Ann Lee.");
+    write_bytes(cache / "manifest.csv", "url,path\n" + server.url("/team") + ",pages/team.html");
+  }
+
+  void lose_erasure() const {
+    ask({"replicate", "--to", dir / "replica"});
+    std::filesystem::remove(archive / "ledger/000001.json");
+  }
+
+  std::filesystem::path cache = dir / "cache";
 };
 
 std::filesystem::path older_copy(const std::string& name) {
@@ -92,19 +111,70 @@ TEST_CASE("a capture reuses no cache after an erasure of words") {
   CHECK(site.run({"cat", "/team"}).out == "<p>Ask us.");
 }
 
-TEST_CASE("a capture reuses no cache after the erasure of a page, and says so") {
-  KeptSite site;
-  site.page("/team", "<p>Ask Ann Lee.");
-  site.capture();
-  site.decide({"erase", "/team"});
-  write_bytes(site.dir / "cache/pages/team.html", "<p>Ask Ann Lee.");
-  write_bytes(site.dir / "cache/manifest.csv",
-              "url,path\n" + site.server.url("/team") + ",pages/team.html");
+TEST_CASE("a file keeps its old date when another archive has reused it since the erasure") {
+  const CopyOf<NameErasedIn2020> site;
+  KeptArchive other;
+  const auto id = other.capture_url(site.server.url(),
+                                    {"--reuse-cache", older_copy(GENERATE("backup", "cache"))}, 0);
+  REQUIRE(other.holds("Ann Lee"));
+  std::filesystem::path input = other.archive / "captures" / id / "00000.warc.gz";
+  if (const std::string format = GENERATE("", "zip", "wacz"); !format.empty()) {
+    input = site.dir / ("other." + format);
+    other.ask({"report", "--format", format, "--output", input});
+  }
 
-  const auto answer = site.ask({"capture", site.server.url(), "--reuse-cache", site.dir / "cache"});
+  site.ask({"import", input}, 1);
+
+  CHECK_FALSE(site.holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased, "a capture reuses no cache after the erasure of a page") {
+  const auto answer = ask({"capture", server.url(), "--reuse-cache", cache});
 
   CHECK_THAT(answer.at("warnings").dump(), Contains("--reuse-cache was ignored"));
-  CHECK_FALSE(site.holds("Ann Lee"));
+  CHECK_FALSE(holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased, "a cache is imported without the page that was erased") {
+  write_bytes(cache / "pages/fees.html", "<p>Fees");
+  write_bytes(cache / "manifest.csv",
+              read_bytes(cache / "manifest.csv") + "\n" + server.url("/fees") + ",pages/fees.html");
+
+  ask({"import", cache});
+
+  CHECK(holds("<p>Fees"));
+  CHECK_FALSE(holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased,
+                 "a file without an address may be the erased page, and is refused") {
+  write_bytes(cache / "pages/copy of team.html", "<p>Ask Ann Lee.");
+
+  CHECK_THAT(ask({"import", cache}, 1).at("error"), Contains("--despite-erasure"));
+  CHECK_FALSE(holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased, "nothing is imported while the ledger may have lost an erasure") {
+  lose_erasure();
+
+  CHECK_THAT(ask({"import", cache}, 1).at("error"), Contains("may hide an erasure"));
+  CHECK_FALSE(holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased,
+                 "a page captured while its erasure was lost must be erased again") {
+  lose_erasure();
+  CHECK_THAT(run({"capture", server.url()}).err, Contains("erased URL may be captured again"));
+
+  const auto repair = run({"verify", "--repair", "--from", dir / "replica"});
+
+  CHECK(repair.exit_code == 1);
+  CHECK_THAT(repair.out,
+             Contains("/team, which entry 1 of the ledger erased") && !Contains("backup"));
+  ask({"replicate", "--to", dir / "replica"}, 3);
+  decide({"erase", "/team"});
+  ask({"verify"});
+  CHECK_FALSE(holds("Ann Lee"));
 }
 
 }  // namespace sitekeep::test
