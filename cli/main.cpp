@@ -33,8 +33,8 @@ std::vector<Command> all_commands() {
                              audit_command(all_commands), deliver_command()});
   add("Keep records, and remove them",
       {retain_command(all_commands), then_replicating(hold_command(), all_commands),
-       then_replicating(expire_command(), all_commands),
-       then_replicating(erase_command(), all_commands), log_command(all_commands)});
+       removing_with_replica(expire_command(), all_commands),
+       removing_with_replica(erase_command(), all_commands), log_command(all_commands)});
   add("Guard against damage and loss",
       {verify_command(all_commands), replicate_command(), restore_command()});
   return commands;

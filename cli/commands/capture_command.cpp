@@ -74,6 +74,7 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
     const LedgerArguments why{"Past the retention period, by the site's settings",
                               arguments.operator_name};
     try_to("expire", [&] {
+      if (arguments.replica) require_ledger_of_replica(archive, *arguments.replica);
       // The summary is about to name tonight's report.
       storage::ExpiryRequest request;
       if (result.report) request.spared.insert("reports" / result.report->path.filename());

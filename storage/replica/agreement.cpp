@@ -71,7 +71,9 @@ std::string why_histories_differ(const Snapshot& snapshot, const std::vector<Rec
            "rename the archive's folder and keep it, and then run `sitekeep restore --from` with "
            "this replica. Otherwise replicate to an empty place.";
   }
-  if (!found.altered.empty()) {
+  // An erasure that the archive has lost explains why their records differ.
+  const bool lacks_entry = !found.lost.empty() && found.lost.back().starts_with(kLedgerFolder);
+  if (lacks_entry ? std::ranges::any_of(found.altered, is_link_of_chain) : !found.altered.empty()) {
     return fmt::format(
         "it differs from the archive in {}, so one of the two was changed. Replicate to an empty "
         "place, and keep this replica and the archive as they are until you know which of them is "

@@ -268,6 +268,16 @@ std::string obstacle_to_replicating(const Snapshot& snapshot, net::Store& store)
   return why_histories_differ(snapshot, record_files(snapshot), store, index, listing, true);
 }
 
+std::string entry_only_in_replica(const Archive& archive, net::Store& store) {
+  auto files = ReplicaIndex::read(store).value_or(ReplicaIndex{}).files;
+  for (const auto& entry : Ledger::read(archive.root()).entries) {
+    const auto sent = files.find(ledger_path(entry.sequence));
+    if (sent != files.end() && sent->second == entry.digest) files.erase(sent);
+  }
+  const auto first = files.lower_bound(std::string{kLedgerFolder});
+  return first != files.end() && first->first.starts_with(kLedgerFolder) ? first->first : "";
+}
+
 std::optional<std::string> refusal_of(const ReplicaOptions& options,
                                       const std::function<void()>& action) {
   try {

@@ -48,6 +48,10 @@ struct Replication {
 /// the two histories differ, or an empty text. Throws net::RemoteError or DamagedIndex.
 [[nodiscard]] std::string obstacle_to_replicating(const Snapshot& snapshot, net::Store& store);
 
+/// The path of an entry that was replicated to the store, and that the archive's ledger lacks or
+/// has otherwise. Empty if there is none. Throws as obstacle_to_replicating() does.
+[[nodiscard]] std::string entry_only_in_replica(const Archive& archive, net::Store& store);
+
 /// Runs `action` with retries. Returns the store's words if it refuses, and throws net::RemoteError
 /// if it stays down.
 [[nodiscard]] std::optional<std::string> refusal_of(const ReplicaOptions& options,
