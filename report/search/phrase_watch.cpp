@@ -6,12 +6,12 @@
 
 #include "common/base/error.hpp"
 #include "common/base/parallel.hpp"
+#include "common/base/text.hpp"
 #include "report/changes/change.hpp"
 #include "report/contents/document_texts.hpp"
 #include "report/search/indexing.hpp"
 #include "report/search/query.hpp"
 #include "report/search/query_doubts.hpp"
-#include "report/search/search_notes.hpp"
 
 namespace sitekeep::report {
 namespace {
@@ -36,11 +36,44 @@ WatchedText text_in(const storage::Snapshot& snapshot, DocumentTexts& texts, con
   }
 }
 
+std::size_t count_of_ors(const Query& query) {
+  std::size_t count = 0;
+  for (const auto& choices : query.wanted()) count += choices.size() - 1;
+  return count;
+}
+
+/// Plain words must stand in a row, so "and" or a currency sign is simply a part of the phrase.
+bool is_unclear_phrase(const std::string& phrase) {
+  const Query query{phrase};
+  if (query.empty()) return false;
+  // OR joins only the words next to it.
+  if (query.wanted().size() > 1 && count_of_ors(query) > 0) return true;
+  const auto doubts = doubts_in_query(phrase);
+  return doubts.is_unclear &&
+         (doubts.respelled.empty() || count_of_ors(Query{doubts.respelled}) > count_of_ors(query));
+}
+
+/// Each side of an OR is watched alone, so that one which is already there does not hide the other.
+std::vector<std::string> split_at_ors(const std::vector<std::string>& typed) {
+  std::vector<std::string> phrases;
+  for (const auto& phrase : typed) {
+    const Query query{phrase};
+    if (query.wanted().size() != 1 || count_of_ors(query) == 0 || !query.unwanted().empty()) {
+      phrases.push_back(phrase);
+      continue;
+    }
+    for (const auto& term : query.wanted().front())
+      phrases.push_back(term.words.size() > 1 ? fmt::format("\"{}\"", term.typed) : term.typed);
+  }
+  return phrases;
+}
+
 }  // namespace
 
 PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string& id,
-                           const std::vector<std::string>& phrases) {
-  if (phrases.empty()) return {};
+                           const std::vector<std::string>& typed) {
+  if (typed.empty()) return {};
+  const auto phrases = split_at_ors(typed);
   const std::vector<Query> queries{phrases.begin(), phrases.end()};
   auto changes = snapshot.changes(snapshot.read_info(id));
   std::erase_if(changes, [](const Change& change) {
@@ -66,7 +99,7 @@ PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string&
       }
     }
   });
-  PhraseEvents all{.doubts = doubts_in_phrases(phrases)};
+  PhraseEvents all{.doubts = doubts_in_phrases(typed)};
   for (auto& each : found) {
     std::ranges::move(each.events, std::back_inserter(all.events));
     std::ranges::move(each.unread, std::back_inserter(all.unread));
@@ -77,10 +110,12 @@ PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string&
 std::vector<std::string> doubts_in_phrases(const std::vector<std::string>& phrases) {
   std::vector<std::string> doubts;
   for (const auto& phrase : phrases) {
-    if (!doubts_in_query(phrase).is_unclear) continue;
-    doubts.push_back(
-        fmt::format("--alert-on “{}” is read as a search, and may not alert when you expect it. {}",
-                    phrase, fmt::join(notes_on_query(phrase, true, Words{"en"}), " ")));
+    if (!is_unclear_phrase(phrase)) continue;
+    doubts.push_back(fmt::format(
+        R"(The alert phrase “{}” is unclear, and may never alert. To watch for several phrases, )"
+        R"(give each its own entry, as in alert-on = ["late fee", "annual levy"]. To watch for )"
+        R"(these very words in a row, write the entry as '"{}"'.)",
+        phrase, replace_all(phrase, "\"", "")));
   }
   return doubts;
 }

@@ -23,7 +23,7 @@ struct PhraseEvents {
 /// Where each phrase has come or gone with this capture, without the index. A first capture has no
 /// events, nor has a URL that was not checked. Throws DamageError.
 [[nodiscard]] PhraseEvents watch_phrases(const storage::Snapshot& snapshot, const std::string& id,
-                                         const std::vector<std::string>& phrases);
+                                         const std::vector<std::string>& typed);
 
 /// A warning for each phrase that may not be read as it was meant, and so might never alert.
 [[nodiscard]] std::vector<std::string> doubts_in_phrases(const std::vector<std::string>& phrases);

@@ -123,6 +123,22 @@ TEST_CASE("a report says that a hit is in the page's data") {
   CHECK_THAT(shown_for("welcome -bicycles"), Contains("Welcome") && !Contains("data:"));
 }
 
+TEST_CASE("--alert-on watches each side of an OR alone") {
+  KeptSite site;
+  const auto night = [&](const std::string& page) {
+    site.page("/offer", page);
+    return site.ask({"capture", site.server.url(), "--alert-on", R"(credit OR "late fee*")"})
+        .at("alerts");
+  };
+  night("<p>Credit is free.");
+
+  const auto alerts = night("<p>Credit is free, apart from late fees.");
+
+  REQUIRE(alerts.size() == 1);
+  CHECK(alerts[0].at("phrase") == R"("late fee*")");
+  CHECK(alerts[0].at("event") == "appeared");
+}
+
 TEST_CASE("--alert-on tells a phrase in a page's text from one in its data") {
   KeptSite site;
   const auto night = [&](const std::string& page) {

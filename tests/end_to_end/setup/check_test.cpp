@@ -45,20 +45,21 @@ TEST_CASE_METHOD(SiteWithSettings, "check tries every setting, and stores nothin
 }
 
 TEST_CASE_METHOD(SiteWithSettings, "check and capture name an alert phrase that is unclear") {
-  const auto file = write_settings(fmt::format(
-      "alert-on = ['{}']\n", GENERATE("refund or rebate", "refund, rebate", "re*und", "$4.50")));
-  const auto doubt = Catch::Contains("may not alert when you expect it");
+  const auto file = write_settings(
+      fmt::format("alert-on = ['{}']\n",
+                  GENERATE("refund or rebate", "refund, rebate", "re*und", "late fee OR levy")));
+  const auto doubt = Catch::Contains("is unclear, and may never alert");
 
   CHECK_THAT(sitekeep({"check", file, "--json"}).out, doubt);
   CHECK_THAT(answer_of({"capture", "--config", file}).at("warnings").dump(), doubt);
 }
 
 TEST_CASE_METHOD(SiteWithSettings, "an alert phrase that is clear gets no warning") {
-  const auto file =
-      write_settings(R"(alert-on = ['refund OR rebate', '"terms and conditions"', 'full refund'])");
+  const auto file = write_settings(
+      R"(alert-on = ['refund OR rebate', '"now or never"', 'terms and conditions', '$1,200.50'])");
 
   CHECK_THAT(answer_of({"capture", "--config", file}).at("warnings").dump(),
-             !Catch::Contains("alert-on"));
+             !Catch::Contains("alert phrase"));
 }
 
 TEST_CASE_METHOD(SiteWithSettings, "check calls nothing ok that is not set") {
