@@ -194,8 +194,12 @@ Json add_chain(const PageWriter& writer, SiteAccount& site, const AuditRequest& 
     json["ledger"].push_back(link_json(link));
   }
   auto verdict = judge_chain(chain, request.from, request.to, writer.words);
-  for (const auto& problem : verdict.problems)
-    site.note_damage(problem.path.substr(site.folder().size()) + ": " + problem.message);
+  for (const auto& problem : verdict.problems) {
+    const auto path = problem.path.substr(site.folder().size());
+    // A range of links, as "A..B", would tell a reader nothing that the message does not.
+    const bool is_range = path.find("..") != std::string::npos;
+    site.note_damage(is_range ? problem.message : path + ": " + problem.message);
+  }
   site.limits = std::move(verdict.limits);
   site.withholds_links = std::ranges::any_of(chain.captures, &ChainLink::is_withheld) ||
                          std::ranges::any_of(chain.entries, &ChainLink::is_withheld);

@@ -159,6 +159,7 @@ ReviewTally SiteAccount::tally() const {
 void SiteAccount::note_damage(std::string_view message) {
   const auto parent = archive->path.parent_path().string() + '/';
   auto text = replace_all(message, archive->path.string() + '/', "");
+  if (text.starts_with("the ")) text.front() = 'T';  // Other messages may begin with a path.
   damage.insert(erased.without(parent == "//" ? text : replace_all(text, parent, "")));
 }
 

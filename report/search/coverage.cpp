@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "common/base/error.hpp"
 #include "report/search/missed_nights.hpp"
 #include "report/words/display.hpp"
 
@@ -72,6 +73,16 @@ void add_miss(std::vector<Coverage::Miss>& misses, Coverage::Miss miss) {
     misses.back().to = std::move(miss.to);
   } else {
     misses.push_back(std::move(miss));
+  }
+}
+
+bool keeps_unused_files(const storage::Snapshot& snapshot, const storage::CaptureInfo& capture) {
+  try {
+    return std::ranges::any_of(snapshot.legacy_files(capture), [](const auto& file) {
+      return !file.adopted && file.reason != Reason::erased;
+    });
+  } catch (const DamageError&) {
+    return true;  // It has a list of such files, at least.
   }
 }
 
@@ -186,6 +197,8 @@ std::vector<std::string> notes_on_captures(const storage::Snapshot& snapshot,
     return each.changes.contains("unchecked") ? each.changes.at("unchecked") : 0;
   });
   note("coverage_reused", [](Capture each) { return each.counts.reused; });
+  note("coverage_unadopted",
+       [&](Capture each) { return keeps_unused_files(snapshot, each) ? 1 : 0; });
 
   std::set<std::string_view> ids;
   for (const auto* capture : captures) ids.insert(capture->id);

@@ -115,6 +115,19 @@ TEST_CASE("an audit names a lost capture once") {
   CHECK_THAT(audit.site()["damage"].dump(), Contains(newest));
 }
 
+TEST_CASE("an audit tells of a lost capture in sentences") {
+  DatedSite site;
+  site.night("01");
+  const auto middle = site.night("02");
+  site.night("03");
+  std::filesystem::remove_all(site.archive / "captures" / middle);
+
+  const PackedAudit audit{{site.archive, "--from", "2020-03-01", "--to", "2020-03-03"}, 3};
+
+  CHECK_THAT(audit.site()["damage"].dump(),
+             Contains("\"A night of") && Contains("\"The catalog lists") && !Contains(".."));
+}
+
 TEST_CASE("an audit says no if the newest ledger entry is gone and has a witness") {
   const FlaggedSite site;
   const auto ledger = site.archive / "ledger";

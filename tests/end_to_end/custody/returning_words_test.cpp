@@ -154,6 +154,15 @@ TEST_CASE_METHOD(TeamPageErased,
   CHECK_FALSE(holds("Ann Lee"));
 }
 
+TEST_CASE_METHOD(TeamPageErased, "a search says that it does not read a file without an address") {
+  write_bytes(cache / "pages/copy of team.html", "<p>Ask Ann Lee.");
+  ask({"import", cache, "--despite-erasure"});
+
+  const auto result = run({"search", "Ann Lee"});
+
+  CHECK_THAT(result.out + result.err, Contains("not taken as the content of any address"));
+}
+
 TEST_CASE_METHOD(TeamPageErased, "nothing is imported while the ledger may have lost an erasure") {
   lose_erasure();
 
