@@ -151,7 +151,7 @@ class CustodyModel {
           site_.server.url(path), text.size(), text);
     }
     write_bytes(site_.dir / "old.warc", warc);
-    run({"import", site_.dir / "old.warc"});
+    run({"import", site_.dir / "old.warc", "--despite-erasure"});
     note_new_captures(pages, true);
   }
 

@@ -20,7 +20,7 @@ struct SiteWithLostArchive : SiteWithSettings {
     answer_of({"replicate", "--config", settings});
   }
 
-  [[nodiscard]] std::string warnings_of_import() const {
+  [[nodiscard]] nlohmann::json import_old_page(int exit_code) const {
     const std::string block = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\nA ticket costs 9.";
     write_bytes(dir / "old.warc",
                 fmt::format("WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:old>\r\n"
@@ -28,7 +28,7 @@ struct SiteWithLostArchive : SiteWithSettings {
                             "Content-Type: application/http;msgtype=response\r\n"
                             "Content-Length: {}\r\n\r\n{}\r\n\r\n",
                             server.url("/offers"), block.size(), block));
-    return answer_of({"import", dir / "old.warc", "--archive", archive}).at("warnings").dump();
+    return answer_of({"import", dir / "old.warc", "--archive", archive}, exit_code);
   }
 
   std::filesystem::path archive = dir / "archives/bank";
@@ -67,20 +67,20 @@ TEST_CASE_METHOD(SiteWithLostArchive, "replicate says that it read back only if 
   CHECK_THAT(sitekeep({"replicate", "--check", "--config", settings}).out, Contains("Read back"));
 }
 
-TEST_CASE_METHOD(SiteWithLostArchive, "an import warns that it may bring erased words back") {
+TEST_CASE_METHOD(SiteWithLostArchive, "a restored archive still refuses to import erased words") {
   answer_of({"restore", "--config", settings});
   erase_and_replicate({"--containing", "ticket"});
   remove_all(archive);
   answer_of({"restore", "--config", settings});
 
-  CHECK_THAT(warnings_of_import(), Contains("erase --containing"));
+  CHECK_THAT(import_old_page(1).at("error"), Contains("erase --containing"));
 }
 
 TEST_CASE_METHOD(SiteWithLostArchive, "an import after the erasure of an address names no words") {
   answer_of({"restore", "--config", settings});
   erase_and_replicate({"/fares"});
 
-  CHECK_THAT(warnings_of_import(), !Contains("erase --containing"));
+  CHECK_THAT(import_old_page(0).at("warnings").dump(), !Contains("erase --containing"));
 }
 
 }  // namespace sitekeep::test
