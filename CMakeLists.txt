@@ -212,7 +212,7 @@ room(cli/jobs
        changes contents words search signing verify pack audit send input options output)
 room(cli/setup
   USES base web net record catalog writer checks replica browser rules response crawl signing pack
-       input options output jobs)
+       search input options output jobs)
 embed(cli/setup/*.toml)
 room(cli/commands
   USES base web content record catalog writer checks custody browser rules import changes words
