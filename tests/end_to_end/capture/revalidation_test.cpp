@@ -7,20 +7,16 @@ namespace {
 
 /// A page whose server answers 304 to whatever it is asked conditionally.
 struct EagerSite {
-  EagerSite() {
-    server.handle("/", [this](const Request& request) {
-      const std::scoped_lock lock{mutex};
-      std::vector<std::string> headers{"ETag: " + etag, "Vary: " + vary};
-      if (!request.header("If-None-Match").empty()) return Reply{conditional_status, headers};
-      return html(body + request.header("Accept-Language") + request.header("Cookie"), headers);
+  /// The server's threads get copies of the members, so a test may change those between nights.
+  std::string tonight(const Arguments& options = {}) {
+    const std::vector<std::string> headers{"ETag: " + etag, "Vary: " + vary};
+    server.handle("/", [headers, text = body, status = conditional_status](const Request& request) {
+      if (!request.header("If-None-Match").empty()) return Reply{status, headers};
+      return html(text + request.header("Accept-Language") + request.header("Cookie"), headers);
     });
-  }
-
-  std::string tonight(const Arguments& options = {}) const {
     return capture(server.url(), dir.path(), options).bytes(server.url());
   }
 
-  std::mutex mutex;
   std::string etag = "\"1\"";
   std::string vary = "Accept-Encoding";
   std::string body = "old ";
