@@ -18,11 +18,12 @@ cmake -S . -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_
 cmake --build build-fuzz --target fuzzer --parallel 2
 ((${#targets[@]} > 0)) || mapfile -t targets < <("$fuzzer")
 
+# Under this instrumentation, linear code takes up to half a minute for a megabyte.
 fuzz() {
   local folder=build-fuzz/runs/$1
   mkdir -p "$folder/corpus"
   if FUZZ_TARGET=$1 FUZZ_CORPUS=$folder/corpus nice "$fuzzer" "$folder/corpus" \
-    -max_total_time="$seconds" -timeout=10 -malloc_limit_mb=256 -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
+    -max_total_time="$seconds" -timeout=90 -malloc_limit_mb=256 -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
     echo "$1: $(tail -n 1 "$folder/log")"
   else
     echo "$1: FAILED, see $folder/log"
