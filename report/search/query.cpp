@@ -11,6 +11,7 @@
 
 #include "common/base/text.hpp"
 #include "common/content/words.hpp"
+#include "report/search/amounts.hpp"
 #include "storage/derived/search_index.hpp"
 
 namespace sitekeep::report {
@@ -21,6 +22,10 @@ namespace {
 std::string_view mark_of(std::optional<content::Joint> joint) {
   if (joint == content::Joint::none) return ",,";
   return joint == content::Joint::space ? "," : "";
+}
+
+std::string indexed_word(const content::Word& word) {
+  return indexed_number(word.folded).append(mark_of(word.joint));
 }
 
 Query::Term term_of(std::string_view text) {
@@ -43,6 +48,7 @@ Query::Term term_of(std::string_view text) {
   // A word of two characters would be found in the ends of other words: 요금 in 필요 금액.
   if (words.size() == 1 && words.front().text.ends_with(','))
     words.front() = {words.front().text + ','};
+  respell_numbers(term);
   return term;
 }
 
@@ -71,7 +77,7 @@ void each_place(std::string_view text, std::span<const Query::Term> choices,
   bool goes_on = longest > 0;
   content::each_word(text, [&](const content::Word& word) {
     if (!goes_on) return;
-    recent.emplace_back(std::string{word.folded}.append(mark_of(word.joint)), word.begin);
+    recent.emplace_back(indexed_word(word), word.begin);
     if (recent.size() > longest) recent.pop_front();
     const auto fits = [](const Query::Term::Token& wanted, const auto& met) {
       return wanted.is_prefix ? met.first.starts_with(wanted.text) : met.first == wanted.text;
@@ -116,9 +122,8 @@ Snippet snippet_around(std::string_view text, Place place) {
 
 std::string indexed_words(std::string_view text) {
   std::string words;
-  content::each_word(text, [&](const content::Word& word) {
-    words.append(word.folded).append(mark_of(word.joint)) += ' ';
-  });
+  content::each_word(text,
+                     [&](const content::Word& word) { words.append(indexed_word(word)) += ' '; });
   return words;
 }
 

@@ -57,15 +57,20 @@ function patternOfRun(characters, isAlone) {
 }
 
 /**
- * 3000 and 3,000 find each other.
- * @param {string} number
+ * 3000 and 3,000 find each other. 25 finds 25.00, and 4.5 beside a sign finds 4.50.
+ * @param {string} typed
+ * @param {boolean} hasSign
  * @returns {string}
  */
-function patternOfNumber(number) {
-  return number
-    .replace(/,(?=\d{3}(?!\d))/g, "")
-    .replace(/\./g, "\\.")
-    .replace(/(?<=\d)(?=(?:\d{3})+(?!\d))/g, ",?");
+function patternOfNumber(typed, hasSign) {
+  const grouped = (/** @type {string} */ digits) =>
+    digits.replace(/\./g, "\\.").replace(/(?<=\d)(?=(?:\d{3})+(?!\d))/g, ",?");
+  const number = typed.replace(/,(?=\d{3}(?!\d))/g, "");
+  const [, whole, decimals = ""] = /^(\d+(?:\.\d{3})*)(?:[.,](\d\d?))?$/.exec(number) || [];
+  if (!whole || (decimals && !hasSign)) return grouped(number);
+  const needed = decimals.replace(/0+$/, "");
+  if (!needed) return `${grouped(whole)}(?:[.,]00?)?`;
+  return `${grouped(whole)}[.,]${needed}0{0,${2 - needed.length}}`;
 }
 
 /**
@@ -76,15 +81,18 @@ function patternOfNumber(number) {
  */
 function patternOf(text, whole) {
   const words = [...fold(text).matchAll(WORD)];
+  const isSign = (/** @type {number} */ at) => at in words && /[\p{Sc}%]/u.test(words[at][0]);
   return words
     .map(([word, spaced, unspaced], place) => {
       const gap = place === 0 ? "" : `${GAP}*`;
       if (unspaced) return gap + patternOfRun([...word], words.length === 1);
-      const plain = /^[\d.,]+$/.test(word) ? patternOfNumber(word) : word.replace(/[$.]/g, "\\$&");
+      const isOpen = place === words.length - 1 && /\*[\s)\]},;.'’]*$/.test(text);
+      const plain = /^[\d.,]+$/.test(word)
+        ? patternOfNumber(word, !isOpen && (isSign(place - 1) || isSign(place + 1)))
+        : word.replace(/[$.]/g, "\\$&");
       if (!spaced || !whole) return gap + plain;
       // The word comes before what looks behind it, since that is many times faster.
       const start = `(?<!(?:${LETTER}${/^\d/.test(word) ? "|\\d[.,]" : ""})${plain})`;
-      const isOpen = place === words.length - 1 && /\*[\s)\]},;.'’]*$/.test(text);
       return gap + plain + start + (isOpen ? `${LETTER}*` : `(?!${LETTER}|(?<=\\d)[.,]\\d)`);
     })
     .join("");

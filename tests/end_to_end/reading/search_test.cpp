@@ -139,7 +139,10 @@ struct TextsInManyScripts : KeptSite {
                       "개인정보처리방침 <pre>inter-\nnational</pre>",
                       "Fully guaranteed<sup>1</sup> <a>loans</a><a>savings</a>",
                       "From 3,000원 or 1200.50, <a href='mailto:boss@corp.test'>write</a>",
-                      "<span>Basic</span><span>Premium</span>"};
+                      "<span>Basic</span><span>Premium</span>",
+                      "Pay £25.00 monthly at 4.5%, or 7,90 € or $2,400.00, in version 3.10",
+                      "Pay £25 yearly at 4.50%, or 7.9 €, in version 3.1",
+                      "Pay £25.05 or £250 or £25.000 at 4.55%"};
     for (std::size_t at = 0; at < texts.size(); ++at)
       page("/" + std::string(at + 1, 'x'), "<p>" + texts[at]);
     capture();
@@ -174,6 +177,20 @@ std::map<std::string, std::set<std::size_t>> pages_by_query(const TextsInManyScr
           {"料金 ガイド", {3}},
           {"fee", {5}},
           {"10.50", {4}},
+          {"£25", {11, 12}},
+          {"£25.00", {11, 12}},
+          {R"("25 monthly")", {11}},
+          {"4.5%", {11, 12}},
+          {"4.50%", {11, 12}},
+          {"7.90€", {11, 12}},
+          {"$2400", {11}},
+          {"£25.000", {13}},
+          {"4.5*", {11, 12, 13}},
+          {"monthly 7,9*", {11}},
+          {"pay -£25", {13}},
+          {R"("version 3.10")", {11}},
+          {R"("version 3.1")", {12}},
+          {R"("version 3")", {}},
           {"50 coffee", {}},
           {port + " coffee", {}},
           {"127 coffee", {}},
