@@ -4,6 +4,7 @@
 #include "cli/commands/command_line.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/jobs/prompt_replication.hpp"
+#include "cli/jobs/replica_witness.hpp"
 #include "cli/jobs/settings_alert.hpp"
 #include "cli/output/failure.hpp"
 #include "cli/output/output.hpp"
@@ -21,20 +22,25 @@ std::vector<Command> all_commands() {
       commands.push_back(std::move(command));
     }
   };
+  const auto on_ledger = [](LedgerUse use, Command command) {
+    return asking_replicas(then_replicating(std::move(command), all_commands), use, all_commands);
+  };
   add("Every day",
       {capture_command(all_commands), status_command(all_commands), search_command(all_commands),
-       serve_command(all_commands), then_replicating(review_command(), all_commands)});
+       serve_command(all_commands), on_ledger(LedgerUse::adding, review_command())});
   add("Set up a site", {init_command(), check_command(all_commands), notify_command(),
                         schedule_command(all_commands), import_command()});
   add("See what a site said, and what changed",
       {changes_command(), diff_command(), history_command(), cat_command(), list_command(),
        score_command()});
-  add("Hand over evidence", {report_command(), exhibit_command(all_commands),
-                             audit_command(all_commands), deliver_command()});
+  add("Hand over evidence",
+      {report_command(), exhibit_command(all_commands), audit_command(all_commands),
+       asking_replicas(deliver_command(), LedgerUse::sending, all_commands)});
   add("Keep records, and remove them",
-      {retain_command(all_commands), then_replicating(hold_command(), all_commands),
-       removing_with_replica(expire_command(), all_commands),
-       removing_with_replica(erase_command(), all_commands), log_command(all_commands)});
+      {asking_replicas(retain_command(all_commands), LedgerUse::adding, all_commands),
+       on_ledger(LedgerUse::adding, hold_command()),
+       on_ledger(LedgerUse::removing, expire_command()),
+       on_ledger(LedgerUse::removing, erase_command()), log_command(all_commands)});
   add("Guard against damage and loss",
       {verify_command(all_commands), replicate_command(), restore_command()});
   return commands;

@@ -13,6 +13,7 @@
 #include "cli/jobs/notifier.hpp"
 #include "cli/jobs/partial_capture.hpp"
 #include "cli/jobs/prompt_replication.hpp"
+#include "cli/jobs/replica_witness.hpp"
 #include "cli/jobs/retention_run.hpp"
 #include "cli/options/ledger_arguments.hpp"
 #include "cli/options/settings_file.hpp"
@@ -39,6 +40,7 @@ void print_capture(const storage::Archive& archive, const CaptureResult& result,
 void deliver_after_capture(const storage::Archive& archive, const CaptureArguments& arguments,
                            CaptureResult& result, ProgressLine& progress) {
   try {
+    ask_replicas(archive, arguments.replica, LedgerUse::sending);
     result.delivery = run_deliveries(archive, *arguments.destination,
                                      {.attempts = static_cast<int>(arguments.crawl.attempts),
                                       .retry_delay = arguments.crawl.retry_delay},
@@ -74,7 +76,7 @@ void look_after_archive(const storage::Archive& archive, const CaptureArguments&
     const LedgerArguments why{"Past the retention period, by the site's settings",
                               arguments.operator_name};
     try_to("expire", [&] {
-      if (arguments.replica) require_ledger_of_replica(archive, *arguments.replica);
+      ask_replicas(archive, arguments.replica, LedgerUse::removing);
       // The summary is about to name tonight's report.
       storage::ExpiryRequest request;
       if (result.report) request.spared.insert("reports" / result.report->path.filename());

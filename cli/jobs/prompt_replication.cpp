@@ -7,9 +7,7 @@
 #include "cli/input/interrupt.hpp"
 #include "cli/jobs/delivery_run.hpp"
 #include "cli/jobs/replica_run.hpp"
-#include "cli/options/archive_choice.hpp"
 #include "cli/output/progress_line.hpp"
-#include "storage/replica/replica_index.hpp"
 #include "storage/writer/pending_removal.hpp"
 #include "storage/writer/upkeep.hpp"
 
@@ -78,37 +76,6 @@ Command then_replicating(Command command, const CommandTable& commands) {
                : Exit::gaps;
   };
   return command;
-}
-
-void require_ledger_of_replica(const storage::Archive& archive, const Replica& replica) {
-  std::string entry;
-  try {
-    entry = entry_only_in_replica(archive, *replica.store);
-  } catch (const net::RemoteError&) {
-    return;
-  } catch (const storage::DamagedIndex&) {
-    return;
-  }
-  if (entry.empty()) return;
-  throw storage::Forbidden{fmt::format(
-      "the replica at {} holds {}, which this archive lacks. That entry may be a legal hold, so "
-      "nothing is removed. To bring it back, run `sitekeep verify --repair --from` with the "
-      "replica",
-      replica.store->name(), entry)};
-}
-
-Command removing_with_replica(Command command, const CommandTable& commands) {
-  command.run = [run = std::move(command.run), commands](const CommonOptions& common) {
-    std::optional<Replica> replica;
-    try {
-      if (!common.config.empty()) replica = replica_in_settings(common.config, commands);
-    } catch (const std::invalid_argument&) {
-      return run(common);  // The replication that follows names the cause.
-    }
-    if (replica) require_ledger_of_replica(existing_archive(common), *replica);
-    return run(common);
-  };
-  return then_replicating(std::move(command), commands);
 }
 
 }  // namespace sitekeep::cli

@@ -23,12 +23,4 @@ bool replicate_by_settings(const storage::Archive& archive, const std::filesyste
 /// that fails, the entry stands and the exit is 3.
 [[nodiscard]] Command then_replicating(Command command, const CommandTable& commands);
 
-/// An archive that was put back from a backup has lost the holds placed since, and only its replica
-/// knows. Throws storage::Forbidden if that has such an entry. A replica that cannot be read stops
-/// nothing, and the replication that follows names it.
-void require_ledger_of_replica(const storage::Archive& archive, const Replica& replica);
-
-/// then_replicating(), for a command that removes. It first asks the replica that --config names.
-[[nodiscard]] Command removing_with_replica(Command command, const CommandTable& commands);
-
 }  // namespace sitekeep::cli

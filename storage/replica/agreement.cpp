@@ -75,9 +75,9 @@ std::string why_histories_differ(const Snapshot& snapshot, const std::vector<Rec
   const bool lacks_entry = !found.lost.empty() && found.lost.back().starts_with(kLedgerFolder);
   if (lacks_entry ? std::ranges::any_of(found.altered, is_link_of_chain) : !found.altered.empty()) {
     return fmt::format(
-        "it differs from the archive in {}, so one of the two was changed. Replicate to an empty "
-        "place, and keep this replica and the archive as they are until you know which of them is "
-        "right.",
+        "it differs from the archive in {}, so one of the two was changed, or put back from a "
+        "backup. Replicate to an empty place, and keep this replica and the archive as they are "
+        "until you know which of them is right. Only the replica may know of a legal hold.",
         a_few_of(found.altered));
   }
   if (!found.lost.empty()) {

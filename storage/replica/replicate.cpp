@@ -269,6 +269,7 @@ std::string obstacle_to_replicating(const Snapshot& snapshot, net::Store& store)
 }
 
 std::string entry_only_in_replica(const Archive& archive, net::Store& store) {
+  require_reachable(archive, store);
   auto files = ReplicaIndex::read(store).value_or(ReplicaIndex{}).files;
   for (const auto& entry : Ledger::read(archive.root()).entries) {
     const auto sent = files.find(ledger_path(entry.sequence));

@@ -33,6 +33,13 @@ struct HoldLostWithBackup : BackedUpSite {
   }
 };
 
+struct ErasureLostWithBackup : BackedUpSite {
+  ErasureLostWithBackup() {
+    REQUIRE(run({"erase", "/fares", "--reason", "A test", "--yes"}).exit_code == 0);
+    put_backup_back();
+  }
+};
+
 }  // namespace
 
 TEST_CASE_METHOD(HoldLostWithBackup, "nothing is removed while only the replica knows a hold") {
@@ -53,16 +60,83 @@ TEST_CASE_METHOD(HoldLostWithBackup,
   CHECK(answer_of({"list", "--archive", root}).at("captures").size() == 3);
 }
 
+TEST_CASE_METHOD(HoldLostWithBackup, "nothing is removed while the replica cannot be read") {
+  rename(dir / "copy", dir / "unmounted");
+  if (GENERATE(false, true)) create_directory(dir / "copy");
+
+  const auto result =
+      run(GENERATE(Texts{"erase", "/fares", "--reason", "A test", "--yes"},
+                   Texts{"expire", "--reason", "A test", "--yes"}, Texts{"capture", "--expire"}));
+
+  CHECK_THAT(result.err, Contains("nothing is removed, since the replica cannot be asked"));
+  CHECK_FALSE(exists(root / "ledger/000002.json"));
+}
+
+TEST_CASE_METHOD(HoldLostWithBackup, "a replica in a folder is asked without the settings too") {
+  const auto result = sitekeep({"expire", "--reason", "A test", "--yes", "--archive", root});
+
+  CHECK_THAT(result.err, Contains("holds ledger/000002.json, which this archive lacks"));
+  CHECK_FALSE(exists(root / "ledger/000002.json"));
+}
+
+TEST_CASE_METHOD(BackedUpSite, "without the settings, a removal names a replica that is away") {
+  rename(dir / "copy", dir / "unmounted");
+
+  const auto result = sitekeep({"expire", "--reason", "A test", "--yes", "--archive", root});
+
+  CHECK_THAT(result.err, Contains("was not asked for legal holds"));
+  CHECK_THAT(result.out, Contains("Expired 1 capture"));
+}
+
+TEST_CASE_METHOD(HoldLostWithBackup, "no entry takes the number of one that only the replica has") {
+  const auto result = run(GENERATE(Texts{"hold", "other", "--reason", "A test"},
+                                   Texts{"retain", "--for", "9y", "--reason", "A test"},
+                                   Texts{"review", "--night", "2020-01-03", "--note", "A test"}));
+
+  CHECK(result.exit_code == 1);
+  CHECK_THAT(result.err, Contains("verify --repair --from"));
+  CHECK_FALSE(exists(root / "ledger/000002.json"));
+}
+
+TEST_CASE_METHOD(HoldLostWithBackup, "an old backup does not say that no hold is in force") {
+  const auto result = run({"hold"});
+
+  CHECK(result.exit_code == 1);
+  CHECK_THAT(result.out, !Contains("No hold"));
+}
+
+TEST_CASE_METHOD(HoldLostWithBackup, "a new replica does not hide the hold in the old one") {
+  rename(dir / "copy", dir / "unmounted");
+  REQUIRE(run({"retain", "--for", "2y", "--reason", "A test"}).exit_code == 3);
+  rename(dir / "unmounted", dir / "copy");
+  file = write_settings("replicate = '../new-copy'\n");
+  REQUIRE(run({"replicate"}).exit_code == 0);
+
+  const auto result = run({"expire", "--reason", "A test", "--yes"});
+
+  CHECK_THAT(result.err, Contains("has another entry of that number"));
+  CHECK_FALSE(exists(root / "ledger/000003.json"));
+}
+
+TEST_CASE_METHOD(ErasureLostWithBackup,
+                 "nothing is delivered while only the replica knows an erasure") {
+  create_directory(dir / "out");
+
+  const auto result = run(GENERATE(false, true) ? Texts{"capture", "--deliver", dir / "out"}
+                                                : Texts{"deliver", "--to", dir / "out"});
+
+  CHECK_THAT(result.out + result.err, Contains("so nothing is sent"));
+  CHECK(is_empty(dir / "out"));
+}
+
 TEST_CASE_METHOD(HoldLostWithBackup, "the replica gives a hold back to an old backup") {
   REQUIRE(run({"verify", "--repair", "--from", dir / "copy"}).exit_code == 0);
 
   CHECK_THAT(run({"hold"}).out, Contains("A test"));
 }
 
-TEST_CASE_METHOD(BackedUpSite, "a backup from before an erasure is not sent to a new replica") {
-  REQUIRE(run({"erase", "/fares", "--reason", "A test", "--yes"}).exit_code == 0);
-  put_backup_back();
-
+TEST_CASE_METHOD(ErasureLostWithBackup,
+                 "a backup from before an erasure is not sent to a new replica") {
   const auto result = run({"replicate"});
 
   CHECK(result.exit_code == 3);
