@@ -1,8 +1,10 @@
 #include "crawler/import/erasure_risk.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 namespace sitekeep::ingest {
 namespace {
@@ -29,19 +31,50 @@ bool has_file_without_address(const ImportedVisit& visit) {
   });
 }
 
+/// Addresses that usually give the same page as `url`.
+std::vector<std::string> likely_aliases(const std::string& url) {
+  static const RE2 kPage{R"(^https?(://[^?#]*?)(?:/(?:index\.\w+)?)?(?:[?#]|$))"};
+  std::vector<std::string> aliases;
+  std::string page;
+  if (!RE2::PartialMatch(url, kPage, &page)) return aliases;
+  for (const auto* scheme : {"http", "https"}) {
+    for (const auto* end : {"", "/", "/index.html", "/index.htm", "/index.php"})
+      aliases.push_back(fmt::format("{}{}{}", scheme, page, end));
+  }
+  return aliases;
+}
+
+/// The erasures of the pages that the visit may hold, from before then, under another address.
+void add_erasures_of_aliases(const storage::Snapshot& snapshot, const ImportedVisit& visit,
+                             std::set<std::uint64_t>& numbers) {
+  for (const auto& entry : visit.entries) {
+    if (entry.state != storage::State::stored || snapshot.erasure_of_url(entry.url) != nullptr)
+      continue;
+    for (const auto& alias : likely_aliases(entry.url)) {
+      const auto* erasure = snapshot.erasure_of_url(alias);
+      if (erasure != nullptr && entry.fetched_at <= erasure->at) numbers.insert(erasure->sequence);
+    }
+  }
+}
+
 }  // namespace
 
 std::string erasures_at_risk(const storage::Snapshot& snapshot,
                              const std::vector<ImportedVisit>& visits) {
-  std::vector<std::uint64_t> numbers;
+  std::set<std::uint64_t> numbers;
+  bool has_bars = false;
   for (const auto& entry : snapshot.abridged_ledger().entries) {
     const auto* erase = entry.as<storage::action::Erase>();
     const auto could_undo = [&](const ImportedVisit& visit) {
       return has_file_without_address(visit) ||
              (erase->barred.empty() && may_be_older(visit, entry.at));
     };
-    if (erase != nullptr && std::ranges::any_of(visits, could_undo))
-      numbers.push_back(entry.sequence);
+    if (erase == nullptr) continue;
+    has_bars |= !erase->barred.empty();
+    if (std::ranges::any_of(visits, could_undo)) numbers.insert(entry.sequence);
+  }
+  if (has_bars) {
+    for (const auto& visit : visits) add_erasures_of_aliases(snapshot, visit, numbers);
   }
   if (numbers.empty()) return {};
   return fmt::format("{} {} of the ledger", numbers.size() > 1 ? "entries" : "entry",

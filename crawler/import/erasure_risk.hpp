@@ -7,8 +7,8 @@
 #include "storage/record/snapshot.hpp"
 
 // An import leaves out erased addresses. But the ledger keeps no erased words, and a file without
-// an address may be an erased page. What was fetched after an erasure is like any new capture, and
-// brings nothing back.
+// an address, or with a like one, may be an erased page. What was fetched after an erasure is like
+// any new capture, and brings nothing back.
 namespace sitekeep::ingest {
 
 /// Names the erasures that the visits could undo, as in "entries 2, 5 of the ledger". May be empty.

@@ -221,8 +221,9 @@ class Import {
       throw BadInput{
           Step::enter,
           fmt::format("it could bring back what was erased by {}. sitekeep can only leave out "
-                      "erased addresses, and cannot recognise erased words or a file without an "
-                      "address. `sitekeep log` shows the reason for each erasure. If you know what "
+                      "erased addresses. It cannot recognise erased words, or an erased page with "
+                      "another address or none. `sitekeep log` shows the reason for each erasure. "
+                      "If you know what "
                       "was erased, import this with --despite-erasure, and then remove it with "
                       "`sitekeep erase --containing WORDS`",
                       erasures)};

@@ -7,15 +7,15 @@
 namespace sitekeep::test {
 namespace {
 
-/// A WARC in which the site's /team had these words on that day.
+/// A WARC in which a page of the site had these words on that day.
 std::string warc_of_team(const FixtureServer& server, const std::string& day,
-                         const std::string& text) {
+                         const std::string& text, const std::string& path = "/team") {
   const auto block = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + text;
   return fmt::format(
       "WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:{0}>\r\nWARC-Date: "
       "{0}T12:00:00Z\r\nWARC-Target-URI: {1}\r\nContent-Type: "
       "application/http;msgtype=response\r\nContent-Length: {2}\r\n\r\n{3}\r\n\r\n",
-      day, server.url("/team"), block.size(), block);
+      day, server.url(path), block.size(), block);
 }
 
 /// The name was erased in 2020, and has left the site. Older copies lie beside the archive.
@@ -133,6 +133,23 @@ TEST_CASE_METHOD(TeamPageErased, "a capture reuses no cache after the erasure of
 
   CHECK_THAT(answer.at("warnings").dump(), Contains("--reuse-cache was ignored"));
   CHECK_FALSE(holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased, "an older copy under an address like an erased one is refused") {
+  const auto* path = GENERATE("/team?print=1", "/team/", "/team/index.html?utm_source=mail");
+  write_bytes(dir / "old.warc", warc_of_team(server, "2019-01-01", "<p>Ask Ann Lee.", path));
+
+  CHECK_THAT(ask({"import", dir / "old.warc"}, 1).at("error"), Contains("entry 1 of the ledger"));
+  CHECK_FALSE(holds("Ann Lee"));
+}
+
+TEST_CASE_METHOD(TeamPageErased, "an older page beside or below an erased one is imported") {
+  const auto* path = GENERATE("/teams", "/team/jobs", "/?from=/team");
+  write_bytes(dir / "old.warc", warc_of_team(server, "2019-01-01", "<p>Join us.", path));
+
+  ask({"import", dir / "old.warc"});
+
+  CHECK(holds("Join us."));
 }
 
 TEST_CASE_METHOD(TeamPageErased, "a cache is imported without the page that was erased") {
