@@ -1,6 +1,7 @@
 #include "report/search/phrase_watch.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -48,6 +49,12 @@ bool is_unclear_phrase(const std::string& phrase) {
   if (query.empty()) return false;
   // OR joins only the words next to it.
   if (query.wanted().size() > 1 && count_of_ors(query) > 0) return true;
+  // Whoever joins terms with AND, or quotes one of them, does not mean them to stand in a row.
+  static const RE2 kAnd{R"(\sAND\s)"};
+  static const RE2 kQuotedTerm{R"((?:^|\s)["“„«][^\s"“”„«»])"};
+  if (query.wanted().size() > 1 && (RE2::PartialMatch(phrase, kQuotedTerm) ||
+                                    (RE2::PartialMatch(phrase, kAnd) && has_small_letters(phrase))))
+    return true;
   const auto doubts = doubts_in_query(phrase);
   return doubts.is_unclear &&
          (doubts.respelled.empty() || count_of_ors(Query{doubts.respelled}) > count_of_ors(query));

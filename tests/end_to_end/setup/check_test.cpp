@@ -47,7 +47,8 @@ TEST_CASE_METHOD(SiteWithSettings, "check tries every setting, and stores nothin
 TEST_CASE_METHOD(SiteWithSettings, "check and capture name an alert phrase that is unclear") {
   const auto file = write_settings(
       fmt::format("alert-on = ['{}']\n",
-                  GENERATE("refund or rebate", "refund, rebate", "re*und", "late fee OR levy")));
+                  GENERATE("refund or rebate", "refund, rebate", "re*und", "late fee OR levy",
+                           "full refund AND 14 days", R"("full refund" "14 days")")));
   const auto doubt = Catch::Contains("is unclear, and may never alert");
 
   CHECK_THAT(sitekeep({"check", file, "--json"}).out, doubt);
