@@ -71,7 +71,7 @@ std::optional<Fields> site_hits(const ScreenContext& context, Site& site,
       context.archives.searcher(site.name).search(site.snapshot, request, context.options.progress);
   total += result.total;
   auto notes = notes_on_search(site.snapshot, result, context.words);
-  if (const auto note = note_on_respelling(request.text, result, context.words); !note.empty())
+  if (const auto note = note_on_respelling(result, context.words); !note.empty())
     notes.insert(notes.begin(), note);
   if (!context.site && result.total == 0 && notes.empty()) return std::nullopt;
   std::vector<Fields> hits;

@@ -124,7 +124,7 @@ std::vector<std::string> public_notes_on_search(const storage::Snapshot& snapsho
   note("exhibit_imports",
        [](const storage::CaptureInfo* capture) { return capture->imported.has_value(); });
   append_notes(notes, {note_on_rules(snapshot, captures, words), note_on_kinds(result, words)});
-  if (!doubts_in_query(exhibit.query).causes.empty())
+  if (result.total_if_respelled > 0 || !doubts_in_query(exhibit.query).causes.empty())
     append_notes(notes, notes_on_reading(exhibit.query, result, words));
   std::erase(notes, "");
   return notes;

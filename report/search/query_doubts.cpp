@@ -115,4 +115,26 @@ QueryDoubts doubts_in_query(std::string_view typed) {
   return doubts;
 }
 
+std::string with_any_endings(std::string_view typed) {
+  static const RE2 kEnding{R"((\p{L}{3,}?)[sS]?$)"};
+  const auto written = [](const std::string& text) {
+    return text.find(' ') == std::string::npos ? text : fmt::format("\"{}\"", text);
+  };
+  const Query query{typed};
+  std::vector<std::string> pieces;
+  bool has_changed = false;
+  for (const auto& choices : query.wanted()) {
+    for (const auto& term : choices) {
+      if (&term != &choices.front()) pieces.emplace_back("OR");
+      auto text = term.typed;
+      if (!term.words.back().is_prefix) has_changed |= RE2::Replace(&text, kEnding, R"(\1*)");
+      pieces.push_back(written(text));
+    }
+  }
+  for (const auto& term : query.unwanted())
+    pieces.push_back(fmt::format("-{}", written(term.typed)));
+  const auto respelled = fmt::to_string(fmt::join(pieces, " "));
+  return has_changed && respelled.size() <= kLongestQuery ? respelled : "";
+}
+
 }  // namespace sitekeep::report

@@ -28,4 +28,8 @@ struct UnclearQuery : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+/// The query with any ending for each term, so that "late fees" becomes "late fee*". Empty if no
+/// term ends in a letter.
+[[nodiscard]] std::string with_any_endings(std::string_view typed);
+
 }  // namespace sitekeep::report

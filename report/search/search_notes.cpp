@@ -48,17 +48,16 @@ std::vector<std::string> notes_on_query(std::string_view typed, bool has_hits, c
   return notes;
 }
 
-std::string note_on_respelling(std::string_view typed, const SearchResult& result,
-                               const Words& words) {
+std::string note_on_respelling(const SearchResult& result, const Words& words) {
   if (result.total_if_respelled == 0) return {};
   return words.count("search_respelled_hits", result.total_if_respelled,
-                     {{"query", doubts_in_query(typed).respelled}});
+                     {{"query", result.respelled}});
 }
 
 std::vector<std::string> notes_on_reading(std::string_view typed, const SearchResult& result,
                                           const Words& words) {
   auto notes = notes_on_query(typed, result.total > 0, words);
-  notes.push_back(note_on_respelling(typed, result, words));
+  notes.push_back(note_on_respelling(result, words));
   std::erase(notes, "");
   return notes;
 }

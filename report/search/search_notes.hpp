@@ -19,8 +19,7 @@ namespace sitekeep::report {
                                                       const Words& words);
 
 /// Says that the other spelling has hits. Empty if it has none.
-[[nodiscard]] std::string note_on_respelling(std::string_view typed, const SearchResult& result,
-                                             const Words& words);
+[[nodiscard]] std::string note_on_respelling(const SearchResult& result, const Words& words);
 
 /// Both of these, for an answer about one site.
 [[nodiscard]] std::vector<std::string> notes_on_reading(std::string_view typed,

@@ -103,12 +103,15 @@ class IndexSearch {
     const auto is_asked_for = [&](const Stretch& stretch) {
       return is_in_period(stretch) && (request_.url_pattern.empty() || is_wanted(stretch.key));
     };
-    if (const Query other{doubts_in_query(request_.text).respelled}; !other.empty()) {
+    std::erase_if(stretches, std::not_fn(is_asked_for));
+    result.respelled = doubts_in_query(request_.text).respelled;
+    if (result.respelled.empty() && stretches.empty())
+      result.respelled = with_any_endings(request_.text);
+    if (const Query other{result.respelled}; !other.empty()) {
       result.total_if_respelled =
           static_cast<std::size_t>(std::ranges::count_if(stretches_of(index, other), is_asked_for));
     }
     index.end_reading();
-    std::erase_if(stretches, std::not_fn(is_asked_for));
     result.total = stretches.size();
     const auto skipped = std::min(request_.skip, stretches.size());
     const auto end = skipped + std::min(request_.limit, stretches.size() - skipped);

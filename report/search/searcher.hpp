@@ -58,7 +58,10 @@ struct Unsearched {
 struct SearchResult {
   std::vector<Hit> hits;  ///< The best first, and those of one URL together.
   std::size_t total = 0;
-  std::size_t total_if_respelled = 0;  ///< For the other reading that doubts_in_query() gives.
+  /// The other reading that doubts_in_query() gives. Without one, and without hits, the query
+  /// with_any_endings().
+  std::string respelled;
+  std::size_t total_if_respelled = 0;
   Coverage coverage;                   ///< Without the captures that are damaged.
   std::vector<Unsearched> unsearched;  ///< In the period.
   std::set<std::string> left_out;      ///< Each unsearched_kind() that the period holds.

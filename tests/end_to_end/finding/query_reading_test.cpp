@@ -60,6 +60,25 @@ TEST_CASE("a search names the other reading of a query, and its hits") {
                Catch::EndsWith("There is 1 hit for: " + respelled));
 }
 
+TEST_CASE("no hits names the hits of the same words with other endings") {
+  const auto [query, respelled] =
+      GENERATE(table<std::string, std::string>({{"dollar", "dollar*"},
+                                                {"fees", "fee*"},
+                                                {R"("14 day" -gift)", R"("14 day*" -gift)"},
+                                                {"zebra OR month 14", "zebra* OR month* 14"}}));
+
+  CHECK_THAT(built_once<RefundTerms>().reading_of(query),
+             Catch::EndsWith("There is 1 hit for: " + respelled));
+}
+
+TEST_CASE("a statement of absence tells of the same words with other endings") {
+  const TempDir out;
+  const auto result = sitekeep({"exhibit", "--search", "\"monthly fees\"", "--archive",
+                                built_once<RefundTerms>().archive, "--output", out / "a.zip"},
+                               {.env = {{"PATH", "/nowhere"}}});
+  CHECK_THAT(result.out + result.err, Contains("There is 1 hit for: \"monthly fee*\""));
+}
+
 TEST_CASE("a search says which wildcards and groups it cannot read") {
   for (const auto& [query, remark] : kUnspellableQueries)
     CHECK_THAT(built_once<RefundTerms>().reading_of(query), Contains(remark));
