@@ -65,10 +65,11 @@ class RestorePlanner {
 
   [[noreturn]] void refuse(const std::string& why) const {
     throw std::runtime_error{fmt::format(
-        "{} Nothing was restored, since two histories are never merged. Rename the "
-        "folder {} and keep it, and restore into an empty folder. `sitekeep import` "
-        "can then add the WARCs of the captures that were made meanwhile. That can bring erased "
-        "words back, so repeat each `sitekeep erase --containing` afterwards.",
+        "{} Nothing was restored, since two histories are never merged. Rename the folder {} and "
+        "keep it, and restore into an empty folder. Compare `sitekeep log` of the two, and repeat "
+        "each hold and erasure that the restored archive lacks. `sitekeep import` can then add the "
+        "WARCs of the captures that were made meanwhile. That can bring erased words back, so "
+        "repeat each `sitekeep erase --containing` afterwards.",
         why, archive_.root().string())};
   }
 
@@ -105,8 +106,8 @@ class RestorePlanner {
     if (own != own_.end()) {
       if (!is_entry && !remembered_.contains(own->second)) return std::nullopt;
       return fmt::format(
-          "The archive and {} each have their own {}. If the archive's is only damaged, move that "
-          "file out of the archive, keep it, and try again.",
+          "The archive and {} each have their own {}. If `sitekeep verify` finds the archive's "
+          "damaged, move that file out of the archive, keep it, and try again.",
           replica_, path);
     }
     if (is_entry) {
