@@ -116,7 +116,7 @@ QueryDoubts doubts_in_query(std::string_view typed) {
 }
 
 std::string with_any_endings(std::string_view typed) {
-  static const RE2 kEnding{R"((\p{L}{3,}?)[sS]?$)"};
+  static const RE2 kEnding{R"((\p{L}{3,}?|\d[.,]\d)[sS]?$)"};
   const auto written = [](const std::string& text) {
     return text.find(' ') == std::string::npos ? text : fmt::format("\"{}\"", text);
   };

@@ -29,7 +29,7 @@ struct UnclearQuery : std::invalid_argument {
 };
 
 /// The query with any ending for each term, so that "late fees" becomes "late fee*". Empty if no
-/// term ends in a letter.
+/// term ends in a letter or in one decimal.
 [[nodiscard]] std::string with_any_endings(std::string_view typed);
 
 }  // namespace sitekeep::report
