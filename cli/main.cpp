@@ -25,6 +25,9 @@ std::vector<Command> all_commands() {
   const auto on_ledger = [](LedgerUse use, Command command) {
     return asking_replicas(then_replicating(std::move(command), all_commands), use, all_commands);
   };
+  const auto sending = [](Command command) {
+    return asking_replicas(std::move(command), LedgerUse::sending, all_commands);
+  };
   add("Every day",
       {capture_command(all_commands), status_command(all_commands), search_command(all_commands),
        serve_command(all_commands), on_ledger(LedgerUse::adding, review_command())});
@@ -33,9 +36,8 @@ std::vector<Command> all_commands() {
   add("See what a site said, and what changed",
       {changes_command(), diff_command(), history_command(), cat_command(), list_command(),
        score_command()});
-  add("Hand over evidence",
-      {report_command(), exhibit_command(all_commands), audit_command(all_commands),
-       asking_replicas(deliver_command(), LedgerUse::sending, all_commands)});
+  add("Hand over evidence", {sending(report_command()), sending(exhibit_command(all_commands)),
+                             audit_command(all_commands), sending(deliver_command())});
   add("Keep records, and remove them",
       {asking_replicas(retain_command(all_commands), LedgerUse::adding, all_commands),
        on_ledger(LedgerUse::adding, hold_command()),

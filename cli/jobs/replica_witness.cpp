@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+
 #include "cli/output/output.hpp"
 #include "storage/checks/archive_check.hpp"
 #include "storage/record/retention.hpp"
@@ -14,7 +17,7 @@ namespace {
 
 std::string_view refusal_for(LedgerUse use) {
   if (use == LedgerUse::adding) return "so the ledger cannot be relied on";
-  return use == LedgerUse::sending ? "so nothing is sent" : "so nothing is removed";
+  return use == LedgerUse::sending ? "so nothing is handed out" : "so nothing is removed";
 }
 
 void refuse_for_entry(const storage::Archive& archive, const std::string& replica,
@@ -35,61 +38,83 @@ void refuse_for_entry(const storage::Archive& archive, const std::string& replic
                   : "To bring it back, run `sitekeep verify --repair --from` with the replica")};
 }
 
-/// Returns why the replica could not be read, or an empty text.
+/// Returns a sentence on why the replica could not be read, or an empty text.
 std::string ask_replica(const storage::Archive& archive, net::Store& store, LedgerUse use) {
+  const auto unread = [&](const std::exception& error) {
+    return fmt::format("The replica at {} cannot be read: {}.", store.name(), error.what());
+  };
   try {
     if (const auto entry = entry_only_in_replica(archive, store); !entry.empty())
       refuse_for_entry(archive, store.name(), entry, use);
     return {};
   } catch (const net::RemoteError& error) {
-    return error.what();
+    return unread(error);
   } catch (const storage::DamagedIndex& error) {
-    return error.what();
+    return unread(error);
   }
 }
 
-[[noreturn]] void refuse_removal_unasked(std::string_view cause) {
+/// The same, for the replica in the settings. Without one, it is enough that any folder answers.
+std::string ask_each_replica(const storage::Archive& archive,
+                             const std::optional<Replica>& in_settings, LedgerUse use) {
+  std::vector<std::string> unread;
+  if (in_settings) unread.push_back(ask_replica(archive, *in_settings->store, use));
+  for (const auto& note : storage::replica_notes(archive)) {
+    const auto& place = note.destination;
+    if (note.replicated_at.empty() || (in_settings && in_settings->store->name() == place))
+      continue;
+    if (place.starts_with('/')) {
+      unread.push_back(ask_replica(archive, *load_store({}, "replicate", place), use));
+    } else if (!in_settings && use == LedgerUse::removing) {
+      print_notes({fmt::format(
+          "The replica at {} is asked for lost holds only if the settings file names it.", place)});
+    }
+  }
+  if (in_settings) return unread.front();
+  return unread.empty() || std::ranges::count(unread, "") > 0 ? "" : unread.front();
+}
+
+void heed_unread_replica(const std::string& unread, LedgerUse use) {
+  if (unread.empty() || use == LedgerUse::adding) return;
+  if (use == LedgerUse::sending) {
+    print_notes({unread + " If this archive was put back from a backup, it may hand out what has "
+                          "been erased since."});
+    return;
+  }
   throw storage::Forbidden{fmt::format(
-      "nothing is removed, since the replica cannot be asked for a legal hold that this archive "
-      "has lost: {}. Mend that, and try again. If you are sure that the archive was not put back "
-      "from a backup, you can run `expire` or `erase` with --archive in place of --config",
-      cause)};
+      "nothing is removed, since only the replica would know of a legal hold that was lost with a "
+      "backup. {} If you are sure that this archive was not put back from a backup, add "
+      "--without-replica to `expire` or `erase`",
+      unread)};
 }
 
 }  // namespace
 
 void ask_replicas(const storage::Archive& archive, const std::optional<Replica>& in_settings,
                   LedgerUse use) {
-  if (in_settings) {
-    const auto cause = ask_replica(archive, *in_settings->store, use);
-    if (!cause.empty() && use == LedgerUse::removing) refuse_removal_unasked(cause);
-  }
-  for (const auto& note : storage::replica_notes(archive)) {
-    const auto& place = note.destination;
-    if (note.replicated_at.empty() || (in_settings && in_settings->store->name() == place))
-      continue;
-    const bool was_asked = place.starts_with('/') &&
-                           ask_replica(archive, *load_store({}, "replicate", place), use).empty();
-    if (!was_asked && use == LedgerUse::removing) {
-      print_notes({fmt::format(
-          "The replica at {} was not asked for legal holds. That matters if this archive was put "
-          "back from a backup.",
-          place)});
-    }
-  }
+  heed_unread_replica(ask_each_replica(archive, in_settings, use), use);
 }
 
 Command asking_replicas(Command command, LedgerUse use, const CommandTable& commands) {
-  command.run = [run = std::move(command.run), use, commands](const CommonOptions& common) {
+  const auto without_replica = std::make_shared<bool>();
+  if (use == LedgerUse::removing) {
+    command.options.push_back(typed_only(
+        {"without-replica", "", "Remove although the replica cannot be asked for lost holds",
+         without_replica.get()}));
+  }
+  command.run = [run = std::move(command.run), use, commands,
+                 without_replica](const CommonOptions& common) {
     const storage::Archive archive{common.archive.empty() ? "." : common.archive};
     if (!storage::looks_like_archive(archive.root())) return run(common);
-    std::optional<Replica> replica;
+    std::string unread;
     try {
-      if (!common.config.empty()) replica = replica_in_settings(common.config, commands);
+      unread = ask_each_replica(
+          archive,
+          common.config.empty() ? std::nullopt : replica_in_settings(common.config, commands), use);
     } catch (const std::invalid_argument& error) {
-      if (use == LedgerUse::removing) refuse_removal_unasked(error.what());
+      unread = fmt::format("The replica cannot be read: {}.", error.what());
     }
-    ask_replicas(archive, replica, use);
+    if (!*without_replica) heed_unread_replica(unread, use);
     return run(common);
   };
   return command;

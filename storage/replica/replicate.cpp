@@ -24,12 +24,14 @@ struct Unsent {
   std::string sha256;  ///< Raw, once the file is checked.
 };
 
-void require_reachable(const Archive& archive, net::Store& store) {
+/// Returns whether the archive has been replicated there before.
+bool require_reachable(const Archive& archive, net::Store& store) {
   const auto notes = replica_notes(archive);
   const auto note = std::ranges::find(notes, store.name(), &ReplicaNote::destination);
   const bool is_new = note == notes.end() || note->replicated_at.empty();
   store.check_health(is_new);
   if (!is_new) store.check_place(note->place);
+  return !is_new;
 }
 
 class Replicator {
@@ -269,8 +271,10 @@ std::string obstacle_to_replicating(const Snapshot& snapshot, net::Store& store)
 }
 
 std::string entry_only_in_replica(const Archive& archive, net::Store& store) {
-  require_reachable(archive, store);
-  auto files = ReplicaIndex::read(store).value_or(ReplicaIndex{}).files;
+  const bool is_known = require_reachable(archive, store);
+  const auto index = ReplicaIndex::read(store);
+  if (is_known && !index) throw DamagedIndex{"it no longer holds the copy that was made there"};
+  auto files = index.value_or(ReplicaIndex{}).files;
   for (const auto& entry : Ledger::read(archive.root()).entries) {
     const auto sent = files.find(ledger_path(entry.sequence));
     if (sent != files.end() && sent->second == entry.digest) files.erase(sent);

@@ -171,7 +171,9 @@ TEST_CASE("an audit of format 1 goes on into format 2, and withholds what an era
 
   site.decide({"hold", "case-1", "--release"});
   // The seed stays in each capture.json of format 1.
-  site.decide({"erase", "http://127.0.0.77:8077/", "--address-too", "--despite-retention"}, 3);
+  site.decide({"erase", "--without-replica", "http://127.0.0.77:8077/", "--address-too",
+               "--despite-retention"},
+              3);
   const PackedAudit later{{site.archive}, 0, with_clock("@2027-01-03 12:00:00")};
   CHECK_FALSE(later.holds("http://127.0.0.77:8077/\""));
   CHECK_THAT(later.verify()["audit"].dump(), Contains("3 links of the chain are withheld"));

@@ -62,13 +62,15 @@ TEST_CASE_METHOD(HoldLostWithBackup,
 
 TEST_CASE_METHOD(HoldLostWithBackup, "nothing is removed while the replica cannot be read") {
   rename(dir / "copy", dir / "unmounted");
-  if (GENERATE(false, true)) create_directory(dir / "copy");
+  const std::string in_its_place = GENERATE("nothing", "an empty folder", "other files");
+  if (in_its_place != "nothing") create_directory(dir / "copy");
+  if (in_its_place == "other files") write_bytes(dir / "copy/readme", "");
 
   const auto result =
       run(GENERATE(Texts{"erase", "/fares", "--reason", "A test", "--yes"},
                    Texts{"expire", "--reason", "A test", "--yes"}, Texts{"capture", "--expire"}));
 
-  CHECK_THAT(result.err, Contains("nothing is removed, since the replica cannot be asked"));
+  CHECK_THAT(result.err, Contains("nothing is removed") && Contains("cannot be read"));
   CHECK_FALSE(exists(root / "ledger/000002.json"));
 }
 
@@ -79,13 +81,35 @@ TEST_CASE_METHOD(HoldLostWithBackup, "a replica in a folder is asked without the
   CHECK_FALSE(exists(root / "ledger/000002.json"));
 }
 
-TEST_CASE_METHOD(BackedUpSite, "without the settings, a removal names a replica that is away") {
+TEST_CASE_METHOD(BackedUpSite, "a replica that is away stops a removal without the settings too") {
   rename(dir / "copy", dir / "unmounted");
 
   const auto result = sitekeep({"expire", "--reason", "A test", "--yes", "--archive", root});
 
-  CHECK_THAT(result.err, Contains("was not asked for legal holds"));
+  CHECK_THAT(result.err, Contains("--without-replica"));
+  CHECK_FALSE(exists(root / "ledger/000002.json"));
+}
+
+TEST_CASE_METHOD(BackedUpSite, "--without-replica removes while the replica is away") {
+  rename(dir / "copy", dir / "unmounted");
+
+  const auto result =
+      sitekeep({"expire", "--reason", "A test", "--yes", "--archive", root, "--without-replica"});
+
   CHECK_THAT(result.out, Contains("Expired 1 capture"));
+}
+
+TEST_CASE_METHOD(HoldLostWithBackup, "--without-replica does not override a replica that answers") {
+  CHECK(run({"expire", "--reason", "A test", "--yes", "--without-replica"}).exit_code == 1);
+  CHECK_FALSE(exists(root / "ledger/000002.json"));
+}
+
+TEST_CASE_METHOD(ErasureLostWithBackup, "a delivery says that the replica could not be asked") {
+  rename(dir / "copy", dir / "unmounted");
+  create_directory(dir / "out");
+
+  CHECK_THAT(run({"deliver", "--to", dir / "out"}).err,
+             Contains("may hand out what has been erased"));
 }
 
 TEST_CASE_METHOD(HoldLostWithBackup, "no entry takes the number of one that only the replica has") {
@@ -119,13 +143,17 @@ TEST_CASE_METHOD(HoldLostWithBackup, "a new replica does not hide the hold in th
 }
 
 TEST_CASE_METHOD(ErasureLostWithBackup,
-                 "nothing is delivered while only the replica knows an erasure") {
+                 "nothing is handed out while only the replica knows an erasure") {
   create_directory(dir / "out");
 
-  const auto result = run(GENERATE(false, true) ? Texts{"capture", "--deliver", dir / "out"}
-                                                : Texts{"deliver", "--to", dir / "out"});
+  const std::vector<Texts> commands{{"capture", "--deliver", dir / "out"},
+                                    {"deliver", "--to", dir / "out"},
+                                    {"exhibit", "/fares", "--output", dir / "out/exhibit.zip"},
+                                    {"report", "--output", dir / "out/report.zip"}};
 
-  CHECK_THAT(result.out + result.err, Contains("so nothing is sent"));
+  const auto result = run(commands.at(GENERATE(range<std::size_t>(0, 4))));
+
+  CHECK_THAT(result.out + result.err, Contains("so nothing is handed out"));
   CHECK(is_empty(dir / "out"));
 }
 
