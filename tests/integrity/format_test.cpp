@@ -137,8 +137,8 @@ TEST_CASE_METHOD(LedgerRelease, "an archive of format 1 with a ledger is read wh
                                             "failed_run"});
   CHECK(answer_of({"search", "ticket", "--archive", root})["hits"].size() == 1);
   CHECK(answer_of({"report", "--archive", root})["capture_digest"] == kNewestCapture);
-  CHECK_THAT(answer_of({"erase", "/fares.html", "--despite-retention", "--yes", "--reason",
-                        "A test", "--archive", root},
+  CHECK_THAT(answer_of({"erase", "/fares.html", "--despite-retention", "--without-replica", "--yes",
+                        "--reason", "A test", "--archive", root},
                        1)["error"],
              Catch::Contains("case-1"));
 
