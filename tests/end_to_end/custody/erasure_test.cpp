@@ -103,7 +103,7 @@ TEST_CASE("importing an older WACZ does not bring an erased URL back") {
 
 TEST_CASE("warcio.js reads a WARC from which a URL was erased") {
   const std::filesystem::path warcio =
-      std::string{SITEKEEP_BINARY_DIR} + "/tools/npm/node_modules/.bin/warcio";
+      SITEKEEP_BINARY_DIR "/../build/tools/npm/node_modules/.bin/warcio";
   if (!exists(warcio)) SKIP("warcio.js is not installed");
   const auto& site = built_once<ErasedStaffPage>();
   const auto index =
