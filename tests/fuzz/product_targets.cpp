@@ -100,8 +100,9 @@ void check_query(std::string_view text) {
     const auto page = valid_utf8(text);
     for (const auto& place : query.places_in(page))
       expect(place.end <= page.size(), "a match lies in the text");
-    const auto other = report::doubts_in_query(text).respelled;
-    expect(other.empty() || !report::Query{other}.empty(), "another spelling names a word");
+    for (const auto& other :
+         {report::doubts_in_query(text).respelled, report::with_any_endings(text)})
+      expect(other.empty() || !report::Query{other}.empty(), "another spelling names a word");
   });
 }
 
