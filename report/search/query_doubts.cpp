@@ -118,7 +118,8 @@ QueryDoubts doubts_in_query(std::string_view typed) {
 std::string with_any_endings(std::string_view typed) {
   static const RE2 kEnding{R"((\p{L}{3,}?|\d[.,]\d)[sS]?$)"};
   const auto written = [](const std::string& text) {
-    return text.find(' ') == std::string::npos ? text : fmt::format("\"{}\"", text);
+    static const RE2 kPlainWord{R"([^-\s\pZ][^\s\pZ]*)"};
+    return RE2::FullMatch(text, kPlainWord) && text != "OR" ? text : fmt::format("\"{}\"", text);
   };
   const Query query{typed};
   std::vector<std::string> pieces;

@@ -65,6 +65,7 @@ TEST_CASE("no hits names the hits of the same words with other endings") {
       GENERATE(table<std::string, std::string>({{"dollar", "dollar*"},
                                                 {"fees", "fee*"},
                                                 {"4.5", "4.5*"},
+                                                {R"("-fees")", R"("-fee*")"},
                                                 {R"("14 day" -gift)", R"("14 day*" -gift)"},
                                                 {"zebra OR month 14", "zebra* OR month* 14"}}));
 
