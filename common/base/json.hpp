@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <type_traits>
 
 namespace sitekeep {
 
@@ -26,10 +27,19 @@ void put_if_set(Json& json, const char* key, const Value& value) {
   if (value != Value{}) json[key] = value;
 }
 
+/// As get_to(), whose cast of a number such as 2e87 to an integer is undefined. Throws
+/// Json::exception on another type.
+template <typename Value>
+void get_checked(const auto& field, Value& value) {
+  if (std::is_integral_v<Value> && field.is_number_float())
+    throw Json::type_error::create(302, "a number is not whole, or is too large", nullptr);
+  field.get_to(value);
+}
+
 /// Leaves `value` alone if the field is absent or null. Throws Json::exception on another type.
 void get_if_set(const auto& json, const char* key, auto& value) {
   const auto found = json.find(key);
-  if (found != json.end() && !found->is_null()) found->get_to(value);
+  if (found != json.end() && !found->is_null()) get_checked(*found, value);
 }
 
 /// What `read` makes of one line of a list. Throws std::invalid_argument, with the cause.

@@ -71,7 +71,7 @@ void read_import_facts(const Json& json, CaptureInfo& info) {
 void read_public_fields(const Json& json, CaptureInfo& info) {
   json.at("id").get_to(info.id);
   json.at("site").get_to(info.site);
-  json.at("sequence").get_to(info.sequence);
+  get_checked(json.at("sequence"), info.sequence);
   json.at("files").get_to(info.files);
   get_if_set(json, "software", info.software);
   get_if_set(json, "started_at", info.started_at);
@@ -86,7 +86,7 @@ void read_public_fields(const Json& json, CaptureInfo& info) {
   read_import_facts(json, info);
   if (info.format == 1) return;
   json.at("root").get_to(info.root);
-  json.at("leaves").get_to(info.leaves);
+  get_checked(json.at("leaves"), info.leaves);
   json.at("signed").get_to(info.is_signed);
   json.at("stamped").get_to(info.is_stamped);
   if (!json.at("complete").get<bool>())
@@ -286,7 +286,7 @@ void parse_details(std::string_view json, const std::filesystem::path& name, Cap
 CaptureInfo parse_capture_info(std::string_view json, const std::filesystem::path& name) {
   CaptureInfo info{.digest = sha256_hex(json)};
   read_json_file(json, name, [&](const Json& parsed) {
-    parsed.at("format").get_to(info.format);
+    get_checked(parsed.at("format"), info.format);
     require_readable_format(parsed, info.format, name);
     read_public_fields(parsed, info);
     if (info.format == 1) read_private_fields(parsed, info);

@@ -25,7 +25,7 @@ ChangeKind parse_kind(const std::string& name) {
 
 void parse_version(const Json& json, Version& before, std::string& path) {
   json.at("sha256").get_to(before.sha256);
-  json.at("size").get_to(before.size);
+  get_checked(json.at("size"), before.size);
   get_if_set(json, "media_type", before.media_type);
   get_if_set(json, "charset", before.charset);
   get_if_set(json, "fetched_at", before.fetched_at);

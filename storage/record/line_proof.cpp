@@ -74,7 +74,7 @@ LineProof parse_line_proof(std::string_view line) {
     LineProof proof{.line = json.at("line"), .unproved = json.value("unproved", "")};
     if (!proof.unproved.empty()) return proof;
     if (!json.at("index").is_number_unsigned()) throw std::invalid_argument{"`index` is no place"};
-    json.at("index").get_to(proof.index);
+    get_checked(json.at("index"), proof.index);
     json.at("path").get_to(proof.path);
     return proof;
   });

@@ -43,7 +43,8 @@ std::optional<Usage> noted_usage(const Archive& archive) {
     if (!is_regular_file(path)) return std::nullopt;
     const auto json = nlohmann::json::parse(read_file(path));
     Usage usage;
-    each_usage_field(usage, [&](const char* key, auto& value) { json.at(key).get_to(value); });
+    each_usage_field(usage,
+                     [&](const char* key, auto& value) { get_checked(json.at(key), value); });
     if (json.contains("growth_at_most"))
       usage.growth.most = json.at("growth_at_most").get<std::uint64_t>();
     usage.filling_reports.most = json.value("reports_at_most", std::uint64_t{0});

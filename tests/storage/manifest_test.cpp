@@ -33,4 +33,12 @@ TEST_CASE("a malformed manifest line is refused") {
   }
 }
 
+TEST_CASE("a manifest line with a number that is not a whole one is refused") {
+  const std::string field =
+      GENERATE(R"("status":2e87)", R"("status":200.5)", R"("status":-1e30)", R"("status":3e9)");
+
+  CHECK_THROWS_WITH(parse_manifest_line(R"({"url":"u","state":"skipped",)" + field + "}"),
+                    Catch::Contains("not whole"));
+}
+
 }  // namespace sitekeep::storage
